@@ -1,0 +1,50 @@
+"""The command line, also mounted in Hermes as `hermes lean`.
+
+Each command is a module with `add_arguments(parser)` and `run(args) -> int`. Hermes builds this parser for its own
+commands too, so a command module imports what is slow inside `run`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from ..core.errors import LeanError
+
+# Command: (module, help).
+COMMANDS: dict[str, tuple[str, str]] = {}
+
+
+def add_commands(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", action="version", version=f"hermes-lean {__version__}")
+    commands = parser.add_subparsers(dest="lean_command", metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        module = importlib.import_module(f".{module_name}", __name__)
+        command = commands.add_parser(name, help=summary, description=summary)
+        module.add_arguments(command)
+        command.set_defaults(lean_run=module.run)
+
+
+def dispatch(args: argparse.Namespace) -> int:
+    try:
+        status: int = args.lean_run(args)
+        sys.stdout.flush()
+    except LeanError as error:
+        print(f"hermes-lean: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
+        return 141
+    except KeyboardInterrupt:
+        return 130
+    return status
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="hermes-lean", description="Small requests and long memory for agents.")
+    add_commands(parser)
+    return dispatch(parser.parse_args(argv))

@@ -1,0 +1,1 @@
+"""The Hermes Agent host: the only code that imports Hermes."""

@@ -1,0 +1,23 @@
+"""What Hermes loads, from the entry point or from the plugin's folder."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from typing import Any
+
+
+def register(ctx: Any) -> None:
+    ctx.register_cli_command("lean", "Set up and inspect hermes-lean", _add_commands, _run_command)
+
+
+def _add_commands(parser: argparse.ArgumentParser) -> None:
+    from .cli import add_commands
+
+    add_commands(parser)
+
+
+def _run_command(args: argparse.Namespace) -> None:
+    from .cli import dispatch
+
+    sys.exit(dispatch(args))  # Hermes ignores a handler's return value

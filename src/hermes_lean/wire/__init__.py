@@ -1,0 +1,1 @@
+"""One module per request format: read a view, apply edits."""
