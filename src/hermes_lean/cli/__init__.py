@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import importlib.util
 import os
 import sys
 from collections.abc import Sequence
@@ -16,13 +17,25 @@ from .. import __version__
 from ..core.errors import LeanError
 
 # Command: (module, help).
-COMMANDS: dict[str, tuple[str, str]] = {}
+COMMANDS = {
+    "try": ("try_", "Show a request without and with the plugin; needs no model and changes nothing"),
+    "setup": ("setup", "Switch the plugin on in Hermes' config.yaml, or take that back"),
+    "doctor": ("doctor", "Prove on a recorded request that trimming happens"),
+    "audit": ("audit", "Show where every token of a request goes"),
+    "route": ("route", "Explain which tools a message loads"),
+    "search": ("search", "Search tools as request_toolset does"),
+    "savings": ("savings", "Report what was sent against what stock would have sent"),
+    "archive": ("archive", "List, search, show, export and delete archived conversations"),
+    "proxy": ("proxy", "Serve the same engine to any agent, in front of a model server"),
+}
 
 
 def add_commands(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--version", action="version", version=f"hermes-lean {__version__}")
     commands = parser.add_subparsers(dest="lean_command", metavar="COMMAND", required=True)
     for name, (module_name, summary) in COMMANDS.items():
+        if not importlib.util.find_spec(f".{module_name}", __name__):
+            continue
         module = importlib.import_module(f".{module_name}", __name__)
         command = commands.add_parser(name, help=summary, description=summary)
         module.add_arguments(command)
