@@ -1,1 +1,36 @@
 """One module per request format: read a view, apply edits."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .anthropic import Anthropic
+from .chat import Chat
+from .format import Format
+from .parts import as_list, get, split_tools
+from .responses import Responses
+from .view import Json, Tool
+
+__all__ = ["FORMATS", "Format", "detect", "read_tools"]
+
+_ALL: tuple[Format, ...] = (Chat(), Anthropic(), Responses())
+FORMATS = {wire_format.name: wire_format for wire_format in _ALL}
+_ANTHROPIC_BLOCKS = ("tool_use", "tool_result", "thinking", "redacted_thinking", "image", "document")
+
+
+def detect(request: Json) -> Format:
+    """The format of a request that came without a route. Plain text messages read the same in two of them."""
+    if "messages" not in request:
+        return FORMATS[Responses.name]
+    blocks = (block for message in as_list(request["messages"]) for block in as_list(get(message, "content")))
+    is_anthropic = (
+        "system" in request
+        or any(get(tool, "input_schema") is not None for tool in as_list(request.get("tools")))
+        or any(get(block, "type") in _ANTHROPIC_BLOCKS for block in blocks)
+    )
+    return FORMATS[Anthropic.name if is_anthropic else Chat.name]
+
+
+def read_tools(entries: Any) -> list[Tool]:
+    """The function tools of an array in any format, MCP's `tools/list` included."""
+    return split_tools(entries)[0]

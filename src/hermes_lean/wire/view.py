@@ -91,3 +91,10 @@ class Usage:
     prompt: int  # the whole prompt, cached or not
     cached: int = 0
     output: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    text: str
+    calls: tuple[Call, ...]
+    usage: Usage | None
