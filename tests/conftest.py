@@ -1,0 +1,31 @@
+import contextlib
+
+import pytest
+from hypothesis import settings
+from rig import Home, Model
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _away_from_the_real_home(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("HERMES_HOME", str(tmp_path_factory.getbasetemp() / "unused-hermes-home"))
+
+
+@pytest.fixture
+def make_model():
+    """`Model`, closed after the test."""
+    with contextlib.ExitStack() as stack:
+        yield lambda *args, **options: stack.enter_context(Model(*args, **options))
+
+
+@pytest.fixture
+def model(make_model):
+    return make_model()
+
+
+@pytest.fixture
+def make_home(tmp_path_factory):
+    """`Home`, in a folder that pytest keeps for a look afterwards."""
+    return lambda model, **options: Home(model, root=tmp_path_factory.mktemp("home"), **options)

@@ -1,0 +1,146 @@
+"""A scripted, recording model server on loopback."""
+
+import json
+import os.path
+import threading
+from collections import deque
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
+
+from .replies import BUILDERS, Usage
+from .request import ANTHROPIC, CHAT, RESPONSES, Request
+from .steps import Fail, Say
+
+_ENDPOINTS = {"/chat/completions": CHAT, "/messages": ANTHROPIC, "/responses": RESPONSES}
+
+
+class Model:
+    """Answers each request with the next step of its script, and with `Say()` when that has run out.
+
+    A request without tools (a title, a summary) gets the step `side` and lands in `side_requests`; with `side=None`
+    it is treated like any other. One that is larger than `window` gets llama.cpp's error and lands in `overflows`.
+    `props=False` hides the window. `routes` maps any other path to a JSON reply, a `Fail`, or a function of the body.
+    `count` is the tokenizer. As an HTTP proxy, the server refuses everything and notes the target in `blocked`.
+    """
+
+    name = "qwen3-9b"
+
+    def __init__(self, window=65_536, *, props=True, side=Say("A side answer."), routes=None, count=None):  # noqa: B008
+        self.window, self.props, self.side, self.routes = window, props, side, dict(routes or {})
+        self.count = count or (lambda request: request.tokens)
+        self.script = deque()
+        self.requests, self.side_requests, self.overflows, self.blocked = [], [], [], []
+        self._lock = threading.RLock()
+        self._answered = 0
+        self._cache = ""
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.model = self
+        self.root = f"http://127.0.0.1:{self._server.server_port}"
+        self.url = f"{self.root}/v1"
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.close()
+
+    def close(self):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def play(self, *steps):
+        """Replace the script. A step is a Say, Call, Parallel or Fail, or a function from the request to one."""
+        self.script = deque(steps)
+        return self
+
+    def result(self, call):
+        """The result of a call as the model first saw it."""
+        results = (request.result(call) for request in self.requests)
+        found = next((result for result in results if result is not None), None)
+        assert found is not None, f"no request holds the result of {call}"
+        return found
+
+    def complete(self, request):
+        """A `Fail`, or the reply and its stream."""
+        with self._lock:
+            size = self.count(request)
+            if size > self.window:
+                self.overflows.append(request)
+                return self._overflow(size)
+            cached = 0
+            if self.side is not None and not request.tools:
+                self.side_requests.append(request)
+                step = self.side
+            else:
+                self.requests.append(request)
+                step = self.script.popleft() if self.script else Say()
+                shared = os.path.commonprefix([self._cache, request.prompt])  # noqa: RUF071
+                cached = size * len(shared) // (len(request.prompt) or 1)
+                self._cache = request.prompt
+            self._answered += 1
+            head = {"id": f"reply{self._answered}", "model": request.get("model", self.name)}
+        step = step(request) if callable(step) else step
+        if isinstance(step, Fail):
+            return step
+        output = 1 + (len(step.text) + sum(len(call.arguments_json) for call in step.calls)) // 4
+        return BUILDERS[request.api_mode](step, Usage(size, cached, output), head)
+
+    def describe(self, path, body):
+        if path in self.routes:
+            return self.routes[path](body) if callable(self.routes[path]) else self.routes[path]
+        if path == "/props" and self.props:
+            settings = {"default_generation_settings": {"n_ctx": self.window}, "total_slots": 1}
+            return settings | {"chat_template_caps": {"supports_tools": True}}
+        if path in ("/v1/models", "/models"):
+            meta = {"meta": {"n_ctx": self.window, "n_ctx_train": 262_144}} if self.props else {}
+            return {"object": "list", "data": [{"id": self.name, "object": "model", **meta}]}
+        return Fail(404, "Not found")
+
+    def _overflow(self, size):
+        message = f"request ({size} tokens) exceeds the available context size ({self.window} tokens)"
+        error = {"code": 400, "type": "exceed_context_size_error", "message": message}
+        return Fail(400, {"error": error | {"n_prompt_tokens": size, "n_ctx": self.window}})
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        model, path = self.server.model, urlsplit(self.path).path
+        body = json.loads(self.rfile.read(int(self.headers.get("content-length") or 0)) or "{}")
+        api_mode = next((mode for ending, mode in _ENDPOINTS.items() if path.endswith(ending)), None)
+        if not self.path.startswith("/"):
+            model.blocked.append(self.path)
+            return self._send_json(Fail(403, "Tests stay on this machine."))
+        if not api_mode or self.command != "POST" or path in model.routes:
+            return self._send_json(model.describe(path, body))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        answer = model.complete(Request(body, api_mode, self.path, headers))
+        if isinstance(answer, Fail):
+            return self._send_json(answer)
+        reply, events = answer
+        if not body.get("stream"):
+            return self._send_json(reply)
+        return self._send(200, "text/event-stream", "".join(_event(name, data) for name, data in events))
+
+    do_GET = do_CONNECT = do_POST
+
+    def _send_json(self, answer):
+        status, body = (answer.status, answer.body) if isinstance(answer, Fail) else (200, answer)
+        if isinstance(body, str):
+            body = {"error": {"code": status, "type": "error", "message": body}}
+        self._send(status, "application/json", json.dumps(body))
+
+    def _send(self, status, content_type, text):
+        payload = text.encode()
+        self.send_response(status)
+        self.send_header("content-type", content_type)
+        self.send_header("content-length", str(len(payload)))
+        self.end_headers()
+        self.wfile.write(payload)
+
+    def log_message(self, *_):
+        pass
+
+
+def _event(name, data):
+    return (f"event: {name}\n" if name else "") + f"data: {data if isinstance(data, str) else json.dumps(data)}\n\n"
