@@ -1,0 +1,7 @@
+"""Code that runs in a script's own interpreter, which may be as old as Python 3.8 and lacks this package."""
+
+from pathlib import Path
+
+
+def source(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.py").read_text("utf-8")

@@ -1,0 +1,42 @@
+"""Carries a script's calls to the runner: a line with the token, then one line of JSON each way per call."""
+
+from __future__ import annotations
+
+import json
+import os
+import socket
+
+
+class ToolError(RuntimeError):
+    """The call was refused, or the tool failed."""
+
+
+class Client:
+    def __init__(self, address: str | tuple[str, int], token: str) -> None:
+        self._address, self._token = address, token
+        self._idle: dict[int, list[socket.socket]] = {}  # by process, since a fork must not share a connection
+
+    def send(self, request: object) -> object:
+        line = json.dumps(request).encode() + b"\n"
+        idle = self._idle.setdefault(os.getpid(), [])
+        try:
+            connection = idle.pop()
+        except IndexError:  # every call in flight has its own connection, so threads never wait for each other
+            connection = self._connect()
+        connection.sendall(line)
+        with connection.makefile("rb") as stream:
+            answer = stream.readline()
+        if not answer:
+            raise ToolError("The runner closed the connection.")
+        idle.append(connection)
+        reply = json.loads(answer)
+        if "error" in reply:
+            raise ToolError(reply["error"])
+        return reply["result"]
+
+    def _connect(self) -> socket.socket:
+        connection = socket.socket(socket.AF_UNIX if isinstance(self._address, str) else socket.AF_INET)
+        connection.settimeout(None)  # whatever default the script has set
+        connection.connect(self._address)
+        connection.sendall(self._token.encode() + b"\n")
+        return connection

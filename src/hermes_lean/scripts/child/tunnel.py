@@ -1,0 +1,55 @@
+"""Extends Hermes' own `hermes_tools`, inside a script that `execute_code` runs.
+
+Hermes lets a script call seven tools. Every other call travels as the argument of one of them, the carrier, and
+the plugin takes it from there. Replies are compressed, and come in pages where the transport limits their size.
+"""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+import sys
+import zlib
+from typing import Any
+
+ENVELOPE = "hermes_lean"
+
+
+class ToolError(RuntimeError):
+    """The call was refused, or the tool failed."""
+
+
+def install(carrier: str, marker: str, first_page: dict[str, Any]) -> None:
+    current = sys.modules["hermes_tools"]
+    # A module of our own, so that a tool named `time` or `json` does not replace what Hermes' functions use.
+    stock = vars(current).get("_stock", current)
+    module = type(sys)("hermes_tools") if current is stock else current
+    error = vars(module).get("ToolError", ToolError)  # one class for all the cells of a kernel
+
+    def exchange(request: dict[str, Any]) -> Any:
+        return stock._call(carrier, {ENVELOPE: request})
+
+    def receive(page: Any) -> Any:
+        data = ""
+        while True:
+            if not isinstance(page, dict) or "data" not in page:  # Hermes' own refusal, such as its call limit
+                raise error(page.get("error", page) if isinstance(page, dict) else page)
+            data += page["data"]
+            if not page.get("next"):
+                break
+            page = exchange({"page": page["next"]})
+        reply = json.loads(zlib.decompress(base64.b64decode(data)))
+        if "error" in reply:
+            raise error(reply["error"])
+        return reply["result"]
+
+    def send(request: dict[str, Any]) -> Any:
+        return receive(exchange({**request, "paged": "HERMES_RPC_DIR" in os.environ}))
+
+    stubs: dict[str, Any] = {"__name__": "hermes_tools", "ToolError": error, "_send": send}
+    exec(compile(receive(first_page), "hermes_tools.py", "exec"), stubs)
+    exported = {name: stubs[name] for name in stubs["__all__"]}
+    vars(module).clear()
+    vars(module).update({**vars(stock), **exported, "_stock": stock, marker: True})
+    sys.modules["hermes_tools"] = module

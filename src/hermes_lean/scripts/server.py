@@ -1,0 +1,78 @@
+"""The runner's end of a script's connections."""
+
+from __future__ import annotations
+
+import contextvars
+import secrets
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .rpc import LoadResult, Refused, ToolCall, decode, encode, error_reply
+
+MAX_REQUEST_BYTES = 64 * 2**20
+
+
+class Server:
+    """Answers each connection on a thread of its own, in the context of the thread that made the server."""
+
+    def __init__(self, folder: Path, answer: Callable[[ToolCall | LoadResult], Any]) -> None:
+        self.token = secrets.token_hex(16)
+        self._listener = _listen(folder / "rpc")
+        self.address: str | tuple[str, int] = self._listener.getsockname()
+        self._answer = answer
+        self._context = contextvars.copy_context()
+        self._connections: list[socket.socket] = []
+        self._closing = False
+        self._acceptor = threading.Thread(target=self._accept, name="lean-script-accept", daemon=True)
+        self._acceptor.start()
+
+    def close(self) -> None:
+        """Does not wait for a callback that is still running: its answer goes nowhere."""
+        self._closing = True
+        with suppress(OSError):
+            self._listener.shutdown(socket.SHUT_RDWR)  # wakes accept() on Linux; elsewhere its timeout does
+        self._acceptor.join()
+        self._listener.close()
+        for connection in self._connections:
+            with suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+    def _accept(self) -> None:
+        self._listener.settimeout(0.05)
+        while not self._closing:
+            with suppress(OSError):
+                connection, _ = self._listener.accept()
+                connection.settimeout(None)
+                self._connections.append(connection)
+                run = self._context.copy().run
+                threading.Thread(target=run, args=(self._serve, connection), name="lean-script", daemon=True).start()
+
+    def _serve(self, connection: socket.socket) -> None:
+        greeting = f"{self.token}\n".encode()
+        with suppress(OSError), connection, connection.makefile("rb") as stream:
+            if not secrets.compare_digest(stream.readline(len(greeting)), greeting):
+                return
+            while line := stream.readline(MAX_REQUEST_BYTES):
+                oversized = not line.endswith(b"\n")
+                while line and not line.endswith(b"\n"):
+                    line = stream.readline(MAX_REQUEST_BYTES)
+                connection.sendall(self._reply(None if oversized else line) + b"\n")
+
+    def _reply(self, line: bytes | None) -> bytes:
+        try:
+            if line is None:
+                raise Refused(f"The arguments of a call may take {MAX_REQUEST_BYTES:,} bytes at most.")
+            return encode({"result": self._answer(decode(line))})
+        except Exception as error:  # noqa: BLE001  # whatever the host's tool raised is the script's to handle
+            return encode(error_reply(error))
+
+
+def _listen(path: Path) -> socket.socket:
+    # Windows has no AF_UNIX, and elsewhere a deep temporary folder can exceed the length of a socket's path.
+    with suppress(AttributeError, OSError):
+        return socket.create_server(str(path), family=socket.AF_UNIX)
+    return socket.create_server(("127.0.0.1", 0))
