@@ -1,0 +1,96 @@
+"""Read the files that commands are given, as people and their editors really save them."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import LeanError
+
+MAX_BYTES = 256 * 1024 * 1024
+MAX_DEPTH = 200
+
+# UTF-32 first: its little-endian mark begins with UTF-16's.
+_MARKS = (
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+    ((codecs.BOM_UTF8,), "utf-8-sig"),
+)
+_VALUE_START = re.compile(r"[^ \t\n]")
+
+
+def read_text(source: str | Path) -> str:
+    """The text of a file, or of standard input for `-`, with every line ending in a plain newline."""
+    content = _read_bytes(source)
+    encoding = _encoding(content)
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = error.object[: error.start].count(b"\n") + 1
+        name = encoding.removesuffix("-sig").upper()
+        raise LeanError(f"{_label(source)} is not {name} text (line {line}); save it as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_json(source: str | Path) -> Any:
+    """One JSON value, or the list of them where several follow each other, as in JSON Lines."""
+    text = read_text(source)
+    too_deep = LeanError(f"{_label(source)} is nested more than {MAX_DEPTH} levels deep")
+    decoder = json.JSONDecoder()
+    values, position = [], 0
+    try:
+        while start := _VALUE_START.search(text, position):
+            value, position = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at")
+        raise LeanError(f"{_label(source)} is not JSON: {cause} at line {error.lineno}, column {error.colno}") from None
+    except ValueError:
+        raise LeanError(f"{_label(source)} holds a number with too many digits") from None
+    except RecursionError:
+        raise too_deep from None
+    if not values:
+        raise LeanError(f"{_label(source)} is empty")
+    if _depth(values) > MAX_DEPTH:
+        raise too_deep
+    return values[0] if len(values) == 1 else values
+
+
+def _label(source: str | Path) -> str:
+    return "standard input" if source == "-" else str(source)
+
+
+def _read_bytes(source: str | Path) -> bytes:
+    try:
+        if source == "-":
+            content = sys.stdin.buffer.read(MAX_BYTES + 1)
+        else:
+            with Path(source).expanduser().open("rb") as file:
+                content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise LeanError(f"cannot read {_label(source)}: {error.strerror}") from None
+    if len(content) > MAX_BYTES:
+        raise LeanError(f"{_label(source)} is larger than the limit of {MAX_BYTES >> 20} MB")
+    return content
+
+
+def _encoding(content: bytes) -> str:
+    for marks, encoding in _MARKS:
+        if content.startswith(marks):
+            return encoding
+    # Without a mark, UTF-16 shows in the zero byte beside each ASCII character.
+    if content[1:4:2] == b"\0\0":
+        return "utf-16-le"
+    return "utf-16-be" if content[0:3:2] == b"\0\0" else "utf-8"
+
+
+def _depth(values: list[Any]) -> int:
+    depth = 0
+    while values := [value for value in values if isinstance(value, dict | list)]:
+        depth += 1
+        values = [child for value in values for child in (value.values() if isinstance(value, dict) else value)]
+    return depth

@@ -1,0 +1,111 @@
+"""Search over named descriptions: BM25 on their words, blended with their meaning once a model is ready."""
+
+from __future__ import annotations
+
+import heapq
+import re
+import sqlite3
+import threading
+import weakref
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple, Protocol
+
+from . import data
+from .words import ends, fts_query, terms
+
+_WEIGHTS = "1.5, 1.0, 1.0, 0.5"  # of Document's columns
+_MEANING_SHARE = 0.7
+_LONGEST_TEXT = 2_000
+_MARKED = re.compile(r"\[(.+?)\]")
+
+
+class Meaning(Protocol):
+    def similarities(self, query: str, passages: Sequence[str]) -> Sequence[float | None]:
+        """The cosine of each passage to the query. None for one that is not indexed yet; never waits for those."""
+
+
+class Document(NamedTuple):
+    name: str
+    group: str
+    description: str
+    details: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    name: str
+    score: float  # comparable within one search only
+    words: frozenset[str] = frozenset()  # the document's words that the query has too
+    name_words: frozenset[str] = frozenset()  # those of them that are in its name
+    similarity: float | None = None
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(data.load("words")[name].split())
+
+
+def telling_terms(text: str) -> list[str]:
+    filler = word_list("filler")
+    return [term for term in terms(ends(text, _LONGEST_TEXT)) if term not in filler]
+
+
+class Index:
+    """Safe to share between threads."""
+
+    def __init__(self, documents: dict[str, Document], meaning: Meaning | None = None) -> None:
+        self._names = list(documents)
+        self._meaning = meaning
+        self._passages = [_passage(document) for document in documents.values()] if meaning else []
+        self._lock = threading.Lock()
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, self._db.close)
+        self._db.execute(
+            "CREATE VIRTUAL TABLE docs USING fts5(name, family, description, details,"
+            " tokenize='porter unicode61 remove_diacritics 2')"
+        )
+        self._db.executemany(
+            "INSERT INTO docs(rowid, name, family, description, details) VALUES (?, ?, ?, ?, ?)",
+            (
+                (row, *(" ".join(telling_terms(column)) for column in document))
+                for row, document in enumerate(documents.values())
+            ),
+        )
+        self._db.commit()
+
+    def search(self, text: str, limit: int, among: Collection[str] | None = None) -> list[Hit]:
+        query = fts_query(" ".join(telling_terms(text)))
+        scores = dict(self._rows(f"SELECT rowid, -bm25(docs, {_WEIGHTS}) FROM docs WHERE docs MATCH ?", query))
+        top = max(scores.values(), default=1.0)
+        scores = {row: score / top for row, score in scores.items()}
+        similarities = self._similarities(text)
+        for row, similarity in similarities.items():
+            scores[row] = (1 - _MEANING_SHARE) * scores.get(row, 0.0) + _MEANING_SHARE * similarity
+        rows = [row for row in scores if among is None or self._names[row] in among]
+        best = heapq.nlargest(limit, rows, key=scores.__getitem__)
+        return [Hit(self._names[row], scores[row], *self._shared(query, row), similarities.get(row)) for row in best]
+
+    def _similarities(self, text: str) -> dict[int, float]:
+        """All or none, since a ranking of the indexed part would favour that part."""
+        if not (self._meaning and text.strip()):
+            return {}
+        found = self._meaning.similarities(ends(text, _LONGEST_TEXT), self._passages)
+        known = {row: similarity for row, similarity in enumerate(found) if similarity is not None}
+        return known if len(known) == len(found) else {}
+
+    def _shared(self, query: str, row: int) -> tuple[frozenset[str], frozenset[str]]:
+        marked = ", ".join(f"highlight(docs, {column}, '[', ']')" for column in range(3))
+        for columns in self._rows(f"SELECT {marked} FROM docs WHERE docs MATCH ? AND rowid = {row}", query):
+            return frozenset(_MARKED.findall(" ".join(columns))), frozenset(_MARKED.findall(columns[0]))
+        return frozenset(), frozenset()
+
+    def _rows(self, statement: str, query: str) -> list[Any]:
+        with self._lock:
+            return self._db.execute(statement, (query,)).fetchall() if query else []
+
+
+def _passage(document: Document) -> str:
+    title = " ".join(terms(f"{document.group} {document.name}"))
+    return f"{title}: {document.description[:_LONGEST_TEXT]}"

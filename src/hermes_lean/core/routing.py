@@ -1,0 +1,140 @@
+"""Which tools a user message needs, and how sure that is. No model and no network: a vocabulary, and search."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from . import needs
+from .catalog import Catalog
+from .index import Hit, telling_terms, word_list
+from .message import Message, unwrap
+from .needs import ASK, HINT, TOPIC, Sign
+from .schemas import Detail, shorten
+from .tokens import tool_tokens
+from .toolsets import MCP
+from .words import terms
+
+_SMALL_TALK = 0.99
+_KNOWLEDGE = 0.92
+_GUESS = 0.8  # the most that evidence can give which does not account for the whole message
+_MOST_FOUND = 5
+_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[_-]+[A-Za-z0-9]+)+|[a-z]+[A-Z]\w+")
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    tools: tuple[str, ...]  # best first; when unsure, the best guesses
+    confidence: float
+    sure: bool
+    reasons: Mapping[str, str] = field(default_factory=dict)
+
+
+class _Choice(NamedTuple):
+    tool: str
+    strength: float
+    reason: str
+
+
+def route(message: str, catalog: Catalog, threshold: float = 0.9, *, media: int = 0) -> Route:
+    said = unwrap(message)
+    signs = _signs(said, media)
+    asks = [sign for sign in signs if sign.strength >= ASK]
+    if said.is_small_talk and not (signs and (asks or media or said.runs_skill)):
+        return Route((), _SMALL_TALK, threshold <= _SMALL_TALK)
+
+    knowledge = said.wants_knowledge and not (asks or said.runs_skill or said.scheduled)
+    choices = [*_named(said.text, catalog), *_found(said.text, catalog, knowledge)]
+    if not knowledge:
+        choices += _served(signs, catalog)
+    choices.sort(key=lambda choice: -choice.strength)
+    confidence = max((choice.strength for choice in choices), default=0.0)
+    if knowledge:
+        confidence = max(confidence, _KNOWLEDGE)
+    elif said.runs_skill or (said.is_foreign and not any(sign.foreign for sign in signs)):
+        # A path or a product's name shows one need, but what the rest of the message asks for is unread.
+        confidence = min(confidence, _GUESS)
+
+    reasons: dict[str, str] = {}
+    for choice in choices:
+        reasons.setdefault(choice.tool, choice.reason)
+    return Route(tuple(reasons), confidence, confidence >= threshold, reasons)
+
+
+def opening_tools(route: Route, catalog: Catalog, budget: int) -> list[str]:
+    """What a first message gets: when the route is unsure, its guesses and then the built-in tools that fit."""
+    if route.sure:
+        return list(route.tools)
+    chosen = []
+    for name in dict.fromkeys([*route.tools, *catalog.builtins]):
+        size = tool_tokens(shorten(catalog.tools[name], Detail.SHORT))
+        if size <= budget:
+            chosen.append(name)
+            budget -= size
+    return chosen
+
+
+def _signs(said: Message, media: int) -> list[Sign]:
+    if said.reviews:
+        return [Sign(need, ASK, "background review") for need in ("memory", "skills")]
+    signs = needs.detect(said.text)
+    if said.scheduled:  # "every morning" in a job that is already running asks for no new job
+        signs = [sign for sign in signs if sign.need != "schedule"]
+    if said.runs_skill:
+        signs.append(Sign("files", HINT, "a skill is run"))
+    if media:
+        signs.append(Sign("vision", TOPIC, "an attachment"))
+    return signs
+
+
+def _served(signs: list[Sign], catalog: Catalog) -> Iterator[_Choice]:
+    strongest: dict[str, Sign] = {}
+    for sign in signs:
+        strongest.setdefault(sign.need, sign)
+    for sign in strongest.values():
+        for need in (sign.need, *needs.companions(sign.need)):
+            for name in catalog.serving(need):
+                yield _Choice(name, sign.strength, sign.evidence)
+
+
+def _named(text: str, catalog: Catalog) -> Iterator[_Choice]:
+    for word in dict.fromkeys(_IDENTIFIER.findall(text)):
+        if name := catalog.resolve(word):
+            yield _Choice(name, ASK if "-" not in word else HINT, "named in the message")
+
+
+def _found(text: str, catalog: Catalog, knowledge: bool) -> Iterator[_Choice]:
+    """Tools that the vocabulary does not cover, by their own descriptions."""
+    if not catalog.unfamiliar:
+        return
+    words = set(telling_terms(text))
+    mentioned = {toolset for toolset in catalog.toolsets if _is_mentioned(toolset, words)}
+    within = {name for toolset in mentioned for name in catalog.toolsets[toolset]} & catalog.unfamiliar
+    if within and not knowledge:
+        for hit in _leading(catalog.search_descriptions(text, _MOST_FOUND, within)):
+            yield _Choice(hit.name, TOPIC, f"{catalog.toolset_of(hit.name)} is named")
+    for hit in _leading(catalog.search_descriptions(text, _MOST_FOUND, catalog.unfamiliar)):
+        strength = _strength(hit, len(words))
+        if strength >= (TOPIC if knowledge else HINT):
+            yield _Choice(hit.name, strength, f"its description has {', '.join(sorted(hit.words)[:4])}")
+
+
+def _is_mentioned(toolset: str, words: set[str]) -> bool:
+    distinctive = set(terms(toolset.removeprefix(MCP))) - word_list("generic") - word_list("filler")
+    return bool(distinctive) and distinctive <= words
+
+
+def _leading(hits: list[Hit]) -> list[Hit]:
+    return [hit for hit in hits if hit.score >= 0.6 * hits[0].score]
+
+
+def _strength(hit: Hit, message_words: int) -> float:
+    telling = hit.words - word_list("generic")
+    share = len(hit.words) / max(message_words, 1)
+    if not telling & hit.name_words:
+        return HINT if len(telling) >= 3 and share >= 0.4 else 0.0
+    if len(hit.name_words) >= 2 and share >= 0.6:
+        return TOPIC
+    return HINT if share >= 0.3 else 0.0
