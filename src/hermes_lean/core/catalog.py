@@ -45,6 +45,8 @@ class Catalog:
         self._meaning = meaning
         self._index: Index | None = None
         self._lock = threading.Lock()
+        if meaning:
+            self._indexed()  # so that the model is at work before the first search
 
     def toolset_of(self, name: str) -> str:
         return self._toolset.get(name, "")
@@ -93,10 +95,7 @@ class Catalog:
         return sorted(hits.values(), key=lambda hit: -hit.score)[:limit]
 
     def search_descriptions(self, query: str, limit: int, among: Collection[str] | None = None) -> list[Hit]:
-        with self._lock:
-            if self._index is None:
-                self._index = Index({name: self._document(tool) for name, tool in self.tools.items()}, self._meaning)
-        return self._index.search(query, limit, among)
+        return self._indexed().search(query, limit, among)
 
     def listing(self, hidden: Collection[str], budget: int) -> str:
         hidden = set(hidden)
@@ -166,6 +165,12 @@ class Catalog:
             for spelling in {plain(name), plain(name).removeprefix("mcp"), plain(self.short_name(name))}:
                 spellings.setdefault(spelling, []).append(name)
         return spellings
+
+    def _indexed(self) -> Index:
+        with self._lock:
+            if self._index is None:
+                self._index = Index({name: self._document(tool) for name, tool in self.tools.items()}, self._meaning)
+            return self._index
 
     def _document(self, tool: Tool) -> Document:
         properties = tool.parameters.get("properties")

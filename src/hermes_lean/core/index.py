@@ -22,6 +22,9 @@ _MARKED = re.compile(r"\[(.+?)\]")
 
 
 class Meaning(Protocol):
+    def prepare(self, passages: Sequence[str]) -> None:
+        """Start to index these, and return at once."""
+
     def similarities(self, query: str, passages: Sequence[str]) -> Sequence[float | None]:
         """The cosine of each passage to the query. None for one that is not indexed yet; never waits for those."""
 
@@ -59,6 +62,8 @@ class Index:
         self._names = list(documents)
         self._meaning = meaning
         self._passages = [_passage(document) for document in documents.values()] if meaning else []
+        if meaning:
+            meaning.prepare(self._passages)
         self._lock = threading.Lock()
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         weakref.finalize(self, self._db.close)

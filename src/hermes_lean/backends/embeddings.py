@@ -1,0 +1,197 @@
+"""Similarity of meaning, from a small ONNX sentence model. Loading and indexing happen off the request path."""
+
+from __future__ import annotations
+
+import atexit
+import hashlib
+import logging
+import sqlite3
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from contextlib import closing
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import LeanError
+
+log = logging.getLogger(__name__)
+
+Vector = Any  # a numpy array; numpy comes with the `semantic` extra only
+
+_WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+_MOST_TOKENS = 128
+_LONGEST_TEXT = 2_000
+_MOST_VECTORS = 20_000  # 30 MB
+_BATCH = 32
+
+
+class Encoder:
+    """`model` is a folder, or a repository on Hugging Face, with tokenizer.json and ONNX weights."""
+
+    def __init__(self, model: str) -> None:
+        try:
+            import onnxruntime
+            from tokenizers import Tokenizer
+
+            weights, vocabulary = _model_files(model)
+        except ImportError as error:
+            raise LeanError(f"search by meaning needs {error.name}: install hermes-lean[semantic]") from None
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # a local language model needs the other cores
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(str(vocabulary))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        with weights.open("rb") as file:
+            self.identity = hashlib.file_digest(file, "sha256").digest()
+
+    def encode(self, text: str) -> Vector:
+        """One text at a time: in a batch, quantisation makes each vector depend on its neighbours."""
+        import numpy
+
+        ids = numpy.array([self._tokenizer.encode(_utf8(text).decode()).ids], dtype=numpy.int64)
+        inputs = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": numpy.zeros_like(ids)}
+        wanted = {given.name: inputs[given.name] for given in self._session.get_inputs()}
+        mean = self._session.run(None, wanted)[0][0].mean(axis=0)
+        return (mean / numpy.linalg.norm(mean)).astype(numpy.float32)
+
+
+class Embeddings:
+    """The core's `Meaning`. Vectors are kept in the SQLite file `store`, or with None in memory only."""
+
+    def __init__(self, model: str, store: Path | None = None) -> None:
+        self.problem = ""  # why it will never be ready, for status
+        self._model, self._store = model, store
+        self._encoder: Encoder | None = None
+        self._vectors: OrderedDict[int, Vector] = OrderedDict()  # by the hash of the passage
+        self._waiting: dict[str, None] = {}
+        self._worker: threading.Thread | None = None
+        self._lock = threading.Lock()
+        self._stopped = False
+
+    def prepare(self, passages: Sequence[str]) -> None:
+        with self._lock:
+            if self.problem or self._stopped:
+                return
+            self._waiting.update((passage, None) for passage in passages if hash(passage) not in self._vectors)
+            if self._waiting and not self._worker:
+                self._worker = threading.Thread(target=self._work, name="lean-embeddings", daemon=True)
+                atexit.register(self._stop)
+                self._worker.start()
+
+    def similarities(self, query: str, passages: Sequence[str]) -> list[float | None]:
+        self.prepare(passages)
+        with self._lock:
+            known = {row: self._recalled(key) for row, key in enumerate(map(hash, passages)) if key in self._vectors}
+        if not (known and self._encoder):
+            return [None] * len(passages)
+        import numpy
+
+        cosines = numpy.stack(list(known.values())) @ _query_vector(self._encoder, query)
+        scores = dict(zip(known, cosines.tolist(), strict=True))
+        return [scores.get(row) for row in range(len(passages))]
+
+    def wait(self) -> None:
+        """Until all that was prepared is indexed. For commands; a request never waits."""
+        if worker := self._worker:
+            worker.join()
+        if self.problem:
+            raise LeanError(self.problem)
+
+    def _recalled(self, key: int) -> Vector:
+        self._vectors.move_to_end(key)
+        return self._vectors[key]
+
+    def _work(self) -> None:
+        try:
+            with _loading:
+                encoder = self._encoder = _shared_encoder(self._model)
+            while batch := self._next_batch():
+                vectors = self._index(encoder, batch)
+                with self._lock:
+                    for passage, vector in vectors.items():
+                        self._vectors[hash(passage)] = vector
+                        del self._waiting[passage]
+                    while len(self._vectors) > _MOST_VECTORS:
+                        self._vectors.popitem(last=False)
+        except Exception as error:  # noqa: BLE001 - ONNX Runtime and tokenizers raise bare exceptions
+            self.problem = str(error) if isinstance(error, LeanError) else f"cannot use {self._model}: {error}"
+            log.warning("hermes-lean: %s; searching by words alone", self.problem)
+
+    def _next_batch(self) -> list[str]:
+        with self._lock:
+            batch = [] if self._stopped else list(self._waiting)[:_BATCH]
+            if not batch:
+                self._worker = None
+                atexit.unregister(self._stop)
+            return batch
+
+    def _index(self, encoder: Encoder, passages: list[str]) -> dict[str, Vector]:
+        import numpy
+
+        keys = {passage: hashlib.sha256(encoder.identity + _utf8(passage)).digest() for passage in passages}
+        marks = ", ".join("?" * len(keys))
+        stored = dict(self._execute(f"SELECT key, vector FROM vectors WHERE key IN ({marks})", list(keys.values())))
+        new = {
+            key: encoder.encode(text).tobytes() for text, key in keys.items() if not (key in stored or self._stopped)
+        }
+        if new:
+            rows = ", ".join(["(?, ?)"] * len(new))
+            self._execute(
+                f"INSERT OR REPLACE INTO vectors VALUES {rows}", [cell for row in new.items() for cell in row]
+            )
+        stored |= new
+        return {text: numpy.frombuffer(stored[key], numpy.float32) for text, key in keys.items() if key in stored}
+
+    def _execute(self, statement: str, values: list[bytes]) -> list[Any]:
+        """The file only saves time, so indexing goes on without it when it is corrupt or the disk is full."""
+        if not self._store:
+            return []
+        try:
+            self._store.parent.mkdir(parents=True, exist_ok=True)
+            with closing(sqlite3.connect(self._store)) as db, db:
+                db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
+                return db.execute(statement, values).fetchall()
+        except (OSError, sqlite3.Error) as error:
+            log.warning("hermes-lean: vectors are not cached, since %s cannot be used: %s", self._store, error)
+            self._store = None
+            return []
+
+    def _stop(self) -> None:
+        """A thread that is inside ONNX Runtime when Python exits aborts the process."""
+        self._stopped = True
+        if worker := self._worker:
+            worker.join(2)
+
+
+_loading = threading.Lock()
+_shared_encoder = cache(Encoder)
+
+
+@lru_cache(maxsize=16)
+def _query_vector(encoder: Encoder, query: str) -> Vector:
+    return encoder.encode(query)
+
+
+def _utf8(text: str) -> bytes:
+    return text[:_LONGEST_TEXT].encode("utf-8", "replace")
+
+
+def _model_files(model: str) -> tuple[Path, Path]:
+    folder = Path(model).expanduser()
+    if not (folder.is_dir() or folder.is_absolute() or model.startswith(".")):
+        return _download(model, _WEIGHTS[0]), _download(model, "tokenizer.json")
+    weights = next((folder / name for name in _WEIGHTS if (folder / name).is_file()), None)
+    if not (weights and (folder / "tokenizer.json").is_file()):
+        raise LeanError(f"{folder} must hold tokenizer.json and one of {', '.join(_WEIGHTS)}")
+    return weights, folder / "tokenizer.json"
+
+
+def _download(repository: str, name: str) -> Path:
+    """A file that is already here is used without asking the hub."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(repository, name)
+    return Path(cached if isinstance(cached, str) else hf_hub_download(repository, name))

@@ -1,0 +1,39 @@
+"""`hermes-lean search`: the tools that a query finds, and the words that found them."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from typing import TYPE_CHECKING
+
+from .queries import add_query_arguments, load_catalog, printable, texts
+
+if TYPE_CHECKING:
+    from ..core.index import Hit
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_query_arguments(parser, "query", top=5)
+
+
+def run(args: argparse.Namespace) -> int:
+    queries = texts(args)
+    catalog = load_catalog(args)
+    for query in queries:
+        hits = catalog.search(query, args.top)
+        if args.json:
+            print(json.dumps({"tools": [hit.name for hit in hits], "scores": [round(hit.score, 3) for hit in hits]}))
+            continue
+        print(printable(query)[:200])
+        width = max((len(hit.name) for hit in hits), default=0)
+        for hit in hits:
+            print(f"  {hit.score:.2f}  {printable(hit.name):{width}}  {printable(_why(hit))}")
+        if not hits:
+            print("  Nothing matches. The model would be shown the catalog.")
+    return 0
+
+
+def _why(hit: Hit) -> str:
+    reasons = [f"words: {', '.join(sorted(hit.words))}"] if hit.words else []
+    reasons += [] if hit.similarity is None else [f"meaning: {hit.similarity:.2f}"]
+    return "; ".join(reasons) or "routing vocabulary"
