@@ -52,9 +52,9 @@ def own_cases(name: str) -> list[Case]:
 
 
 def public_cases(data: Path) -> list[Case]:
-    """Without the rows whose label is only what was allowed."""
+    """Without the rows whose label is only what was allowed, or a toolset that is not on here."""
     labelled = [row for row in rows(data / "routing/hermes_first_messages.jsonl") if row["label"] != "allowed"]
-    return [(row["prompt"], set(row["toolsets"]) & EVERYDAY) for row in labelled]
+    return [(row["prompt"], set(row["toolsets"])) for row in labelled if EVERYDAY.issuperset(row["toolsets"])]
 
 
 def score(name: str, cases: list[Case], catalog: Catalog, show_misses: bool) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import hashlib
+import itertools
 import logging
 import sqlite3
 import threading
@@ -41,9 +42,8 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a local language model needs the other cores
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
-        self._tokenizer = Tokenizer.from_file(str(vocabulary))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MOST_TOKENS)
+        tokenizer: Any = Tokenizer.from_file(str(vocabulary))
+        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # since tokenizers 1.0
         with weights.open("rb") as file:
             self.identity = hashlib.file_digest(file, "sha256").digest()
 
@@ -51,7 +51,9 @@ class Encoder:
         """One text at a time: in a batch, quantisation makes each vector depend on its neighbours."""
         import numpy
 
-        ids = numpy.array([self._tokenizer.encode(_utf8(text).decode()).ids], dtype=numpy.int64)
+        encoding = self._tokenizer.encode(_utf8(text).decode())
+        *start, closing_id = itertools.compress(encoding.ids, encoding.attention_mask)  # without any padding
+        ids = numpy.array([[*start[: _MOST_TOKENS - 1], closing_id]], dtype=numpy.int64)
         inputs = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": numpy.zeros_like(ids)}
         wanted = {given.name: inputs[given.name] for given in self._session.get_inputs()}
         mean = self._session.run(None, wanted)[0][0].mean(axis=0)

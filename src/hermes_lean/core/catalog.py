@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 import threading
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
 
 from ..wire.view import Tool
 from . import listing, needs
-from .index import Document, Hit, Index, Meaning
+from .index import Document, Hit, Index, Meaning, telling_terms, word_list
 from .toolsets import MCP, assign, known_tools, plain, short_name
 
 __all__ = ["Catalog", "Found", "Hit"]
@@ -77,6 +77,10 @@ class Catalog:
         names = [name for name in names if self._toolset[name] in within] or names
         names = [name for name in names if plain(name) == key] or names
         return names[0] if len(names) == 1 else ""
+
+    def mentioned(self, words: Set[str]) -> list[str]:
+        """The toolsets whose names are among these terms."""
+        return [toolset for toolset, name in self._distinctive.items() if name and name <= words]
 
     def serving(self, need: str) -> list[str]:
         """The tools for a need of the routing vocabulary, or for the need that stands in where there are none."""
@@ -152,6 +156,10 @@ class Catalog:
         """The tool of that name, or else the toolset that has what other agents call so."""
         name = self.resolve(word, within)
         return [name] if name else self.toolsets.get(known_tools().get(plain(word), ""), [])
+
+    @cached_property
+    def _distinctive(self) -> dict[str, set[str]]:
+        return {toolset: set(telling_terms(toolset.lower())) - word_list("generic") for toolset in self.toolsets}
 
     @cached_property
     def _serving(self) -> dict[str, list[str]]:

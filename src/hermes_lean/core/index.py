@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import heapq
-import re
 import sqlite3
 import threading
 import weakref
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple, Protocol
@@ -18,7 +17,6 @@ from .words import ends, fts_query, terms
 _WEIGHTS = "1.5, 1.0, 1.0, 0.5"  # of Document's columns
 _MEANING_SHARE = 0.7
 _LONGEST_TEXT = 2_000
-_MARKED = re.compile(r"\[(.+?)\]")
 
 
 class Meaning(Protocol):
@@ -40,7 +38,7 @@ class Document(NamedTuple):
 class Hit:
     name: str
     score: float  # comparable within one search only
-    words: frozenset[str] = frozenset()  # the document's words that the query has too
+    words: frozenset[str] = frozenset()  # the query's words that its name, group or description has
     name_words: frozenset[str] = frozenset()  # those of them that are in its name
     similarity: float | None = None
 
@@ -81,7 +79,8 @@ class Index:
         self._db.commit()
 
     def search(self, text: str, limit: int, among: Collection[str] | None = None) -> list[Hit]:
-        query = fts_query(" ".join(telling_terms(text)))
+        words = list(dict.fromkeys(telling_terms(text)))
+        query = fts_query(" ".join(words))
         scores = dict(self._rows(f"SELECT rowid, -bm25(docs, {_WEIGHTS}) FROM docs WHERE docs MATCH ?", query))
         top = max(scores.values(), default=1.0)
         scores = {row: score / top for row, score in scores.items()}
@@ -90,7 +89,8 @@ class Index:
             scores[row] = (1 - _MEANING_SHARE) * scores.get(row, 0.0) + _MEANING_SHARE * similarity
         rows = [row for row in scores if among is None or self._names[row] in among]
         best = heapq.nlargest(limit, rows, key=scores.__getitem__)
-        return [Hit(self._names[row], scores[row], *self._shared(query, row), similarities.get(row)) for row in best]
+        anywhere, in_name = (self._having(words, columns, best) for columns in ("name family description", "name"))
+        return [Hit(self._names[row], scores[row], anywhere[row], in_name[row], similarities.get(row)) for row in best]
 
     def _similarities(self, text: str) -> dict[int, float]:
         """All or none, since a ranking of the indexed part would favour that part."""
@@ -100,11 +100,11 @@ class Index:
         known = {row: similarity for row, similarity in enumerate(found) if similarity is not None}
         return known if len(known) == len(found) else {}
 
-    def _shared(self, query: str, row: int) -> tuple[frozenset[str], frozenset[str]]:
-        marked = ", ".join(f"highlight(docs, {column}, '[', ']')" for column in range(3))
-        for columns in self._rows(f"SELECT {marked} FROM docs WHERE docs MATCH ? AND rowid = {row}", query):
-            return frozenset(_MARKED.findall(" ".join(columns))), frozenset(_MARKED.findall(columns[0]))
-        return frozenset(), frozenset()
+    def _having(self, words: Iterable[str], columns: str, rows: Sequence[int]) -> dict[int, frozenset[str]]:
+        """For each row, the words that it has in those columns, in any inflection."""
+        statement = f"SELECT rowid FROM docs WHERE docs MATCH ? AND +rowid IN ({', '.join(map(str, rows))})"
+        holders = {word: self._rows(statement, f'{{{columns}}}: "{word}"') for word in words if rows}
+        return {row: frozenset(word for word in holders if (row,) in holders[word]) for row in rows}
 
     def _rows(self, statement: str, query: str) -> list[Any]:
         with self._lock:

@@ -19,7 +19,7 @@ LONGEST_MESSAGE = 3_000
 _PAIR_REACH = 7  # words from a verb to its object
 _SHORTEST_TYPO = 5
 _TOKEN = re.compile(r"[^\W_]+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|(?<!s)es|(?<![su])s|e)$")
+_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"))
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
@@ -34,7 +34,7 @@ class Sign(NamedTuple):
 class _Vocabulary:
     phrases: dict[str, list[tuple[str, float]]] = field(default_factory=dict)
     openings: set[str] = field(default_factory=set)  # every start of a phrase, so that matching can stop early
-    pairs: list[tuple[str, frozenset[str], frozenset[str]]] = field(default_factory=list)
+    verbs: dict[str, list[tuple[str, frozenset[str]]]] = field(default_factory=dict)  # with need and objects
     patterns: list[tuple[str, str, re.Pattern[str]]] = field(default_factory=list)
     foreign: list[tuple[str, str]] = field(default_factory=list)
     misspelt: dict[str, str] = field(default_factory=dict)
@@ -45,10 +45,9 @@ def detect(text: str) -> list[Sign]:
     vocabulary = _vocabulary()
     folded = fold(ends(text, LONGEST_MESSAGE))
     words = tokens(folded)
-    stems = list(map(stem, words))
     signs = [Sign(need, ASK, label) for need, label, pattern in vocabulary.patterns if pattern.search(folded)]
-    signs += _phrases(words, stems)
-    signs += _pairs(words, stems)
+    signs += _phrases(words)
+    signs += _pairs(words)
     spaced = padded(folded)
     signs += [Sign(need, ASK, f'"{phrase.strip()}"', True) for need, phrase in vocabulary.foreign if phrase in spaced]
     signs += _typos(words)
@@ -65,12 +64,11 @@ def padded(folded: str) -> str:
 
 
 @lru_cache(maxsize=8_192)
-def stem(word: str) -> str:
-    """Crude, and enough: the vocabulary goes through it too."""
-    root = _ENDING.sub("", word)
-    if len(root) > 3 and root[-1] == root[-2]:
-        return root[:-1]
-    return root[:-1] + "i" if root.endswith("y") else root
+def forms(word: str) -> tuple[str, ...]:
+    """The word and what it may be an inflection of. One way only, so that "news" does not stand for "new"."""
+    roots = [word.removesuffix(ending) + instead for ending, instead in _ENDINGS if word.endswith(ending)]
+    roots += [root[:-1] for root in roots if root[-1:] == root[-2:-1]]
+    return tuple(dict.fromkeys([word, *(root for root in roots if len(root) > 2)]))
 
 
 def phrases(listed: str) -> Iterator[str]:
@@ -106,31 +104,32 @@ def toolsets() -> dict[str, list[str]]:
     return {need: rule["toolsets"] for need, rule in data.load("needs").items()}
 
 
-def _phrases(words: Sequence[str], stems: Sequence[str]) -> Iterator[Sign]:
+def _phrases(words: Sequence[str]) -> Iterator[Sign]:
     vocabulary = _vocabulary()
-    for start in range(len(stems)):
-        for end in range(start + 1, len(stems) + 1):
-            phrase = " ".join(stems[start:end])
-            if phrase not in vocabulary.openings:
+    for start in range(len(words)):
+        begun = [""]
+        for end in range(start, len(words)):
+            longer = (f"{phrase} {form}".lstrip() for phrase in begun for form in forms(words[end]))
+            if not (begun := [phrase for phrase in longer if phrase in vocabulary.openings]):
                 break
-            for need, strength in vocabulary.phrases.get(phrase, ()):
-                yield Sign(need, strength, f'"{" ".join(words[start:end])}"')
+            for need, strength in (entry for phrase in begun for entry in vocabulary.phrases.get(phrase, ())):
+                yield Sign(need, strength, f'"{" ".join(words[start : end + 1])}"')
 
 
-def _pairs(words: Sequence[str], stems: Sequence[str]) -> Iterator[Sign]:
-    for need, verbs, objects in _vocabulary().pairs:
-        for start in (place for place, word in enumerate(stems) if word in verbs):
-            for place in range(start + 1, min(start + _PAIR_REACH + 1, len(stems))):
-                if stems[place] in objects:
-                    yield Sign(need, ASK, f'"{words[start]} … {words[place]}"')
+def _pairs(words: Sequence[str]) -> Iterator[Sign]:
+    for start, word in enumerate(words):
+        for need, objects in (entry for form in forms(word) for entry in _vocabulary().verbs.get(form, ())):
+            for later in words[start + 1 : start + 1 + _PAIR_REACH]:
+                if not objects.isdisjoint(forms(later)):
+                    yield Sign(need, ASK, f'"{word} … {later}"')
 
 
 def _typos(words: Sequence[str]) -> Iterator[Sign]:
     """A word that is a slip of the finger away from one of the vocabulary may be another word, so it only hints."""
     vocabulary = _vocabulary()
     for word in dict.fromkeys(words):
-        if (meant := vocabulary.misspelt.get(word)) and stem(word) not in vocabulary.openings:
-            for need, _ in vocabulary.phrases[stem(meant)]:
+        if (meant := vocabulary.misspelt.get(word)) and vocabulary.openings.isdisjoint(forms(word)):
+            for need, _ in vocabulary.phrases[meant]:
                 yield Sign(need, HINT, f'"{word}" for "{meant}"')
 
 
@@ -149,13 +148,15 @@ def _vocabulary() -> _Vocabulary:
     for need, rule in data.load("needs").items():
         for key, strength in (("asks", ASK), ("topics", TOPIC), ("hints", HINT)):
             for phrase in phrases(rule.get(key, "")):
-                stems = list(map(stem, phrase.split()))
-                vocabulary.phrases.setdefault(" ".join(stems), []).append((need, strength))
-                vocabulary.openings.update(" ".join(stems[: end + 1]) for end in range(len(stems)))
-                if len(stems) == 1 and len(phrase) >= _SHORTEST_TYPO:
+                words = phrase.split()
+                vocabulary.phrases.setdefault(" ".join(words), []).append((need, strength))
+                vocabulary.openings.update(" ".join(words[: end + 1]) for end in range(len(words)))
+                if len(words) == 1 and len(phrase) >= _SHORTEST_TYPO:
                     vocabulary.misspelt.update(dict.fromkeys(_slips(phrase), phrase))
         for verbs, objects in rule.get("pairs", ()):
-            vocabulary.pairs.append((need, frozenset(map(stem, verbs.split())), frozenset(map(stem, objects.split()))))
+            entry = need, frozenset(objects.split())
+            for verb in verbs.split():
+                vocabulary.verbs.setdefault(verb, []).append(entry)
         for label, pattern in rule.get("patterns", {}).items():
             vocabulary.patterns.append((need, label, re.compile(pattern, re.MULTILINE)))
     for need, listed in data.load("languages")["needs"].items():

@@ -14,13 +14,13 @@ from .message import Message, unwrap
 from .needs import ASK, HINT, TOPIC, Sign
 from .schemas import Detail, shorten
 from .tokens import tool_tokens
-from .toolsets import MCP
-from .words import terms
 
 _SMALL_TALK = 0.99
 _KNOWLEDGE = 0.92
 _GUESS = 0.8  # the most that evidence can give which does not account for the whole message
 _MOST_FOUND = 5
+_MOST_GUESSED = 3
+_LONG_MESSAGE = 25  # words
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[_-]+[A-Za-z0-9]+)+|[a-z]+[A-Z]\w+")
 
 
@@ -46,15 +46,14 @@ def route(message: str, catalog: Catalog, threshold: float = 0.9, *, media: int 
         return Route((), _SMALL_TALK, threshold <= _SMALL_TALK)
 
     knowledge = said.wants_knowledge and not (asks or said.runs_skill or said.scheduled)
-    choices = [*_named(said.text, catalog), *_found(said.text, catalog, knowledge)]
-    if not knowledge:
-        choices += _served(signs, catalog)
+    choices = [*_named(said.text, catalog), *([] if knowledge else _served(signs, catalog))]
+    explained = knowledge or any(choice.strength >= TOPIC for choice in choices)
+    choices += _found(said.text, catalog, explained)
     choices.sort(key=lambda choice: -choice.strength)
     confidence = max((choice.strength for choice in choices), default=0.0)
     if knowledge:
         confidence = max(confidence, _KNOWLEDGE)
-    elif said.runs_skill or (said.is_foreign and not any(sign.foreign for sign in signs)):
-        # A path or a product's name shows one need, but what the rest of the message asks for is unread.
+    elif _is_partly_read(said, signs, confidence):
         confidence = min(confidence, _GUESS)
 
     reasons: dict[str, str] = {}
@@ -74,6 +73,13 @@ def opening_tools(route: Route, catalog: Catalog, budget: int) -> list[str]:
             chosen.append(name)
             budget -= size
     return chosen
+
+
+def _is_partly_read(said: Message, signs: list[Sign], confidence: float) -> bool:
+    """Whether the evidence shows one need while the rest of the message may well hold others."""
+    if said.runs_skill or (said.is_foreign and not any(sign.foreign for sign in signs)):
+        return True
+    return confidence < ASK and len(said.text.split()) > _LONG_MESSAGE
 
 
 def _signs(said: Message, media: int) -> list[Sign]:
@@ -105,25 +111,21 @@ def _named(text: str, catalog: Catalog) -> Iterator[_Choice]:
             yield _Choice(name, ASK if "-" not in word else HINT, "named in the message")
 
 
-def _found(text: str, catalog: Catalog, knowledge: bool) -> Iterator[_Choice]:
+def _found(text: str, catalog: Catalog, explained: bool) -> Iterator[_Choice]:
     """Tools that the vocabulary does not cover, by their own descriptions."""
     if not catalog.unfamiliar:
         return
     words = set(telling_terms(text))
-    mentioned = {toolset for toolset in catalog.toolsets if _is_mentioned(toolset, words)}
-    within = {name for toolset in mentioned for name in catalog.toolsets[toolset]} & catalog.unfamiliar
-    if within and not knowledge:
-        for hit in _leading(catalog.search_descriptions(text, _MOST_FOUND, within)):
-            yield _Choice(hit.name, TOPIC, f"{catalog.toolset_of(hit.name)} is named")
-    for hit in _leading(catalog.search_descriptions(text, _MOST_FOUND, catalog.unfamiliar)):
+    within = {name for toolset in catalog.mentioned(words) for name in catalog.toolsets[toolset]} & catalog.unfamiliar
+    for hit in _leading(catalog.search_descriptions(text, _MOST_FOUND, within) if within else []):
+        if len(hit.words) > 1 or not explained:
+            yield _Choice(hit.name, TOPIC if len(hit.words) > 1 else _GUESS, f"{catalog.toolset_of(hit.name)} is named")
+    for place, hit in enumerate(_leading(catalog.search_descriptions(text, _MOST_FOUND, catalog.unfamiliar))):
         strength = _strength(hit, len(words))
-        if strength >= (TOPIC if knowledge else HINT):
-            yield _Choice(hit.name, strength, f"its description has {', '.join(sorted(hit.words)[:4])}")
-
-
-def _is_mentioned(toolset: str, words: set[str]) -> bool:
-    distinctive = set(terms(toolset.removeprefix(MCP))) - word_list("generic") - word_list("filler")
-    return bool(distinctive) and distinctive <= words
+        # A message that the vocabulary explains takes only a close match; any other also takes a few guesses.
+        if strength > HINT or (strength and not explained and place < _MOST_GUESSED):
+            shared = ", ".join(sorted(hit.words)[:4])
+            yield _Choice(hit.name, strength, f"its description has {shared}" if shared else "close in meaning")
 
 
 def _leading(hits: list[Hit]) -> list[Hit]:
@@ -131,10 +133,11 @@ def _leading(hits: list[Hit]) -> list[Hit]:
 
 
 def _strength(hit: Hit, message_words: int) -> float:
-    telling = hit.words - word_list("generic")
+    telling = {word for word in hit.words - word_list("generic") if not word.isdigit()}
     share = len(hit.words) / max(message_words, 1)
-    if not telling & hit.name_words:
-        return HINT if len(telling) >= 3 and share >= 0.4 else 0.0
-    if len(hit.name_words) >= 2 and share >= 0.6:
+    similarity = hit.similarity or 0.0
+    if telling & hit.name_words and len(hit.name_words) >= 2 and share >= 0.6:
         return TOPIC
-    return HINT if share >= 0.3 else 0.0
+    if (len(telling) >= 2 and share >= (0.3 if hit.name_words else 0.6)) or len(telling) >= 4 or similarity >= 0.5:
+        return _GUESS
+    return HINT if telling & hit.name_words or len(telling) >= 2 or similarity >= 0.35 else 0.0
