@@ -6,9 +6,15 @@ import argparse
 import sys
 from typing import Any
 
+from .hermes import switched_off
+
 
 def register(ctx: Any) -> None:
     ctx.register_cli_command("lean", "Set up and inspect hermes-lean", _add_commands, _run_command)
+    if not switched_off():
+        from .hermes.register import register as connect
+
+        connect(ctx)
 
 
 def _add_commands(parser: argparse.ArgumentParser) -> None:

@@ -1,0 +1,1 @@
+"""SQLite: originals, decisions and full-text search."""

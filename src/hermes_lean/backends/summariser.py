@@ -1,0 +1,56 @@
+"""The optional summary of old prose. It runs beside the conversation, so nothing ever waits for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from ..core.settings import Endpoint
+from ..core.state import Item, Summary
+from ..core.text import Voice, one_line
+from ..core.tokens import estimate, fitting_length
+from ..wire import FORMATS
+from .probes import probe_server
+from .web import fetch_json
+
+Complete = Callable[[str, int, float], str]  # prompt, output tokens, seconds
+
+_UNKNOWN_WINDOW = 8_192
+_LARGEST_CHUNK = 24_000
+_WORDS, _OUTPUT_TOKENS = 80, 300
+
+
+def through(endpoint: Endpoint, api_key: str) -> tuple[Complete, int]:
+    """A way to ask the endpoint, and its window."""
+
+    def complete(prompt: str, tokens: int, seconds: float) -> str:
+        body = {"model": endpoint.model, "messages": [{"role": "user", "content": prompt}], "max_tokens": tokens}
+        headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
+        response = fetch_json(f"{endpoint.base_url.rstrip('/')}/chat/completions", headers, seconds, body)
+        return FORMATS["chat_completions"].read_reply(response).text
+
+    served = probe_server(endpoint.base_url, endpoint.model, api_key)
+    return complete, served.window if served and served.window else _UNKNOWN_WINDOW
+
+
+def summarise(prose: Sequence[tuple[Item, str]], complete: Complete, window: int, seconds: float) -> Iterator[Summary]:
+    """Always from the originals, never from an earlier summary, so errors do not pile up."""
+    voice = Voice()
+    for chunk in _chunks(prose, min(window // 2, _LARGEST_CHUNK)):
+        said = voice.quote("archive", "\n".join(chunk.values()))
+        answer = complete(f"{said}\n\n{voice.say('ledger.summary_request', words=_WORDS)}", _OUTPUT_TOKENS, seconds)
+        if not (text := answer.rpartition("</think>")[2].strip()):
+            raise ValueError("the summariser's answer was empty")
+        yield Summary(min(chunk), max(chunk), one_line(text, _WORDS * 10))
+
+
+def _chunks(prose: Sequence[tuple[Item, str]], tokens: int) -> Iterator[dict[int, str]]:
+    chunk, room = dict[int, str](), tokens
+    for item, text in prose:
+        line = f"{item.role}: {text[: fitting_length(text, tokens - 8)]}"
+        if chunk and estimate(line) > room:
+            yield chunk
+            chunk, room = {}, tokens
+        chunk[item.number] = line
+        room -= estimate(line)
+    if chunk:
+        yield chunk

@@ -1,0 +1,53 @@
+"""A JSON request with a deadline for the whole exchange. On the request path, so it uses the standard library only."""
+
+from __future__ import annotations
+
+import json
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from ..core.settings import is_local
+
+_LARGEST_BODY = 16 << 20
+
+
+class Unreachable(Exception):
+    """No answer came in time."""
+
+
+def fetch_json(url: str, headers: Mapping[str, str], seconds: float, body: object = None) -> Any:
+    """POST where there is a body. None for an error status or anything but JSON."""
+    outcome: list[Any] = []
+    # A socket's timeout starts again with every byte, and does not cover the name lookup.
+    worker = threading.Thread(target=lambda: outcome.append(_exchange(url, headers, seconds, body)), daemon=True)
+    if seconds > 0:
+        worker.start()
+        worker.join(seconds)
+    if not outcome:
+        raise Unreachable(f"no answer within {max(seconds, 0):.1f} s")
+    if isinstance(outcome[0], Exception):
+        raise Unreachable(str(outcome[0]))
+    return outcome[0]
+
+
+def _exchange(url: str, headers: Mapping[str, str], seconds: float, body: object) -> Any:
+    import http.client
+    import urllib.request as web
+
+    # Built by hand to leave out redirects, which would carry the key to another host.
+    opener = web.OpenerDirector()
+    opener.add_handler(web.HTTPSHandler() if url.startswith("https") else web.HTTPHandler())
+    if not is_local(url):
+        opener.add_handler(web.ProxyHandler())
+    data = None if body is None else json.dumps(body).encode()
+    try:
+        request = web.Request(url, data, {"Content-Type": "application/json", "User-Agent": "hermes-lean", **headers})
+        with opener.open(request, timeout=seconds) as response:
+            content = response.read(_LARGEST_BODY) if response.status == http.client.OK else b""
+    except (OSError, ValueError, TypeError, http.client.HTTPException) as error:
+        return error
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError):
+        return None

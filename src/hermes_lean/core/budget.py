@@ -1,0 +1,71 @@
+"""One budget for prompt, tools, history and answer.
+
+Sizes are in the estimate's tokens. The server's count anchors what it has seen, so only the rest needs a margin.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .state import State
+
+LEAST_ANSWER = 512
+_MARGIN = 1.3
+_SLACK = 48  # the template's opening of the answer
+_PLAUSIBLE_SCALE = (0.3, 5.0)
+
+
+@dataclass(frozen=True)
+class Budget:
+    window: int
+    threshold: float
+    state: State
+
+    @property
+    def _factor(self) -> float:
+        # A tokenizer that did well on the text so far may not on the next, so a scale below 1 buys nothing.
+        return max(self.state.scale, 1.0)
+
+    def share(self, fraction: float) -> int:
+        return int(self.window * fraction / self._factor)
+
+    def expected(self, size: int) -> int:
+        """What the server will probably count."""
+        return self._count(size, 1.0)
+
+    def ceiling(self, size: int) -> int:
+        """What it will count at most."""
+        return self._count(size, _MARGIN) + _SLACK
+
+    def _count(self, size: int, margin: float) -> int:
+        state = self.state
+        known, rest = (state.reported, size - state.sent) if state.reported and size >= state.sent else (0, size)
+        return known + int(rest * self._factor * margin)
+
+    def fits(self, size: int) -> bool:
+        return self.ceiling(size) + LEAST_ANSWER <= self.window
+
+    def excess(self, size: int) -> int:
+        return int((self.ceiling(size) + LEAST_ANSWER - self.window) / self._factor / _MARGIN) + 1
+
+    def history_share(self, fixed: int) -> int:
+        """Up to the threshold, but a quarter of the window where the fixed part alone comes near that."""
+        most = self.share(1 - min(max(self.window // 8, LEAST_ANSWER), 16_384) / self.window)
+        return max(min(max(self.share(self.threshold), fixed + self.share(1 / 4)), most) - fixed, 0)
+
+    def is_full(self, size: int, fixed: int) -> bool:
+        return self.expected(size) / self._factor > fixed + self.history_share(fixed)
+
+    def output_cap(self, size: int, asked: int | None) -> int | None:
+        if asked is None:
+            return None
+        return min(asked, self.state.learned_cap or asked, max(self.window - self.ceiling(size), LEAST_ANSWER))
+
+
+def anchor(state: State, prompt_tokens: int) -> None:
+    """Take the server's count of the last request, unless it cannot be a count of that request."""
+    scale = prompt_tokens / max(state.sent, 1)
+    plausible = _PLAUSIBLE_SCALE[0] <= scale <= _PLAUSIBLE_SCALE[1]
+    state.reported = prompt_tokens if plausible else 0
+    if plausible:
+        state.scale = scale

@@ -1,0 +1,139 @@
+"""The decisions that a request calls for before it is fitted to the window: modes, tools and hints."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..wire.view import Role
+from . import ledger, tool_requests
+from .draft import Draft
+from .history import Intake
+from .loading import OPENING_SHARE, UNSURE
+from .routing import Route, opening_tools
+from .skills import SkillIndex
+from .state import Step
+from .text import paragraphs
+
+_STOCK_PROMPT_SHARE = 1 / 4
+
+
+def choose_modes(draft: Draft, intake: Intake) -> None:
+    """Modes are fixed for a model. Another model has no cached prefix, so it starts cold."""
+    state, policy, settings, window = draft.state, draft.policy, draft.policy.settings, draft.budget.window
+    chosen = (settings.loading in ("auto", state.loading)) and (settings.detail in ("auto", state.detail))
+    if not state.loading or (intake.withdrawn and all(step.item.number > state.sent_through for step in intake.steps)):
+        state.layout_due = "first request"
+    elif state.model != policy.model:
+        state.layout_due = state.layout_due or f"model changed to {policy.model}"
+        state.scale, state.reported = 1.0, 0
+    elif not chosen:
+        state.layout_due = state.layout_due or "settings changed"
+    if state.layout_due and state.layout_due != "compaction":
+        state.model = policy.model
+        state.loading = settings.loading_for(policy.local, window)
+        state.detail = settings.detail_for(policy.local, window)
+        state.short_prompt = state.detail == "compact" and not state.off
+    if not state.short_prompt and draft.stock_system_tokens() > window * _STOCK_PROMPT_SHARE:
+        state.short_prompt, state.break_due = True, "the full prompt is too large for the window"
+
+
+def follow_host(draft: Draft, intake: Intake) -> None:
+    """Forget what was decided about messages that the host has taken back or changed."""
+    state = draft.state
+    if any(item.number <= state.sent_through for item in intake.withdrawn):
+        first = min(item.number for item in intake.withdrawn)
+        state.summaries = [summary for summary in state.summaries if summary.last < first]
+        state.described, state.reported = {}, 0
+    if intake.edited_at is not None:
+        state.reported = 0
+    if state.carry and (any(item.compacted for item in intake.withdrawn) or not _carry_holds(draft)):
+        state.carry, state.compaction_due = None, True
+        for step in draft.steps:
+            step.item.compacted = False
+            intake.changed.append(step.item)
+
+
+def _carry_holds(draft: Draft) -> bool:
+    assert draft.state.carry
+    steps, anchor, sent_through = draft.steps, draft.state.carry.anchor, draft.state.sent_through
+    last_hidden = max((place for place, step in enumerate(steps) if step.item.compacted), default=-1)
+    return (
+        any(step.item.number == anchor for step in steps)
+        and not any(step.item.number > sent_through and not step.item.compacted for step in steps[: last_hidden + 1])
+        and not (0 <= last_hidden < len(steps) - 1 and steps[last_hidden + 1].item.role is Role.RESULT)
+    )
+
+
+def new_message(draft: Draft) -> Step | None:
+    """The user's latest message, unless it was sent before."""
+    latest = _latest_message(draft)
+    return latest if latest and latest.item.number > draft.state.sent_through else None
+
+
+def _latest_message(draft: Draft) -> Step | None:
+    return next((step for step in reversed(draft.steps) if step.item.opens_turn), None)
+
+
+def choose_tools(draft: Draft, route_for: Callable[[Step], Route]) -> None:
+    state, loader, message = draft.state, draft.loader, new_message(draft)
+    if not draft.view.tools:
+        state.layout_due, state.offered = "", {}
+        return
+    if not state.offered:
+        state.layout_due = "first request"
+    if message:
+        state.fresh_tools = []
+    if state.layout_due and (message or state.layout_due != "reset"):
+        latest = _latest_message(draft)
+        _start_cold(draft, route_for(latest) if latest else None)
+    elif message and not state.off:
+        route = route_for(message)
+        wanted = {name: route.reasons.get(name, "routed") for name in route.tools} if route.sure else {}
+        schemas, _ = loader.load({**{n: why for n, why in loader.floor().items() if n not in state.offered}, **wanted})
+        message.item.note = draft.policy.voice.quote("hint", schemas)
+    _follow_calls(draft)
+
+
+def _start_cold(draft: Draft, route: Route | None) -> None:
+    state, loader = draft.state, draft.loader
+    welcome = {}
+    if state.layout_due == "compaction":
+        welcome = {name: offer.why for name, offer in state.offered.items() if name in state.fresh_tools}
+    else:
+        keep = {} if state.layout_due in ("first request", "reset", "lean is on") else state.offered
+        welcome = {name: offer.why for name, offer in keep.items()}
+    if route:
+        names = opening_tools(route, loader.toolbox.catalog, draft.budget.share(OPENING_SHARE))
+        routed = {name: route.reasons.get(name, "routed") if route.sure else UNSURE for name in names}
+        welcome = {**routed, **welcome}
+        state.fresh_tools = list(route.tools)
+    called = dict.fromkeys(draft.called(draft.visible()), "called")
+    state.offered = {}
+    loader.lay_out(called, welcome)
+    state.break_due, state.layout_due, state.reported = state.layout_due, "", 0
+
+
+def _follow_calls(draft: Draft) -> None:
+    state, loader = draft.state, draft.loader
+    visible = draft.visible()
+    new = [step for step in visible if step.item.number > state.sent_through]
+    own = draft.policy.voice.names
+    if gone := [name for name in state.offered if name not in loader.toolbox and name not in own]:
+        for name in set(gone) - set(draft.called(visible)):
+            del state.offered[name]
+    loader.require([name for name in draft.view.forced_tools if name in loader.toolbox], "forced by the host")
+    called = draft.called(new)
+    if loader.bridging:
+        loader.load({name: "called" for name in called if name in loader.toolbox})
+    else:
+        loader.require(called, "called")
+    for step in new:
+        if step.item.role is Role.RESULT and (error := ledger.tool_error(step.entry.text)):
+            step.item.note = draft.policy.voice.quote("hint", loader.after_failure(step.item.source, error))
+
+
+def name_skills(draft: Draft, skills: SkillIndex) -> None:
+    if (message := new_message(draft)) and draft.state.short_prompt:
+        named = "".join(step.item.note for step in draft.visible())
+        lines = tool_requests.skill_lines(skills, message.item.words, draft.loader, named)
+        message.item.note = paragraphs(message.item.note, draft.policy.voice.quote("hint", lines))
