@@ -58,7 +58,13 @@ def _needs_more(statement: ast.stmt, stock_names: Collection[str]) -> bool:
             return module == _MODULE and any(alias.name not in stock_names for alias in names)
         case ast.Import(names=names):
             return any(alias.name == _MODULE for alias in names)
-        case ast.Assign() | ast.AnnAssign() | ast.Expr() | ast.Return():  # `importlib.import_module("hermes_tools")`
-            calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
-            return any(isinstance(arg, ast.Constant) and arg.value == _MODULE for call in calls for arg in call.args)
+        case ast.Assign() | ast.AnnAssign() | ast.Expr() | ast.Return():
+            return any(map(_imports_by_name, ast.walk(statement)))
+    return False
+
+
+def _imports_by_name(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[ast.Constant(value=module), *_]):
+            return name in ("__import__", "import_module") and module == _MODULE
     return False

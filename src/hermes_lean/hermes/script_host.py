@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import importlib
 import inspect
+import sys
+import threading
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from ..wire.view import Json, Tool
@@ -15,6 +18,7 @@ _NEED_THE_AGENT = {"clarify", "read_terminal", "execute_code"}
 _OUR_TOOLSET = "lean"
 
 
+@cache
 def _find(name: str, *modules: str) -> Any:
     """The attribute from the first of these modules that has it, or None. Releases move and add them."""
     for module in modules:
@@ -128,3 +132,28 @@ def _calling_agent(session_id: str) -> Any:
             if hasattr(agent, "enabled_toolsets") and hasattr(agent, "disabled_toolsets"):
                 return agent if (getattr(agent, "session_id", "") or "") == session_id else None
     return None
+
+
+class StreamKeeper:
+    """Gives the process its standard streams back after scripts that overlapped.
+
+    Up to 0.19 Hermes points them at the null device for each call of a script, then restores what it found and closes
+    the device. When two chats' calls overlap, one restores the other's closed file, and every later print fails.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._running = 0
+        self._streams = (sys.stdout, sys.stderr)
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._running:
+                self._streams = (sys.stdout, sys.stderr)
+            self._running += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._running -= 1
+            if getattr(sys.stdout, "closed", False):
+                sys.stdout, sys.stderr = self._streams

@@ -29,7 +29,7 @@ _DEDUPLICATED = {"read_file", "search_files", "skill_view"}
 # A remote backend gets each reply in Base64 inside one shell argument, which Linux limits to 128 KiB.
 _PAGE_CHARS = 80_000
 _UNTRUSTED = re.compile(r"<untrusted_tool_result [^\n]*>\n[^\n]*\n\n(.*)\n</untrusted_tool_result>", re.DOTALL)
-_TRACEBACK = re.compile(r'^(?:Traceback \(most recent call last\):$|  File ")', re.MULTILINE)
+_TRACEBACK = re.compile(r'^(?:Traceback \(most recent call last\):$|  File ".*script\.py", line \d+$)', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,9 @@ class ScriptRun:
         stock = script_host.stock_tools() & self._tools.keys()
         # With none of its seven enabled Hermes accepts them all, so a name can carry calls while its tool is refused.
         self._carrier = next((name for name in _CARRIERS if name in stock), _CARRIERS[0])
-        self._stubs = module_source(tool for name, tool in self._tools.items() if name not in stock)
+        added = [tool for name, tool in self._tools.items() if name not in stock]
+        direct = {tool.name for tool in added if not script_host.works_from_a_script(tool.name)}
+        self._stubs = module_source(added, refused=direct)
         self._marker = f"_lean_{hashlib.sha256(encode({self._carrier: self._stubs})).hexdigest()[:8]}"
         self._bootstrap = bootstrap(self._carrier, self._marker)
         extended = inject(code, self._bootstrap, stock | _STOCK_HELPERS)

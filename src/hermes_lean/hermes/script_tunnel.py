@@ -16,6 +16,7 @@ from typing import Any
 from ..scripts.child.tunnel import ENVELOPE
 from ..scripts.rpc import error_reply
 from ..wire.view import Json
+from .script_host import StreamKeeper
 from .script_run import ScriptRun, ScriptScope
 
 __all__ = ["ScriptScope", "ScriptTunnel"]
@@ -32,6 +33,9 @@ _caller: ContextVar[ScriptRun | _Unpacked | None] = ContextVar("hermes_lean_scri
 
 
 class ScriptTunnel:
+    def __init__(self) -> None:
+        self._streams = StreamKeeper()
+
     def run(self, args: Json, next_call: NextCall, scope: ScriptScope, **context: Any) -> Any:
         """Handle a call of `execute_code`."""
         run = ScriptRun(scope, context)
@@ -42,7 +46,8 @@ class ScriptTunnel:
             _log.exception("Cannot extend a script")
             scope.report(f"Scripts reach only Hermes' own tools: {error}")
         try:
-            return run.explain(_as(run, next_call, args))
+            with self._streams:
+                return run.explain(_as(run, next_call, args))
         finally:
             run.close()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from ..core.signatures import Parameter, exported_names, function
 from ..wire.view import Tool
@@ -39,12 +39,21 @@ def load_result(id: str) -> Any:
 '''
 
 
-def module_source(tools: Iterable[Tool], preamble: str = "") -> str:
-    """The module needs `ToolError` and `_send(request)`, from `preamble` or from the namespace that it runs in."""
+def module_source(tools: Iterable[Tool], preamble: str = "", refused: Collection[str] = ()) -> str:
+    """The module needs `ToolError` and `_send(request)`, from `preamble` or from the namespace that it runs in.
+
+    A tool that the host will refuse takes any arguments, so that the script hears why and not of a wrong argument.
+    """
     by_name = {tool.name: tool for tool in tools}
     names = exported_names(by_name)
     head = _MODULE.format(preamble=preamble, exports=["ToolError", "call_tool", "load_result", *names.values()])
-    return "\n\n".join([head, *(_stub(by_name[tool_name], name) for tool_name, name in names.items())])
+    stubs = (
+        f"def {name}(*_: Any, **__: Any) -> Any:\n    return _invoke({tool_name!r}, {{}})\n"
+        if tool_name in refused
+        else _stub(by_name[tool_name], name)
+        for tool_name, name in names.items()
+    )
+    return "\n\n".join([head, *stubs])
 
 
 def _stub(tool: Tool, name: str) -> str:

@@ -10,10 +10,13 @@ import base64
 import json
 import os
 import sys
+import time
 import zlib
 from typing import Any
 
 ENVELOPE = "hermes_lean"
+# Hermes 0.22 turns a carrier away while a hook is busy with another chat's. The call inside has not been seen yet.
+HOOK_BUSY = "callback timed out or is still running"
 
 
 class ToolError(RuntimeError):
@@ -28,7 +31,12 @@ def install(carrier: str, marker: str, first_page: dict[str, Any]) -> None:
     error = vars(module).get("ToolError", ToolError)  # one class for all the cells of a kernel
 
     def exchange(request: dict[str, Any]) -> Any:
-        return stock._call(carrier, {ENVELOPE: request})
+        for pause in (0, 0.02, 0.1, 0.5):
+            time.sleep(pause)
+            page = stock._call(carrier, {ENVELOPE: request})
+            if not (isinstance(page, dict) and HOOK_BUSY in str(page.get("error"))):
+                break
+        return page
 
     def receive(page: Any) -> Any:
         data = ""
