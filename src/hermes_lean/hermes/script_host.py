@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any
 
 from ..wire.view import Json, Tool
+from . import internals
 
 _CALL_IDS = ("task_id", "session_id", "turn_id", "api_request_id")
 # In the registry, but only the agent's loop has what they need; `execute_code` would escape the script's limits.
@@ -70,16 +71,11 @@ def dispatch(tool_name: str, arguments: Json, context: Mapping[str, Any]) -> Any
     return handle_function_call(tool_name, arguments, **{key: context.get(key) for key in _CALL_IDS})
 
 
-def forget_reads(task_id: str) -> None:
-    """Make Hermes answer the next read in full, where it would say "unchanged" or block a repetition."""
-    read_tracking = ("tools.file_tools_read_tracking", "tools.file_tools")
-    for reset in (
-        _find("reset_file_dedup", *read_tracking),
-        _find("notify_other_tool_call", *read_tracking),
-        _find("reset_skill_view_dedup", "tools.skills_tool_dedup"),
-    ):
-        if reset:
-            reset(task_id or "default")  # with no id, the reads of every chat would be forgotten
+def allow_repeats(task_id: str) -> None:
+    """Make Hermes answer the next read or search in full, where it would say "unchanged" or block a repetition."""
+    internals.forget_reads(task_id)
+    if end_streak := _find("notify_other_tool_call", "tools.file_tools_read_tracking", "tools.file_tools"):
+        end_streak(task_id or "default")
 
 
 def redact(text: str) -> str:

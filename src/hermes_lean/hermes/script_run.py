@@ -96,7 +96,7 @@ class ScriptRun:
         if self._ended or name not in self._tools:
             raise Refused.because("unknown", name=name)
         if name in _DEDUPLICATED:
-            script_host.forget_reads(self._context.get("task_id", ""))
+            script_host.allow_repeats(self._context.get("task_id", ""))
         record, number = CallRecord.of(name, arguments), len(self._calls)
         self._calls.append(record)
         result = None
@@ -128,7 +128,7 @@ class ScriptRun:
         self._ended = True
         self._pages.clear()
         if any(call.name in _DEDUPLICATED for call in self._calls):  # the model has not seen what the script read
-            script_host.forget_reads(self._context.get("task_id", ""))
+            script_host.allow_repeats(self._context.get("task_id", ""))
 
     def _dispatch(self, call: ToolCall) -> Any:
         name, arguments = call.name, call.arguments

@@ -33,8 +33,9 @@ class Server:
     def close(self) -> None:
         """Does not wait for a callback that is still running: its answer goes nowhere."""
         self._closing = True
-        with suppress(OSError):
-            self._listener.shutdown(socket.SHUT_RDWR)  # wakes accept() on Linux; elsewhere its timeout does
+        with suppress(OSError), socket.socket(self._listener.family) as knock:
+            knock.setblocking(False)
+            knock.connect(self.address)  # wakes accept(); if the script has removed the socket, its timeout does
         self._acceptor.join()
         self._listener.close()
         for connection in self._connections:
@@ -42,7 +43,7 @@ class Server:
                 connection.shutdown(socket.SHUT_RDWR)
 
     def _accept(self) -> None:
-        self._listener.settimeout(0.05)
+        self._listener.settimeout(0.25)
         while not self._closing:
             with suppress(OSError):
                 connection, _ = self._listener.accept()
