@@ -1,0 +1,32 @@
+"""`doctor`: prove on a recorded request that trimming happens."""
+
+from __future__ import annotations
+
+import argparse
+
+from .terminal import Page, add_hermes_arguments, recording
+
+_STYLES = {"ok": "green", "warning": "yellow", "fault": "red"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_hermes_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..hermes.diagnosis import diagnose
+    from ..hermes.recording import Installation
+
+    installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
+    with recording(installation):
+        findings = diagnose(installation)
+
+    page, (window, source) = Page(), installation.window
+    print(f"Hermes   {installation.hermes.version}, {installation.hermes.python}")
+    print(f"Profile  {installation.home}")
+    if window:
+        print(f"Window   {window:,} tokens ({source})")
+    for finding in findings:
+        page.line()
+        page.line(f"{finding.level.upper()}: {finding.text}", _STYLES[finding.level])
+    return 2 if any(finding.level == "fault" for finding in findings) else 0

@@ -1,0 +1,78 @@
+"""`setup`: switch the plugin on in a profile's config.yaml, or take that back."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from typing import TYPE_CHECKING, Any
+
+from ..core.errors import LeanError
+from .terminal import Page, add_hermes_arguments
+
+if TYPE_CHECKING:
+    from ..hermes.setup import Plan
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--yes", action="store_true", help="do not ask")
+    parser.add_argument("--undo", action="store_true", help="take back what setup changed, and nothing else")
+    add_hermes_arguments(parser, records=False)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..hermes.changes import is_enabled
+    from ..hermes.locate import find_hermes, find_home
+    from ..hermes.plugin_folders import conflicts
+    from ..hermes.setup import plan_setup, plan_undo
+
+    home, page = find_home(args.profile), Page()
+    if args.undo:
+        plan = plan_undo(home)
+    else:
+        hermes = find_hermes(args.hermes)
+        plan = plan_setup(hermes, home)
+        for warning in conflicts(hermes, home, plan.new.values()):
+            page.line(f"Warning: {warning}", "yellow")
+
+    if plan.is_empty:
+        page.line("Nothing to take back." if args.undo else f"Already set up in {plan.old.path}.")
+    else:
+        _show(plan, page, args.undo)
+        if not (args.yes or _agrees()):
+            page.line("Nothing was changed.")
+            return 1
+        plan.carry_out()
+        check = "" if args.undo else " `hermes lean doctor` checks the result."
+        page.line(f"Done. Restart running Hermes sessions and gateways.{check}")
+    if args.undo and is_enabled(plan.new.values()):
+        page.line("The plugin stays enabled, since setup did not enable it: `hermes plugins disable hermes-lean`.")
+    return 0
+
+
+def _show(plan: Plan, page: Page, undo: bool) -> None:
+    from ..hermes.changes import ENGINE
+    from ..hermes.config import ABSENT
+    from ..hermes.plugin_folders import link_folder
+
+    def shown(value: Any) -> str:
+        return "(not set)" if value is ABSENT else json.dumps(value, ensure_ascii=False, default=str)
+
+    if plan.changes:
+        print(f"Changes to {plan.old.path}:")
+    for change in plan.changes:
+        print(f"  {'.'.join(change.key)}: {shown(change.before)} -> {shown(change.after)}")
+        if change.reason:
+            print(f"      {change.reason}")
+        if change.key == ENGINE and not undo and change.before not in (ABSENT, None, "", "compressor"):
+            page.line(f"This replaces your context engine {shown(change.before)}; --undo brings it back.", "yellow")
+    if plan.link:
+        print(f"Write {link_folder(plan.old.path.parent)}, so that Hermes loads the plugin from this environment.")
+    if plan.unlink:
+        print(f"Remove {link_folder(plan.old.path.parent)}, which setup wrote.")
+
+
+def _agrees() -> bool:
+    try:
+        return input("Go ahead? [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        raise LeanError("there was no answer, so nothing was changed; --yes skips the question") from None

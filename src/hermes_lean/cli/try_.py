@@ -1,0 +1,64 @@
+"""`try`: one message through real Hermes, without and with the plugin."""
+
+from __future__ import annotations
+
+import argparse
+from typing import TYPE_CHECKING
+
+from ..core.errors import LeanError
+from .terminal import Page, add_hermes_arguments, recording, share
+
+if TYPE_CHECKING:
+    from ..wire.view import Json
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("message", nargs="*", default=["hello"], metavar="MESSAGE", help='by default "hello"')
+    add_hermes_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..hermes.recording import Installation, Job
+    from ..hermes.reports import audit_recording, differences_from_real
+
+    job = Job(" ".join(args.message))
+    if not job.message.strip():
+        raise LeanError("the message is empty")
+    installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
+    installation.hermes.require_middleware()
+    with recording(installation):
+        stock, lean = installation.record_stock(job), installation.record_lean(job)
+
+    page, (window, source) = Page(), installation.window
+    before, after = _parts(audit_recording(stock)), _parts(audit_recording(lean))
+    said = job.message if len(job.message) <= 40 else f"{job.message[:37]}..."
+    page.line(f'"{said}" in Hermes {installation.hermes.version}, in tokens (built-in estimate)', "bold")
+    page.line()
+    counts = ("Tools offered", len(stock.view.tools), len(lean.view.tools))
+    page.table(("", "stock", "lean"), [*((part, before[part], after[part]) for part in before), counts])
+    page.line()
+    ratio = before["Total"] / after["Total"]
+    verdict = f"{ratio:.1f}x smaller" if ratio > 1 else "No smaller"
+    shares = f"{share(after['Total'], window)} of the window instead of {share(before['Total'], window)}"
+    page.line(f"{verdict}: {shares} ({window:,} tokens, {source}).", "bold")
+    page.line(f"Offered at once: {', '.join(tool.name for tool in lean.view.tools)}.")
+    for note in [*differences_from_real(installation, stock), *lean.facts["log"]]:
+        page.line(note, "dim")
+    if not installation.is_set_up:
+        page.line("Nothing was changed. `hermes-lean setup` switches it on.")
+    return 0
+
+
+def _parts(report: Json) -> dict[str, int]:
+    from ..core.audit_prompt import OWN, SKILLS
+
+    own, skills = (sum(b["tokens"] for b in report["blocks_breakdown"] if b["kind"] == kind) for kind in (OWN, SKILLS))
+    tokens = report["tokens"]
+    return {
+        "Tool schemas": tokens["tools"],
+        "Guidance": tokens["system_prompt"] - own - skills,
+        "Skills index": skills,
+        "Identity, context files, memory": own,
+        "Message": tokens["messages"],
+        "Total": tokens["total"],
+    }

@@ -1,0 +1,70 @@
+"""The model server that a profile is configured for."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..core.settings import is_local
+from ..wire.view import Json
+from .config import names, section, whole_number
+
+_LM_STUDIO = ("lmstudio", "lm-studio", "lm_studio")
+
+
+@dataclass(frozen=True)
+class ModelEndpoint:
+    model: str
+    provider: str
+    base_url: str  # empty where Hermes knows it from the provider's name
+    api_mode: str  # likewise
+    context_length: int | None
+    api_key: str = field(repr=False)
+
+    @property
+    def local(self) -> bool:
+        return is_local(self.base_url, self.provider)
+
+    @property
+    def is_lm_studio(self) -> bool:
+        return self.provider in _LM_STUDIO
+
+
+def read_endpoint(config: Json, environment: Mapping[str, str]) -> ModelEndpoint:
+    """Hermes' own resolver is no use here: it needs credentials, and refreshes them."""
+    model = section(config, "model") or {"default": config.get("model")}
+    provider = str(model.get("provider") or config.get("provider") or "auto").strip().lower()
+    named = _named_provider(config, provider.removeprefix("custom:"))
+
+    def first(*keys: str) -> str:
+        value = next((place[key] for place in (model, named) for key in keys if place.get(key)), "")
+        return re.sub(r"\$\{(\w+)\}", lambda match: environment.get(match[1], ""), str(value)).strip()
+
+    base_url = first("base_url", "api_base", "api", "url") or str(config.get("base_url") or "")
+    if not base_url and provider in _LM_STUDIO:
+        base_url = environment.get("LM_BASE_URL") or "http://127.0.0.1:1234/v1"
+    if not base_url and provider in ("custom", "auto"):
+        base_url = environment.get("CUSTOM_BASE_URL") or environment.get("OPENAI_BASE_URL", "")
+    name = first("default", "model", "default_model") or str(model.get("name") or "")
+    window = first("context_length") or section(named, "models", name).get("context_length")
+    return ModelEndpoint(
+        model=name,
+        provider=provider,
+        base_url=base_url,
+        api_mode=first("api_mode", "transport"),
+        context_length=whole_number(window or config.get("context_length")) or None,
+        api_key=first("api_key") or environment.get(first("key_env", "api_key_env"), ""),
+    )
+
+
+def _named_provider(config: Json, name: str) -> Json:
+    entries = [*section(config, "providers").items(), *((None, entry) for entry in names(config, "custom_providers"))]
+    for key, entry in entries:
+        if isinstance(entry, dict) and name in (_slug(key), _slug(entry.get("name"))):
+            return entry
+    return {}
+
+
+def _slug(name: object) -> str:
+    return str(name).strip().lower().replace(" ", "-")

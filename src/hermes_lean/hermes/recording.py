@@ -1,0 +1,209 @@
+"""Recording the first request of real Hermes for a profile: as stock, with the plugin, or just as it is set up."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from ..backends.probes import Served, probe_server
+from ..core.errors import LeanError
+from ..core.settings import read_settings
+from ..wire import FORMATS
+from ..wire.view import Json, View
+from . import KILL_SWITCHES, plugin_folders
+from .changes import ENGINE, HERMES_MINIMUM, applied, is_enabled, needed_changes, reversals, without_plugin
+from .config import ABSENT, SETTINGS, lookup, profile_environment, section, updated
+from .config_file import ConfigFile
+from .endpoint import read_endpoint
+from .locate import find_hermes, find_home
+from .recorder import recording_endpoint
+from .scratch import Scratch
+from .setup import Journal
+
+_PATIENCE = 300  # seconds; an MCP server may have to be downloaded first
+_DEFAULT_WINDOW = 65_536
+
+
+class NoRequest(LeanError):
+    """Hermes stopped before it sent anything."""
+
+
+@dataclass(frozen=True)
+class Job:
+    message: str = "hello"
+    platform: str = "cli"
+    toolsets: tuple[str, ...] | None = None
+    all_tools: bool = False
+
+
+@dataclass(frozen=True)
+class Recording:
+    request: Json
+    facts: Json  # what one_request.py found out about the agent
+
+    @cached_property
+    def view(self) -> View:
+        return FORMATS[self.facts["recorded_mode"]].read(self.request)
+
+    @cached_property
+    def toolsets(self) -> dict[str, str]:
+        """Tool name to toolset, also for the tools that Hermes adds outside its registry."""
+        return {
+            **{name: toolset or "plugin" for name, toolset in self.facts["toolsets"].items()},
+            **dict.fromkeys(self.facts["bridge_tools"], "tool_search"),
+            **dict.fromkeys(self.facts["engine_tools"], "context_engine"),
+            **dict.fromkeys(self.facts["memory_tools"], "memory_provider"),
+        }
+
+
+class Installation:
+    """The user's set-up, only ever read. Without a model in it, a local one with a 64K window is assumed."""
+
+    def __init__(self, hermes: str | None, profile: str | None, *, mcp: bool = True, window: int | None = None) -> None:
+        self.home = find_home(profile)
+        self.config = ConfigFile.read(self.home).values()
+        self.hermes = find_hermes(hermes)
+        self.environment = profile_environment(self.home)
+        self.endpoint = read_endpoint(self.config, self.environment)
+        self.settings, self.setting_problems = read_settings(lookup(self.config, SETTINGS, None))
+        self.has_model = bool(self.endpoint.model or self.endpoint.base_url)
+        self.mcp = mcp
+        self._asked_window, self._hermes_window = window, 0
+
+    @cached_property
+    def served(self) -> Served | None:
+        """Only a server of the user's own is asked."""
+        endpoint = self.endpoint
+        is_own = endpoint.local and endpoint.base_url
+        return probe_server(endpoint.base_url, endpoint.model, endpoint.api_key) if is_own else None
+
+    @property
+    def window(self) -> tuple[int, str]:
+        """Its size, and where that came from. Hermes' own figure is known after the first recording."""
+        if self._asked_window:
+            return self._asked_window, "--window"
+        if self.settings.window:
+            return self.settings.window, "the window setting"
+        if self.served and self.served.window:
+            return self.served.window, self.served.source
+        if self.endpoint.context_length:
+            return self.endpoint.context_length, "model.context_length"
+        return (self._hermes_window, "Hermes' model data") if self.has_model else (_DEFAULT_WINDOW, "assumed")
+
+    @property
+    def kill_switch(self) -> str | None:
+        off = ("0", "false", "no", "off")
+        return next((name for name in KILL_SWITCHES if self.environment.get(name, "").strip().lower() in off), None)
+
+    @property
+    def is_active(self) -> bool:
+        is_loadable = not plugin_folders.needs_link(self.hermes, self.home) or plugin_folders.is_linked(self.home)
+        return is_enabled(self.config) and is_loadable and self.hermes.has_middleware and not self.kill_switch
+
+    @property
+    def is_set_up(self) -> bool:
+        return self.is_active and lookup(self.config, ENGINE) == "lean"
+
+    @property
+    def configured_servers(self) -> Json:
+        servers = section(self.config, "mcp_servers")
+        return {str(name): server for name, server in servers.items() if lookup(server, ("enabled",), True)}
+
+    @property
+    def started_servers(self) -> Json:
+        """Without its tokens, a server that uses OAuth would open a browser."""
+        servers = self.configured_servers if self.mcp else {}
+        return {name: server for name, server in servers.items() if lookup(server, ("auth",)) != "oauth"}
+
+    @cached_property
+    def stock_config(self) -> Json:
+        journal = Journal.read(self.home)
+        return without_plugin(applied(self.config, reversals(self.config, journal.changes if journal else [])))
+
+    def record_stock(self, job: Job) -> Recording:
+        """Stock Hermes refuses a small window, so it is told of the smallest that it accepts."""
+        recording = self._record(job, self.stock_config, self.environment, least_window=HERMES_MINIMUM)
+        self._hermes_window = recording.facts["window"]
+        return recording
+
+    def record_as_configured(self, job: Job) -> Recording:
+        return self._record(job, self._with_auto_resolved(self.config), self.environment)
+
+    def record_lean(self, job: Job) -> Recording:
+        """As configured where the plugin is on, else as it would be after `setup`."""
+        if self.is_set_up:
+            return self.record_as_configured(job)
+        config = self._with_auto_resolved(applied(self.config, needed_changes(self.config, self.endpoint)))
+        environment = {name: value for name, value in self.environment.items() if name not in KILL_SWITCHES}
+        return self._record(job, config, environment, link=True)
+
+    def _with_auto_resolved(self, config: Json) -> Json:
+        """The plugin would take the recorder for a local server, whatever the real provider is."""
+        local, (window, _) = self.endpoint.local or not self.has_model, self.window
+        loading, detail = self.settings.loading_for(local, window), self.settings.detail_for(local, window)
+        explicit = {"loading": loading, "detail": detail, "window": window}
+        return updated(config, SETTINGS, section(config, *SETTINGS) | explicit)
+
+    def _record(
+        self, job: Job, config: Json, environment: dict[str, str], *, least_window: int = 0, link: bool = False
+    ) -> Recording:
+        config = updated(config, ("mcp_servers",), self.started_servers or ABSENT)
+        order = asdict(job) | asdict(replace(self.endpoint, api_key="", model=self.endpoint.model or "local-model"))
+        order |= {"window": self.window[0], "least_window": least_window}
+        order["memory_provider"] = lookup(config, ("memory", "provider"), "")
+        with tempfile.TemporaryDirectory(prefix="hermes-lean-", ignore_cleanup_errors=True) as root:
+            scratch = Scratch(Path(root).resolve(), self.home)
+            scratch.fill(config)
+            if link and plugin_folders.needs_link(self.hermes, scratch.home):
+                plugin_folders.write_link(scratch.home)
+            return self._run(scratch, config, environment, order)
+
+    def _run(self, scratch: Scratch, config: Json, environment: dict[str, str], order: Json) -> Recording:
+        job_file, answer_file, log_file, tools_flag = (scratch.root / name for name in ("job", "answer", "log", "flag"))
+        requests: list[Json] = []
+
+        def keep(request: Json) -> bool:
+            """A request without tools is for a title or the like, unless the agent has none."""
+            if requests or not tools_flag.exists() or (tools_flag.read_text() and not request.get("tools")):
+                return False
+            requests.append(request)
+            assert process.stdin
+            process.stdin.close()
+            return True
+
+        with recording_endpoint(keep) as url, log_file.open("wb") as log:
+            job_file.write_text(json.dumps(order | {"recorder": url, "tools_flag": str(tools_flag)}))
+            command = [self.hermes.python, "-P", Path(__file__).with_name("one_request.py"), job_file, answer_file]
+            variables = scratch.environment(environment, config, url) | self._surface(order)
+            with subprocess.Popen(
+                list(map(str, command)), stdin=subprocess.PIPE, stdout=log, stderr=log, env=variables
+            ) as process:
+                try:
+                    process.wait(_PATIENCE)
+                except subprocess.TimeoutExpired:
+                    process.kill()
+                    raise NoRequest(f"Hermes sent no request in {_PATIENCE} seconds. Try --no-mcp.") from None
+        facts = json.loads(scratch.with_real_paths(answer_file.read_text())) if answer_file.exists() else {}
+        if not (requests and facts):
+            cause = facts.get("error") or log_file.read_text("utf-8", "replace").strip()[-600:]
+            raise NoRequest(f"Hermes sent no request: {cause}")
+        return Recording(json.loads(scratch.with_real_paths(json.dumps(requests[0]))), facts)
+
+    def _surface(self, order: Json) -> dict[str, str]:
+        """What the CLI or the gateway puts into the environment before it starts an agent."""
+        if order["platform"] == "cli":
+            return {"TERMINAL_CWD": str(Path.cwd())} | ({"HERMES_INTERACTIVE": "1"} if order["all_tools"] else {})
+        folder = os.path.expanduser(str(lookup(self.config, ("terminal", "cwd"), ".")))  # noqa: PTH111
+        folder = folder if Path(folder).is_absolute() else str(Path.cwd())
+        return {"TERMINAL_CWD": folder, "HERMES_PLATFORM": order["platform"], "HERMES_EXEC_ASK": "1"}
+
+
+def stock_tools(hermes: str | None, profile: str | None) -> tuple[list[Json], dict[str, str]]:
+    """The user's tools as an OpenAI array, those behind Hermes' Tool Search included, and the toolset of each."""
+    recording = Installation(hermes, profile).record_stock(Job())
+    return recording.facts["tools"], recording.toolsets
