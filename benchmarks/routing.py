@@ -2,8 +2,8 @@
 
     python benchmarks/routing.py [--data FOLDER] [--semantic] [--misses SET]
 
-The tools are those of an installed Hermes, with every everyday toolset on. With the data folder, the public regression
-set is scored too, and the sets are run again beside 824 MCP tools.
+The tools are those of an installed Hermes, without and with the toolsets that need setting up. With the data
+folder, the public regression set is scored too, and the sets are run again beside 824 MCP tools.
 """
 
 import argparse
@@ -24,6 +24,7 @@ EVERYDAY = {
     *("browser", "clarify", "code_execution", "cronjob", "delegation", "file", "homeassistant", "image_gen"),
     *("memory", "session_search", "skills", "terminal", "todo", "tts", "vision", "web"),
 }
+NEED_SET_UP = {"browser", "homeassistant", "image_gen"}
 FLOOR = {"memory", "skill_view"}
 BUDGET = 65_536 // 4
 
@@ -52,13 +53,14 @@ def own_cases(name: str) -> list[Case]:
 
 
 def public_cases(data: Path) -> list[Case]:
-    """Without the rows whose label is only what was allowed, or a toolset that is not on here."""
+    """Without the rows whose label is only what was allowed."""
     labelled = [row for row in rows(data / "routing/hermes_first_messages.jsonl") if row["label"] != "allowed"]
-    return [(row["prompt"], set(row["toolsets"])) for row in labelled if EVERYDAY.issuperset(row["toolsets"])]
+    return [(row["prompt"], set(row["toolsets"])) for row in labelled]
 
 
 def score(name: str, cases: list[Case], catalog: Catalog, show_misses: bool) -> None:
     """A message is served when every tool of every toolset that it needs is offered."""
+    cases = [(message, toolsets) for message, toolsets in cases if toolsets <= catalog.toolsets.keys()]
     served, shares, idle, sure, strangers = [], [], [], [], []
     started = time.perf_counter()
     decisions = [route(message, catalog) for message, _ in cases]
@@ -88,7 +90,7 @@ def main() -> None:
     args = parser.parse_args()
     sets = {name: own_cases(name) for name in ("tuning", "held_out")}
     builtin = hermes_tools()
-    tool_lists = [builtin]
+    tool_lists = [[tool for tool in builtin if Catalog([tool]).toolset_of(tool.name) not in NEED_SET_UP], builtin]
     if args.data:
         sets["public"] = public_cases(args.data)
         servers = [tool for name in ("github", "azure", "livemcp") for tool in mcp_tools(args.data, name).values()]

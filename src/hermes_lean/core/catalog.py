@@ -119,7 +119,7 @@ class Catalog:
         for word, group in asked + [(word, "") for word in _words([tool_name])]:
             if not group and (named := self._tools_named(word, within)):
                 tools += named
-            elif group := group or self._toolset_named(word):
+            elif group := group or self._toolset_named(word) or self._toolset_begun(word):
                 groups.append(group)
             else:
                 missed.append(word)
@@ -151,6 +151,12 @@ class Catalog:
                 if spelling(toolset) == spelling(word) != "":
                     return toolset
         return ""
+
+    def _toolset_begun(self, word: str) -> str:
+        """The only toolset that starts so: "cron" for cronjob, "yahoo" for mcp-yahoo-finance."""
+        start = _bare(word)
+        begun = [toolset for toolset in self.toolsets if len(start) > 2 and _bare(toolset).startswith(start)]
+        return begun[0] if len(begun) == 1 else ""
 
     def _tools_named(self, word: str, within: Sequence[str]) -> list[str]:
         """The tool of that name, or else the toolset that has what other agents call so."""

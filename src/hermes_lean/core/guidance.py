@@ -62,7 +62,8 @@ def shorten_prompt(text: str, known: Mapping[str, str] = _NOTHING, protected: Se
             notes[tool] = f"{notes.get(tool, '')} {note}".lstrip()
         pieces += [text[position:start], _short_form(original, rule.get("short"), len(skills))]
         position = end
-    return Prompt(_stitched([*pieces, text[position:]]), notes, skills)
+    short = _stitched([*pieces, text[position:]])
+    return Prompt(short.rstrip(" \n") if position and position == len(text) else short, notes, skills)
 
 
 def blocks(text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[str] = ()) -> list[Block]:

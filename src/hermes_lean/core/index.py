@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Protocol
 from . import data
 from .words import ends, fts_query, terms
 
-_WEIGHTS = "1.5, 1.0, 1.0, 0.5"  # of Document's columns
+_WEIGHTS = "3.0, 1.0, 1.0, 0.5"  # of Document's columns
 _MEANING_SHARE = 0.7
 _LONGEST_TEXT = 2_000
 

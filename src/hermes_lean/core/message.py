@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache
 
 from . import data
-from .needs import LONGEST_MESSAGE, needle, padded, phrases, tokens
+from .needs import ASK, LONGEST_MESSAGE, TOPIC, Sign, detect, needle, padded, phrases, tokens
 from .words import ends, fold, stop_words
 
 _LONGEST_SMALL_TALK = 14
 _LONGEST_WRAPPED = 200_000
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)[^\s/\\]*[/\\]\S*", re.DOTALL)
-_SENTENCE_END = re.compile(r"[.?!;]\s+|\n+|,? (?:and )?then |,? and also ")
+_CLAUSE_END = re.compile(r"[.?!;]\s|\n| and | then ")
+_CODE = re.compile(r"`|\w_\w|\w\(\)|\b[a-z]{2,}[A-Z][a-z]")
+
+
+class Kind(Enum):
+    KNOWLEDGE = auto()  # an explanation or a piece of writing, about nothing of the user's or of today
+    QUESTION = auto()  # probably the same, but its words may hint at more
+    TASK = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +35,8 @@ class Message:
     @property
     def is_small_talk(self) -> bool:
         words = tokens(fold(self.text))
+        if len(words) == 1 and words[0] in _words("alone"):
+            return True
         return len(words) <= _LONGEST_SMALL_TALK and _words("small_talk").issuperset(words)
 
     @property
@@ -37,17 +48,23 @@ class Message:
         other = sum(not word.isascii() or fold(word) in _markers() for word in words)
         return other > english or (not english and len(words) >= 6 and not {"a", "i"} & set(words))
 
-    @property
-    def wants_knowledge(self) -> bool:
-        """Whether it asks for an explanation or a piece of writing, about nothing of the user's or of today."""
+    def kind(self, signs: Sequence[Sign]) -> Kind:
         folded = fold(self.text)
         spaced = padded(folded)
-        if any(phrase in spaced for phrase in _needles("particular")):
-            return False
-        if any(phrase in spaced for phrase in _needles("knowledge_anywhere")):
-            return True
-        sentences = [words for sentence in _SENTENCE_END.split(folded) if (words := _request_words(sentence))]
-        return bool(sentences) and f" {' '.join(sentences[0])} ".startswith(_needles("knowledge"))
+        strength = max((sign.strength for sign in signs), default=0.0)
+        if self.runs_skill or self.scheduled or strength >= ASK or _has_any(spaced, "particular"):
+            return Kind.TASK
+        if any(detect(words[0]) for clause in _CLAUSE_END.split(folded)[1:] if (words := _request_words(clause))):
+            return Kind.TASK  # "write a poem and save it"
+        patterns = data.load("messages")["patterns"]
+        opening = f" {' '.join(_request_words(folded))} "
+        if opening.startswith(_needles("knowledge")) or _has_any(spaced, "knowledge_anywhere"):
+            return Kind.KNOWLEDGE
+        if _CODE.search(self.text) or re.match(patterns["ongoing"], opening):
+            return Kind.TASK
+        if re.fullmatch(patterns["definition"], opening):
+            return Kind.KNOWLEDGE
+        return Kind.QUESTION if opening.startswith(_needles("questions")) and strength < TOPIC else Kind.TASK
 
 
 def unwrap(text: str) -> Message:
@@ -64,8 +81,12 @@ def unwrap(text: str) -> Message:
     return Message(ends(text.strip(), LONGEST_MESSAGE), runs_skill, bool(scheduled))
 
 
-def _request_words(sentence: str) -> list[str]:
-    words = tokens(sentence)
+def _has_any(spaced: str, name: str) -> bool:
+    return any(phrase in spaced for phrase in _needles(name))
+
+
+def _request_words(clause: str) -> list[str]:
+    words = tokens(clause)
     start = next((place for place, word in enumerate(words) if word not in _words("lead_in")), len(words))
     return words[start:]
 

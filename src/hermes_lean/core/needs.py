@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from . import data
@@ -119,7 +120,7 @@ def _phrases(words: Sequence[str]) -> Iterator[Sign]:
 def _pairs(words: Sequence[str]) -> Iterator[Sign]:
     for start, word in enumerate(words):
         for need, objects in (entry for form in forms(word) for entry in _vocabulary().verbs.get(form, ())):
-            for later in words[start + 1 : start + 1 + _PAIR_REACH]:
+            for later in takewhile("about".__ne__, words[start + 1 : start + 1 + _PAIR_REACH]):
                 if not objects.isdisjoint(forms(later)):
                     yield Sign(need, ASK, f'"{word} … {later}"')
 

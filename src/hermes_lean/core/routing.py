@@ -10,7 +10,7 @@ from typing import NamedTuple
 from . import needs
 from .catalog import Catalog
 from .index import Hit, telling_terms, word_list
-from .message import Message, unwrap
+from .message import Kind, Message, unwrap
 from .needs import ASK, HINT, TOPIC, Sign
 from .schemas import Detail, shorten
 from .tokens import tool_tokens
@@ -21,7 +21,8 @@ _GUESS = 0.8  # the most that evidence can give which does not account for the w
 _MOST_FOUND = 5
 _MOST_GUESSED = 3
 _LONG_MESSAGE = 25  # words
-_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z0-9]*(?:[_-]+[A-Za-z0-9]+)+|[a-z]+[A-Z]\w+")
+_WORD = re.compile(r"[\w-]+", re.ASCII)
+_JOINT = re.compile(r"\w[_-]\w|[a-z][A-Z]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,17 +42,16 @@ class _Choice(NamedTuple):
 def route(message: str, catalog: Catalog, threshold: float = 0.9, *, media: int = 0) -> Route:
     said = unwrap(message)
     signs = _signs(said, media)
-    asks = [sign for sign in signs if sign.strength >= ASK]
-    if said.is_small_talk and not (signs and (asks or media or said.runs_skill)):
+    if said.is_small_talk and not (media or said.runs_skill or any(sign.strength >= ASK for sign in signs)):
         return Route((), _SMALL_TALK, threshold <= _SMALL_TALK)
 
-    knowledge = said.wants_knowledge and not (asks or said.runs_skill or said.scheduled)
-    choices = [*_named(said.text, catalog), *([] if knowledge else _served(signs, catalog))]
-    explained = knowledge or any(choice.strength >= TOPIC for choice in choices)
+    kind = said.kind(signs)
+    choices = [*_named(said.text, catalog), *([] if kind is Kind.KNOWLEDGE else _served(signs, catalog))]
+    explained = kind is not Kind.TASK or any(choice.strength >= TOPIC for choice in choices)
     choices += _found(said.text, catalog, explained)
     choices.sort(key=lambda choice: -choice.strength)
     confidence = max((choice.strength for choice in choices), default=0.0)
-    if knowledge:
+    if kind is not Kind.TASK:
         confidence = max(confidence, _KNOWLEDGE)
     elif _is_partly_read(said, signs, confidence):
         confidence = min(confidence, _GUESS)
@@ -106,8 +106,8 @@ def _served(signs: list[Sign], catalog: Catalog) -> Iterator[_Choice]:
 
 
 def _named(text: str, catalog: Catalog) -> Iterator[_Choice]:
-    for word in dict.fromkeys(_IDENTIFIER.findall(text)):
-        if name := catalog.resolve(word):
+    for word in dict.fromkeys(_WORD.findall(text)):
+        if _JOINT.search(word) and (name := catalog.resolve(word)):
             yield _Choice(name, ASK if "-" not in word else HINT, "named in the message")
 
 

@@ -70,8 +70,9 @@ def _written(tool: Tool) -> Json:
     table = data.load("schemas")
     properties = _properties(tool).keys()
     for form in table["tools"].get(table["renamed"].get(tool.name, tool.name), ()):
-        common, known = form.get("common", {}), {*form.get("common", {}), *form.get("rare", {})}
-        if common.keys() <= properties and all(isinstance(name, str) and name in known for name in _required(tool)):
+        common, known = form.get("common", {}), [*form.get("common", {}), *form.get("rare", {})]
+        fits = common.keys() <= properties and all(name in known for name in _required(tool))
+        if fits and form.get("mark", "") in tool.description:
             return dict(form)
     return {}
 

@@ -49,7 +49,11 @@ class SkillIndex:
         said = unwrap(message)
         if said.is_small_talk or said.runs_skill or not self._skills:
             return []
-        hits = [hit for hit in self._index.search(said.text, _CANDIDATES) if _is_called_for(hit)]
+        hits = self._index.search(said.text, _CANDIDATES)
+        sharing = [hit for hit in hits if any(len(word) > 3 for word in hit.words - word_list("generic"))]
+        # "Check my email" has one word to go by, which is enough when only one skill has it.
+        is_terse = len(telling_terms(said.text)) <= 2 and len(sharing) == 1
+        hits = sharing if is_terse else list(filter(_is_called_for, hits))
         return [self._skills[hit.name] for hit in hits if hit.score >= _NEAR_BEST * hits[0].score][:limit]
 
     def search(self, query: str, limit: int = 3) -> list[Skill]:

@@ -1,0 +1,44 @@
+"""Short guidance and schemas against what real Hermes sends."""
+
+from rig import Python
+
+from hermes_lean.core.guidance import blocks, shorten_prompt
+from hermes_lean.core.schemas import Detail, shorten
+from hermes_lean.core.tokens import estimate, tool_tokens
+from hermes_lean.hermes import guidance_texts
+from hermes_lean.wire import detect
+
+READ_TEXTS = """
+import runpy
+result = runpy.run_path({path!r})["known_guidance"]()
+"""
+
+
+def test_a_stock_request_is_recognised_and_shortened(model, make_home):
+    home = make_home(model, plugin=False, skills=20, config={"agent": {"tool_use_enforcement": True}})
+    (home.work / "AGENTS.md").write_text("Amounts are integers in cents.")
+    chat = home.chat(["hello", Python(READ_TEXTS.format(path=guidance_texts.__file__))])
+    body, known = chat.requests[0], chat.outputs[1]
+    view = detect(body).read(body)
+    [stock] = view.system
+
+    found = {block.name: stock[slice(*block.span)] for block in blocks(stock)}
+    assert {"help", "task_completion", "memory", "steering", "enforcement", "skills_preamble", "cli"} <= set(found)
+    assert found.keys() - known.keys() == {"skills_index"}
+    short = shorten_prompt(stock)
+    assert short == shorten_prompt(stock, known)
+    assert len(short.skills) == 20 and estimate(short.text) < estimate(stock) / 3
+    assert short.text.startswith(stock.partition("\n\n")[0]) and "integers in cents" in short.text
+    markers = [line for line in found["steering"].splitlines() if line.startswith("[")]
+    assert len(markers) == 2 and all(marker in short.text for marker in markers)
+
+    tools = {tool.name: tool for tool in view.tools}
+    for tool in tools.values():
+        whole = shorten(tool, Detail.WHOLE).parameters
+        assert whole["required"] == tool.parameters.get("required", [])
+        for name, node in tool.parameters["properties"].items():
+            for key in {"type", "enum", "default"} & node.keys():
+                assert whole["properties"][name][key] == node[key]
+    assert "OVERWRITE" in shorten(tools["write_file"], Detail.SHORT).description
+    short_size = sum(tool_tokens(shorten(tool, Detail.SHORT)) for tool in tools.values())
+    assert short_size < sum(map(tool_tokens, tools.values())) / 3
