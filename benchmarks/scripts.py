@@ -98,8 +98,9 @@ def compare_tasks() -> None:
     print("| Task | Way | Requests | Prompt tokens | Uncached | Tokens, as a multiple of the script's |")
     print("|---|---|--:|--:|--:|--:|")
     for task, (message, stages, code, answer) in TASKS.items():
-        # The model is charged one request to look the tool up, as it would need for a tool that it has not seen.
-        steps = [Call("request_toolset", {"tool_name": GET}), Call("execute_code", {"code": code})]
+        # The script is charged one more request, to load execute_code and see the tool's signature.
+        look_up = Call("request_toolset", {"toolsets": ["code_execution"], "tool_name": GET})
+        steps = [look_up, Call("execute_code", {"code": code})]
         scripted, results = play(message, steps, plugin=True)
         assert json.loads(results[-1])["output"].strip() == answer, results
         rows = {"script": scripted}

@@ -76,6 +76,7 @@ CALLS = {
         from hermes_tools import {SHOP}
         print(sum({SHOP}(id=n)["result"].count("FIL" + "LER") for n in range(100, 160)))"""),
     "next script": attempts(f"t.{SHOP}(1)['result'][:25]", "len(t.list_rows(count=10_000))"),
+    "no import": script(f"print({SHOP}(2)['result'][:25])"),
     "first read": Call("read_file", {"path": "a.txt"}),
     "reads": script(READ + "print({str(read_file('a.txt')) for _ in range(6)})"),
     "searches": script(READ + "print({str(search_files('alpha', path='a.txt')) for _ in range(6)})"),
@@ -122,6 +123,12 @@ def test_a_loop_over_an_mcp_tool_sends_the_model_only_its_sum(usual):
 
 def test_a_plugins_result_is_whole_and_parsed(usual):
     assert printed(usual[0], CALLS["next script"]) == ['RAN get_invoice {"id": 1}', "10000"]
+
+
+def test_a_persistent_kernel_keeps_what_an_earlier_script_imported(usual):
+    if "kernel" not in report(usual[0], CALLS["loop"]):
+        pytest.skip("This Hermes starts a new Python for each script.")
+    assert printed(usual[0], CALLS["no import"]) == ['RAN get_invoice {"id": 2}']
 
 
 def test_a_repeated_read_has_the_same_whole_result(usual):
