@@ -110,7 +110,9 @@ class Conversation:
             draft, intake, _ = self._draft(request, wire_format, policy, host)
             planner.follow_host(draft, intake)
             self.journal.commit(intake.changed)
-            return wire_format.write(request, draft.view, draft.edits()) if self.state.sent_parts else request
+            if not self.state.sent_parts:
+                return request
+            return wire_format.write(request, draft.view, draft.edits(draft.output_cap()))
 
     def receive(self, response: Any) -> Reply:
         """Rewrites the response's calls, in place, into those that the host should run."""
@@ -226,10 +228,10 @@ class Conversation:
             remembering.recall_unasked(draft, self.journal)
         for notice in fitter.notices:
             self._warn(notice)
-        edits = draft.edits()
         noted = [step.item for step in draft.steps if step.item.number > self.state.sent_through]
-        flight.output_cap, flight.anchor = edits.output_cap, self.state.reported
+        flight.output_cap, flight.anchor = draft.output_cap(), self.state.reported
         flight.record = accounting.account(draft, intake)
+        edits = draft.edits(flight.output_cap)
         prepared = Prepared(
             wire_format.write(request, draft.view, edits), fitter.hid_text, len(draft.steps) - len(edits.history)
         )

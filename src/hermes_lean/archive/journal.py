@@ -108,8 +108,8 @@ class Journal:
         hits = sorted(hits, reverse=True)[:limit]
         texts = {number: self.read(self.items[number - 1]).readable for number in {hit.number for hit in hits}}
         return [
-            Passage(self.items[number - 1], start, texts[number][start:stop], is_untrusted(texts[number]))
-            for _, number, start, stop in hits
+            Passage(self.items[number - 1], start, texts[number][start:stop], is_untrusted(texts[number]), score)
+            for score, number, start, stop in hits
         ]
 
 

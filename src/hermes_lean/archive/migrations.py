@@ -43,6 +43,28 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             record TEXT NOT NULL
         )""",
         "CREATE INDEX requests_by_conversation ON requests (conversation)",
+        # For clients that name no conversation. All four blobs are hashes.
+        """CREATE TABLE heads (
+            conversation INTEGER PRIMARY KEY REFERENCES conversations ON DELETE CASCADE,
+            asked BLOB NOT NULL,
+            tip BLOB NOT NULL,
+            reply BLOB NOT NULL,
+            has_tools INTEGER NOT NULL
+        )""",
+        "CREATE INDEX heads_by_tip ON heads (tip)",
+        "CREATE INDEX heads_by_reply ON heads (reply)",
+        """CREATE TABLE links (
+            hash BLOB NOT NULL,
+            conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+            PRIMARY KEY (hash, conversation)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX links_by_conversation ON links (conversation)",
+        """CREATE TABLE hidden (
+            conversation INTEGER NOT NULL REFERENCES conversations ON DELETE CASCADE,
+            anchor TEXT NOT NULL,
+            record TEXT NOT NULL,
+            PRIMARY KEY (conversation, anchor)
+        )""",
     ),
 )
 

@@ -77,7 +77,11 @@ class Draft:
     def _unbridged(self, call: Call) -> Call:
         return call if self.loader.bridging else bridge.shown(call, self.loader)
 
-    def edits(self) -> Edits:
+    def output_cap(self) -> int | None:
+        asked = self.view.output_cap
+        return asked if self.view.history_on_server else self.budget.output_cap(self.size(), asked)
+
+    def edits(self, output_cap: int | None) -> Edits:
         history, renamed = [], dict[str, Call]()
         for step in self.visible():
             if step.entry.calls:
@@ -87,10 +91,7 @@ class Draft:
             if renamed and (step.entry.calls or step.entry.call_id in renamed):
                 edit.calls = renamed
             history.append(edit)
-        cap = self.view.output_cap
-        if not self.view.history_on_server:
-            cap = self.budget.output_cap(self.size(), cap)
-        return Edits(self.system(), [form.tool for form in self.loader.forms()], history, cap)
+        return Edits(self.system(), [form.tool for form in self.loader.forms()], history, output_cap)
 
     def _edit(self, step: Step) -> Edit:
         entry, item, carry = step.entry, step.item, self.state.carry

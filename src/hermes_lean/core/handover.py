@@ -50,6 +50,9 @@ def _compact(steps: list[Step], items: list[Item], state: State, policy: Policy,
     changed = compaction.apply(plan, visible, state)
     after = sum(step.tokens for step in plan.kept) + compaction.carry_tokens(plan.carry)
     state.note_compaction(Compaction(time.time(), len(visible) - len(plan.kept), fixed + before, fixed + after))
+    used = {*state.fresh_tools, *policy.voice.names, *(call.name for step in visible for call in step.entry.calls)}
+    state.offered = {name: offer for name, offer in state.offered.items() if name in used}
+    state.described = {name: offer for name, offer in state.described.items() if name in used}
     state.break_due, state.layout_due, state.reported = "compaction", state.layout_due or "compaction", 0
     return changed
 

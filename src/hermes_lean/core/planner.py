@@ -15,6 +15,7 @@ from .state import Step
 from .text import paragraphs
 
 _STOCK_PROMPT_SHARE = 1 / 4
+_AS_FIRST_MESSAGE = ("first request", "reset", "lean is on")
 
 
 def choose_modes(draft: Draft, intake: Intake) -> None:
@@ -95,21 +96,16 @@ def choose_tools(draft: Draft, route_for: Callable[[Step], Route]) -> None:
 
 
 def _start_cold(draft: Draft, route: Route | None) -> None:
+    """Nothing is cached now, so whatever is wanted is offered natively."""
     state, loader = draft.state, draft.loader
-    welcome = {}
-    if state.layout_due == "compaction":
-        welcome = {name: offer.why for name, offer in state.offered.items() if name in state.fresh_tools}
-    else:
-        keep = {} if state.layout_due in ("first request", "reset", "lean is on") else state.offered
-        welcome = {name: offer.why for name, offer in keep.items()}
-    if route:
+    afresh = state.layout_due in _AS_FIRST_MESSAGE
+    welcome = {} if afresh else {name: offer.why for name, offer in {**state.offered, **state.described}.items()}
+    if route and (afresh or route.sure):
         names = opening_tools(route, loader.toolbox.catalog, draft.budget.share(OPENING_SHARE))
-        routed = {name: route.reasons.get(name, "routed") if route.sure else UNSURE for name in names}
-        welcome = {**routed, **welcome}
+        welcome = {name: route.reasons.get(name, "routed") if route.sure else UNSURE for name in names} | welcome
         state.fresh_tools = list(route.tools)
-    called = dict.fromkeys(draft.called(draft.visible()), "called")
     state.offered = {}
-    loader.lay_out(called, welcome)
+    loader.lay_out(dict.fromkeys(draft.called(draft.visible()), "called"), welcome)
     state.break_due, state.layout_due, state.reported = state.layout_due, "", 0
 
 

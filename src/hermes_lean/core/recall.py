@@ -22,6 +22,7 @@ class Passage(NamedTuple):
     start: int
     text: str
     untrusted: bool
+    score: float = 0.0
 
 
 def passage_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -73,13 +73,13 @@ def _call(item: Any) -> Call:
     return Call(as_text(get(item, "call_id")), as_text(name), parts.as_json_text(arguments))
 
 
-def _is_from_model(item: Any) -> bool:
+def is_from_model(item: Any) -> bool:
     kind = as_text(get(item, "type"))
     return get(item, "role") == "assistant" or kind == "reasoning" or kind.endswith("_call")
 
 
 def _entries(items: list[Any]) -> Iterator[Entry]:
-    for from_model, group in groupby(items, _is_from_model):
+    for from_model, group in groupby(items, is_from_model):
         if from_model:
             yield _model_entry(list(group))
         else:

@@ -1,0 +1,164 @@
+"""`hermes-lean archive`: what is kept of each conversation, and control over it."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from ..core.errors import LeanError
+from .queries import positive, printable
+from .stored import add_archive_arguments, named, open_archive, when
+
+if TYPE_CHECKING:
+    from ..archive.journal import Journal
+    from ..archive.store import Archive, Listed
+    from ..core.state import Item
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="archive_action", metavar="ACTION", required=True)
+
+    def action(
+        name: str, handler: Callable[[Archive, argparse.Namespace], None], summary: str
+    ) -> argparse.ArgumentParser:
+        added = actions.add_parser(name, help=summary, description=summary)
+        added.set_defaults(archive_run=handler)
+        add_archive_arguments(added)
+        return added
+
+    listing = action("list", _list, "List the conversations, newest first")
+    search = action("search", _search, "Find passages, as `recall` does")
+    search.add_argument("query", nargs="+")
+    search.add_argument("--conversation", metavar="NAME", help="only in this one")
+    search.add_argument("--top", type=positive, default=10, metavar="N", help="at most N passages")
+    for command in (listing, search):
+        command.add_argument("--json", action="store_true", help="print JSON")
+    show = action("show", _show, "List a conversation's messages, or print one whole")
+    show.add_argument("conversation")
+    show.add_argument("id", nargs="?", help="such as m12; into a pipe or file it goes byte for byte")
+    export = action("export", _export, "Print every message as JSON Lines, withdrawn ones included")
+    export.add_argument("conversation", nargs="*", help="by default all")
+    delete = action("delete", _delete, "Delete conversations from the archive")
+    delete.add_argument("conversation", nargs="+")
+    prune = action("prune", _prune, "Delete the conversations that were last used long ago")
+    prune.add_argument("--days", type=positive, required=True, metavar="N", help="keep those used in the last N days")
+    for command in (delete, prune):
+        command.add_argument("--yes", "-y", action="store_true", help="do not ask")
+
+
+def run(args: argparse.Namespace) -> int:
+    args.archive_run(open_archive(args), args)
+    return 0
+
+
+def _journal(archive: Archive, listed: Listed) -> Journal:
+    from ..archive.journal import Journal
+
+    journal = Journal(archive, listed.name)
+    journal.refresh()
+    if journal.trouble:
+        raise LeanError(journal.trouble)
+    return journal
+
+
+def _list(archive: Archive, args: argparse.Namespace) -> None:
+    rows = []
+    for listed in archive.conversations():
+        messages, size = archive.size(listed.id)
+        first = archive.read(listed.id, 1)
+        opening = first.text[:200] if first else ""
+        rows.append(
+            {
+                "conversation": listed.name,
+                "updated": listed.updated,
+                "messages": messages,
+                "bytes": size,
+                "opening": opening,
+            }
+        )
+        if not args.json:
+            line = f"{printable(listed.name):24} {when(listed.updated)} {messages:>5} messages {size / 1000:>7,.0f} kB"
+            print(f"{line}\n  {printable(opening)[:76]}")
+    if args.json:
+        print(json.dumps(rows, indent=2))
+    elif not rows:
+        print("The archive is empty.")
+
+
+def _search(archive: Archive, args: argparse.Namespace) -> None:
+    query = " ".join(args.query)
+    chosen = [named(archive, args.conversation)] if args.conversation else archive.conversations()
+    found = [
+        (listed.name, passage)
+        for listed in chosen
+        if archive.search(listed.id, query, lambda _: True, 1)  # cheaper than loading each conversation
+        for passage in _journal(archive, listed).search(query, lambda _: True, args.top)
+    ]
+    found = sorted(found, key=lambda hit: -hit[1].score)[: args.top]
+    if args.json:
+        rows = [{"conversation": name, **_described(p.item), "offset": p.start, "text": p.text} for name, p in found]
+        print(json.dumps(rows, indent=2))
+        return
+    for name, passage in found:
+        print(f"{printable(name)} {passage.item.id} ({_author(passage.item)})\n  {printable(passage.text)}\n")
+    if not found:
+        print("Nothing matches.")
+
+
+def _show(archive: Archive, args: argparse.Namespace) -> None:
+    from ..core.recall import item_number
+
+    journal = _journal(archive, named(archive, args.conversation))
+    if args.id is None:
+        for item in journal.items:
+            mark = "withdrawn" if item.withdrawn else "compacted" if item.compacted else ""
+            print(f"{item.id:>6} {_author(item)[:16]:16} {mark:9} {printable(journal.read(item).readable[:300])[:46]}")
+        return
+    if not 0 < (number := item_number(args.id)) <= len(journal.items):
+        raise LeanError(f"{args.id!r} is not an id of this conversation, which has m1 to m{len(journal.items)}")
+    text = journal.read(journal.items[number - 1]).readable
+    if sys.stdout.isatty():
+        print("".join(char if char.isprintable() or char in "\n\t" else "?" for char in text))
+    else:
+        sys.stdout.buffer.write(text.encode("utf-8", "surrogatepass"))
+
+
+def _export(archive: Archive, args: argparse.Namespace) -> None:
+    for listed in [named(archive, name) for name in args.conversation] or archive.conversations():
+        journal = _journal(archive, listed)
+        for item in journal.items:
+            stored = journal.read(item)
+            row = {"conversation": listed.name, **_described(item), "at": stored.at, "withdrawn": item.withdrawn}
+            print(json.dumps({**row, "text": stored.text, **stored.extra}))
+
+
+def _delete(archive: Archive, args: argparse.Namespace) -> None:
+    _remove(archive, [named(archive, name) for name in args.conversation], args.yes)
+
+
+def _prune(archive: Archive, args: argparse.Namespace) -> None:
+    _remove(archive, archive.older_than(args.days), args.yes)
+
+
+def _remove(archive: Archive, chosen: Sequence[Listed], yes: bool) -> None:
+    for listed in chosen:
+        print(f"{printable(listed.name)}, last used {when(listed.updated)}")
+    if chosen and not yes:
+        try:
+            agreed = input("Delete from the archive? Hermes' own history stays. [y/N] ").strip().lower() in ("y", "yes")
+        except EOFError:
+            raise LeanError("nothing was deleted, since there is nobody to ask; pass --yes") from None
+        chosen = chosen if agreed else []
+    archive.delete({listed.id for listed in chosen})
+    print(f"Deleted {len(chosen)} conversation(s).")
+
+
+def _author(item: Item) -> str:
+    return printable(item.source or item.role)
+
+
+def _described(item: Item) -> dict[str, str]:
+    return {"id": item.id, "role": item.role, **({"tool": item.source} if item.source else {})}

@@ -1,0 +1,45 @@
+"""What `archive` and `savings` share: finding the archive, and a conversation in it."""
+
+from __future__ import annotations
+
+import argparse
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..core.errors import LeanError
+
+if TYPE_CHECKING:
+    from ..archive.store import Archive, Listed
+
+
+def add_archive_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--profile", metavar="NAME", help="the Hermes profile whose archive to use")
+    parser.add_argument("--archive", metavar="FILE", type=Path, help="an archive elsewhere, such as a proxy's")
+
+
+def open_archive(args: argparse.Namespace) -> Archive:
+    """Looking creates nothing: where there is no archive yet, an empty one stands in."""
+    from ..archive.store import Archive
+    from ..hermes.locate import find_home
+    from ..hermes.stored_sessions import archive_path
+
+    if args.archive and not args.archive.is_file():
+        raise LeanError(f"there is no archive at {args.archive}")
+    path = args.archive or archive_path(find_home(args.profile))
+    return Archive(path if path.exists() else None)
+
+
+def named(archive: Archive, name: str) -> Listed:
+    """By its name, or a start of it that no other has."""
+    if exact := archive.find(name):
+        return exact
+    alike = [listed for listed in archive.conversations() if name and listed.name.startswith(name)]
+    if len(alike) != 1:
+        problem = f"{len(alike)} conversations start with" if alike else "no archived conversation is named"
+        raise LeanError(f"{problem} {name!r}; `hermes-lean archive list` shows them")
+    return alike[0]
+
+
+def when(timestamp: float) -> str:
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(timestamp))

@@ -1,0 +1,228 @@
+"""What a host needs of each format to hold rounds with the model that its client never sees."""
+
+from __future__ import annotations
+
+import os
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import groupby
+from typing import Any
+
+from . import FORMATS, Format
+from .anthropic import Anthropic
+from .chat import Chat
+from .parts import as_list, get, tool_body
+from .responses import Responses, is_from_model
+from .view import Call, Entry, Json, Tool
+
+_MARKER = "cache_control"
+
+
+class Rounds(ABC):
+    format: Format
+    key = "messages"
+    kept_by_server = False  # whether a request can go on from a response by its id
+
+    def history(self, request: Json) -> list[Any]:
+        given = request.get(self.key)
+        return [{"role": "user", "content": given}] if isinstance(given, str) else as_list(given)
+
+    def spliced(self, history: list[Any], replies: Mapping[int, list[Json]], unwanted: Collection[str]) -> list[Any]:
+        """`replies` replace the model's replies of those numbers. Results of the calls in `unwanted` are left out."""
+        items, number = [], 0
+        for from_model, group in self._groups(history):
+            if not from_model:
+                items += [kept for item in group if (kept := self._without_results(item, unwanted))]
+                continue
+            items += _with_marker(replies[number], group) if number in replies else group
+            number += 1
+        return items
+
+    def joined(self, items: list[Any]) -> list[Any]:
+        """Mends the seams between our items and the client's."""
+        return items
+
+    def failed(self, result: Entry) -> bool:
+        return False
+
+    @abstractmethod
+    def said(self, response: Json) -> list[Json]:
+        """A response as the next request has to hold it, signatures included."""
+
+    @abstractmethod
+    def result(self, call_id: str, text: str) -> Json: ...
+
+    @abstractmethod
+    def tool(self, tool: Tool) -> Json: ...
+
+    @abstractmethod
+    def drop_calls(self, response: Json, ids: Collection[str]) -> None: ...
+
+    @abstractmethod
+    def made_up(self, model: str, content: str | Call) -> Json:
+        """A response that no model gave."""
+
+    @abstractmethod
+    def _without_results(self, item: Any, ids: Collection[str]) -> Any:
+        """None where nothing is left."""
+
+    def _groups(self, history: list[Any]) -> Iterable[tuple[bool, list[Any]]]:
+        return ((get(message, "role") == "assistant", [message]) for message in history)
+
+
+class ChatRounds(Rounds):
+    format = FORMATS[Chat.name]
+    _REPLAYED = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content")
+
+    def said(self, response: Json) -> list[Json]:
+        message = get(next(iter(as_list(response.get("choices"))), None), "message") or {}
+        calls = [_without(call, "index") for call in as_list(message.get("tool_calls"))]
+        kept = {key: message[key] for key in self._REPLAYED if message.get(key)}
+        content = message.get("content") or (None if calls else "")
+        return [{"role": "assistant", "content": content, **kept, **({"tool_calls": calls} if calls else {})}]
+
+    def result(self, call_id: str, text: str) -> Json:
+        return {"role": "tool", "tool_call_id": call_id, "content": text}
+
+    def tool(self, tool: Tool) -> Json:
+        return {"type": "function", "function": tool_body(tool, {}, "parameters")}
+
+    def drop_calls(self, response: Json, ids: Collection[str]) -> None:
+        message = response["choices"][0]["message"]
+        message["tool_calls"] = [call for call in message["tool_calls"] if call.get("id") not in ids]
+
+    def made_up(self, model: str, content: str | Call) -> Json:
+        message: Json = {"role": "assistant", "content": content}
+        if isinstance(content, Call):
+            function = {"name": content.name, "arguments": content.arguments}
+            message |= {"content": None, "tool_calls": [{"id": content.id, "type": "function", "function": function}]}
+        choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if "tool_calls" in message else "stop"}
+        head = {"id": _new_id("chatcmpl-"), "object": "chat.completion", "created": int(time.time()), "model": model}
+        return {**head, "choices": [choice]}
+
+    def _without_results(self, item: Any, ids: Collection[str]) -> Any:
+        return None if get(item, "tool_call_id") in ids else item
+
+
+class AnthropicRounds(Rounds):
+    format = FORMATS[Anthropic.name]
+
+    def said(self, response: Json) -> list[Json]:
+        blocks = [_without(block) for block in as_list(response.get("content")) if get(block, "text") != ""]
+        for block in blocks:
+            if not isinstance(block.get("input", {}), dict):  # cut off by the output cap
+                block["input"] = {}
+        return [{"role": "assistant", "content": blocks or [{"type": "text", "text": "…"}]}]
+
+    def result(self, call_id: str, text: str) -> Json:
+        return {"role": "user", "content": [{"type": "tool_result", "tool_use_id": call_id, "content": text}]}
+
+    def tool(self, tool: Tool) -> Json:
+        return tool_body(tool, {}, "input_schema")
+
+    def joined(self, items: list[Any]) -> list[Any]:
+        """All results of one reply belong in one message."""
+        messages: list[Any] = []
+        for item in items:
+            blocks = as_list(get(messages[-1], "content")) if messages else []
+            if get(item, "role") == "user" and blocks and get(blocks[-1], "type") == "tool_result":
+                messages[-1] = {**messages[-1], "content": [*blocks, *_blocks(item.get("content"))]}
+            else:
+                messages.append(item)
+        return messages
+
+    def failed(self, result: Entry) -> bool:
+        return bool(result.raw.content[0].get("is_error"))
+
+    def drop_calls(self, response: Json, ids: Collection[str]) -> None:
+        response["content"] = [block for block in response["content"] if get(block, "id") not in ids]
+
+    def made_up(self, model: str, content: str | Call) -> Json:
+        block: Json = {"type": "text", "text": content}
+        if isinstance(content, Call):
+            block = {"type": "tool_use", "id": content.id, "name": content.name, "input": content.parsed()}
+        head = {"id": _new_id("msg_"), "type": "message", "role": "assistant", "model": model}
+        end = {"stop_reason": "tool_use" if "input" in block else "end_turn", "stop_sequence": None}
+        return {**head, "content": [block], **end, "usage": {"input_tokens": 0, "output_tokens": 0}}
+
+    def _without_results(self, item: Any, ids: Collection[str]) -> Any:
+        blocks = as_list(get(item, "content"))
+        kept = [block for block in blocks if get(block, "tool_use_id") not in ids]
+        if len(kept) == len(blocks):
+            return item
+        return {**item, "content": kept} if kept else None
+
+
+class ResponsesRounds(Rounds):
+    format = FORMATS[Responses.name]
+    key = "input"
+    kept_by_server = True
+
+    def said(self, response: Json) -> list[Json]:
+        items = [_without(item) for item in as_list(response.get("output"))]
+        if response.get("store") is not False:
+            return items
+        # The server kept nothing, so an id would refer to nothing, and so would reasoning without its content.
+        whole = [i for i in items if i.get("type") != "reasoning" or i.get("encrypted_content") or i.get("content")]
+        return [_without(item, "id") if item.get("type") in ("message", "function_call") else item for item in whole]
+
+    def result(self, call_id: str, text: str) -> Json:
+        return {"type": "function_call_output", "call_id": call_id, "output": text}
+
+    def tool(self, tool: Tool) -> Json:
+        return tool_body(tool, {}, "parameters") | {"type": "function", "strict": False}
+
+    def joined(self, items: list[Any]) -> list[Any]:
+        """A server refuses an item that a request holds twice, once by reference."""
+        whole = {get(item, "id") for item in items if get(item, "type") != "item_reference"}
+        return [item for item in items if get(item, "type") != "item_reference" or item.get("id") not in whole]
+
+    def drop_calls(self, response: Json, ids: Collection[str]) -> None:
+        response["output"] = [item for item in response["output"] if get(item, "call_id") not in ids]
+
+    def made_up(self, model: str, content: str | Call) -> Json:
+        item: Json
+        if isinstance(content, Call):
+            called = {"call_id": content.id, "name": content.name, "arguments": content.arguments}
+            item = {"type": "function_call", "id": _new_id("fc_"), **called}
+        else:
+            part = {"type": "output_text", "text": content, "annotations": []}
+            item = {"type": "message", "id": _new_id("msg_"), "role": "assistant", "content": [part]}
+        head = {"id": _new_id("resp_"), "object": "response", "created_at": int(time.time()), "model": model}
+        return {**head, "status": "completed", "store": False, "output": [{**item, "status": "completed"}]}
+
+    def _without_results(self, item: Any, ids: Collection[str]) -> Any:
+        return None if get(item, "call_id") in ids else item
+
+    def _groups(self, history: list[Any]) -> Iterator[tuple[bool, list[Any]]]:
+        return ((from_model, list(group)) for from_model, group in groupby(history, is_from_model))
+
+
+ROUNDS = {rounds.format.name: rounds for rounds in (ChatRounds(), AnthropicRounds(), ResponsesRounds())}
+
+
+def _new_id(prefix: str) -> str:
+    return f"{prefix}lean{os.urandom(10).hex()}"
+
+
+def _without(item: Json, *keys: str) -> Json:
+    """Also without nulls, which servers give and do not take."""
+    return {key: value for key, value in item.items() if value is not None and key not in keys}
+
+
+def _blocks(content: Any) -> list[Any]:
+    return [{"type": "text", "text": content}] if isinstance(content, str) and content else as_list(content)
+
+
+def _with_marker(items: list[Json], replaced: list[Any]) -> list[Json]:
+    """Clients move their cache markers along, so the reply takes over the one that the client's copy has now."""
+    holders = (holder for message in replaced for holder in (message, *as_list(get(message, "content"))))
+    marker = next(filter(None, (get(holder, _MARKER) for holder in holders)), None)
+    places = [place for place, item in enumerate(items) if item.get("role") == "assistant"]
+    if not (marker and places):
+        return items
+    reply = items[places[-1]]
+    blocks = _blocks(reply.get("content"))
+    marked = {"content": [*blocks[:-1], {**blocks[-1], _MARKER: marker}]} if blocks else {_MARKER: marker}
+    return [*items[: places[-1]], reply | marked, *items[places[-1] + 1 :]]

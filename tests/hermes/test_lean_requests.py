@@ -1,0 +1,135 @@
+"""Routing and loading in real Hermes, judged by what reaches the server."""
+
+import json
+from itertools import pairwise
+
+import pytest
+from rig import Call, Mcp, Parallel, Say
+from rig.request import ANTHROPIC, CHAT, RESPONSES
+
+FORMATS = [CHAT, ANTHROPIC, RESPONSES]
+DANGEROUS = "rm -rf /tmp/hermes-lean-no-such-folder/*"
+
+
+def mcp_name(chat_or_text, short):
+    """Hermes 0.17 joins an MCP tool's name with single underscores."""
+    return f"mcp_shop_{short}" if f"mcp_shop_{short}" in str(chat_or_text) else f"mcp__shop__{short}"
+
+
+def test_hello_is_a_fraction_of_stock_and_the_kill_switch_restores_it(model, make_home):
+    stock_home, home = make_home(model, plugin=False, skills=73), make_home(model, skills=73)
+    stock, lean = stock_home.first_request(), home.first_request()
+    off = home.first_request(env={"HERMES_TOKEN_ROUTER_ENABLED": "0"})
+
+    assert lean.tokens * 8 <= stock.tokens
+    assert {"memory", "request_toolset", "recall"} <= set(lean.tools)
+    assert "terminal" in lean.tools["request_toolset"]["description"]
+    assert "[/OUT-OF-BAND USER MESSAGE]" in lean.system
+    assert off.system.replace(str(home.root), "") == stock.system.replace(str(stock_home.root), "")
+    assert not {"request_toolset", "use_tool", "recall"} & set(off.tools)
+
+
+@pytest.mark.parametrize("api_mode", FORMATS)
+def test_native_loading_only_appends_and_replays_after_a_restart(model, make_home, api_mode):
+    home = make_home(
+        model, api_mode=api_mode, mcp={"shop": Mcp(60)}, skills={"ledger-reconcile": "Reconcile bank statements"}
+    )
+    (home.work / "AGENTS.md").write_text("Amounts are integers in cents.")
+    load = Call("request_toolset", {"tool_name": "get_invoice"})
+    loaded, hidden = Call("", {"id": 7}), Call("terminal", {"command": "echo $((6*7))"})
+    saved = Call("memory", {"action": "add", "target": "user", "content": "Lives in Porto."})
+
+    def call_what_was_loaded(request):
+        loaded.name = request.tool_names[-1]
+        return loaded
+
+    model.play(load, call_what_was_loaded, hidden, saved, Say(), Say())
+    first = home.chat(["hello", "why won't the bank statement reconcile?", "/lean status"])
+    second = home.chat(["thanks"])
+    requests = first.requests + second.requests
+
+    assert "integers in cents" in requests[0].system
+    assert [name for name in requests[1].tools if name not in requests[0].tools] == [loaded.name]
+    assert 'RAN get_invoice {\\"id\\": 7}' in model.result(loaded)
+    assert "terminal" not in requests[2].tools and "42" in model.result(hidden) and "terminal" in requests[3].tools
+    assert "Porto" in (home.path / "memories/USER.md").read_text()
+    for before, after in pairwise(requests):
+        assert list(after.tools.items())[: len(before.tools)] == list(before.tools.items())
+        assert not after.problems and not after.unoffered_calls
+    assert "ledger-reconcile" in first.requests[-1].user_texts[-1]
+    assert second.requests[0].extends(first.requests[-1])
+    assert "terminal (called)" in first.outputs[-1] and "stock would send" in first.outputs[-1]
+
+
+@pytest.mark.parametrize("api_mode", FORMATS)
+def test_the_bridge_keeps_the_prefix_and_hermes_guards(model, make_home, api_mode):
+    home = make_home(
+        model, api_mode=api_mode, settings={"loading": "bridge"}, config={"agent": {"disabled_toolsets": ["file"]}}
+    )
+    load = Call("request_toolset", {"toolsets": ["terminal"]})
+    plain = Call("use_tool", {"name": "terminal", "arguments": {"command": "echo $((6*7))"}})
+    sloppy = Call("use_tool", {"name": "terminal", "arguments": json.dumps({"command": "echo $((7*8))"})})
+    empty = Call("use_tool", {"name": "terminal", "arguments": {}})
+    dangerous = Call("use_tool", {"name": "terminal", "arguments": {"command": DANGEROUS}})
+    disabled = Call("use_tool", {"name": "write_file", "arguments": {"path": "made", "content": "x"}})
+    visible = Call("use_tool", {"name": "memory", "action": "add", "target": "memory", "content": "Uses fish."})
+    model.play(load, Parallel(plain, sloppy), empty, dangerous, disabled, visible, Say())
+    chat = home.chat(["hello", "what did we talk about in our last session?"])
+    resumed = home.chat(["thanks"])
+
+    assert '"command"' in model.result(load)
+    assert "42" in model.result(plain) and "56" in model.result(sloppy)
+    assert "did not run" in model.result(empty) and '"command"' in model.result(empty)
+    assert chat.approvals == [DANGEROUS]
+    assert not (home.work / "made").exists() and "no tool named write_file" in model.result(disabled)
+    assert "fish" in (home.path / "memories/MEMORY.md").read_text()
+    assert '"name":"session_search"' in chat.requests[-1].user_texts[-1]
+    for before, after in pairwise(chat.requests + resumed.requests):
+        assert after.extends(before)
+        assert not after.problems and not after.unoffered_calls
+
+
+def test_our_tools_work_in_a_run_that_lacks_our_toolset(model, make_home):
+    load, recall = Call("request_toolset", {"tool_name": "terminal"}), Call("recall", {"id": "m1"})
+    run = Call("terminal", {"command": "echo $((6*7))"})
+    model.play(load, run, recall, Say())
+    chat = make_home(model).chat(["hello there"], toolsets=["terminal"])
+
+    assert "terminal" in model.result(load) and "42" in model.result(run) and "hello there" in model.result(recall)
+    assert [name for _, name, _ in chat.requests[-1].calls] == ["request_toolset", "terminal", "recall"]
+    assert "memory" not in chat.requests[-1].tools
+
+
+def test_it_works_together_with_hermes_own_tool_search(model, make_home):
+    config = {"tools": {"tool_search": {"enabled": "on"}}}
+    home = make_home(model, mcp={"shop": Mcp(40)}, settings={"loading": "bridge"}, config=config)
+    load, deferred = Call("request_toolset", {"tool_name": "terminal"}), Call("use_tool")
+
+    def call_a_deferred_tool(_):
+        log = (home.path / "logs/agent.log").read_text()
+        deferred.arguments = {"name": mcp_name(log, "get_invoice"), "arguments": {"id": 3}}
+        return deferred
+
+    model.play(load, call_a_deferred_tool, Say())
+    chat = home.chat(["hello"])
+
+    assert {"tool_search", "tool_call", "request_toolset"} <= set(chat.requests[0].tools)
+    assert "terminal" not in chat.requests[0].tools and '"command"' in model.result(load)
+    assert "RAN get_invoice" in model.result(deferred)
+    assert not chat.requests[-1].unoffered_calls
+
+
+def test_slash_commands_switch_reset_and_pin(model, make_home):
+    home = make_home(model, settings={"loading": "sideways"})
+    steps = ["hello", "/router off", "hello", "/lean on", "/lean pin Answer in Dutch.", "run the tests in this repo"]
+    chat = home.chat([*steps, "/lean reset", "/lean unpin", "hello", "/router pin x", "/lean"])
+    hello, off, working, afresh = chat.requests
+
+    assert "loading is 'sideways'; allowed: auto | native | bridge" in chat.outputs[0]
+    assert {"terminal", "delegate_task"} <= set(off.tools) and "workdir" in off.tools["terminal"]["parameters"][
+        "properties"
+    ]
+    assert "terminal" in working.tools and "workdir" not in working.tools["terminal"]["parameters"]["properties"]
+    assert "Answer in Dutch." in working.system and "Answer in Dutch." not in afresh.system
+    assert afresh.tool_names == hello.tool_names
+    assert chat.outputs[-2].startswith("Usage: /router") and "from llama.cpp" in chat.outputs[-1]
