@@ -75,7 +75,7 @@ def _of_file(args: argparse.Namespace) -> Json:
     request, notes = saved_request(read_json(args.file))
     report = audit(request, open_counter(args.tokenizer))
     window = {"tokens": args.window, "source": "--window"} if args.window else None
-    context = {"platform": None, "window": window, "lean": None, "advice": None, "deferred_toolsets": []}
+    context: Json = {"platform": None, "window": window, "lean": None, "advice": None, "deferred_toolsets": []}
     return report | context | {"sent_tokens": report["tokens"]["fixed"], "notes": notes}
 
 

@@ -65,9 +65,9 @@ def _toolsets(report: Json, page: Page) -> None:
         return
     page.heading("Toolsets")
     page.table(("toolset", "tools", "tokens"), ((t["toolset"], t["tool_count"], t["tokens"]) for t in toolsets), bars=2)
-    for row in deferred:
-        size = f"{row['tool_count']} tools, {row['tokens']:,} tokens"
-        page.line(f"Behind Hermes' Tool Search, and not sent: {row['toolset']} ({size})")
+    if deferred:
+        page.line("Behind Hermes' Tool Search, and not sent:")
+        page.table(("toolset", "tools", "tokens"), ((t["toolset"], t["tool_count"], t["tokens"]) for t in deferred))
     if advice := report["advice"]:
         page.line("To turn one off:")
         page.command(f"{advice['disable_command']} TOOLSET")

@@ -37,6 +37,7 @@ class Origin:
     deferrable: Collection[str] = ()
     tiers: Mapping[str, str] = field(default_factory=dict)
     texts: Mapping[str, str] = field(default_factory=dict)  # parts of the prompt, by block name
+    guidance: Mapping[str, str] = field(default_factory=dict)  # the wording of this release of Hermes
     skill_files: Mapping[str, SkillFile] = field(default_factory=dict)
 
 
@@ -48,7 +49,7 @@ def audit(request: Json, counter: Counter = ESTIMATE, origin: Origin = _UNKNOWN_
     """The report for a request in any of the three formats. Each breakdown adds up to its total."""
     view = detect(request).read(request)
     prompt = "".join(view.system)
-    pieces = split_prompt(prompt, origin.tiers, origin.texts)
+    pieces = split_prompt(prompt, origin.tiers, origin.texts, origin.guidance)
     blocks = _block_rows(prompt, pieces, counter)
     tools = tool_rows(view.tools, counter, origin) + [_opaque_row(entry, counter) for entry in view.opaque_tools]
     tools.sort(key=lambda row: -row["tokens"])
@@ -107,9 +108,8 @@ def _opaque_row(entry: object, counter: Counter) -> Json:
     """A tool that the provider runs itself. What it adds on the provider's side cannot be seen."""
     name = as_text(get(entry, "name")) or as_text(get(entry, "type")) or "(no name)"
     size = {"json_bytes": _bytes(_json(entry)), "tokens": counter.text(_json(entry))}
-    return {"name": name, "toolset": "provider", **size, "description_tokens": 0, "parameter_tokens": 0} | {
-        "deferrable": False
-    }
+    split = {"description_tokens": 0, "parameter_tokens": 0}
+    return {"name": name, "toolset": "provider", **size, **split, "deferrable": False}
 
 
 def _block_rows(prompt: str, pieces: Sequence[Piece], counter: Counter) -> list[Json]:

@@ -35,6 +35,9 @@ _CONTEXT_FILE = re.compile(
     r"^## ((?:\S*/)?(?:AGENTS(?:\.override)?\.md|CLAUDE\.md|\.?HERMES\.md|\.cursorrules|[^\s/]+\.mdc))$",
     re.MULTILINE | re.IGNORECASE,
 )
+_INDEX = re.compile(r"^<available_skills>$.*?^</available_skills>", re.MULTILINE | re.DOTALL)
+
+Texts = Mapping[str, str]
 
 
 class Piece(NamedTuple):
@@ -52,9 +55,9 @@ class _Label(NamedTuple):
     tool: str = ""
 
 
-def split_prompt(prompt: str, tiers: Mapping[str, str], texts: Mapping[str, str]) -> list[Piece]:
+def split_prompt(prompt: str, tiers: Texts, texts: Texts, known_guidance: Texts) -> list[Piece]:
     tier_spans = dict(_located(prompt, tiers))
-    exact = list(_exact_spans(prompt, texts))
+    exact = list(_exact_spans(prompt, texts, known_guidance))
     labels = {edge: _Label(_OTHER) for span in [(0, 0), *tier_spans.values(), *(s for _, s in exact)] for edge in span}
     labels |= {at: label for at, label in _openings(prompt) if not any(a <= at < b for _, (a, b) in exact)}
     labels |= {start: label for label, (start, _) in exact}
@@ -78,15 +81,17 @@ def _outside(label: _Label, has_tiers: bool) -> str:
     return SEPARATORS if label.name == SEPARATORS else "added per request"
 
 
-def _located(prompt: str, texts: Mapping[str, str]) -> Iterator[tuple[str, tuple[int, int]]]:
+def _located(prompt: str, texts: Texts) -> Iterator[tuple[str, tuple[int, int]]]:
     for name, text in texts.items():
         if text := text.strip():
             start = prompt.rfind(text) if name == OWN_PROMPT else prompt.find(text)
             yield from [(name, (start, start + len(text)))] if start >= 0 else []
 
 
-def _exact_spans(prompt: str, texts: Mapping[str, str]) -> Iterator[tuple[_Label, tuple[int, int]]]:
-    blocks = guidance.blocks(prompt, protected=[texts[name] for name in _OWN_BLOCKS if name in texts])
+def _exact_spans(prompt: str, texts: Texts, known_guidance: Texts) -> Iterator[tuple[_Label, tuple[int, int]]]:
+    blocks = guidance.blocks(prompt, known_guidance, [texts[name] for name in _OWN_BLOCKS if name in texts])
+    if not any(block.name == guidance.SKILLS_INDEX for block in blocks) and (index := _INDEX.search(prompt)):
+        yield _Label(guidance.SKILLS_INDEX, SKILLS), index.span()  # amid text that is not Hermes' guidance
     for block in blocks:
         yield _Label(block.name, SKILLS if block.name.startswith("skills_") else GUIDANCE, block.tool), block.span
     if blocks and IDENTITY not in texts:

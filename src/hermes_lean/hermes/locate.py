@@ -25,16 +25,19 @@ _WRAPPER_BYTES, _WRAPPER_DEPTH = 16_384, 3
 
 # Answers in a tenth of a second, since it imports nothing of Hermes.
 _QUESTION = """
-import json, os
+import json, pathlib, re
 from importlib import metadata, util
 
 def source(module):
     spec = util.find_spec(module.partition(".")[0])
     return spec and next(iter(spec.submodule_search_locations or []), spec.origin)
 
+package = pathlib.Path(source("hermes_cli"))
+stated = re.findall(rb'__version__ = "(.+?)"', (package / "__init__.py").read_bytes())
+owners = () if stated else metadata.packages_distributions().get("hermes_cli", ())
 print(json.dumps({
-    "version": next((dist.version for dist in metadata.distributions(name="hermes-agent")), "(unknown version)"),
-    "has_middleware": os.path.exists(os.path.join(source("hermes_cli"), "middleware.py")),
+    "version": stated[0].decode() if stated else next(map(metadata.version, owners), "(unknown version)"),
+    "has_middleware": (package / "middleware.py").exists(),
     "entry_points": {p.name: source(p.module) for p in metadata.entry_points(group="hermes_agent.plugins")},
 }))
 """

@@ -1,7 +1,7 @@
 """A script for Hermes' own interpreter: send one message, then describe the agent that sent it.
 
 Arguments: the job's file and the answer's file. The end of standard input means that the request has arrived. It
-imports nothing of this package, and Hermes only inside functions, once config.yaml is final.
+cannot import this package, and imports Hermes only inside functions, once config.yaml is final.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ import contextlib
 import json
 import logging
 import os
+import runpy
 import sys
 import threading
 from importlib import import_module, util
@@ -85,6 +86,12 @@ def _add_memory_tools(agent: Any, provider_name: str) -> list[str]:
     if not provider or not (agent.enabled_toolsets is None or "memory" in agent.enabled_toolsets):
         return []
     schemas = [schema.get("function", schema) for schema in provider.get_tool_schemas()]
+    # Hermes rebuilds the tools from its memory manager when MCP servers change, so that gets an inert provider.
+    members: Json = {"name": provider_name, "get_tool_schemas": lambda _: schemas}
+    members |= dict.fromkeys(("initialize", "is_available"), lambda *_, **__: True)
+    inert = type("Inert", (import_module("agent.memory_provider").MemoryProvider,), members)
+    agent._memory_manager = import_module("agent.memory_manager").MemoryManager()
+    agent._memory_manager.add_provider(inert())
     agent.tools = [*agent.tools, *({"type": "function", "function": schema} for schema in schemas)]
     agent.valid_tool_names.update(schema["name"] for schema in schemas)
     return [schema["name"] for schema in schemas]
@@ -104,6 +111,7 @@ def _describe_tools(agent: Any) -> Json:
         "tools": [tool for name, tool in tools.items() if name not in bridge],
         "toolsets": {name: get_toolset_for_tool(name) for name in tools},
         "registered_toolsets": sorted(set(registry.get_tool_to_toolset_map().values())),
+        "enabled_toolsets": agent.enabled_toolsets or [],
         "bridge_tools": bridge,
         "engine_tools": sorted(getattr(agent, "_context_engine_tool_names", ())),
         "deferrable": [name for name in tools if name in also_deferred or tool_search.is_deferrable_tool_name(name)],
@@ -129,6 +137,7 @@ def _describe_prompt(agent: Any) -> Json:
         "user_profile": (store and agent._user_profile_enabled and store.format_for_system_prompt("user")) or "",
         "own_prompt": agent.ephemeral_system_prompt or "",
         "platform_hint": PLATFORM_HINTS.get(agent.platform, ""),
+        "guidance": runpy.run_path(str(Path(__file__).with_name("guidance_texts.py")))["known_guidance"](),
         "skill_files": skills,
     }
 

@@ -31,7 +31,7 @@ def audit_installation(installation: Installation, job: Job, counter: Counter) -
     stock = installation.record_stock(job)
     notes = differences_from_real(installation, stock)
     size, source = installation.window
-    report = {
+    report: Json = {
         "platform": job.platform,
         "hermes": installation.hermes.version,
         "window": {"tokens": size, "source": source},
@@ -50,6 +50,8 @@ def audit_installation(installation: Installation, job: Job, counter: Counter) -
         history = History()
         notes.append(f"The advice uses no history: {error}")
     report["advice"] = advise(report, history, switches)
+    if "cronjob" in stock.facts["enabled_toolsets"] and "cronjob" not in stock.toolsets.values():
+        notes.append("This is the request of `hermes -z`. Interactive chat adds cronjob, which --all-tools shows.")
     report["lean"] = _lean(installation, job, counter, notes)
     return report | {"sent_tokens": _sent_tokens(installation, job, counter, report), "notes": notes}
 
@@ -101,4 +103,4 @@ def _origin(recording: Recording) -> Origin:
         with contextlib.suppress(OSError):
             files[name] = SkillFile(path, Path(path).read_bytes())
     texts = {name: facts[key] for name, key in _TEXTS.items()} | {"platform_hint": facts["platform_hint"]}
-    return Origin(recording.toolsets, set(facts["deferrable"]), facts["tiers"], texts, files)
+    return Origin(recording.toolsets, set(facts["deferrable"]), facts["tiers"], texts, facts["guidance"], files)

@@ -1,0 +1,86 @@
+"""Both install routes, from outside the checkout, into a Hermes that has no other copy of the plugin."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from pathlib import Path
+
+import pytest
+from rig import HERMES_PYTHON
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def environment(path, without):
+    """A virtual environment with this one's packages, less those whose name holds a word of `without`."""
+    venv.create(path, symlinks=True)
+    (packages,) = path.glob("lib/*/site-packages")
+    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        if not any(word in entry.name for word in without):
+            (packages / entry.name).symlink_to(entry)
+    return path / "bin/python"
+
+
+@pytest.fixture
+def project(tmp_path):
+    shutil.copytree(CHECKOUT / "src", tmp_path / "project/src", ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("plugin.yaml", "__init__.py", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(CHECKOUT / name, tmp_path / "project")
+    return tmp_path / "project"
+
+
+@pytest.fixture
+def home(model, make_home, tmp_path):
+    """Its `hermes` is a wrapper script, as the installer's is."""
+    python = environment(tmp_path / "agent", ["hermes_lean"]) if sys.executable == HERMES_PYTHON else HERMES_PYTHON
+    wrapper = tmp_path / "commands/hermes"
+    wrapper.parent.mkdir()
+    wrapper.write_text(f'#!/bin/sh\nexec "{python}" -m hermes_cli.main "$@"\n')
+    wrapper.chmod(0o755)
+    home = make_home(model, plugin=False)
+    home.env["PATH"] = os.pathsep.join([str(wrapper.parent), str(Path(shutil.which("git")).parent), os.defpath])
+    return home
+
+
+def assert_lean(request):
+    assert "request_toolset" in request.tool_names
+    assert "terminal" not in request.tool_names
+
+
+def test_from_git(home, project):
+    git = ("git", "-C", project, "-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Release"]):
+        home.run(*git, *arguments)
+
+    home.run("hermes", "plugins", "install", project.as_uri(), "--enable")
+    home.run("hermes", "lean", "setup", "--yes")
+
+    assert home.config["context"] == {"engine": "lean"}
+    assert_lean(home.first_request())
+
+
+def test_from_a_wheel_in_an_environment_of_its_own(home, project, tmp_path):
+    python = environment(tmp_path / "own", ["hermes"])
+    uv = shutil.which("uv") or Path(sys.executable).with_name("uv")
+    subprocess.run([uv, "build", "--quiet", "--wheel", "--python", sys.executable, project], check=True)
+    (wheel,) = project.glob("dist/*.whl")
+    subprocess.run([uv, "pip", "install", "--quiet", "--no-deps", "--python", python, wheel], check=True)
+    command, before = python.with_name("hermes-lean"), home.config_file.read_bytes()
+
+    home.run(command, "setup", "--yes")
+    assert_lean(home.first_request())
+    home.run(command, "audit", "-", "--html", "page.html", stdin='[{"name": "ping"}]')
+    assert "ping" in (home.work / "page.html").read_text()
+
+    home.run(command, "setup", "--undo", "--yes")
+    assert home.config_file.read_bytes() == before
+    assert not (home.path / "plugins/hermes-lean").exists()
+
+
+def test_the_manifest_names_this_version():
+    from hermes_lean import __version__
+
+    assert f"\nversion: {__version__}\n" in (CHECKOUT / "plugin.yaml").read_text()
