@@ -45,8 +45,9 @@ def load_catalog(args: argparse.Namespace) -> Catalog:
     from ..core.settings import Semantic
     from ..wire import read_tools
 
+    toolsets: dict[str, str] = {}
     if args.tools:
-        entries, toolsets = _tool_entries(read_json(args.tools)), {}
+        entries = _tool_entries(read_json(args.tools))
     else:
         from ..hermes.recording import stock_tools
 

@@ -15,7 +15,9 @@ from . import data
 from .words import ends, fts_query, terms
 
 _WEIGHTS = "3.0, 1.0, 1.0, 0.5"  # of Document's columns
-_MEANING_SHARE = 0.7
+_WORD_WEIGHT, _MEANING_WEIGHT = 0.45, 0.7
+_WEAK_MATCH = 8  # a BM25 score: about one rare word
+_LONGEST_PASSAGE = 200  # what follows a description's opening blurs its meaning
 _LONGEST_TEXT = 2_000
 
 
@@ -83,10 +85,12 @@ class Index:
         query = fts_query(" ".join(words))
         scores = dict(self._rows(f"SELECT rowid, -bm25(docs, {_WEIGHTS}) FROM docs WHERE docs MATCH ?", query))
         top = max(scores.values(), default=1.0)
-        scores = {row: score / top for row, score in scores.items()}
-        similarities = self._similarities(text)
-        for row, similarity in similarities.items():
-            scores[row] = (1 - _MEANING_SHARE) * scores.get(row, 0.0) + _MEANING_SHARE * similarity
+        if similarities := self._similarities(text):
+            # Where even the best match of words is weak, meaning decides.
+            weight = _WORD_WEIGHT / (top + _WEAK_MATCH)
+            scores = {row: weight * scores.get(row, 0) + _MEANING_WEIGHT * near for row, near in similarities.items()}
+        else:
+            scores = {row: score / top for row, score in scores.items()}
         rows = [row for row in scores if among is None or self._names[row] in among]
         best = heapq.nlargest(limit, rows, key=scores.__getitem__)
         anywhere, in_name = (self._having(words, columns, best) for columns in ("name family description", "name"))
@@ -113,4 +117,4 @@ class Index:
 
 def _passage(document: Document) -> str:
     title = " ".join(terms(f"{document.group} {document.name}"))
-    return f"{title}: {document.description[:_LONGEST_TEXT]}"
+    return f"{title}. {document.description[:_LONGEST_PASSAGE]}"
