@@ -8,37 +8,30 @@ import threading
 from dataclasses import dataclass, replace
 from typing import Any
 
-from . import remembering
 from .archive.journal import Journal
 from .core import accounting, bridge, budget, controls, handover, history, limits, planner, tool_requests
-from .core.catalog import Catalog
 from .core.draft import Draft
 from .core.errors import ArchiveError
 from .core.fitting import Fitter
-from .core.guidance import Prompt, shorten_prompt
 from .core.loading import Loader
 from .core.overflow import read_overflow
 from .core.policy import Policy
 from .core.recall import item_number
 from .core.routing import Route, route
-from .core.shelf import Shelf
 from .core.skills import SkillIndex
 from .core.state import State, Step, Summary
 from .core.text import paragraphs
-from .core.toolbox import Toolbox
+from .derived import derive
 from .host import Host
+from .remembering import Memory
+from .summaries import Summaries
 from .wire import Format
-from .wire.view import Call, Json, Reply, Tool, View
+from .wire.view import Call, Json, Reply, Tool
 
 log = logging.getLogger("hermes_lean")
 
 _NOTICES_KEPT = 5
 _MOST_REFITS = 2  # in a row; hosts give a request about three tries
-
-_catalogs: Shelf[Catalog] = Shelf(12)
-_toolboxes: Shelf[Toolbox] = Shelf(24)
-_prompts: Shelf[list[Prompt]] = Shelf(48)
-_skills: Shelf[SkillIndex] = Shelf(12)
 
 
 @dataclass(frozen=True)
@@ -69,7 +62,8 @@ class Conversation:
         self._flight: _InFlight | None = None
         self._untold: list[str] = []
         self._refits = 0
-        self._summaries = remembering.Summaries(self._keep_summary, self.note)
+        self._memory = Memory(journal)
+        self._summaries = Summaries(self._keep_summary, self.note)
 
     @property
     def state(self) -> State:
@@ -136,7 +130,7 @@ class Conversation:
             voice, arguments = policy.voice, call.parsed()
             if call.name == voice.recall:
                 try:
-                    return remembering.answer_recall(arguments, self.journal, self.state.window or policy.window, voice)
+                    return self._memory.answer(arguments, policy)
                 except ArchiveError as error:
                     self._warn(f"The archive cannot be read: {error}.")
                     return voice.say("recall.unreadable")
@@ -225,7 +219,7 @@ class Conversation:
         fitter = Fitter(draft, intake, lambda item: self.journal.read(item).text)
         if flight.counted:
             fitter.fit()
-            remembering.recall_unasked(draft, self.journal)
+            self._memory.offer_unasked(draft)
         for notice in fitter.notices:
             self._warn(notice)
         noted = [step.item for step in draft.steps if step.item.number > self.state.sent_through]
@@ -244,13 +238,15 @@ class Conversation:
         view, items = wire_format.read(request), self.journal.items
         intake = history.take_in(view.entries, items, host, continuing=view.history_on_server)
         self.journal.add(intake.new.values(), policy.voice.names)
-        prompts = _prompts.get(view.system, lambda: _shorten_prompts(view, host))
-        skills = tuple(skill for prompt in prompts for skill in prompt.skills)
+        derived = derive(view, policy, host, self.journal.archive.database.path)
+        if derived.problem:
+            self._warn(derived.problem)
         room = budget.Budget(limits.settle_window(self.state, policy), policy.threshold, self.state)
-        loader = Loader(self.state, _toolbox(view, prompts, policy, host), room, policy, bool(skills))
-        index = _skills.get(skills, lambda: SkillIndex(skills))
-        self._flight = _InFlight(loader, index, wire_format, host, view.output_cap, counted=not view.history_on_server)
-        return Draft(view, intake.steps, items, prompts, loader), intake, self._flight
+        loader = Loader(self.state, derived.toolbox, room, policy, derived.has_skills)
+        self._flight = _InFlight(
+            loader, derived.skills, wire_format, host, view.output_cap, counted=not view.history_on_server
+        )
+        return Draft(view, intake.steps, items, derived.prompts, loader), intake, self._flight
 
     def _settle(self, flight: _InFlight, reply: Reply) -> None:
         record, policy, flight.record = flight.record, flight.loader.policy, None
@@ -283,19 +279,6 @@ class Conversation:
         if self._flight is None:
             raise RuntimeError("a response came before any request was prepared")
         return self._flight
-
-
-def _shorten_prompts(view: View, host: Host) -> list[Prompt]:
-    known, protected = host.guidance(), host.protected_texts()
-    return [shorten_prompt(text, known, protected) for text in view.system]
-
-
-def _toolbox(view: View, prompts: list[Prompt], policy: Policy, host: Host) -> Toolbox:
-    tools = [tool for tool in view.tools if tool.name not in policy.voice.names]
-    catalog = _catalogs.get(tools, lambda: Catalog(tools, host.toolsets(tools)))
-    notes = {name: note for prompt in prompts for name, note in prompt.tool_notes.items()}
-    key = (catalog, notes, policy.voice, policy.scripts)
-    return _toolboxes.get(key, lambda: Toolbox(*key))
 
 
 def _route(message: Step, draft: Draft, host: Host) -> Route:
