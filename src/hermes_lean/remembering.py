@@ -1,105 +1,90 @@
-"""Brings archived text back: when the model asks, unasked with each new message, and as a summary."""
+"""Brings archived text back: when the model asks, and unasked with each new message."""
 
 from __future__ import annotations
 
-import contextvars
-import threading
 from collections.abc import Callable
 
 from .archive.journal import Journal
-from .backends import summariser
 from .core import planner, recall
 from .core.draft import Draft
+from .core.index import Meaning
 from .core.policy import Policy
-from .core.state import Item, Summary
-from .core.text import Voice, paragraphs
+from .core.recall import Passage
+from .core.state import Item
+from .core.text import paragraphs
 from .core.tokens import estimate
-from .host import Host
+from .derived import meaning_for
 from .wire.view import Json, Role
 
-_PASSAGES_ASKED, _PASSAGES_UNASKED = 12, 8
+_PASSAGES = 12
 _UNASKED_SHARE, _MOST_UNASKED = 1 / 14, 1_200
-_SUMMARISE_FROM = 0.6  # of the threshold, so that the summary is there when the compaction comes
-_LEAST_PROSE = 1 / 16
-_RETRY_AFTER_ITEMS = 30
+_PROSE_KEPT = 2_000  # messages; older ones are found by their words
 
 
-def answer_recall(arguments: Json, journal: Journal, window: int, voice: Voice) -> str:
-    written_id, query = arguments.get("id"), str(arguments.get("query") or "")
-    item = journal.item(recall.item_number(written_id))
-    offset = int(offset_text) if (offset_text := str(arguments.get("offset"))).isdecimal() else 0
-    if query and not offset:
-        latest = max((item.number for item in journal.items if item.opens_turn and not item.withdrawn), default=0)
-        # Small models fill in an id that they made up, so an id narrows a search only where that finds something.
-        passages = journal.search(query, lambda other: other is item, _PASSAGES_ASKED) if item else []
-        passages = passages or journal.search(
-            query, lambda other: other.number != latest or bool(other.short), _PASSAGES_ASKED
-        )
-        if passages:
-            quoted = recall.quote_passages(passages, min(recall.page_tokens(window) * 2 // 3, 1_500), voice, "archive")
-            return f"{quoted}\n{voice.say('recall.more')}"
-    if item:
-        return recall.page(item, journal.read(item).readable, offset, window, voice)
-    if query:
-        return voice.say("recall.nothing")
-    return voice.say("recall.no_item", id=str(written_id)[:40]) if written_id else voice.say("recall.usage")
+class Memory:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._prose: dict[Item, list[Passage]] = {}
 
+    def answer(self, arguments: Json, policy: Policy) -> str:
+        journal, voice, window = self._journal, policy.voice, self._journal.state.window or policy.window
+        written_id, query = arguments.get("id"), str(arguments.get("query") or "")
+        item = journal.item(recall.item_number(written_id))
+        offset = int(written) if (written := str(arguments.get("offset"))).isdecimal() else 0
+        if query and not offset:
+            asking = max((item.number for item in journal.items if item.opens_turn and not item.withdrawn), default=0)
+            # Small models fill in an id that they made up, so an id narrows a search only where that finds something.
+            passages = self.search(query, lambda other: other is item, policy) if item else []
+            passages = passages or self.search(query, lambda other: other.number != asking or bool(other.short), policy)
+            if passages:
+                tokens = min(recall.page_tokens(window) * 2 // 3, 1_500)
+                return f"{recall.quote_passages(passages, tokens, voice, 'archive')}\n{voice.say('recall.more')}"
+        if item:
+            return recall.page(item, journal.read(item).readable, offset, window, voice)
+        if query:
+            return voice.say("recall.nothing")
+        return voice.say("recall.no_item", id=str(written_id)[:40]) if written_id else voice.say("recall.usage")
 
-def recall_unasked(draft: Draft, journal: Journal) -> None:
-    """A small model does not think of `recall`, so the new message brings what bears on it."""
-    message, state = planner.new_message(draft), draft.state
-    if not message or not draft.policy.settings.auto_recall or state.off:
-        return
-    visible = draft.visible()
-    if not state.carry and all(step.item.short is None for step in visible):
-        return
-    in_view = {step.item.number for step in visible if step.item.short is None} | {message.item.number}
-    carried = state.carry.before + state.carry.after if state.carry else ""
-
-    def out_of_view(item: Item) -> bool:
-        return in_view.isdisjoint((item.number, item.parent)) and not (item.words and item.words in carried)
-
-    found = journal.search(message.item.words[:2_000], out_of_view, _PASSAGES_UNASKED, telling=True)
-    shown = "".join((step.item.short or "") + step.item.note for step in visible)
-    tokens = min(draft.budget.share(_UNASKED_SHARE), _MOST_UNASKED)
-    quoted = recall.quote_passages([p for p in found if p.text not in shown], tokens, draft.policy.voice, "passages")
-    if draft.budget.fits(draft.size() + estimate(quoted)):
-        message.item.note = paragraphs(message.item.note, quoted)
-
-
-class Summaries:
-    """Summarises finished turns in the background. A summary enters the request at the next compaction."""
-
-    def __init__(self, keep: Callable[[Summary], None], report: Callable[[str], None]) -> None:
-        self._keep, self._report = keep, report
-        self._worker: threading.Thread | None = None
-        self._tried_through = -_RETRY_AFTER_ITEMS
-
-    def start_if_due(self, journal: Journal, policy: Policy, host: Host) -> None:
-        state = journal.state
-        nearly_full = state.carry or state.sent * state.scale > state.window * policy.threshold * _SUMMARISE_FROM
-        if not (policy.settings.summary.enabled and nearly_full) or (self._worker and self._worker.is_alive()):
+    def offer_unasked(self, draft: Draft) -> None:
+        """A small model does not think of `recall`, so the new message brings what bears on it."""
+        message, state, policy = planner.new_message(draft), draft.state, draft.policy
+        if not message or not policy.settings.auto_recall or state.off:
             return
-        if len(journal.items) < self._tried_through + _RETRY_AFTER_ITEMS:
+        self._index_prose(policy)
+        visible = draft.visible()
+        if not state.carry and all(step.item.short is None for step in visible):
             return
-        unread = journal.items[state.summaries[-1].last if state.summaries else 0 :]
-        items = [item for item in unread if not item.withdrawn and (item.words or item.role is Role.ASSISTANT)]
-        prose = [(item, text) for item in items if (text := item.words or journal.read(item).text)]
-        if sum(estimate(text) for _, text in prose) >= state.window * _LEAST_PROSE:
-            job = (self._run, prose, policy, host, state.window)
-            self._worker = threading.Thread(target=contextvars.copy_context().run, args=job, daemon=True)
-            self._worker.start()
+        in_view = {step.item.number for step in visible if step.item.short is None} | {message.item.number}
+        carried = state.carry.before + state.carry.after if state.carry else ""
 
-    def _run(self, prose: list[tuple[Item, str]], policy: Policy, host: Host, window: int) -> None:
-        endpoint = policy.settings.summary
-        try:
-            complete = host.own_model()
-            if endpoint.base_url:
-                complete, window = summariser.through(endpoint, host.secret(endpoint.api_key_env))
-            if complete is None:
-                raise ValueError("summary.base_url is not set")
-            for summary in summariser.summarise(prose, complete, window, endpoint.timeout_ms / 1000):
-                self._keep(summary)
-        except Exception as error:  # noqa: BLE001 - the host's client may raise anything, and a summary is an extra
-            self._tried_through = prose[-1][0].number
-            self._report(f"The optional summary failed ({error}); nothing is lost.")
+        def out_of_view(item: Item) -> bool:
+            return in_view.isdisjoint((item.number, item.parent)) and not (item.words and item.words in carried)
+
+        found = self.search(message.item.words[:2_000], out_of_view, policy, telling=True)
+        shown = "".join((step.item.short or "") + step.item.note for step in visible)
+        tokens = min(draft.budget.share(_UNASKED_SHARE), _MOST_UNASKED)
+        quoted = recall.quote_passages([p for p in found if p.text not in shown], tokens, policy.voice, "passages")
+        if draft.budget.fits(draft.size() + estimate(quoted)):
+            message.item.note = paragraphs(message.item.note, quoted)
+
+    def search(
+        self, query: str, wanted: Callable[[Item], bool], policy: Policy, *, telling: bool = False
+    ) -> list[Passage]:
+        by_words = self._journal.search(query, wanted, _PASSAGES, telling=telling)
+        if not (meaning := self._index_prose(policy)):
+            return by_words
+        prose = [passage for item, passages in self._prose.items() if wanted(item) for passage in passages]
+        similarities = meaning.similarities(query, [passage.text for passage in prose])
+        return recall.blend(by_words, zip(prose, similarities, strict=True))[:_PASSAGES]
+
+    def _index_prose(self, policy: Policy) -> Meaning | None:
+        """Vectors of a conversation are never stored, so none outlives its deletion. Tool output is left to words."""
+        if meaning := meaning_for(policy.settings.semantic, None):
+            said = [item for item in self._journal.items if item.role is not Role.RESULT and not item.withdrawn]
+            known, self._prose = self._prose, {}
+            for item in said[-_PROSE_KEPT:]:
+                if item not in known:
+                    known[item] = recall.prose_passages(item, self._journal.read(item).text)
+                    meaning.prepare([passage.text for passage in known[item]])
+                self._prose[item] = known[item]
+        return meaning

@@ -20,8 +20,13 @@ def bridged():
 
 @pytest.mark.parametrize(
     ("local", "window", "loading", "detail"),
-    [(True, 262_144, "native", "compact"), (False, 16_384, "native", "compact"), (False, 131_072, "bridge", "compact"), (False, 200_000, "bridge", "full")],
-)  # fmt: skip
+    [
+        (True, 262_144, "native", "compact"),
+        (False, 16_384, "native", "compact"),
+        (False, 131_072, "bridge", "compact"),
+        (False, 200_000, "bridge", "full"),
+    ],
+)
 def test_auto_follows_the_server_and_the_window(local, window, loading, detail):
     request = Agent(window=window, local=local).turn("run the tests")
     assert ("use_tool" in request.tools) == (loading == "bridge")

@@ -97,11 +97,52 @@ def test_every_cut_point_keeps_calls_with_their_results(api_mode, turns):
 
 
 JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.sampled_from(["", "text", "user", "assistant", "tool", "tool_use", "tool_result", "function_call", "function_call_output", "reasoning", "thinking"]),
-    lambda inner: st.lists(inner, max_size=3)
-    | st.dictionaries(st.sampled_from(["role", "type", "content", "text", "id", "name", "input", "function", "arguments", "tool_calls", "call_id", "output", "parameters", "properties", "required"]), inner, max_size=5),
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.sampled_from(
+        [
+            "",
+            "text",
+            "user",
+            "assistant",
+            "tool",
+            "tool_use",
+            "tool_result",
+            "function_call",
+            "function_call_output",
+            "reasoning",
+            "thinking",
+        ]
+    ),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(
+            st.sampled_from(
+                [
+                    "role",
+                    "type",
+                    "content",
+                    "text",
+                    "id",
+                    "name",
+                    "input",
+                    "function",
+                    "arguments",
+                    "tool_calls",
+                    "call_id",
+                    "output",
+                    "parameters",
+                    "properties",
+                    "required",
+                ]
+            ),
+            inner,
+            max_size=5,
+        )
+    ),
     max_leaves=14,
-)  # fmt: skip
+)
 
 
 @pytest.mark.parametrize("api_mode", ALL_FORMATS)

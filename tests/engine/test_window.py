@@ -23,21 +23,52 @@ OLLAMA_SHOW = {"model_info": {"qwen3.context_length": 131_072}, "capabilities": 
     ("routes", "served"),
     [
         (
-            {"/props": {"default_generation_settings": {"n_ctx": 8_192}, "chat_template_caps": {"supports_tools": False}}},
+            {
+                "/props": {
+                    "default_generation_settings": {"n_ctx": 8_192},
+                    "chat_template_caps": {"supports_tools": False},
+                }
+            },
             Served(8_192, "llama.cpp", False),
         ),
-        ({"/api/ps": {"models": [{"name": "m:latest", "context_length": 4_096}]}, "/api/show": OLLAMA_SHOW}, Served(4_096, "Ollama", True)),
+        (
+            {"/api/ps": {"models": [{"name": "m:latest", "context_length": 4_096}]}, "/api/show": OLLAMA_SHOW},
+            Served(4_096, "Ollama", True),
+        ),
         ({"/api/ps": {"models": []}, "/api/show": OLLAMA_SHOW}, Served(None, "Ollama", True)),
-        ({"/api/ps": {"models": []}, "/api/show": {"parameters": "top_k 20\nnum_ctx   16384"}}, Served(16_384, "Ollama")),
-        ({"/api/v1/models": {"models": [{"key": "m", "max_context_length": 262_144, "loaded_instances": []}]}}, Served(None, "LM Studio")),
-        ({"/api/v1/models": {"models": [{"key": "m", "loaded_instances": [{"config": {"context_length": 12_000}}]}]}}, Served(12_000, "LM Studio")),
-        ({"/v1/models": {"data": [{"id": "other", "max_model_len": 1}, {"id": "m", "max_model_len": 32_768}]}}, Served(32_768, "vLLM")),
-        ({"/v1/models": {"data": [{"id": "m", "context_length": 200_000, "top_provider": {"context_length": 32_000}}]}}, Served(200_000, "OpenRouter")),
+        (
+            {"/api/ps": {"models": []}, "/api/show": {"parameters": "top_k 20\nnum_ctx   16384"}},
+            Served(16_384, "Ollama"),
+        ),
+        (
+            {"/api/v1/models": {"models": [{"key": "m", "max_context_length": 262_144, "loaded_instances": []}]}},
+            Served(None, "LM Studio"),
+        ),
+        (
+            {
+                "/api/v1/models": {
+                    "models": [{"key": "m", "loaded_instances": [{"config": {"context_length": 12_000}}]}]
+                }
+            },
+            Served(12_000, "LM Studio"),
+        ),
+        (
+            {"/v1/models": {"data": [{"id": "other", "max_model_len": 1}, {"id": "m", "max_model_len": 32_768}]}},
+            Served(32_768, "vLLM"),
+        ),
+        (
+            {
+                "/v1/models": {
+                    "data": [{"id": "m", "context_length": 200_000, "top_provider": {"context_length": 32_000}}]
+                }
+            },
+            Served(200_000, "OpenRouter"),
+        ),
         ({"/v1/models": {"data": [{"id": "m", "max_input_tokens": 200_000}]}}, Served(200_000, "Anthropic")),
         ({"/v1/models": {"data": [{"id": "m", "meta": {"n_ctx_train": 262_144}}]}}, None),
         ({"/props": ["unexpected"], "/api/ps": Fail(500), "/v1/models": {"data": [None, 7]}}, None),
     ],
-)  # fmt: skip
+)
 def test_the_served_window_is_found_and_never_the_trained_one(make_model, routes, served):
     assert probe_server(make_model(props=False, routes=routes).url, "m") == served
 
@@ -75,20 +106,34 @@ def test_which_window_counts(setting, served, belief, window):
         (json.dumps({"error": LLAMA_CPP}), Overflow(32_768, 33_056)),
         (str({"error": LLAMA_CPP}), Overflow(32_768, 33_056)),
         (json.dumps({"error": {"message": json.dumps({"error": LLAMA_CPP})}}), Overflow(32_768, 33_056)),
-        ("maximum context length is 8192 tokens. However, you requested 70000 tokens (4464 in the messages, 65536 in the completion)", Overflow(8_192, 4_464)),
-        ("maximum context length is 8192 tokens. You requested 4000 output tokens and your prompt contains at least 4193 input tokens", Overflow(8_192)),
+        (
+            "maximum context length is 8192 tokens. "
+            "You requested 70000 tokens (4464 in the messages, 65536 in the completion)",
+            Overflow(8_192, 4_464),
+        ),
+        (
+            "maximum context length is 8192 tokens. "
+            "You requested 4000 output tokens and your prompt contains at least 4193 input tokens",
+            Overflow(8_192),
+        ),
         ("max_tokens=65536 cannot be greater than max_model_len=max_total_tokens=32768", Overflow(32_768)),
-        ("context_length_exceeded: the configured limit of 272,000 tokens. Your messages resulted in 280,011 tokens", Overflow(272_000, 280_011)),
+        (
+            "context_length_exceeded: the configured limit of 272,000 tokens. Your messages resulted in 280,011 tokens",
+            Overflow(272_000, 280_011),
+        ),
         ("prompt is too long: 213462 tokens > 200000 maximum", Overflow(200_000, 213_462)),
         ("input length and `max_tokens` exceed context limit: 190000 + 21333 > 200000", Overflow(200_000, 190_000)),
-        ("maximum context length is 32768 tokens (30000 of text input, 2000 of tool input, 4000 in the output)", Overflow(32_768, 32_000)),
+        (
+            "maximum context length is 32768 tokens (30000 of text input, 2000 of tool input, 4000 in the output)",
+            Overflow(32_768, 32_000),
+        ),
         ("Input length 140000 exceeds the maximum allowed input length of 131072", Overflow(131_072, 140_000)),
         ("the prompt is longer than the context length", Overflow()),
         ("max_tokens: 65536 > 8192, which is the maximum allowed number of output tokens", Overflow(cap=8_192)),
         ("failed to parse grammar", None),
         ("Rate limit reached: 30000 tokens per minute", None),
     ],
-)  # fmt: skip
+)
 def test_overflow_errors_are_read(error, overflow):
     assert read_overflow(error) == overflow
 
@@ -118,8 +163,12 @@ def test_a_stated_limit_is_learned_and_survives_a_restart():
 
 
 @pytest.mark.parametrize(
-    "error", ["max_tokens: 65536 > 8192, which is the maximum", "maximum context length is 8192 tokens (2500 in the messages, 65536 in the completion)"]
-)  # fmt: skip
+    "error",
+    [
+        "max_tokens: 65536 > 8192, which is the maximum",
+        "maximum context length is 8192 tokens (2500 in the messages, 65536 in the completion)",
+    ],
+)
 def test_an_oversized_cap_is_lowered_and_no_history_is_dropped(error):
     agent = Agent(window=131_072)
     work(agent, 3)
@@ -178,12 +227,22 @@ def test_images_cost_the_same_whatever_their_bytes():
     ("text", "counted"),
     [  # as the o200k vocabulary counts them
         ("今天的会议主要讨论了新产品的发布计划，以及如何在有限的预算内提高用户的满意度。" * 100, 2400),
-        ("The committee met on Tuesday to review the budget, and agreed that the repairs could wait until spring. " * 20, 401),
-        ("def total(rows):\n    return sum(row.price * row.count for row in rows if row.price is not None)\n\n" * 20, 460),
-        (json.dumps([{"id": 1_000 + n, "name": "Widget", "price": 9.5, "tags": ["new", "sale"]} for n in range(40)]), 1241),
+        (
+            "The committee met on Tuesday to review the budget, and agreed that the repairs could wait until spring. "
+            * 20,
+            401,
+        ),
+        (
+            "def total(rows):\n    return sum(row.price * row.count for row in rows if row.price is not None)\n\n" * 20,
+            460,
+        ),
+        (
+            json.dumps([{"id": 1_000 + n, "name": "Widget", "price": 9.5, "tags": ["new", "sale"]} for n in range(40)]),
+            1241,
+        ),
     ],
     ids=["chinese", "english", "code", "json"],
-)  # fmt: skip
+)
 def test_the_estimate_is_near_a_real_tokenizer(text, counted):
     assert estimate(text) == pytest.approx(counted, rel=0.15)
 

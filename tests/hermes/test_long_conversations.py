@@ -151,7 +151,7 @@ def test_a_fallback_with_a_smaller_window_and_another_format_takes_over_mid_turn
     model, fallback = make_model(65_536), make_model(8_192)
     home = make_home(model)
     write_logs(home, 7)
-    spare = {"provider": "custom", "model": fallback.name, "base_url": f"{fallback.root}/anthropic", "api_key": "k"}
+    spare = {"provider": "custom", "model": "spare", "base_url": f"{fallback.root}/anthropic", "api_key": "k"}
     fallback.routes["/anthropic/props"] = {"default_generation_settings": {"n_ctx": 8_192}}
     turns = reading(model, range(6), then=[Call("read_file", {"path": "day6.log"}), Fail(402, "Insufficient credits")])
     recall = Call("recall", {"query": "shipment S002"})

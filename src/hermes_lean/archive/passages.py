@@ -13,6 +13,7 @@ from ..core.words import fts_query, indexable, terms
 
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 _MOST_TERMS = 32
+_RERANKED, _LENGTH_WEIGHT = 200, 0.35
 _IN_RANGE = "passages MATCH ? AND rowid BETWEEN ? AND ?"
 
 
@@ -62,7 +63,10 @@ def search(
         return []
     sql = f"SELECT -rank, number, start, stop FROM passages WHERE {_IN_RANGE} ORDER BY rank"
     hits = map(Hit._make, database.execute(sql, (query, *rowids(conversation))))
-    return list(islice((hit for hit in hits if allowed(hit.number)), limit))
+    best = islice((hit for hit in hits if allowed(hit.number)), max(limit, _RERANKED))
+    # BM25 favours the shortest passage that has a word, and "Yes, the budget." answers nothing.
+    weighed = (hit._replace(score=hit.score * (hit.stop - hit.start) ** _LENGTH_WEIGHT) for hit in best)
+    return sorted(weighed, reverse=True)[:limit]
 
 
 def _rare_terms(database: sqlite3.Connection, conversation: int, text: str) -> Iterator[str]:

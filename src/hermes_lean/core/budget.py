@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from .state import State
 
 LEAST_ANSWER = 512
-_MARGIN = 1.3
+_MARGIN, _FIXED_MARGIN = 1.3, 1.04
+_MOSTLY_FIXED = 0.85
 _SLACK = 48  # the template's opening of the answer
 _PLAUSIBLE_SCALE = (0.3, 5.0)
 
@@ -39,8 +40,13 @@ class Budget:
 
     def _count(self, size: int, margin: float) -> int:
         state = self.state
-        known, rest = (state.reported, size - state.sent) if state.reported and size >= state.sent else (0, size)
-        return known + int(rest * self._factor * margin)
+        if state.reported and size >= state.sent:
+            return state.reported + int((size - state.sent) * self._factor * margin)
+        fixed = min(state.sent_fixed, size) if state.fixed_scale else 0
+        return int(fixed * state.fixed_scale * min(margin, _FIXED_MARGIN) + (size - fixed) * self._factor * margin)
+
+    def _weighed(self, fixed: int) -> int:
+        return int(fixed * (self.state.fixed_scale or self._factor) / self._factor)
 
     def fits(self, size: int) -> bool:
         return self.ceiling(size) + LEAST_ANSWER <= self.window
@@ -50,11 +56,12 @@ class Budget:
 
     def history_share(self, fixed: int) -> int:
         """Up to the threshold, but a quarter of the window where the fixed part alone comes near that."""
+        fixed = self._weighed(fixed)
         most = self.share(1 - min(max(self.window // 8, LEAST_ANSWER), 16_384) / self.window)
         return max(min(max(self.share(self.threshold), fixed + self.share(1 / 4)), most) - fixed, 0)
 
     def is_full(self, size: int, fixed: int) -> bool:
-        return self.expected(size) / self._factor > fixed + self.history_share(fixed)
+        return self.expected(size) / self._factor > self._weighed(fixed) + self.history_share(fixed)
 
     def output_cap(self, size: int, asked: int | None) -> int | None:
         if asked is None:
@@ -69,3 +76,6 @@ def anchor(state: State, prompt_tokens: int) -> None:
     state.reported = prompt_tokens if plausible else 0
     if plausible:
         state.scale = scale
+    if plausible and state.sent_fixed >= state.sent * _MOSTLY_FIXED:
+        # This outlives a compaction, so a large prompt is not charged the margin again after each one.
+        state.fixed_scale = (prompt_tokens - (state.sent - state.sent_fixed) * scale / 2) / state.sent_fixed

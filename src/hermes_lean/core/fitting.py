@@ -22,7 +22,7 @@ _TOO_LARGE, _SHORTENED = 1 / 3, 1 / 6
 _LARGEST_SHORT_FORM = 8_000
 _LARGEST_PREVIEW = 1_500  # where the host itself thought a result too large
 _SMALLEST_SHORT_FORM = 150
-_CRAMPED = 1 / 8
+_CRAMPED = 1 / 5
 _SAVED_COPY = re.compile(r"^Full output saved to: .+$", re.MULTILINE)
 _REMEDIES = {
     "system prompt": "Shorten the context files (AGENTS.md, SOUL.md), memory or pins; `hermes-lean audit` ranks them",
@@ -46,7 +46,7 @@ class Fitter:
         size, fixed = draft.size(), draft.fixed()
         share = budget.history_share(fixed)
         # A compaction that frees little would come again at once, so it waits until the request stops fitting.
-        worthwhile = budget.is_full(size, fixed) and self._droppable() >= share // 3
+        worthwhile = budget.is_full(size, fixed) and self._droppable() >= max(share // 3, budget.share(1 / 16))
         if draft.state.compaction_due or worthwhile or not budget.fits(size):
             self._make_room()
 
@@ -171,7 +171,7 @@ class Fitter:
                     f"window. It is archived whole as {step.item.id}; the model sees its start and end, and can "
                     "page through the rest."
                 )
-        if budget.history_share(draft.fixed()) < budget.share(_CRAMPED):
+        if budget.history_share(draft.fixed()) < budget.share(_CRAMPED) and draft.state.fixed_scale:
             self.notices.append(self._diagnosis("Little room is left for the conversation in", fixed_only=True))
 
     def _diagnosis(self, opening: str, *, fixed_only: bool = False) -> str:

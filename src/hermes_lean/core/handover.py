@@ -39,7 +39,7 @@ def _compact(steps: list[Step], items: list[Item], state: State, policy: Policy,
     budget = Budget(state.window, policy.threshold, state)
     visible = [step for step in steps if not step.item.compacted]
     before = sum(step.tokens for step in visible)
-    fixed = state.sent_parts.get("system prompt", budget.share(_UNKNOWN_FIXED_SHARE)) + state.sent_parts.get("tools", 0)
+    fixed = state.sent_fixed or budget.share(_UNKNOWN_FIXED_SHARE)
     share = budget.history_share(fixed) // 2
     rules = compaction.Rules(
         share, policy.voice, policy.protect_first, policy.protect_last, focus, largest_tail=before // 3

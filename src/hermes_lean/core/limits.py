@@ -36,7 +36,7 @@ def learn_from_refusal(state: State, overflow: Overflow, cap_sent: int | None) -
         _lower(state, overflow.window, "the server's overflow error")
     elif overflow.window and not state.reported:
         # The window was right, so our count was too low.
-        state.scale = max(state.scale, 1.0) * _UNDERCOUNT
+        state.scale, state.fixed_scale = max(state.scale, 1.0) * _UNDERCOUNT, 0.0
     elif not overflow.window and (cap_sent or 0) > max(expected, 4 * LEAST_ANSWER) and not state.learned_cap:
         state.learned_cap = max(expected // 4, 2 * LEAST_ANSWER)  # cheaper to try than dropping history
     elif not overflow.window:

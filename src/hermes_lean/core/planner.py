@@ -26,7 +26,7 @@ def choose_modes(draft: Draft, intake: Intake) -> None:
         state.layout_due = "first request"
     elif state.model != policy.model:
         state.layout_due = state.layout_due or f"model changed to {policy.model}"
-        state.scale, state.reported = 1.0, 0
+        state.scale, state.fixed_scale, state.reported = 1.0, 0.0, 0
     elif not chosen:
         state.layout_due = state.layout_due or "settings changed"
     if state.layout_due and state.layout_due != "compaction":
@@ -131,5 +131,5 @@ def _follow_calls(draft: Draft) -> None:
 def name_skills(draft: Draft, skills: SkillIndex) -> None:
     if (message := new_message(draft)) and draft.state.short_prompt:
         named = "".join(step.item.note for step in draft.visible())
-        lines = tool_requests.skill_lines(skills, message.item.words, draft.loader, named)
+        lines = tool_requests.skill_lines(skills.match(message.item.words), draft.loader, named)
         message.item.note = paragraphs(message.item.note, draft.policy.voice.quote("hint", lines))

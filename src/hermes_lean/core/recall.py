@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from ..wire.view import Role
@@ -14,6 +15,8 @@ from .tokens import estimate, fitting_length
 
 PASSAGE_LENGTH = 600
 _PAGE_SHARE = 1 / 6
+_PROSE_PASSAGES, _SHORTEST_PROSE = 8, 24
+_UNRELATED, _MEANING_WEIGHT = 0.3, 3.0
 _ID = re.compile(r"\s*\[?m?(\d{1,9})\]?\s*", re.IGNORECASE)
 
 
@@ -31,6 +34,24 @@ def passage_spans(text: str) -> Iterator[tuple[int, int]]:
         stop = page_end(text, start, PASSAGE_LENGTH)
         yield start, stop
         start = stop
+
+
+def prose_passages(item: Item, text: str) -> list[Passage]:
+    """Those worth searching by meaning: not a bare "Done.", and not all of a pasted document."""
+    spans = islice(passage_spans(text), _PROSE_PASSAGES)
+    return [Passage(item, start, text[start:stop], False) for start, stop in spans if stop - start >= _SHORTEST_PROSE]
+
+
+def blend(by_words: Sequence[Passage], by_meaning: Iterable[tuple[Passage, float | None]]) -> list[Passage]:
+    """A passage's words and its meaning add up; a weak likeness adds nothing."""
+    best = max((passage.score for passage in by_words), default=1.0)
+    found = {(p.item.number, p.start): p._replace(score=p.score / best) for p in by_words}
+    for passage, similarity in by_meaning:
+        if similarity and similarity > _UNRELATED:
+            known = found.setdefault((passage.item.number, passage.start), passage)
+            gain = _MEANING_WEIGHT * (similarity - _UNRELATED)
+            found[passage.item.number, passage.start] = known._replace(score=known.score + gain)
+    return sorted(found.values(), key=lambda passage: -passage.score)
 
 
 def is_untrusted(text: str) -> bool:

@@ -20,7 +20,7 @@ class Fact(NamedTuple):
     text: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Item:
     """What is known and decided about one archived message."""
 
@@ -114,6 +114,7 @@ class State:
     learned_window: int = 0
     learned_cap: int = 0
     scale: float = 1.0  # reported tokens for each estimated one
+    fixed_scale: float = 0.0  # the same for prompt and tools alone; 0 until a request has shown it
     reported: int = 0  # the last request's prompt tokens; 0 where they say nothing about the next
 
     # The last request.
@@ -129,6 +130,10 @@ class State:
     @property
     def sent(self) -> int:
         return sum(self.sent_parts.values())
+
+    @property
+    def sent_fixed(self) -> int:
+        return self.sent_parts.get("system prompt", 0) + self.sent_parts.get("tools", 0)
 
     def note_compaction(self, compaction: Compaction) -> None:
         self.compactions = [*self.compactions[1 - _COMPACTIONS_KEPT :], compaction]

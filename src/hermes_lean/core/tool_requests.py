@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..wire.view import Json
 from . import bridge
 from .loading import Loader
 from .signatures import signature
-from .skills import SkillIndex
+from .skills import Skill, SkillIndex
 from .text import one_line, paragraphs
 from .toolbox import SCRIPT_TOOL
 
@@ -34,12 +35,13 @@ def answer(arguments: Json, loader: Loader, skills: SkillIndex) -> str:
         _listed(loader, "already", [name for name in known if name not in completed]),
         _listed(loader, "no_room", no_room),
     ]
-    if len(named) == 1 and loader.policy.scripts and SCRIPT_TOOL in {**state.offered, **state.described}:
-        lines.append(voice.say("loading.signature", signature=signature(catalog.tools[named[0]])))
+    scripting = loader.policy.scripts and SCRIPT_TOOL in {**state.offered, **state.described}
+    if len(named) == 1 and scripting:
+        lines.append(voice.say("loading.signature", signature=signature(catalog.tools[named[0]], among=catalog.tools)))
     for toolset in found.too_large:
         names = loader.listing(catalog.toolsets[toolset], _CATALOG_SIZE)
         lines.append(f"{voice.say('loading.too_large', toolset=toolset)}\n{names}")
-    lines.append(skill_lines(skills, " ".join([query, *found.missed]), loader))
+    lines.append(skill_lines(skills.search(" ".join([query, *found.missed])), loader))
     if found.missed:
         lines.append(voice.say("loading.missed", asked=one_line(", ".join(found.missed), 200)))
     if found.missed or not (found.tools or found.too_large):
@@ -60,8 +62,8 @@ def catalog_text(loader: Loader) -> str:
     return paragraphs(voice.say("loading.catalog", listing=listing), host_search)
 
 
-def skill_lines(skills: SkillIndex, text: str, loader: Loader, already_named: str = "") -> str:
-    lines = [f"- {skill.name}: {skill.description}" for skill in skills.match(text)] if text.strip() else []
+def skill_lines(skills: Sequence[Skill], loader: Loader, already_named: str = "") -> str:
+    lines = [f"- {skill.name}: {skill.description}" for skill in skills]
     lines = [line for line in lines if line not in already_named]
     return "\n".join([loader.policy.voice.say("loading.skills"), *lines]) if lines else ""
 

@@ -40,6 +40,15 @@ def as_json_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value or {}, ensure_ascii=False, default=str)
 
 
+def nesting(values: list[Any]) -> int:
+    """How deep the deepest of these JSON values is."""
+    depth = 0
+    while values := [value for value in values if isinstance(value, dict | list)]:
+        depth += 1
+        values = [child for value in values for child in (value.values() if isinstance(value, dict) else value)]
+    return depth
+
+
 def is_text(part: Any) -> bool:
     return isinstance(part, dict) and part.get("type") in _TEXT_TYPES and isinstance(part.get("text"), str)
 

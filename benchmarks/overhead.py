@@ -1,0 +1,120 @@
+"""The plugin's own time and memory, inside real Hermes with the model call left out.
+
+    python benchmarks/overhead.py DATA
+
+Time is CPU time from entering the middleware to leaving it, with the archive on disk, over 100 consecutive requests
+that follow the stated number of messages. The yardstick, from the same run, is `json.dumps` of Hermes' request.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from transcripts import requests_in, rows
+
+CASES = ((16, 100, 65_536), (824, 1_000, 65_536), (16, 1_000, 32_768), (16, 10_000, 32_768))
+TIMED = 100
+CONFIG = "plugins: {enabled: [hermes-lean], entries: {hermes-lean: {settings: {window: %d}}}}"
+IMPORT = """
+import json, logging, pathlib, re, sqlite3, time, typing, dataclasses, asyncio, agent.context_engine
+start = time.process_time()
+import hermes_lean.plugin, hermes_lean.hermes.register
+print((time.process_time() - start) * 1000)
+"""
+
+
+def long_history(data: Path, length: int) -> list[dict]:
+    """The larger coding transcript, repeated with fresh call ids as often as needed."""
+    messages, history = rows(data / "sessions/pi_coding.jsonl")[0]["messages"], []
+    while len(history) < length:
+        history += json.loads(json.dumps(messages).replace('"toolu_', f'"lap{len(history)}_'))
+    return history[:length]
+
+
+def catalog(data: Path, size: int) -> list[dict]:
+    from model_tools import get_tool_definitions
+
+    tools = get_tool_definitions(["hermes-cli", "lean"], quiet_mode=True, skip_tool_search_assembly=True)
+    listed = [row for name in ("github", "azure", "livemcp") for row in rows(data / f"catalogs/{name}.jsonl")]
+    for number, row in enumerate(listed if size > len(tools) else []):
+        function = {"name": f"mcp__{row['server']}__{row['name']}{number}", "description": row["description"]}
+        tools.append({"type": "function", "function": function | {"parameters": row["inputSchema"]}})
+    return tools
+
+
+def measure(data: Path, tool_count: int, length: int) -> dict:
+    import psutil
+    from agent.prompt_builder import DEFAULT_AGENT_IDENTITY, MEMORY_GUIDANCE, STEER_CHANNEL_NOTE
+    from hermes_cli.middleware import run_llm_execution_middleware
+    from hermes_cli.plugins import discover_plugins, get_plugin_context_engine
+
+    discover_plugins()
+    get_plugin_context_engine().update_model("m", 65_536, provider="benchmark")
+    system = {"role": "system", "content": f"{DEFAULT_AGENT_IDENTITY}\n\n{MEMORY_GUIDANCE}\n\n{STEER_CHANNEL_NOTE}"}
+    tools, times, yardsticks = catalog(data, tool_count), [], []
+    history = long_history(data, length + 3 * TIMED)
+    memory = psutil.Process().memory_info().rss
+    for messages, reply in requests_in(history):
+        if len(messages) < length - TIMED or len(times) > TIMED:
+            continue
+        request = {"model": "m", "messages": [system, *messages], "tools": tools, "max_tokens": 65_536}
+        response = {"choices": [{"message": json.loads(json.dumps(reply))}]}
+        context = {"session_id": "s", "model": "m", "provider": "benchmark", "api_mode": "chat_completions"}
+        start = time.process_time()
+        run_llm_execution_middleware(request, lambda _, response=response: response, **context)
+        times.append(1000 * (time.process_time() - start))
+        if len(times) == TIMED:
+            memory = psutil.Process().memory_info().rss - memory
+            yardsticks = [_timed(json.dumps, request) for _ in range(5)]
+    later = sorted(times[1:])
+    return {
+        "first": times[0],
+        "median": statistics.median(later),
+        "p95": later[len(later) * 95 // 100],
+        "yardstick": min(yardsticks),
+        "megabytes": memory / 1e6,
+    }
+
+
+def _timed(function, argument) -> float:
+    start = time.process_time()
+    function(argument)
+    return 1000 * (time.process_time() - start)
+
+
+def in_scratch_home(arguments: list[str], window: int = 65_536) -> str:
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "config.yaml").write_text(CONFIG % window)
+        environment = os.environ | {"HERMES_HOME": home, "HOME": home}
+        return subprocess.run(
+            [sys.executable, *arguments], env=environment, stdout=subprocess.PIPE, check=True, text=True
+        ).stdout
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--case", type=int, nargs=2, help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.case:
+        print(json.dumps(measure(args.data, *args.case)))
+        return
+    print("| Tools | Messages | Median | 95th percentile | Against json.dumps | First request | Memory added |")
+    print("|--:|--:|--:|--:|--:|--:|--:|")
+    for tools, length, window in CASES:
+        found = json.loads(in_scratch_home([__file__, str(args.data), "--case", str(tools), str(length)], window))
+        print(
+            f"| {tools} | {length:,} | {found['median']:.1f} ms | {found['p95']:.1f} ms "
+            f"| {found['median'] / found['yardstick']:.1f}x | {found['first']:.0f} ms | {found['megabytes']:.0f} MB |"
+        )
+    print(f"\nImport: {statistics.median(float(in_scratch_home(['-c', IMPORT])) for _ in range(7)):.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
