@@ -1,0 +1,89 @@
+"""`hermes-lean proxy`: the engine between any agent and its model server."""
+
+from __future__ import annotations
+
+import argparse
+import logging
+import os
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..core.errors import LeanError
+from .queries import positive
+
+if TYPE_CHECKING:
+    from ..core.settings import Settings
+    from ..proxy.guard import Guard
+
+_TOKEN_VARIABLE = "HERMES_LEAN_PROXY_TOKEN"
+_TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--upstream", required=True, metavar="URL", help="the model server, with or without /v1")
+    add("--port", type=_port, default=8777, metavar="N", help="the port to listen on (%(default)s); 0 for any")
+    add("--host", default="127.0.0.1", help=f"the address to listen on; beyond loopback, set {_TOKEN_VARIABLE}")
+    add("--allow-host", action="append", default=[], metavar="NAME", help="accept this name as Host and as Origin")
+    add("--window", type=positive, metavar="N", help="the model's real window, where the server does not state it")
+    add("--advertise-window", type=positive, metavar="N", help="the window that clients are told")
+    add("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting, such as loading=native")
+    add("--max-rounds", type=positive, default=8, metavar="N", help="model requests for one of the client's (8)")
+    add("--scripts", type=positive, nargs="?", const=300, metavar="SECONDS", help="offer sandboxed scripts (300 s)")
+    add("--archive", type=Path, metavar="FILE", help="where to keep conversations; by default in Hermes' home")
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..hermes.locate import find_home
+    from ..hermes.stored_sessions import archive_path
+    from ..library.engine import Engine
+    from ..proxy.app import Proxy
+    from ..proxy.server import listen, serve
+    from ..proxy.upstream import Upstream
+
+    upstream, guard, settings = Upstream(args.upstream), _guard(args), _settings(args)
+    archive = args.archive.expanduser() if args.archive else archive_path(find_home())
+    engine = Engine(upstream.api, settings, archive, "proxy", most_rounds=args.max_rounds, script_seconds=args.scripts)
+    engine.check_archive()
+    with listen(args.host, args.port) as listener:
+        host = f"[{args.host}]" if ":" in args.host else args.host
+        url = f"http://{host}:{listener.getsockname()[1]}{'/TOKEN' if guard.token else ''}/v1"
+        print(f"Set the client's base URL to {url}\nUpstream: {upstream.api}\nArchive:  {archive}", file=sys.stderr)
+        log = logging.getLogger("hermes_lean")
+        log.addHandler(logging.StreamHandler())
+        log.setLevel(logging.INFO)
+        serve(Proxy(upstream, engine, guard, args.advertise_window), listener)
+    return 0
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 65_536):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 0 to 65535")
+    return int(text)
+
+
+def _guard(args: argparse.Namespace) -> Guard:
+    from ..proxy.guard import Guard, is_loopback
+
+    token, exposed = os.environ.get(_TOKEN_VARIABLE, "").strip(), not is_loopback(args.host)
+    if exposed and not token:
+        raise LeanError(f"other machines can reach --host {args.host!r}, so set {_TOKEN_VARIABLE} to a secret first")
+    if token and not _TOKEN.fullmatch(token):
+        raise LeanError(f"{_TOKEN_VARIABLE} needs at least 16 characters, all of them letters, digits or . _ ~ -")
+    return Guard(token, frozenset(name.lower() for name in (args.host, *args.allow_host) if name), exposed)
+
+
+def _settings(args: argparse.Namespace) -> Settings:
+    from ..core.settings import strict_settings
+
+    values: dict[str, Any] = {}
+    for assignment in args.set:
+        key, equals, value = assignment.partition("=")
+        section, dot, name = key.partition(".")
+        if not equals:
+            raise LeanError(f"--set takes KEY=VALUE, not {assignment!r}")
+        earlier = values.get(section)
+        values[section] = {**(earlier if isinstance(earlier, dict) else {}), name: value} if dot else value
+    return strict_settings(values | ({"window": args.window} if args.window else {}))

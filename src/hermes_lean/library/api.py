@@ -1,0 +1,154 @@
+"""The public library. Requests and responses are plain dicts, in the format of the provider's own API."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from ..core import audit as auditing
+from ..core.catalog import Catalog
+from ..core.errors import LeanError
+from ..core.settings import strict_settings
+from ..scripts import Limits, ScriptResult, runner
+from ..wire import detect, read_tools
+from ..wire.rounds import ROUNDS
+from ..wire.view import Json, Tool
+from .engine import MOST_ROUNDS, Engine
+from .exchange import Exchange, is_served
+
+Api = Literal["chat", "anthropic", "responses"]
+_FORMAT_NAMES = {"chat": "chat_completions", "anthropic": "anthropic_messages", "responses": "codex_responses"}
+
+
+class Lean:
+    """Makes the requests of any number of conversations lean. Threads may share it.
+
+    The model server at `base_url` is asked for its window, unless the `window` setting gives it. Without an
+    `archive` file, conversations last as long as this object.
+    """
+
+    def __init__(
+        self,
+        base_url: str = "",
+        *,
+        api_key: str = "",
+        archive: str | os.PathLike[str] | None = None,
+        settings: Mapping[str, Any] | None = None,
+        max_rounds: int = MOST_ROUNDS,
+    ) -> None:
+        if not (isinstance(max_rounds, int) and max_rounds > 0):
+            raise LeanError(f"max_rounds is {max_rounds!r}; allowed: a whole number above 0")
+        path = Path(archive).expanduser() if archive else None
+        self._engine = Engine(str(base_url), strict_settings(settings), path, "library", most_rounds=max_rounds)
+        self._api_key = api_key
+
+    def complete(self, send: Callable[..., Any], request: Json, *, user: str = "", api: Api | None = None) -> Json:
+        """The response to `request`, with calls of your own tools only. `send(**request)` asks the model."""
+        turn = self.turn(request, user=user, api=api)
+        while turn.response is None:
+            try:
+                response = send(**turn.request)
+            except Exception as error:
+                if not turn.refit(error):
+                    raise
+            else:
+                turn.receive(response)
+        return turn.response
+
+    def turn(self, request: Json, *, user: str = "", api: Api | None = None) -> Turn:
+        """`complete` step by step, for streaming and async code. Different `user`s never share a conversation."""
+        if not isinstance(request, dict):
+            raise LeanError(f"a request is a dict, not {type(request).__name__}")
+        if api and api not in _FORMAT_NAMES:
+            raise LeanError(f"api is {api!r}; allowed: {' | '.join(_FORMAT_NAMES)}")
+        request = request | {key: _plain(request[key]) for key in ("messages", "input") if key in request}
+        rounds = ROUNDS[_FORMAT_NAMES[api] if api else detect(request).name]
+        if not is_served(request, rounds):
+            raise LeanError(f"a request needs `{rounds.key}`, and can have neither `n` above 1 nor `background`")
+        return Turn(Exchange(self._engine, request, rounds, json.dumps([self._api_key, user]), self._api_key))
+
+    def close(self) -> None:
+        self._engine.close()
+
+
+class Turn:
+    """Send `request` and pass the outcome to `receive` or `refit`, until `response` is set."""
+
+    def __init__(self, exchange: Exchange) -> None:
+        self._exchange = exchange
+        self.request: Json = self._prepare()
+
+    @property
+    def response(self) -> Json | None:
+        return self._exchange.response
+
+    def receive(self, response: Any) -> None:
+        """Takes a whole response, as a dict or an SDK's object, and answers its calls of our own tools."""
+        if self.response is not None:
+            raise LeanError("this turn has its response; start another with Lean.turn")
+        plain = _plain(response)
+        if not isinstance(plain, dict):
+            raise LeanError(f"{type(response).__name__} is not a whole response; of a stream, pass the final one")
+        self._exchange.receive(plain)
+        if self.response is None:
+            self.request = self._prepare()
+        else:
+            self._exchange.close()
+
+    def refit(self, error: BaseException | str) -> bool:
+        """True where the server refused the size and `request` has been made smaller. Otherwise the turn is over."""
+        if self._exchange.learn_from_error(f"{error} {getattr(error, 'body', '')}"):
+            self.request = self._prepare()
+            return True
+        self._exchange.close()
+        return False
+
+    def _prepare(self) -> Json:
+        try:
+            return self._exchange.prepare()
+        except BaseException:
+            self._exchange.close()
+            raise
+
+
+def audit(request: Json) -> Json:
+    """Where the tokens of a request go: the report of `hermes-lean audit --json`, by the built-in estimate."""
+    if not isinstance(request, dict):
+        raise LeanError(f"a request is a dict, not {type(request).__name__}")
+    return auditing.audit(request)
+
+
+def search_tools(query: str, tools: Iterable[Json], top: int = 5) -> list[str]:
+    """The names of the tools that match a query, best first."""
+    return [hit.name for hit in Catalog(_tools(tools)).search(query, top)]
+
+
+def run_script(
+    code: str,
+    tools: Iterable[Json],
+    call: Callable[[str, Json], Any],
+    *,
+    mode: Literal["sandbox", "strict", "project"] = "sandbox",
+    seconds: float = 300,
+) -> ScriptResult:
+    """Run Python `code` that imports `tools` from `hermes_tools`; `call(name, arguments)` carries each call out."""
+    return runner.run_script(code, _tools(tools), call, mode=mode, limits=Limits(seconds=seconds))
+
+
+def _tools(entries: Iterable[Json]) -> list[Tool]:
+    listed = list(entries)
+    if not (tools := read_tools(listed)) and listed:
+        raise LeanError("none of the tools has a name; pass the `tools` array of a request, or of MCP's tools/list")
+    return tools
+
+
+def _plain(value: Any) -> Any:
+    """Agent loops put the SDK's own objects into their history."""
+    if hasattr(value, "model_dump"):
+        return value.model_dump(mode="json", by_alias=True, exclude_unset=True, warnings=False)
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items()}
+    return [_plain(inner) for inner in value] if isinstance(value, list | tuple) else value

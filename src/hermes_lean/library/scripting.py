@@ -1,0 +1,98 @@
+"""Scripts whose tool calls go to the client, one in each reply, while the script waits here for the result."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..core import data
+from ..scripts import Limits, SandboxScript, ScriptResult, ToolCall
+from ..wire.view import Call, Entry, Role, Tool
+
+_STEP_ID = re.compile(r"call_lean([0-9a-f]{16})n\d+")
+_MOST_WAITING = 64  # each holds a process
+
+
+def script_tool(name: str) -> Tool:
+    words = data.load("rounds")["script"]
+    code = {"type": "string", "description": words["code"]}
+    return Tool(name, words["description"], {"type": "object", "properties": {"code": code}, "required": ["code"]})
+
+
+def script_of(call_id: str) -> str:
+    """The id of the script that made a call; empty for a call of the model's."""
+    found = _STEP_ID.fullmatch(call_id)
+    return found[1] if found else ""
+
+
+@dataclass
+class Run:
+    """`start` and `go_on` give the call that the client is to make next, or the script's result for the model."""
+
+    sandbox: SandboxScript
+    id: str = field(default_factory=lambda: os.urandom(8).hex())
+    usage: Any = None  # of the model's latest request, which is still the size of the client's context
+    _steps: int = 0
+    _waiting: Call | None = None
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def start(self) -> Call | str:
+        return self._took(self.sandbox.start())
+
+    def go_on(self, news: Sequence[Entry], failed: Callable[[Entry], bool]) -> Call | str:
+        """`news` is what the client has added since the latest reply."""
+        with self._lock:
+            if self.sandbox.result or not self._waiting or any(map(_interrupts, news)):
+                return self.sandbox.close().text
+            result = next((entry for entry in news if entry.call_id == self._waiting.id), None)
+            if result is None:  # the reply with this call never reached the client
+                return self._waiting
+            return self._took(self.sandbox.fail(result.text) if failed(result) else self.sandbox.resume(result.text))
+
+    def _took(self, step: ToolCall | ScriptResult) -> Call | str:
+        if isinstance(step, ScriptResult):
+            return step.text
+        self._steps += 1
+        self._waiting = Call(f"call_lean{self.id}n{self._steps}", step.name, json.dumps(step.arguments))
+        return self._waiting
+
+
+class Scripts:
+    def __init__(self, seconds: float) -> None:
+        self._limits = Limits(seconds=seconds)
+        self._runs: OrderedDict[str, Run] = OrderedDict()
+        self._lock = threading.Lock()
+        SandboxScript("", ())  # says now, and not in the middle of a conversation, that the extra is missing
+
+    def open(self, code: str, tools: Sequence[Tool], load_archived: Callable[[str], str | None]) -> Run:
+        run = Run(SandboxScript(code, tools, limits=self._limits, load_archived=load_archived))
+        with self._lock:
+            self._runs[run.id] = run
+            oldest = self._runs.popitem(last=False)[1] if len(self._runs) > _MOST_WAITING else None
+        if oldest:
+            oldest.sandbox.close()
+        return run
+
+    def find(self, script: str) -> Run | None:
+        return self._runs.get(script)
+
+    def end(self, script: str) -> None:
+        with self._lock:
+            run = self._runs.pop(script, None)
+        if run:
+            run.sandbox.close()
+
+    def close(self) -> None:
+        for script in list(self._runs):
+            self.end(script)
+
+
+def _interrupts(entry: Entry) -> bool:
+    """The user has spoken, perhaps to say stop, and the script cannot hear that."""
+    return entry.role is Role.USER and not entry.text.lstrip().startswith(tuple(data.load("history")["host_openings"]))

@@ -1,0 +1,1 @@
+"""The HTTP host: the library, between any agent and its model server."""

@@ -1,0 +1,126 @@
+"""The ASGI application: requests for a model go through the engine, and all others pass."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from .. import __version__
+from ..library.engine import Engine
+from ..library.exchange import Exchange, is_served
+from ..wire.rounds import ROUNDS, AnthropicRounds, Rounds
+from .advertise import advertised, describes_models
+from .body import parse, read_body
+from .boundary import Boundary
+from .client import Client
+from .errors import Refusal
+from .guard import Guard
+from .relay import Habits, Relay
+from .upstream import Upstream, api_key_of, passed, scope_of
+
+_ROUTES = {"chat/completions": "chat_completions", "messages": "anthropic_messages", "responses": "codex_responses"}
+_MODEL_ROUTE = re.compile(rf"(?:/v1)*/({'|'.join(_ROUTES)})/?")
+_WORKERS = 96  # a script or a slow classifier holds one for long
+_LARGEST_INLINE_BODY = 1 << 20  # a larger one is parsed off the event loop
+
+
+@dataclass(eq=False)
+class Proxy:
+    upstream: Upstream
+    engine: Engine
+    guard: Guard = field(default_factory=Guard)
+    advertised_window: int | None = None
+    boundary: Boundary = field(default_factory=Boundary)
+    _habits: Habits = field(default_factory=Habits)
+
+    def application(self) -> Starlette:
+        @asynccontextmanager
+        async def lifespan(_: Starlette) -> AsyncIterator[None]:
+            asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_WORKERS))
+            yield
+            await self.upstream.close()
+            self.engine.close()
+
+        return Starlette(routes=[Route("/{path:path}", self)], lifespan=lifespan)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, client = Request(scope, receive), Client(send)
+        path = scope["raw_path"].decode("latin-1")
+        try:
+            self.guard.check_source(request.headers)
+            if path == "/health":
+                status = {"status": "ok", "version": __version__, "internal_errors": self.boundary.errors}
+                return await JSONResponse(status)(scope, receive, send)
+            path = self.guard.admit(path, request.headers)
+            body = await read_body(request)
+            await _until_disconnect(self._serve(request, path, body, client), receive)
+        except ClientDisconnect:
+            pass
+        except Refusal as refusal:
+            if not client.started:  # otherwise the connection drops, as the upstream's did
+                anthropic = "anthropic-version" in request.headers or path.endswith("/messages")
+                await refusal.response(anthropic=anthropic)(scope, receive, send)
+
+    async def _serve(self, request: Request, path: str, body: bytes, client: Client) -> None:
+        if request.method != "POST" or not (route := _MODEL_ROUTE.fullmatch(path)):
+            return await self._pass(request, path, body, client)
+        path, rounds = f"/v1/{route[1]}", ROUNDS[_ROUTES[route[1]]]
+        read = partial(parse, body, encoding := request.headers.get("content-encoding", ""))
+        asked = await asyncio.to_thread(read) if encoding or len(body) > _LARGEST_INLINE_BODY else read()
+        if not is_served(asked, rounds):
+            return await self._pass(request, path, body, client)
+        ask = partial(self.upstream.send, request, path, rewritten=True)
+        relay = Relay(asked, rounds.format.name, ask, client, self.boundary, self._habits)
+
+        async def untouched() -> None:
+            if client.started:
+                raise Refusal(500, "an internal error ended this response; the proxy's log has the details")
+            await self._pass(request, path, body, client)
+
+        try:
+            await self.boundary.attempt(partial(self._converse, request, relay, rounds), untouched)
+        except Refusal as refusal:
+            if not client.started:
+                raise
+            await relay.fail(refusal.body(anthropic=isinstance(rounds, AnthropicRounds))["error"])
+
+    async def _converse(self, request: Request, relay: Relay, rounds: Rounds) -> None:
+        credentials = scope_of(request), api_key_of(request)
+        await relay.run(await asyncio.to_thread(Exchange, self.engine, relay.request, rounds, *credentials))
+
+    async def _pass(self, request: Request, path: str, body: bytes, client: Client) -> None:
+        window = self.advertised_window if describes_models(path) else None
+        async with self.upstream.send(request, path, body, rewritten=bool(window)) as answer:
+            write = partial(client.write, answer.status_code, passed(answer.headers.raw, rewritten=bool(window)))
+            if window:
+                content = await answer.aread()
+                await write(advertised(content, window) if answer.is_success else content, last=True)
+            else:
+                async for chunk in answer.aiter_raw():
+                    await write(chunk)
+                await write(b"", last=True)
+
+
+async def _until_disconnect(work: Coroutine[Any, Any, None], receive: Receive) -> None:
+    """A client that goes away cancels the work, also while nothing is being written to it."""
+    working = asyncio.ensure_future(work)
+    watching = asyncio.ensure_future(receive())  # after the body, only the end of the connection can come
+    try:
+        await asyncio.wait((working, watching), return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        watching.cancel()
+        working.cancel()
+        with suppress(asyncio.CancelledError):
+            await working

@@ -1,0 +1,59 @@
+"""Reads a client's body within limits."""
+
+from __future__ import annotations
+
+import json
+import zlib
+
+from starlette.requests import Request
+
+from ..wire.parts import nesting
+from ..wire.view import Json
+from .errors import Refusal
+
+MOST_BYTES = 64 << 20
+MOST_NESTING = 128
+_ANY_ZLIB_HEADER = 32 + zlib.MAX_WBITS
+
+
+async def read_body(request: Request) -> bytes:
+    declared = request.headers.get("content-length", "")
+    _check_size(int(declared) if declared.isdecimal() else 0)
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        _check_size(len(body))
+    return bytes(body)
+
+
+def parse(body: bytes, encoding: str) -> Json:
+    too_deep = Refusal(400, f"the body is nested more than {MOST_NESTING} levels deep")
+    try:
+        value = json.loads(_decompressed(body, encoding.strip().lower()))
+    except ValueError as error:
+        raise Refusal(400, f"the body is not JSON: {error}") from None
+    except RecursionError:
+        raise too_deep from None
+    if not isinstance(value, dict):
+        raise Refusal(400, "the body is not a JSON object")
+    if nesting([value]) > MOST_NESTING:
+        raise too_deep
+    return value
+
+
+def _decompressed(body: bytes, encoding: str) -> bytes:
+    if encoding in ("", "identity"):
+        return body
+    if encoding not in ("gzip", "deflate"):
+        raise Refusal(415, f"cannot read a body in {encoding!r} encoding; send it plain, or with gzip")
+    try:
+        plain = zlib.decompressobj(_ANY_ZLIB_HEADER).decompress(body, MOST_BYTES + 1)
+    except zlib.error as error:
+        raise Refusal(400, f"the body is not {encoding} data: {error}") from None
+    _check_size(len(plain))
+    return plain
+
+
+def _check_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise Refusal(413, f"the body is larger than the limit of {MOST_BYTES >> 20} MB")

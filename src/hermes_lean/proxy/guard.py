@@ -1,0 +1,65 @@
+"""Who may use the proxy. A web page must not, though its requests come from this machine too."""
+
+from __future__ import annotations
+
+import hmac
+import ipaddress
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+
+from .errors import Refusal
+
+TOKEN_HEADER = "x-lean-token"
+
+
+@dataclass(frozen=True)
+class Guard:
+    token: str = field(default="", repr=False)
+    names: frozenset[str] = frozenset()  # beside loopback, in lower case
+    exposed: bool = False
+
+    def check_source(self, headers: Headers) -> None:
+        """A page reaches us through a name of its own that resolves to this machine, or else with its Origin."""
+        host = _hostname(f"//{headers.get('host', '')}")
+        if not (self._knows(host) or (self.exposed and _address(host))):
+            raise Refusal(403, f"the Host {host!r} is not this machine; allow a name with --allow-host")
+        if "origin" in headers and not self._knows(origin := _hostname(headers["origin"])):
+            raise Refusal(403, f"requests from pages at {origin!r} are refused; allow a name with --allow-host")
+
+    def admit(self, path: str, headers: Headers) -> str:
+        """The path without the token, which may lead it since some clients can set nothing but their base URL."""
+        if not self.token:
+            return path
+        first, _, rest = path.removeprefix("/").partition("/")
+        if self._is_token(first):
+            return f"/{rest}"
+        if self._is_token(headers.get(TOKEN_HEADER, "")):
+            return path
+        raise Refusal(401, f"the token is missing or wrong; use the base URL /TOKEN/v1, or the header {TOKEN_HEADER}")
+
+    def _knows(self, host: str) -> bool:
+        return is_loopback(host) or host in self.names
+
+    def _is_token(self, text: str) -> bool:
+        return hmac.compare_digest(text.encode(), self.token.encode())
+
+
+def is_loopback(host: str) -> bool:
+    address = _address(host)
+    return address.is_loopback if address else host == "localhost"
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+def _hostname(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""

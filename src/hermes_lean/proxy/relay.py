@@ -1,0 +1,149 @@
+"""One request for a model: its rounds with the upstream, and the one response that the client gets."""
+
+from __future__ import annotations
+
+import json
+import time
+from asyncio import to_thread
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from functools import partial
+
+import httpx
+
+from ..library.exchange import Exchange
+from ..wire.chat import Chat
+from ..wire.view import Json
+from . import sse
+from .boundary import Boundary
+from .client import Client
+from .errors import Refusal
+from .streams import STREAMS, StreamFailed
+from .streams.base import as_object
+from .upstream import RawHeaders, passed
+
+Ask = Callable[[bytes], AbstractAsyncContextManager[httpx.Response]]
+
+_PULSE_SECONDS = 5
+_EVENTS, _JSON = b"text/event-stream", b"application/json"
+
+
+@dataclass
+class Habits:
+    """What the upstream has shown of itself."""
+
+    takes_stream_options: bool = True
+
+
+@dataclass
+class Relay:
+    request: Json
+    format_name: str
+    ask: Ask
+    client: Client
+    boundary: Boundary
+    habits: Habits
+    _headers: RawHeaders = field(default_factory=list)  # of the latest round
+
+    def __post_init__(self) -> None:
+        self._stream = STREAMS[self.format_name](self.request)
+        self._streaming = bool(self.request.get("stream"))
+
+    async def run(self, exchange: Exchange) -> None:
+        try:
+            while exchange.response is None:
+                if not await self._round(exchange):
+                    return
+        finally:
+            # Before the response ends, since the client's next request has to find this one stored.
+            await to_thread(exchange.close)
+        if self._streaming:
+            await self._write(self._stream.finish(exchange.response, exchange.unsaid), last=True)
+        else:
+            await self._write(json.dumps(exchange.response).encode(), last=True)
+
+    async def fail(self, error: Json) -> None:
+        """Ends a stream that has begun."""
+        await self._write(self._stream.fail(self._stream.error_event(error)), last=True)
+
+    async def _round(self, exchange: Exchange) -> bool:
+        """False where the upstream's error has ended the request."""
+        outgoing = await self.boundary.attempt(
+            partial(to_thread, exchange.prepare), partial(to_thread, exchange.replay)
+        )
+        counted = self._with_usage(outgoing)
+        try:
+            async with self.ask(json.dumps(counted, separators=(",", ":")).encode()) as answer:
+                self._headers = passed(answer.headers.raw, rewritten=True)
+                streamed = answer.is_success and _EVENTS.decode() in answer.headers.get("content-type", "")
+                response = await self._read_stream(answer) if streamed else _json(await answer.aread())
+        except StreamFailed as failure:
+            if not (refitted := await self._refit(exchange, str(failure))):
+                await self._write(self._stream.fail(failure.event), last=True)
+            return refitted
+        if not streamed:
+            if not (answer.is_success and response) or response.get("error"):
+                if counted is not outgoing and "stream_options" in answer.text:
+                    self.habits.takes_stream_options = False
+                    return True
+                if not (refitted := await self._refit(exchange, answer.text)):
+                    await self._pass_error(answer)
+                return refitted
+            if self.client.started:
+                raise Refusal(502, "the model server stopped streaming between two rounds")
+        self._streaming = streamed
+        await self.boundary.attempt(
+            partial(to_thread, exchange.receive, response, shown=streamed),
+            partial(to_thread, exchange.accept, response),
+        )
+        return True
+
+    def _with_usage(self, request: Json) -> Json:
+        """The engine anchors its counts on the server's, which a chat stream gives only on request."""
+        wanted = self.format_name == Chat.name and request.get("stream") and self.habits.takes_stream_options
+        options = as_object(request.get("stream_options"))
+        if not wanted or options.get("include_usage"):
+            return request
+        return {**request, "stream_options": {**options, "include_usage": True}}
+
+    async def _read_stream(self, answer: httpx.Response) -> Json:
+        reader, stream = sse.Reader(), self._stream
+        stream.begin_round()
+        self._streaming = True
+        async for chunk in answer.aiter_bytes():
+            await self._relay(reader.feed(chunk))
+            if time.monotonic() - self.client.last_write > _PULSE_SECONDS:
+                await self._write(stream.pulse())
+        await self._relay(reader.end())
+        return stream.whole()
+
+    async def _relay(self, events: list[sse.Event]) -> None:
+        for event in events:
+            await self._write(self._stream.take(event))
+
+    async def _refit(self, exchange: Exchange, error: str) -> bool:
+        refitted = await to_thread(exchange.learn_from_error, error)
+        if not refitted:
+            await to_thread(exchange.close)
+        return refitted
+
+    async def _pass_error(self, answer: httpx.Response) -> None:
+        if not self.client.started:
+            await self.client.write(answer.status_code, self._headers, answer.content, last=True)
+            return
+        error = _json(answer.content).get("error")
+        details = error if isinstance(error, dict) else {"type": "api_error", "message": str(error or answer.text)}
+        await self.fail({**details, "status": answer.status_code, "retry_after": answer.headers.get("retry-after")})
+
+    async def _write(self, data: bytes, *, last: bool = False) -> None:
+        if data:
+            headers = self._headers or [(b"content-type", _EVENTS if self._streaming else _JSON)]
+            await self.client.write(200, headers, data, last=last)
+
+
+def _json(content: bytes) -> Json:
+    try:
+        return as_object(json.loads(content))
+    except (ValueError, RecursionError):
+        return {}

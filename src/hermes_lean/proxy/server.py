@@ -1,0 +1,42 @@
+"""Listens, and stops cleanly."""
+
+from __future__ import annotations
+
+import signal
+import socket
+
+import uvicorn
+
+from ..core.errors import LeanError
+from .app import Proxy
+
+_GRACE_SECONDS = 5
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, UnicodeError, TypeError) as error:
+        raise LeanError(f"cannot listen on {host} port {port}: {getattr(error, 'strerror', error)}") from None
+    # asyncio sets this only on sockets of its own making; without it, each first token waits for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve(proxy: Proxy, listener: socket.socket) -> None:
+    """Until SIGINT or SIGTERM. Requests under way then get a few seconds to finish."""
+    config = uvicorn.Config(
+        proxy.application(),
+        ws="none",
+        lifespan="on",
+        log_level="warning",
+        access_log=False,  # a path or a query may hold a token
+        server_header=False,
+        proxy_headers=False,
+        timeout_keep_alive=75,  # longer than clients keep a connection, so that it is they who close it
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    server = uvicorn.Server(config)
+    for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it has stopped
+        signal.signal(number, server.handle_exit)
+    server.run([listener])

@@ -1,0 +1,120 @@
+"""Chat completion chunks."""
+
+from __future__ import annotations
+
+from ...library.exchange import EXTRA_FIELD
+from ...wire.parts import as_list, get
+from ...wire.view import Json
+from .base import Stream, as_index, as_object
+
+_GROWING = ("content", "reasoning_content", "reasoning", "refusal", "arguments", "input", "text", "summary", "thinking")
+
+
+class ChatStream(Stream):
+    def __init__(self, request: Json) -> None:
+        super().__init__(request)
+        self._identity: Json = {}  # clients expect every chunk to have the first one's
+        self._has_text = False
+
+    def begin_round(self) -> None:
+        super().begin_round()
+        self._message: Json = {}
+        self._choice: Json = {}
+        self._calls: list[Json] = []
+        self._by_index: dict[int | None, Json] = {}
+
+    def finish(self, response: Json, unsaid: str) -> bytes:
+        return super().finish(response, unsaid) + b"data: [DONE]\n\n"
+
+    def error_event(self, error: Json) -> Json:
+        return {"error": error}
+
+    def _take(self, event: Json) -> list[Json]:
+        self._head |= {key: value for key, value in event.items() if value and key != "choices"}
+        choice = as_object(next(iter(as_list(event.get("choices"))), None))
+        delta = as_object(choice.get("delta"))
+        if choice.get("finish_reason"):
+            self._choice, self._ended = {**choice, "delta": {}, "logprobs": None}, True
+        for piece in as_list(delta.get("tool_calls")):
+            self._add_to_call(as_object(piece))
+        shown = {key: value for key, value in delta.items() if value and key not in ("tool_calls", "role")}
+        if not shown:
+            return []
+        opens_text = "content" in shown and "content" not in self._message
+        _merge(self._message, shown)
+        if opens_text and isinstance(shown["content"], str):
+            shown["content"] = self._apart(shown["content"])
+        fields = {key: value for key, value in event.items() if key != "usage"}
+        return [{**fields, **self._chunk({**choice, "delta": shown, "finish_reason": None})}]
+
+    def _add_to_call(self, piece: Json) -> None:
+        """Some servers give every call the same index, or none, so a new id also starts a new call."""
+        index = as_index(piece.get("index"))
+        call = self._by_index.get(index)
+        if call is None or (piece.get("id") and call.get("id") and piece["id"] != call["id"]):
+            call = self._by_index[index] = {"type": "function"}
+            self._calls.append(call)
+        _merge(call, {key: value for key, value in piece.items() if key != "index"})
+
+    def _whole(self) -> Json:
+        calls = [call for call in self._calls if isinstance(call.get("function", call.get("custom")), dict)]
+        message = {"role": "assistant", "content": None, **self._message, **({"tool_calls": calls} if calls else {})}
+        choice = {"index": 0, "finish_reason": "tool_calls" if calls else "stop", **self._choice, "message": message}
+        return {**self._head, "object": "chat.completion", "choices": [choice]}
+
+    def _opening(self) -> list[Json]:
+        return [self._delta({"role": "assistant", "content": ""})]
+
+    def _closing(self, response: Json, unsaid: str) -> list[Json]:
+        choice = dict(response["choices"][0])
+        calls = as_list(choice.pop("message").get("tool_calls"))
+        events = [self._delta({"content": self._apart(unsaid)})] if unsaid else []
+        events += [self._delta({"tool_calls": [{**call, "index": index}]}) for index, call in enumerate(calls)]
+        last = self._chunk({**choice, "delta": {}})
+        # A chunk without choices is sent only to a client that asked for it: others read `choices[0]` unchecked.
+        if get(self._request.get("stream_options"), "include_usage") and response.get("usage"):
+            return [*events, {**last, EXTRA_FIELD: response.get(EXTRA_FIELD)}, {**response, **last, "choices": []}]
+        return [*events, {**response, **last}]
+
+    def _pulse(self) -> bytes:
+        return self._encode(self._delta({}))
+
+    def _apart(self, text: str) -> str:
+        """The first text of a round, set off from that of the rounds before."""
+        follows, self._has_text = self._has_text, True
+        return f"\n\n{text}" if follows else text
+
+    def _delta(self, delta: Json) -> Json:
+        return self._chunk({"index": 0, "delta": delta, "finish_reason": None})
+
+    def _chunk(self, choice: Json) -> Json:
+        self._identity = self._identity or {key: self._head.get(key) for key in ("id", "created", "model")}
+        return {**self._identity, "object": "chat.completion.chunk", "choices": [choice]}
+
+
+def _merge(whole: Json, piece: Json) -> None:
+    for key, value in piece.items():
+        old = whole.get(key)
+        if isinstance(value, dict):
+            whole[key] = as_object(old)
+            _merge(whole[key], value)
+        elif isinstance(value, list):
+            whole[key] = as_list(old)
+            for part in value:
+                _append(whole[key], part)
+        elif key in _GROWING and isinstance(value, str) and isinstance(old, str):
+            whole[key] = old + value
+        elif value or (old is None and value is not None):
+            whole[key] = value
+
+
+def _append(parts: list[object], part: object) -> None:
+    """Reasoning details come in fragments that share an index and a type; a signature covers their sum."""
+    last = as_object(parts[-1] if parts else None)
+    if not isinstance(part, dict):
+        parts.append(part)
+    elif last and "data" not in part and all(part.get(key) == last.get(key) for key in ("type", "index")):
+        _merge(last, part)
+    else:
+        parts.append(fresh := Json())
+        _merge(fresh, part)

@@ -1,0 +1,101 @@
+"""Responses events. Items and events are numbered on across rounds."""
+
+from __future__ import annotations
+
+from itertools import count
+
+from ...wire.parts import as_list, as_text
+from ...wire.view import Json
+from .base import Stream, as_index, as_object
+
+_OPENINGS = ("response.created", "response.in_progress")
+_ENDINGS = ("response.completed", "response.incomplete")
+
+
+class ResponsesStream(Stream):
+    def __init__(self, request: Json) -> None:
+        super().__init__(request)
+        self._sequence = count()
+        self._output: list[Json] = []  # what the client has been shown, in all rounds
+
+    def begin_round(self) -> None:
+        super().begin_round()
+        self._items: dict[int | None, Json] = {}
+        self._shown_as: dict[int | None, int] = {}
+
+    def error_event(self, error: Json) -> Json:
+        return {"code": None, "param": None, **error, "type": "error", "error": error}
+
+    def _take(self, event: Json) -> list[Json]:
+        kind, index, item = event.get("type"), as_index(event.get("output_index")), as_object(event.get("item"))
+        if kind in (*_OPENINGS, *_ENDINGS, "response.queued"):
+            self._head, self._ended = as_object(event.get("response")), kind in _ENDINGS
+            return []
+        if kind == "response.output_item.done":
+            self._items[len(self._items) if index is None else index] = item
+        if item.get("type") == "function_call" or as_text(kind).startswith("response.function_call_arguments."):
+            return []
+        if item and index not in self._shown_as:
+            self._shown_as[index] = len(self._output)
+            self._output.append(item)
+        if index not in self._shown_as:
+            return [event]
+        if item:
+            self._output[self._shown_as[index]] = item
+        shown: Json = {**event, "output_index": self._shown_as[index]}
+        if index is None and kind == "response.output_item.done":  # a server that numbers nothing
+            del self._shown_as[index]
+        return [shown]
+
+    def _whole(self) -> Json:
+        """Some servers leave the output out of their last event."""
+        output = [item for item in as_list(self._head.get("output")) if isinstance(item, dict)]
+        return {**self._head, "output": output or list(self._items.values())}
+
+    def _opening(self) -> list[Json]:
+        own = {key: self._request[key] for key in ("tools", "instructions") if key in self._request}
+        response: Json = {**self._head, **own, "status": "in_progress", "output": [], "usage": None}
+        return [{"type": kind, "response": response} for kind in _OPENINGS]
+
+    def _closing(self, response: Json, unsaid: str) -> list[Json]:
+        # With no items shown in this round, the server told of them only at its end.
+        untold = bool(unsaid) or not (self._shown_as or self._items)
+        items = [item for item in response["output"] if untold or item.get("type") == "function_call"]
+        events = [event for item in items for event in self._tell(item)]
+        kind = "response.incomplete" if response.get("status") == "incomplete" else "response.completed"
+        return [*events, {"type": kind, "response": {**response, "output": self._output}}]
+
+    def _tell(self, item: Json) -> list[Json]:
+        place = {"output_index": len(self._output)}
+        self._output.append(item)
+        at, empty, middle = {**place, "item_id": item.get("id")}, Json(), list[Json]()
+        if item.get("type") == "function_call":
+            empty, arguments = {"arguments": ""}, item.get("arguments")
+            middle = [
+                {"type": "response.function_call_arguments.delta", **at, "delta": arguments},
+                {
+                    "type": "response.function_call_arguments.done",
+                    **at,
+                    "name": item.get("name"),
+                    "arguments": arguments,
+                },
+            ]
+        elif item.get("type") == "message":
+            empty = {"content": []}
+            for index, part in enumerate(map(as_object, as_list(item.get("content")))):
+                middle += _part_events(part, {**at, "content_index": index})
+        added = {"type": "response.output_item.added", **place, "item": {**item, **empty, "status": "in_progress"}}
+        return [added, *middle, {"type": "response.output_item.done", **place, "item": item}]
+
+    def _encode(self, event: Json) -> bytes:
+        return super()._encode({**event, "sequence_number": next(self._sequence)})
+
+
+def _part_events(part: Json, at: Json) -> list[Json]:
+    text = as_text(part.get("text"))
+    return [
+        {"type": "response.content_part.added", **at, "part": {**part, "text": ""}},
+        {"type": "response.output_text.delta", **at, "delta": text, "logprobs": []},
+        {"type": "response.output_text.done", **at, "text": text, "logprobs": []},
+        {"type": "response.content_part.done", **at, "part": part},
+    ]

@@ -1,0 +1,96 @@
+"""The model server: where a client's path leads, and what of its headers goes along."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from urllib.parse import urlsplit
+
+import httpx
+from starlette.requests import Request
+
+from ..core.errors import LeanError
+from ..core.settings import is_local
+from .errors import Refusal
+from .guard import TOKEN_HEADER
+
+RawHeaders = list[tuple[bytes, bytes]]
+
+_OF_ONE_HOP = ("connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "trailer", "upgrade")
+_NEVER_PASSED = (*_OF_ONE_HOP, "transfer-encoding", "content-length", "host", "expect", "date", TOKEN_HEADER)
+_OF_THE_OLD_BODY = ("content-encoding", "accept-encoding", "content-md5", "etag", "idempotency-key")
+_CREDENTIAL = re.compile(r"authorization|(?:^|[-_]|api)(?:key|token|secret|organization|project)$", re.IGNORECASE)
+_VERSION = re.compile(r"/v\d[^/]*(?:/|$)")
+_API_PATHS = ("/chat/completions", "/messages", "/responses", "/models", "/completions", "/embeddings")
+
+
+class Upstream:
+    def __init__(self, url: str) -> None:
+        url = _checked(url)
+        self.api = url if _VERSION.search(urlsplit(url).path) else f"{url}/v1"
+        self._root = url.removesuffix("/v1")
+        self._client = httpx.AsyncClient(
+            timeout=httpx.Timeout(None, connect=10),  # a local model may think for long; the client decides
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=16, keepalive_expiry=3),
+            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
+            trust_env=not is_local(url),
+        )
+
+    @asynccontextmanager
+    async def send(self, client: Request, path: str, body: bytes, *, rewritten: bool) -> AsyncIterator[httpx.Response]:
+        """Leaving the block ends the call, which is how a model server learns to stop."""
+        headers = passed(client.headers.raw, rewritten=rewritten)
+        query = client.scope["query_string"].decode("latin-1")
+        base = self.api if path.startswith(("/v1/", *_API_PATHS)) else self._root
+        url = base + (path.removeprefix("/v1") if path.startswith("/v1/") else path) + (f"?{query}" if query else "")
+        try:
+            request = httpx.Request(client.method, url, headers=headers, content=body)
+            request.extensions["timeout"] = self._client.timeout.as_dict()
+            response = await self._client.send(request, stream=True)
+            try:
+                yield response
+            finally:
+                await response.aclose()
+        except httpx.InvalidURL:
+            raise Refusal(400, "the path cannot be passed on") from None
+        except httpx.LocalProtocolError:  # its message would quote the header, which may be a key
+            raise Refusal(400, "a header cannot be passed on") from None
+        except httpx.HTTPError as error:
+            cause = str(error) or type(error).__name__
+            raise Refusal(502, f"the connection to the model server at {self.api} failed: {cause}") from None
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+
+def passed(headers: Iterable[tuple[bytes, bytes]], *, rewritten: bool) -> RawHeaders:
+    dropped = (*_NEVER_PASSED, *(_OF_THE_OLD_BODY if rewritten else ()))
+    return [(name.lower(), value) for name, value in headers if name.decode("latin-1").lower() not in dropped]
+
+
+def scope_of(client: Request) -> str:
+    """Everything that may tell the upstream who is asking. It only ever seeds a hash."""
+    fields = (*client.headers.items(), *client.query_params.multi_items())
+    others = ("idempotency-key", "sec-websocket-key", TOKEN_HEADER)
+    return json.dumps(sorted(field for field in fields if _CREDENTIAL.search(field[0]) and field[0] not in others))
+
+
+def api_key_of(client: Request) -> str:
+    return client.headers.get("x-api-key") or client.headers.get("authorization", "").partition(" ")[2]
+
+
+def _checked(url: str) -> str:
+    url = url.strip().rstrip("/")
+    try:
+        parts = urlsplit(url)
+        readable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and httpx.URL(url)
+    except (ValueError, httpx.InvalidURL):
+        readable = False
+    if readable and (parts.username or parts.password or parts.query or parts.fragment):
+        raise LeanError("--upstream takes no credentials or query; the client sends those, and they are passed on")
+    if not readable:
+        raise LeanError("--upstream is not an http:// or https:// URL, such as http://127.0.0.1:8080/v1")
+    return url
