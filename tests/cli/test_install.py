@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from rig import HERMES_PYTHON
 
+from hermes_lean import __version__
+
 CHECKOUT = Path(__file__).parents[2]
 
 
@@ -26,10 +28,9 @@ def environment(path, without):
 
 @pytest.fixture
 def project(tmp_path):
-    shutil.copytree(CHECKOUT / "src", tmp_path / "project/src", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("plugin.yaml", "__init__.py", "pyproject.toml", "README.md", "LICENSE"):
-        shutil.copy(CHECKOUT / name, tmp_path / "project")
-    return tmp_path / "project"
+    """All of it, since later releases of Hermes scan the whole repository before they install it."""
+    unpublished = shutil.ignore_patterns(".*", "__pycache__", "dist", "build")
+    return shutil.copytree(CHECKOUT, tmp_path / "project", ignore=unpublished)
 
 
 @pytest.fixture
@@ -81,6 +82,4 @@ def test_from_a_wheel_in_an_environment_of_its_own(home, project, tmp_path):
 
 
 def test_the_manifest_names_this_version():
-    from hermes_lean import __version__
-
     assert f"\nversion: {__version__}\n" in (CHECKOUT / "plugin.yaml").read_text()

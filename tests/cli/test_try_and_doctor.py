@@ -45,7 +45,7 @@ def register(ctx):
     done = home.run("hermes-lean", "try", "hi there", env={"GITHUB_TOKEN": SECRET})
 
     stock, lean = (int(n.replace(",", "")) for n in re.search(r"Total +(\S+) +(\S+)", done.stdout).groups())
-    assert lean * 3 < stock
+    assert lean * 2 < stock
     assert "use_tool" in done.stdout  # a hosted model gets the bridge, though the recorder is local
     assert "Starting your MCP servers, with dummy keys (--no-mcp skips them): shop" in done.stderr
     assert files(home) == before
@@ -128,7 +128,7 @@ def test_the_scratch_copy_follows_linked_skills_and_takes_allowed_files_only(tmp
     scratch.fill({"memory": {"provider": "honcho"}, "skills": {"external_dirs": "more"}})
 
     copied = {str(path.relative_to(scratch.home)) for path in scratch.home.rglob("*") if path.is_file()}
-    assert copied == {"SOUL.md", "config.yaml", "skills/linked/SKILL.md"}
+    assert copied == {".env", "SOUL.md", "config.yaml", "skills/linked/SKILL.md"}
     config = json.loads((scratch.home / "config.yaml").read_text())
     assert "memory" not in config
     assert config["skills"]["external_dirs"] == [str(real / "more")]

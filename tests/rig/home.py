@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ import textwrap
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+import certifi
 from ruamel.yaml import YAML
 
 from .request import ANTHROPIC, CHAT
@@ -56,11 +58,14 @@ class Home:
             self._temporary = tempfile.TemporaryDirectory(prefix="rig-", ignore_cleanup_errors=True)
             root = self._temporary.name
         self.root = Path(root)
-        self.path, self.work = self.root / ".hermes", self.root / "work"
+        self.path, self.work = self.root / "hermes-home", self.root / "work"
         self.config_file = self.path / "config.yaml"
         self.path.mkdir(parents=True)
         self.work.mkdir()
+        # Hermes loads the whole bundle for each HTTP client, which is a quarter of its start-up.
+        (self.root / "one.pem").write_text(re.search(r"-+BEGIN[^#]+", certifi.contents())[0])
         self.env = {
+            "SSL_CERT_FILE": str(self.root / "one.pem"),
             "PATH": os.pathsep.join([str(Path(HERMES_PYTHON).parent), str(Path(sys.executable).parent), os.defpath]),
             "HOME": str(self.root),
             "HERMES_HOME": str(self.path),

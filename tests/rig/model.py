@@ -75,7 +75,7 @@ class Model:
             else:
                 self.requests.append(request)
                 step = self.script.popleft() if self.script else Say()
-                shared = os.path.commonprefix([self._cache, request.prompt])  # noqa: RUF071
+                shared = os.path.commonprefix([self._cache, request.prompt])
                 cached = size * len(shared) // (len(request.prompt) or 1)
                 self._cache = request.prompt
             self._answered += 1

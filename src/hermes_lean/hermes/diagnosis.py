@@ -11,7 +11,8 @@ from ..wire import FORMATS
 from . import plugin_folders
 from .changes import DISABLED, ENABLED, needed_changes
 from .config import PLUGIN, names
-from .recording import Installation, Job, NoRequest, Recording
+from .recorder import NoRequest
+from .recording import Installation, Job, Recording
 from .reports import audit_recording
 
 _SETUP = "Run `hermes-lean setup`."
@@ -40,7 +41,7 @@ def _trimming(installation: Installation) -> Iterator[Finding]:
         stock = installation.record_stock(Job())
         actual = installation.record_as_configured(Job())
     except NoRequest as error:
-        yield Finding("fault", f"{error} {_configured_cause(installation) or ''}".strip())
+        yield Finding("fault", f"{_configured_cause(installation) or ''} {error}".strip())
         return
     if actual.facts["api_mode"] not in FORMATS:
         formats = ", ".join(FORMATS)

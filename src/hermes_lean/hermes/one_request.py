@@ -163,7 +163,7 @@ def _record(job: Json, answer: Json, arrived: threading.Event) -> None:
     )
     answer["memory_tools"] = _add_memory_tools(agent, job["memory_provider"])
     answer |= _describe_tools(agent) | _describe_prompt(agent)
-    Path(job["tools_flag"]).write_text("yes" if agent.tools else "")
+    Path(job["tool_count_file"]).write_text(str(len(agent.tools)))
     outcome = agent.run_conversation(job["message"])
     if not arrived.is_set():
         raise RuntimeError(outcome.get("error") or outcome.get("final_response") or "the turn ended with no request")

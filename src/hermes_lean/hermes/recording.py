@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import json
 import os
-import subprocess
+import sys
 import tempfile
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from ..backends.probes import Served, probe_server
-from ..core.errors import LeanError
 from ..core.settings import read_settings
 from ..wire import FORMATS
 from ..wire.view import Json, View
@@ -21,16 +20,11 @@ from .config import ABSENT, SETTINGS, lookup, profile_environment, section, upda
 from .config_file import ConfigFile
 from .endpoint import read_endpoint
 from .locate import find_hermes, find_home
-from .recorder import recording_endpoint
+from .recorder import Recorder
 from .scratch import Scratch
 from .setup import Journal
 
-_PATIENCE = 300  # seconds; an MCP server may have to be downloaded first
 _DEFAULT_WINDOW = 65_536
-
-
-class NoRequest(LeanError):
-    """Hermes stopped before it sent anything."""
 
 
 @dataclass(frozen=True)
@@ -161,49 +155,23 @@ class Installation:
             scratch.fill(config)
             if link and plugin_folders.needs_link(self.hermes, scratch.home):
                 plugin_folders.write_link(scratch.home)
-            return self._run(scratch, config, environment, order)
+            with Recorder(scratch) as recorder:
+                variables = scratch.environment(environment, config, recorder.url) | self._surface(job)
+                return Recording(*recorder.run(self.hermes.python, order, variables))
 
-    def _run(self, scratch: Scratch, config: Json, environment: dict[str, str], order: Json) -> Recording:
-        job_file, answer_file, log_file, tools_flag = (scratch.root / name for name in ("job", "answer", "log", "flag"))
-        requests: list[Json] = []
-
-        def keep(request: Json) -> bool:
-            """A request without tools is for a title or the like, unless the agent has none."""
-            if requests or not tools_flag.exists() or (tools_flag.read_text() and not request.get("tools")):
-                return False
-            requests.append(request)
-            assert process.stdin
-            process.stdin.close()
-            return True
-
-        with recording_endpoint(keep) as url, log_file.open("wb") as log:
-            job_file.write_text(json.dumps(order | {"recorder": url, "tools_flag": str(tools_flag)}))
-            command = [self.hermes.python, "-P", Path(__file__).with_name("one_request.py"), job_file, answer_file]
-            variables = scratch.environment(environment, config, url) | self._surface(order)
-            with subprocess.Popen(
-                list(map(str, command)), stdin=subprocess.PIPE, stdout=log, stderr=log, env=variables
-            ) as process:
-                try:
-                    process.wait(_PATIENCE)
-                except subprocess.TimeoutExpired:
-                    process.kill()
-                    raise NoRequest(f"Hermes sent no request in {_PATIENCE} seconds. Try --no-mcp.") from None
-        facts = json.loads(scratch.with_real_paths(answer_file.read_text())) if answer_file.exists() else {}
-        if not (requests and facts):
-            cause = facts.get("error") or log_file.read_text("utf-8", "replace").strip()[-600:]
-            raise NoRequest(f"Hermes sent no request: {cause}")
-        return Recording(json.loads(scratch.with_real_paths(json.dumps(requests[0]))), facts)
-
-    def _surface(self, order: Json) -> dict[str, str]:
+    def _surface(self, job: Job) -> dict[str, str]:
         """What the CLI or the gateway puts into the environment before it starts an agent."""
-        if order["platform"] == "cli":
-            return {"TERMINAL_CWD": str(Path.cwd())} | ({"HERMES_INTERACTIVE": "1"} if order["all_tools"] else {})
+        if job.platform == "cli":
+            return {"TERMINAL_CWD": str(Path.cwd())} | ({"HERMES_INTERACTIVE": "1"} if job.all_tools else {})
         folder = os.path.expanduser(str(lookup(self.config, ("terminal", "cwd"), ".")))  # noqa: PTH111
         folder = folder if Path(folder).is_absolute() else str(Path.cwd())
-        return {"TERMINAL_CWD": folder, "HERMES_PLATFORM": order["platform"], "HERMES_EXEC_ASK": "1"}
+        return {"TERMINAL_CWD": folder, "HERMES_PLATFORM": job.platform, "HERMES_EXEC_ASK": "1"}
 
 
 def stock_tools(hermes: str | None, profile: str | None) -> tuple[list[Json], dict[str, str]]:
     """The user's tools as an OpenAI array, those behind Hermes' Tool Search included, and the toolset of each."""
-    recording = Installation(hermes, profile).record_stock(Job())
+    installation = Installation(hermes, profile)
+    if servers := list(installation.started_servers):
+        print(f"Starting your MCP servers, with dummy keys: {json.dumps(servers)}", file=sys.stderr)
+    recording = installation.record_stock(Job())
     return recording.facts["tools"], recording.toolsets

@@ -15,7 +15,8 @@ from ..wire.view import Json
 from .changes import HERMES_MINIMUM
 from .config import lookup
 from .locate import profile_name
-from .recording import Installation, Job, NoRequest, Recording
+from .recorder import NoRequest
+from .recording import Installation, Job, Recording
 from .usage import read_history
 
 _TEXTS = {IDENTITY: "identity", MEMORY: "memory", USER_PROFILE: "user_profile", OWN_PROMPT: "own_prompt"}

@@ -35,7 +35,7 @@ _SECRET_NAME = re.compile(
 )
 _SECRET_VALUE = re.compile(r"(?<![A-Za-z0-9/])(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}(?![A-Za-z0-9/])|(?<=://)[^/@\s]+(?=@)")
 _DROPPED_VARIABLE = re.compile(
-    r"(?i:\w+_proxy)|XDG_\w+|SSH_AUTH_SOCK|(CODEX|CLAUDE|GH)_(HOME|CONFIG_DIR)|TERMINAL_(ENV|CWD)"
+    r"(?i:\w+_proxy)|XDG_\w+|SSH_AUTH_SOCK|(CODEX|CLAUDE|GH)_(HOME|CONFIG_DIR)|TERMINAL_(CWD|ENV)"
     r"|HERMES_(SESSION_\w+|KANBAN_\w+|INTERACTIVE|DUMP_REQUESTS)"
 )
 _OFF: dict[tuple[str, ...], Any] = {
@@ -61,6 +61,7 @@ class Scratch:
 
     def fill(self, config: Json) -> None:
         self.home.mkdir(parents=True)
+        (self.home / ".env").touch()  # without one, a .env in Hermes' checkout would outrank the dummies
         for name in _FILES:
             _copy(self.real_home / name, self.home / name)
         for name, allowed in _TREES.items():
