@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .archive.journal import Journal
+from .backends.classifier import classify
 from .core import accounting, bridge, budget, controls, handover, history, limits, planner, tool_requests
 from .core.draft import Draft
 from .core.errors import ArchiveError
@@ -286,9 +287,5 @@ def _route(message: Step, draft: Draft, host: Host) -> Route:
     found = route(message.item.words, catalog, settings.confidence_threshold, media=message.entry.media)
     if found.sure or not settings.classifier.enabled:
         return found
-    from .backends.classifier import classify
-
-    return (
-        classify(message.item.words, catalog, settings.classifier, host.secret(settings.classifier.api_key_env))
-        or found
-    )
+    key = host.secret(settings.classifier.api_key_env)
+    return classify(message.item.words, catalog, settings.classifier, key) or found

@@ -38,7 +38,8 @@ def derive(view: View, policy: Policy, host: Host, archive_path: Path | None) ->
     prompts = _prompts.get(view.system, lambda: _shorten_prompts(view, host))
     skills = tuple(skill for prompt in prompts for skill in prompt.skills)
     tools = [tool for tool in view.tools if tool.name not in policy.voice.names]
-    catalog = _catalogs.get((meaning, tools), lambda: Catalog(tools, host.toolsets(tools), meaning))
+    entries = [(tool.name, tool.raw) for tool in tools]  # equal tools may still differ in format or cache marker
+    catalog = _catalogs.get((meaning, entries), lambda: Catalog(tools, host.toolsets(tools), meaning))
     notes = {name: note for prompt in prompts for name, note in prompt.tool_notes.items()}
     contents = (catalog, notes, policy.voice, policy.scripts)
     return Derived(

@@ -1,5 +1,7 @@
 """Subagents, background review, cron and the gateway, with no state crossing between them."""
 
+import re
+
 from rig import Call, Python, Say
 
 from hermes_lean.archive.store import Archive
@@ -129,3 +131,25 @@ def test_an_internal_error_or_an_unknown_format_never_stops_the_agent(model, mak
     assert chat.outputs[-2] is True
     assert "KeyError: 'sabotage'" in chat.outputs[-1] and "bedrock_converse format pass untouched" in chat.outputs[-1]
     assert (home.path / "logs/errors.log").read_text().count("hermes-lean: internal error") == 1
+
+
+def test_twenty_chats_at_once_in_one_process_recall_only_their_own(model, make_home):
+    crowd = """
+        from concurrent.futures import ThreadPoolExecutor
+        agents = [chat.open(f"chat{number}") or chat.agent for number in range(20)]
+
+        def talk(number):
+            first = agents[number].run_conversation(f"My locker is locker{number}x.")
+            return agents[number].run_conversation("Look.", conversation_history=first["messages"])["final_response"]
+
+        result = list(ThreadPoolExecutor(20).map(talk, range(20)))
+    """
+
+    def answer(request):
+        last = request.messages[-1]
+        return Call("recall", {"query": "My locker"}) if last.text.startswith("Look.") else Say(last.text)
+
+    model.play(*[answer] * 60)
+    (answers,) = make_home(model).chat([Python(crowd)]).outputs
+
+    assert [set(re.findall(r"locker(\d+)x", text)) for text in answers] == [{str(number)} for number in range(20)]

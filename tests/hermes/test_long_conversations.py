@@ -149,10 +149,9 @@ def test_hermes_own_overflow_path_makes_progress(make_model, make_home):
 
 def test_a_fallback_with_a_smaller_window_and_another_format_takes_over_mid_turn(make_model, make_home):
     model, fallback = make_model(65_536), make_model(8_192)
-    home = make_home(model)
+    home = make_home(model, api_mode=ANTHROPIC)
     write_logs(home, 7)
-    spare = {"provider": "custom", "model": "spare", "base_url": f"{fallback.root}/anthropic", "api_key": "k"}
-    fallback.routes["/anthropic/props"] = {"default_generation_settings": {"n_ctx": 8_192}}
+    spare = {"provider": "custom", "model": "spare", "base_url": fallback.url, "api_key": "k"}
     turns = reading(model, range(6), then=[Call("read_file", {"path": "day6.log"}), Fail(402, "Insufficient credits")])
     recall = Call("recall", {"query": "shipment S002"})
     fallback.play(recall, Say("Taken over."))
@@ -160,7 +159,7 @@ def test_a_fallback_with_a_smaller_window_and_another_format_takes_over_mid_turn
     chat = home.chat([chain, f"{turns[0]} {RULE}", *turns[1:], "Read day6.log."])
 
     assert chat.outputs[-1] == "Taken over."
-    assert fallback.requests[0].api_mode == ANTHROPIC and RULE in fallback.requests[0].text
+    assert fallback.requests[0].api_mode == CHAT and RULE in fallback.requests[0].text
     assert f"zq{2 * 7919}" in fallback.result(recall)
     assert_all_fit(fallback)
 

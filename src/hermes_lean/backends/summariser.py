@@ -8,9 +8,8 @@ from ..core.settings import Endpoint
 from ..core.state import Item, Summary
 from ..core.text import Voice, one_line
 from ..core.tokens import estimate, fitting_length
-from ..wire import FORMATS
+from . import web
 from .probes import probe_server
-from .web import fetch_json
 
 Complete = Callable[[str, int, float], str]  # prompt, output tokens, seconds
 
@@ -22,11 +21,10 @@ _WORDS, _OUTPUT_TOKENS = 80, 300
 def through(endpoint: Endpoint, api_key: str) -> tuple[Complete, int]:
     """A way to ask the endpoint, and its window."""
 
-    def complete(prompt: str, tokens: int, seconds: float) -> str:
-        body = {"model": endpoint.model, "messages": [{"role": "user", "content": prompt}], "max_tokens": tokens}
-        headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
-        response = fetch_json(f"{endpoint.base_url.rstrip('/')}/chat/completions", headers, seconds, body)
-        return FORMATS["chat_completions"].read_reply(response).text
+    def complete(prompt: str, tokens: int, _seconds: float) -> str:
+        return web.complete(
+            endpoint, api_key, {"messages": [{"role": "user", "content": prompt}], "max_tokens": tokens}
+        )
 
     served = probe_server(endpoint.base_url, endpoint.model, api_key)
     return complete, served.window if served and served.window else _UNKNOWN_WINDOW

@@ -7,7 +7,9 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from ..core.settings import is_local
+from ..core.settings import Endpoint, is_local
+from ..wire.chat import Chat
+from ..wire.view import Json
 
 _LARGEST_BODY = 16 << 20
 
@@ -29,6 +31,15 @@ def fetch_json(url: str, headers: Mapping[str, str], seconds: float, body: objec
     if isinstance(outcome[0], Exception):
         raise Unreachable(str(outcome[0]))
     return outcome[0]
+
+
+def complete(endpoint: Endpoint, api_key: str, body: Json) -> str:
+    """A helper model's answer to a chat request; empty where it gave none."""
+    url = f"{endpoint.base_url.rstrip('/').removesuffix('/chat/completions')}/chat/completions"
+    headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
+    return (
+        Chat().read_reply(fetch_json(url, headers, endpoint.timeout_ms / 1000, {"model": endpoint.model, **body})).text
+    )
 
 
 def _exchange(url: str, headers: Mapping[str, str], seconds: float, body: object) -> Any:

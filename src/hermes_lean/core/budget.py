@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from .state import State
 
 LEAST_ANSWER = 512
-_MARGIN, _FIXED_MARGIN = 1.3, 1.04
+_MARGIN, _CAP_MARGIN, _FIXED_MARGIN = 1.3, 1.5, 1.04
 _MOSTLY_FIXED = 0.85
 _SLACK = 48  # the template's opening of the answer
 _PLAUSIBLE_SCALE = (0.3, 5.0)
@@ -66,7 +66,9 @@ class Budget:
     def output_cap(self, size: int, asked: int | None) -> int | None:
         if asked is None:
             return None
-        return min(asked, self.state.learned_cap or asked, max(self.window - self.ceiling(size), LEAST_ANSWER))
+        # A cap that is a little low costs nothing, so it gets a wider margin than the history does.
+        room = self.window - self._count(size, _CAP_MARGIN) - _SLACK
+        return min(asked, self.state.learned_cap or asked, max(room, LEAST_ANSWER))
 
 
 def anchor(state: State, prompt_tokens: int) -> None:

@@ -39,6 +39,7 @@ class Fitter:
     original: Callable[[Item], str]
     notices: list[str] = field(default_factory=list)
     hid_text: bool = False
+    _shortened: set[int] = field(default_factory=set)
 
     def fit(self) -> None:
         draft, budget = self.draft, self.draft.budget
@@ -82,6 +83,7 @@ class Fitter:
         if step.entry.media and item.role is Role.RESULT:
             short = paragraphs(short, voice.say("marker.media", id=item.id, count=step.entry.media))
         item.short, self.hid_text = short, True
+        self._shortened.add(item.number)
         self.intake.changed.append(item)
 
     def _droppable(self) -> int:
@@ -165,7 +167,7 @@ class Fitter:
     def _tell_user(self, visible: list[Step]) -> None:
         draft, budget = self.draft, self.draft.budget
         for step in visible:
-            if step.item.role is Role.USER and step.item.short and step.item.number > draft.state.sent_through:
+            if step.item.role is Role.USER and step.item.number in self._shortened:
                 self.notices.append(
                     f"Your message (about {step.item.tokens:,} tokens) does not fit the {budget.window:,}-token "
                     f"window. It is archived whole as {step.item.id}; the model sees its start and end, and can "

@@ -16,6 +16,7 @@ _WEIGHTS = {
     b" a": 0.37, b".a": 0.34, b"aA": 0.05, b"a0": 1.2, b"0a": 0.3, b" 0": 1.75, b" .": 1.16, b"a.": 0.21, b"0.": 0.46,
     b"AAAA": -1.8,
 }  # fmt: skip
+_MOST_CHARACTERS = 5  # to a token: long runs of letters or spaces are cheap in some vocabularies only
 _SAMPLE_ABOVE = 400_000
 _SAMPLES, _SAMPLE_LENGTH = 100, 2_000
 
@@ -39,7 +40,8 @@ def estimate(text: str) -> int:
         sample = "".join(text[start : start + _SAMPLE_LENGTH] for start in range(0, len(text), len(text) // _SAMPLES))
         return estimate(sample) * len(text) // len(sample)
     classes = text.encode("utf-8", "replace").translate(_CLASSES)
-    return 1 + int(sum(classes.count(pattern) * weight for pattern, weight in _WEIGHTS.items()))
+    fitted = sum(classes.count(pattern) * weight for pattern, weight in _WEIGHTS.items())
+    return 1 + int(max(fitted, len(text) / _MOST_CHARACTERS))
 
 
 def tool_tokens(tool: Tool) -> int:
@@ -54,7 +56,7 @@ def entry_tokens(entry: Entry) -> int:
 
 def fitting_length(text: str, tokens: int) -> int:
     """How many characters from the start of `text` stay within `tokens`."""
-    length = min(len(text), max(tokens, 0) * 6)
+    length = min(len(text), max(tokens, 0) * _MOST_CHARACTERS)
     while length and (size := estimate(text[:length])) > tokens:
         length = min(length - 1, length * tokens // size)
     return length

@@ -6,6 +6,8 @@ import importlib
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,73 +21,75 @@ _READ_CACHES = (
 )
 
 
-def _find(module: str, name: str) -> Any:
-    try:
-        return getattr(importlib.import_module(module), name, None)
-    except ImportError:
-        return None
+@cache
+def find(name: str, *modules: str) -> Any:
+    """The attribute from the first of these modules that has it, or None. Releases move and add them."""
+    for module in modules:
+        with suppress(ImportError, AttributeError):
+            return getattr(importlib.import_module(module), name)
+    return None
 
 
-def _loaded(module: str, name: str) -> Any:
+def _loaded(name: str, module: str) -> Any:
     """Only where Hermes has imported the module itself."""
     return vars(sys.modules[module]).get(name) if module in sys.modules else None
 
 
 def home() -> Path:
     """Asked at each use, since one gateway serves several profiles."""
-    if current := _find("hermes_constants", "get_hermes_home"):
+    if current := find("get_hermes_home", "hermes_constants"):
         return Path(current())
     return Path(os.environ.get("HERMES_HOME") or Path.home() / ".hermes")
 
 
 def written_config() -> Json:
     """config.yaml without Hermes' defaults, which are tuned to its own compressor."""
-    read = _find("hermes_cli.config", "read_raw_config")
+    read = find("read_raw_config", "hermes_cli.config")
     return dict(read()) if read else {}
 
 
 def secret(variable: str) -> str:
-    scoped = _find("agent.secret_scope", "get_secret")
+    scoped = find("get_secret", "agent.secret_scope")
     return str((scoped(variable) if scoped else os.environ.get(variable)) or "") if variable else ""
 
 
 def toolsets_of(tools: Iterable[str]) -> dict[str, str]:
-    registry = _find("tools.registry", "registry")
+    registry = find("registry", "tools.registry")
     return {name: toolset for name in tools if (toolset := registry.get_toolset_for_tool(name))} if registry else {}
 
 
 def model_window(model: str, base_url: str, provider: str) -> int:
     """Hermes' own idea of the window, for when our engine is not the active one and so was not told."""
-    look_up = _find("agent.model_metadata", "get_model_context_length")
+    look_up = find("get_model_context_length", "agent.model_metadata")
     return int(look_up(model, base_url=base_url, provider=provider) or 0) if look_up else 0
 
 
 def forget_reads(task_id: str) -> None:
     for module, name in _READ_CACHES:
-        if reset := _loaded(module, name):
+        if reset := _loaded(name, module):
             reset(task_id or "default")
 
 
 def in_side_run() -> bool:
     """Background review and side questions run under their parent's session id, and must leave no trace in it."""
-    restricted = getattr(_loaded("hermes_cli.plugins", "_thread_tool_whitelist"), "allowed", None) is not None
-    is_review = _loaded("tools.skill_provenance", "is_background_review")
+    restricted = getattr(_loaded("_thread_tool_whitelist", "hermes_cli.plugins"), "allowed", None) is not None
+    is_review = _loaded("is_background_review", "tools.skill_provenance")
     return restricted or bool(is_review and is_review())
 
 
 def results_are_transformed() -> bool:
-    has_hook = _loaded("hermes_cli.plugins", "has_hook")
+    has_hook = _loaded("has_hook", "hermes_cli.plugins")
     return not has_hook or bool(has_hook("transform_tool_result"))
 
 
 def interactive_cli() -> Any:
-    manager = _loaded("hermes_cli.plugins", "get_plugin_manager")
+    manager = _loaded("get_plugin_manager", "hermes_cli.plugins")
     return getattr(manager(), "_cli_ref", None) if manager else None
 
 
 def terminal_ui_sessions() -> list[str] | None:
     """The open sessions, where this process serves the TUI or the desktop app."""
-    sessions = _loaded("tui_gateway.server", "_sessions")
+    sessions = _loaded("_sessions", "tui_gateway.server")
     if not sessions:
         return None
     return [str(getattr(s.get("agent"), "session_id", None) or s.get("session_key")) for s in list(sessions.values())]
@@ -93,7 +97,7 @@ def terminal_ui_sessions() -> list[str] | None:
 
 def bound_session() -> str:
     """The id of the latest agent of this thread, or else of this process."""
-    read = _find("gateway.session_context", "get_session_env")
+    read = find("get_session_env", "gateway.session_context")
     return str(read("HERMES_SESSION_ID")) if read else ""
 
 

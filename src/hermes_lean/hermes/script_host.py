@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import importlib
 import inspect
 import sys
 import threading
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 from ..wire.view import Json, Tool
-from . import internals
+from .internals import find, forget_reads
 
 _CALL_IDS = ("task_id", "session_id", "turn_id", "api_request_id")
 # In the registry, but only the agent's loop has what they need; `execute_code` would escape the script's limits.
@@ -19,27 +17,16 @@ _NEED_THE_AGENT = {"clarify", "read_terminal", "execute_code"}
 _OUR_TOOLSET = "lean"
 
 
-@cache
-def _find(name: str, *modules: str) -> Any:
-    """The attribute from the first of these modules that has it, or None. Releases move and add them."""
-    for module in modules:
-        try:
-            return getattr(importlib.import_module(module), name)
-        except (ImportError, AttributeError):
-            continue
-    return None
-
-
 def stock_tools() -> frozenset[str]:
     """The tools that Hermes itself lets a script call."""
-    return frozenset(_find("SANDBOX_ALLOWED_TOOLS", "tools.code_execution_tool") or ())
+    return frozenset(find("SANDBOX_ALLOWED_TOOLS", "tools.code_execution_tool") or ())
 
 
 def barred_options(tool_name: str) -> frozenset[str]:
     """The arguments that Hermes keeps from a script's call, since what they start would outlive the script."""
     if tool_name != "terminal":
         return frozenset()
-    found = _find("_TERMINAL_BLOCKED_PARAMS", "tools.code_execution_rpc", "tools.code_execution_tool")
+    found = find("_TERMINAL_BLOCKED_PARAMS", "tools.code_execution_rpc", "tools.code_execution_tool")
     return frozenset(found or ("background", "pty"))
 
 
@@ -49,8 +36,8 @@ def works_from_a_script(tool_name: str) -> bool:
 
     in_the_loop = {
         *_NEED_THE_AGENT,
-        *(_find("_AGENT_LOOP_TOOLS", "model_tools") or ()),
-        *(_find("INLINE_TOOL_EXECUTORS", "agent.inline_tool_executors") or ()),
+        *(find("_AGENT_LOOP_TOOLS", "model_tools") or ()),
+        *(find("INLINE_TOOL_EXECUTORS", "agent.inline_tool_executors") or ()),
     }
     return tool_name not in in_the_loop and registry.get_schema(tool_name) is not None
 
@@ -73,23 +60,23 @@ def dispatch(tool_name: str, arguments: Json, context: Mapping[str, Any]) -> Any
 
 def allow_repeats(task_id: str) -> None:
     """Make Hermes answer the next read or search in full, where it would say "unchanged" or block a repetition."""
-    internals.forget_reads(task_id)
-    if end_streak := _find("notify_other_tool_call", "tools.file_tools_read_tracking", "tools.file_tools"):
+    forget_reads(task_id)
+    if end_streak := find("notify_other_tool_call", "tools.file_tools_read_tracking", "tools.file_tools"):
         end_streak(task_id or "default")
 
 
 def redact(text: str) -> str:
     """As Hermes does with what a script prints."""
-    redactor = _find("redact_sensitive_text", "agent.redact")
+    redactor = find("redact_sensitive_text", "agent.redact")
     return str(redactor(text)) if redactor else text
 
 
 def execution_mode() -> str:
     """`project`, `strict`, or `remote` on any terminal backend but the local one."""
-    terminal = _find("_get_env_config", "tools.terminal_tool")
+    terminal = find("_get_env_config", "tools.terminal_tool")
     if terminal and terminal().get("env_type", "local") != "local":
         return "remote"
-    mode = _find("_get_execution_mode", "tools.code_execution_tool")
+    mode = find("_get_execution_mode", "tools.code_execution_tool")
     return "strict" if mode and mode() == "strict" else "project"
 
 
@@ -98,7 +85,7 @@ def deferred_tools(session_id: str) -> list[Tool] | None:
     from model_tools import get_tool_definitions
     from tools.registry import registry
 
-    agent, in_scope = _calling_agent(session_id), _find("scoped_deferrable_names", "tools.tool_search")
+    agent, in_scope = _calling_agent(session_id), find("scoped_deferrable_names", "tools.tool_search")
     if agent is None or in_scope is None:
         return None
     definitions = get_tool_definitions(

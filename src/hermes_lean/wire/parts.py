@@ -43,7 +43,7 @@ def as_json_text(value: Any) -> str:
 def nesting(values: list[Any]) -> int:
     """How deep the deepest of these JSON values is."""
     depth = 0
-    while values := [value for value in values if isinstance(value, dict | list)]:
+    while values := [value for value in values if type(value) in (dict, list)]:
         depth += 1
         values = [child for value in values for child in (value.values() if isinstance(value, dict) else value)]
     return depth
