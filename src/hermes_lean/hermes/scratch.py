@@ -55,12 +55,14 @@ _OFF: dict[tuple[str, ...], Any] = {
 class Scratch:
     def __init__(self, root: Path, real_home: Path) -> None:
         self.root, self.real_home = root, real_home
-        profile = profile_name(real_home)
-        self.hermes_root = root / ".hermes"
-        self.home = self.hermes_root / "profiles" / profile if profile else self.hermes_root
+        if real_home.is_relative_to(Path.home()) and ".." not in real_home.parts:
+            self.home = root / real_home.relative_to(Path.home())  # Hermes writes this path as ~/... in schemas
+        else:
+            profile = profile_name(real_home)
+            self.home = root / (f".hermes/profiles/{profile}" if profile else ".hermes")
 
     def fill(self, config: Json) -> None:
-        self.home.mkdir(parents=True)
+        self.home.mkdir(parents=True, exist_ok=True)
         (self.home / ".env").touch()  # without one, a .env in Hermes' checkout would outrank the dummies
         for name in _FILES:
             _copy(self.real_home / name, self.home / name)
