@@ -145,9 +145,8 @@ def first_token(fixed: dict, upstream: int, window: int) -> None:
             unseen.append(ask(through, fixed | {"messages": strange})[0] - median(direct))
     both = added["user"] + added["tool"]
     print(f"window {window:,}, body {len(json.dumps(request)) // 1_000} KB, direct {median(direct):.1f} ms; added:")
-    print(
-        f"  median {median(both):.1f} ms, 95th percentile {quantiles(both, n=20)[-1]:.1f} ms, of {len(both)} requests"
-    )
+    low, *_, high = quantiles(both, n=10)
+    print(f"  median {median(both):.1f} ms; 80% of {len(both)} requests between {low:.1f} and {high:.1f} ms")
     print(f"  after a user message {median(added['user']):.1f} ms, after a tool result {median(added['tool']):.1f} ms")
     print(f"  100 messages that the proxy has never seen: {median(unseen):.0f} ms, once")
 
@@ -191,7 +190,8 @@ def main() -> None:
     multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True).start()
     for window in (131_072, 16_384):
         first_token(fixed, server.server_port, window)
-    concurrency(fixed, server.server_port, args.waves)
+    if args.waves:
+        concurrency(fixed, server.server_port, args.waves)
 
 
 if __name__ == "__main__":

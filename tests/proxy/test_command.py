@@ -49,9 +49,9 @@ def running(home, *flags, stop=signal.SIGTERM):
 def test_unmodified_hermes_0_16_finishes_a_task_on_a_16k_window(make_model, make_home, old_hermes):
     model = make_model(16_384)
     home = make_home(model, plugin=False)
-    for number in range(6):
+    for number in range(12):
         (home.work / f"part{number}.txt").write_text("".join(f"part {number}, entry {n}: fine\n" for n in range(400)))
-    reads = [Call("read_file", {"path": f"part{number}.txt"}) for number in range(6)]
+    reads = [Call("read_file", {"path": f"part{number}.txt"}) for number in range(12)]
     recall = Call("recall", {"query": "part 0, entry 7"})
     load, count = Call("request_toolset", {"tool_name": "todo"}), Call("terminal", {"command": "cat part* | wc -l > n"})
     model.play(*reads, recall, load, Call("todo"), count, Say("There are 4800 entries."))

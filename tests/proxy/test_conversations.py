@@ -76,6 +76,13 @@ def test_what_a_client_drops_from_its_history_can_still_be_recalled(model, agent
     assert_sound(model.requests)
 
 
+def test_a_reply_that_two_conversations_share_does_not_tell_which_one_is_meant(model, agent):
+    model.play(Say(LONG_ANSWER))
+    ChatAgent(agent.proxy).say("the password is heron")
+    agent.history[:3] = [{"role": "user", "content": "A summary of the start."}]
+    assert "heron" not in recalled(model, agent, "password")
+
+
 def test_a_reply_is_known_again_after_the_client_has_tidied_it(model, start):
     model.play(Call("recall", {"query": "one"}), Say("<think>Easy.</think>\n\nFirst.  \n"))
     agent = ChatAgent(start(model))

@@ -77,8 +77,9 @@ class Threads:
         # Many conversations open with the same words, so only a shared reply makes two of them kin.
         kin = chains.holders(trail.links[depth - 1]) if trail.replies and trail.replies[0] < depth else []
         if trail.replies and trail.replies[-1] >= depth:  # edited or shortened, but still up to the latest reply
-            heads = [head for head in chains.heads("reply", trail.reply) if trail.reply_is_telling or head in kin]
-            if head := self._idle(heads):
+            heads = chains.heads("reply", trail.reply)
+            is_unique = trail.reply_is_telling and len(heads) == 1  # some models number their calls from 0
+            if head := self._idle([head for head in heads if is_unique or head in kin]):
                 return head, True, 0
         # Asked again. That gives up only the latest reply, which a client that goes on from it will bring back.
         asked = set(trail.links[:depth])

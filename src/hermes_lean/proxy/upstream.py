@@ -74,8 +74,8 @@ def passed(headers: Iterable[tuple[bytes, bytes]], *, rewritten: bool) -> RawHea
 def scope_of(client: Request) -> str:
     """Everything that may tell the upstream who is asking. It only ever seeds a hash."""
     fields = (*client.headers.items(), *client.query_params.multi_items())
-    others = ("idempotency-key", "sec-websocket-key", TOKEN_HEADER)
-    return json.dumps(sorted(field for field in fields if _CREDENTIAL.search(field[0]) and field[0] not in others))
+    named = (field for field in fields if _CREDENTIAL.search(field[0]))
+    return json.dumps(sorted(field for field in named if not field[0].endswith(("idempotency-key", TOKEN_HEADER))))
 
 
 def api_key_of(client: Request) -> str:

@@ -53,7 +53,7 @@ class ResponsesStream(Stream):
         return {**self._head, "output": output or list(self._items.values())}
 
     def _opening(self) -> list[Json]:
-        own = {key: self._request[key] for key in ("tools", "instructions") if key in self._request}
+        own: Json = {key: value for key, value in self._request.items() if key in ("tools", "instructions")}
         response: Json = {**self._head, **own, "status": "in_progress", "output": [], "usage": None}
         return [{"type": kind, "response": response} for kind in _OPENINGS]
 
