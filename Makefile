@@ -3,13 +3,19 @@ PYTHON ?= $(firstword $(foreach name,python3.13 python3.12 python3.11,$(shell $(
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: try test lint
+RELEASES ?= 0.17.0 0.18.2 0.19.0
+
+.PHONY: try test test-releases lint
 
 try: $(VENV)/.has-hermes
 	@$(BIN)/hermes-lean try
 
 test: $(VENV)/.has-dev
 	$(BIN)/pytest -n 2 $(ARGS)
+
+test-releases: $(VENV)/.has-dev $(RELEASES:%=.venv-hermes-%/.installed)
+	set -e; for release in $(RELEASES); do \
+	  HERMES_PYTHON="$(CURDIR)/.venv-hermes-$$release/bin/python" $(BIN)/pytest -n 2 tests/hermes $(ARGS); done
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .
@@ -25,4 +31,9 @@ $(BIN)/python:
 $(VENV)/.has-%: pyproject.toml | $(BIN)/python
 	test -x $(BIN)/uv || command -v uv >/dev/null || $(BIN)/python -m pip install --quiet uv
 	PATH="$(BIN):$$PATH" uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[$*]'
+	@touch $@
+
+.venv-hermes-%/.installed: | $(VENV)/.has-dev
+	$(BIN)/python -m venv --without-pip $(@D)
+	PATH="$(BIN):$$PATH" uv pip install --quiet --compile-bytecode --python $(@D)/bin/python 'hermes-agent[mcp,anthropic]==$*'
 	@touch $@

@@ -6,7 +6,9 @@ The model and the tools are played from the transcript, so every arm does the sa
 the model spends a request on loading it. Tokens are characters / 4 in every arm, and the cache serves the longest
 common prefix. A request for a summary counts as uncached, and is answered generously: with the 1,000 tokens of paths
 and identifiers that come last in it. "In view" is the share of the paths and identifiers in the model's next call that
-the request holds, of those that the session had shown before.
+the request holds, of those that the session had shown before. A name in a list counts as
+much as one in its context, so "edits in view" is the stricter measure: the share of edits whose request holds the
+longest line that they replace.
 """
 
 import argparse
@@ -104,10 +106,15 @@ class Replay:
             self._asked.add(len(self.steps))
             return Call("request_toolset", {"tool_name": ",".join(unknown)})
         del self.steps[0]
+        self.totals.update(needed=len(needed), in_view=sum(name in request.prompt for name in needed))
+        for replaced in filter(None, (call.arguments.get("old_string") for call in step.calls)):
+            line = max(replaced.splitlines() or [""], key=len).strip()
+            self.totals.update(
+                edits=1, edits_in_view=line in request.prompt or json.dumps(line)[1:-1] in request.prompt
+            )
         if hidden and "use_tool" in request.tools:
             calls = [_bridged(call) if call.name in hidden else call for call in step.calls]
             step = Parallel(*calls, text=step.text)
-        self.totals.update(needed=len(needed), in_view=sum(name in request.prompt for name in needed))
         return step
 
 
@@ -127,7 +134,7 @@ def headroom_before(model: Model, command: str, home: Home):
     flags = ["--port", str(port), "--openai-api-url", model.root, "--no-telemetry", "--no-cache", "--no-rate-limit"]
     kept = {name: value for name, value in os.environ.items() if name.startswith(("TIKTOKEN_", "HF_"))}
     with (home.root / "headroom.log").open("w") as log:
-        server = subprocess.Popen([command, "proxy", *flags], env=home.env | kept, stdout=log, stderr=log)
+        server = subprocess.Popen([command, "proxy", *flags], env={**home.env, **kept}, stdout=log, stderr=log)
     try:
         for _ in range(600):
             with socket.socket() as probe:
@@ -201,18 +208,19 @@ def main() -> None:
     parser.add_argument("--arms", nargs="+", choices=("stock", "native", "bridge", "headroom"))
     parser.add_argument("--threshold", type=float, help="compression.threshold for the plugin's arm")
     args = parser.parse_args()
-    print("| Sessions | Arm | Requests | Prompt tokens | Uncached | Cost | Of stock | In view |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    print("| Sessions | Arm | Requests | Prompt tokens | Uncached | Cost | Of stock | In view | Edits in view |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
     for name in args.sets:
         sessions, stock = rows(args.data / f"sessions/{name}.jsonl"), None
         for arm in args.arms or ("stock", "native", "bridge", *(["headroom"] if args.headroom else [])):
             totals = sum((run(session["messages"], arm, args) for session in sessions), Counter())
             stock = cost(totals) if arm == "stock" else stock
+            edits = f"{totals['edits_in_view'] / totals['edits']:.1%}" if totals["edits"] else "-"
             share = f"{cost(totals) / stock:.0%}" if stock else "-"
             print(
                 f"| {name} ({len(sessions)}) | {arm} | {totals['requests']} | {totals['tokens']:,} "
                 f"| {totals['uncached']:,} | {cost(totals):,.0f} | {share} "
-                f"| {totals['in_view'] / max(totals['needed'], 1):.1%} |",
+                f"| {totals['in_view'] / max(totals['needed'], 1):.1%} | {edits} |",
                 flush=True,
             )
 

@@ -242,7 +242,8 @@ class Conversation:
         derived = derive(view, policy, host, self.journal.archive.database.path)
         if derived.problem:
             self._warn(derived.problem)
-        room = budget.Budget(limits.settle_window(self.state, policy), policy.threshold, self.state)
+        window = limits.settle_window(self.state, policy)
+        room = budget.Budget(window, policy.threshold_for(window), self.state)
         loader = Loader(self.state, derived.toolbox, room, policy, derived.has_skills)
         self._flight = _InFlight(
             loader, derived.skills, wire_format, host, view.output_cap, counted=not view.history_on_server

@@ -29,7 +29,10 @@ class Summaries:
 
     def start_if_due(self, journal: Journal, policy: Policy, host: Host) -> None:
         state = journal.state
-        nearly_full = state.carry or state.sent * state.scale > state.window * policy.threshold * _SUMMARISE_FROM
+        nearly_full = (
+            state.carry
+            or state.sent * state.scale > state.window * policy.threshold_for(state.window) * _SUMMARISE_FROM
+        )
         if not (policy.settings.summary.enabled and nearly_full) or (self._worker and self._worker.is_alive()):
             return
         if len(journal.items) < self._tried_through + _RETRY_AFTER_ITEMS:

@@ -14,8 +14,8 @@ from .text import Voice, paragraphs
 from .tokens import estimate
 
 # Shares of what may stay. The user's words come first, then the ledger, then the latest steps.
-_WORDS, _LEDGER, _SUMMARY, _HEAD, _TAIL = 0.55, 0.22, 0.12, 0.25, 0.5
-_LARGEST_LEDGER = 3_000
+_WORDS, _LEDGER, _SUMMARY, _HEAD, _TAIL = 0.55, 0.22, 0.12, 0.25, 0.35
+_SMALL_ROOM, _LARGEST_LEDGER = 2_500, 5_000
 _FENCE_TOKENS = 100
 
 
@@ -109,11 +109,14 @@ def _carry(
     earlier = [item for item in said if item.number < anchor.item.number or item.opens_turn]
     steers = user_words.render(later, done, int(room * _WORDS / 2), voice, rules.focus)
     words = user_words.render(earlier, done, int(room * _WORDS) - estimate(steers), voice, rules.focus)
+    # A small window's ledger gets what the user's words leave; a large one's has room for the names in use too.
     ledger_room = max(room * _LEDGER, room * (_WORDS + _LEDGER) / 2 - estimate(words + steers))
+    ledger_room = min(max(ledger_room, (2 * room - _SMALL_ROOM) * _LEDGER), _LARGEST_LEDGER)
+    names_in_view = ledger.names_in(step.item for step in kept)
     before = paragraphs(
         voice.quote("words", words),
         voice.quote("summary", _newest_summaries(summaries, gone, int(room * _SUMMARY))),
-        voice.quote("ledger", ledger.render(gone, int(min(ledger_room, _LARGEST_LEDGER)), voice, rules.focus)),
+        voice.quote("ledger", ledger.render(gone, int(ledger_room), voice, rules.focus, names_in_view)),
     )
     nothing_follows = kept[-1] is anchor and gone[-1].number > anchor.item.number
     under_way = voice.say("carry.under_way") if nothing_follows else ""

@@ -36,7 +36,7 @@ def hand_over(
 
 
 def _compact(steps: list[Step], items: list[Item], state: State, policy: Policy, focus: str) -> list[Item]:
-    budget = Budget(state.window, policy.threshold, state)
+    budget = Budget(state.window, policy.threshold_for(state.window), state)
     visible = [step for step in steps if not step.item.compacted]
     before = sum(step.tokens for step in visible)
     fixed = state.sent_fixed or budget.share(_UNKNOWN_FIXED_SHARE)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from ..wire.view import Call, Json
@@ -21,7 +22,10 @@ _SHARES = {
 }  # fmt: skip
 _INLINE = ("changed", "read", "identifier")
 _SCANNED = 20_000
-_IDENTIFIERS_PER_RESULT = 6
+_MOST_IDENTIFIERS, _MOST_NAMES = 12, 50
+_SMALL_LEDGER = 700
+# A name counts for each call that used it and each result that showed it, and half as much this many messages later.
+_WEIGHTS, _HALF_LIFE = {"used": 3.0, "seen": 1.0}, 150
 _IDENTIFIER = re.compile(
     r"https?://[^\s\"'<>\\)\]]{4,120}"
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"  # UUID
@@ -30,6 +34,10 @@ _IDENTIFIER = re.compile(
     r"|(?<=id\": \")[\w.:-]{4,60}(?=\")"
     r"|(?<=commit )[0-9a-f]{7,40}\b"
 )
+_CODE_NAME = re.compile(
+    r"\b(?:[a-z]+(?:[A-Z][a-z0-9]+)+|(?:[A-Z][a-z0-9]+){2,}|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)\b(?!\": )"
+)  # no JSON key
+_ESCAPE = re.compile(r"\\[nrt]")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _EXIT_STATUS = re.compile(r"exit(?:ed with)? (?:code|status):? (-?\d+)", re.IGNORECASE)
 
@@ -45,8 +53,14 @@ def facts(call: Call, result: str, item_id: str) -> list[Fact]:
     problem = failure(result)
     subject, found = _describe(call.name, arguments, fields, problem, item_id)
     found.append(Fact("error", subject, f"{subject}: {problem} ({item_id})" if problem else ""))
-    mentioned = dict.fromkeys(_IDENTIFIER.findall(result[:_SCANNED].replace("\\n", "\n")))
-    return found + [Fact("identifier", name, name) for name in list(mentioned)[:_IDENTIFIERS_PER_RESULT]]
+    return [*found, Fact("seen", "", _names(result)), Fact("used", "", _names(call.arguments))]
+
+
+def _names(text: str) -> str:
+    """Its first identifiers, and the names from code that it has most often, which are those that it is about."""
+    text = _ESCAPE.sub(" ", text[:_SCANNED])
+    identifiers = list(dict.fromkeys(_IDENTIFIER.findall(text)))[:_MOST_IDENTIFIERS]
+    return " ".join([*identifiers, *(name for name, _ in Counter(_CODE_NAME.findall(text)).most_common(_MOST_NAMES))])
 
 
 def tool_error(result: str) -> str:
@@ -79,21 +93,28 @@ def clarify_answer(call: Call, result: str) -> str:
     return "\n".join(f"(asked: {one_line(str(row.get('question')), 120)}) {row['user_response']}" for row in answers)
 
 
-def render(items: Iterable[Item], budget: int, voice: Voice, focus: str = "") -> str:
+def render(items: Sequence[Item], budget: int, voice: Voice, focus: str = "", in_view: Container[str] = ()) -> str:
     """The newest facts of each kind that fit; those that mention `focus` first."""
     latest: dict[str, dict[str, str]] = {kind: {} for kind in _SHARES}
+    relevance = Counter[str]()
     for item in items:
         for kind, subject, text in item.facts:
-            latest[kind].pop(subject, None)
-            if text:
-                latest[kind][subject] = text
+            if kind in _WEIGHTS:
+                for name in text.split():
+                    relevance[name] += _WEIGHTS[kind] * 0.5 ** ((items[-1].number - item.number) / _HALF_LIFE)
+            else:
+                latest[kind].pop(subject, None)
+                if text:
+                    latest[kind][subject] = text
+    latest["identifier"] = {name: name for name, _ in reversed(relevance.most_common()) if name not in in_view}
     for path in (*latest["changed"], *latest["read"]):
         latest["identifier"].pop(path, None)
     for path in latest["changed"]:
         latest["read"].pop(path, None)
     sections, spare, wanted = [], 0.0, focus.lower().split()
+    shared = min(budget, (budget + 2 * _SMALL_LEDGER) // 3)  # most of a large ledger goes to identifiers
     for kind, share in _SHARES.items():
-        spare += share * budget
+        spare += share * shared + (budget - shared if kind == "identifier" else 0)
         newest_first = list(latest[kind].values())[::-1]
         texts = sorted(newest_first, key=lambda text: not any(w in text.lower() for w in wanted))
         if kept := list(_fitting(texts, spare - 5)):
@@ -101,6 +122,10 @@ def render(items: Iterable[Item], budget: int, voice: Voice, focus: str = "") ->
             sections.append(f"{voice.say(f'ledger.{kind}')}:{body}")
             spare -= estimate(sections[-1])
     return "\n".join(sections)
+
+
+def names_in(items: Iterable[Item]) -> set[str]:
+    return {name for item in items for kind, _, text in item.facts if kind in _WEIGHTS for name in text.split()}
 
 
 def _fitting(texts: list[str], budget: float) -> Iterator[str]:

@@ -8,10 +8,9 @@ from typing import Any
 
 from ..core.errors import LeanError
 from ..wire.view import Json
-from .config import ABSENT, PLUGIN, Key, lookup, names, updated, whole_number
+from .config import ABSENT, HERMES_MINIMUM, PLUGIN, Key, lookup, names, updated, whole_number
 from .endpoint import ModelEndpoint
 
-HERMES_MINIMUM = 64_000
 PASSES_ANY_CHECK = 10_000_000  # too large to lower a real window's threshold, or to be taken for a window
 ENABLED: Key = ("plugins", "enabled")
 DISABLED: Key = ("plugins", "disabled")

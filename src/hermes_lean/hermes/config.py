@@ -12,6 +12,7 @@ from ..wire.view import Json
 
 Key = tuple[str, ...]
 PLUGIN = "hermes-lean"
+HERMES_MINIMUM = 64_000  # the smallest window that Hermes accepts
 SETTINGS: Key = ("plugins", "entries", PLUGIN, "settings")
 ABSENT = Enum("Absent", "ABSENT").ABSENT  # type: ignore[attr-defined]
 

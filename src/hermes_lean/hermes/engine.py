@@ -17,7 +17,8 @@ from ..core.errors import LeanError
 from ..core.policy import Policy
 from ..wire import FORMATS
 from ..wire.view import Json
-from .profile import HERMES_MINIMUM, Model, Profile, Profiles, Session
+from .config import HERMES_MINIMUM
+from .profile import Model, Profile, Profiles, Session
 
 log = logging.getLogger("hermes_lean")
 _latest_start: ContextVar[str] = ContextVar("hermes_lean_session", default="")
@@ -77,7 +78,7 @@ class LeanEngine(ContextEngine):  # type: ignore[misc]
         self.last_completion_tokens = usage.get("completion_tokens") or 0
         self.last_total_tokens = usage.get("total_tokens") or 0
         if (session := self._running()) and session.policy:
-            self._report_window(session.conversation.state.window or session.policy.window, session.policy.threshold)
+            self._report_window(session.conversation.state.window or session.policy.window, session.policy)
 
     def should_defer_preflight_to_real_usage(self, rough_tokens: int) -> bool:
         """Hermes' estimate counts every schema and all history, and would replace the real figure on its status bar."""
@@ -114,8 +115,9 @@ class LeanEngine(ContextEngine):  # type: ignore[misc]
     def _running(self) -> Session | None:
         return self._profile.running(self._current_id(), "") if self._profile else None
 
-    def _report_window(self, window: int, threshold: float = Policy.threshold) -> None:
-        self.context_length, self.threshold_percent, self.threshold_tokens = window, threshold, int(window * threshold)
+    def _report_window(self, window: int, policy: Policy | None = None) -> None:
+        self.context_length, self.threshold_percent = window, (policy or Policy(window)).threshold_for(window)
+        self.threshold_tokens = int(window * self.threshold_percent)
 
 
 def _compact(messages: list[Json], session: Session, policy: Policy, focus: str | None) -> list[Json]:

@@ -16,7 +16,8 @@ from ..wire.parts import as_list, as_text, get
 from ..wire.prefixed import Prefixed
 from ..wire.view import Call, Json
 from . import carrier, internals
-from .profile import HERMES_MINIMUM, Model, Profile, Profiles, Session
+from .config import HERMES_MINIMUM
+from .profile import Model, Profile, Profiles, Session
 from .replies import error_text, spoken
 from .script_tunnel import ScriptScope, ScriptTunnel
 

@@ -19,11 +19,10 @@ from ..core.errors import ArchiveError
 from ..core.policy import Policy
 from ..core.settings import is_local, read_settings
 from . import internals, stored_sessions
-from .config import SETTINGS, lookup, section, whole_number
+from .config import HERMES_MINIMUM, SETTINGS, lookup, section, whole_number
 from .endpoint import read_endpoint
 from .witness import HermesHost
 
-HERMES_MINIMUM = 64_000
 _OPEN_SESSIONS = 128
 _FAULTS_KEPT = 12
 _SWEEP_SECONDS = 60

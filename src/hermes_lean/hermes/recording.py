@@ -15,8 +15,8 @@ from ..core.settings import read_settings
 from ..wire import FORMATS
 from ..wire.view import Json, View
 from . import KILL_SWITCHES, plugin_folders
-from .changes import ENGINE, HERMES_MINIMUM, applied, is_enabled, needed_changes, reversals, without_plugin
-from .config import ABSENT, SETTINGS, lookup, profile_environment, section, updated
+from .changes import ENGINE, applied, is_enabled, needed_changes, reversals, without_plugin
+from .config import ABSENT, HERMES_MINIMUM, SETTINGS, lookup, profile_environment, section, updated
 from .config_file import ConfigFile
 from .endpoint import read_endpoint
 from .locate import find_hermes, find_home

@@ -12,8 +12,7 @@ from ..core.errors import LeanError
 from ..core.toolsets import MCP
 from ..wire import read_tools
 from ..wire.view import Json
-from .changes import HERMES_MINIMUM
-from .config import lookup
+from .config import HERMES_MINIMUM, lookup
 from .locate import profile_name
 from .recorder import NoRequest
 from .recording import Installation, Job, Recording
