@@ -92,6 +92,19 @@ def test_flags_reach_the_engine_and_an_interrupt_stops_it(model, make_home, tmp_
     assert [file.name for file in tmp_path.iterdir()] == ["a"]
 
 
+def test_a_stream_that_outlasts_the_stop_ends_with_an_error_event(model, make_home, handmade):
+    def handle(call):
+        call.open_stream()
+        call.chunk(content="Hi")
+        call.connection.recv(1)
+
+    with httpx.Client(trust_env=False, timeout=30) as client:
+        with running(make_home(model), "--upstream", handmade(handle).url) as url:
+            request = client.build_request("POST", f"{url}/chat/completions", json=chat_body(stream=True))
+            response = client.send(request, stream=True)
+        assert b"the proxy is stopping" in response.read()
+
+
 @pytest.mark.parametrize(
     ("flags", "words"),
     [

@@ -126,3 +126,12 @@ def test_the_output_of_a_responses_stream_may_be_missing_from_its_last_event():
     reply, events = reply_and_events("codex_responses")
     events[-1][1]["response"]["output"] = []
     assert played("codex_responses", [data for _, data in events])[0].whole()["output"] == reply["output"]
+
+
+def test_responses_items_are_told_apart_by_id_where_the_server_numbers_nothing():
+    reply, events = reply_and_events("codex_responses")
+    unnumbered = [{key: value for key, value in data.items() if key != "output_index"} for _, data in events]
+    unnumbered.sort(key=lambda event: event["type"] in ("response.output_item.done", "response.completed"))
+    stream, sent = played("codex_responses", unnumbered)
+    last = read(sent + stream.finish(stream.whole(), ""))[-1]
+    assert json.loads(last.data)["response"]["output"] == reply["output"]

@@ -20,7 +20,7 @@ from starlette.types import Receive, Scope, Send
 from .. import __version__
 from ..library.engine import Engine
 from ..library.exchange import Exchange, is_served
-from ..wire.rounds import ROUNDS, AnthropicRounds, Rounds
+from ..wire.rounds import ROUNDS, Rounds
 from .advertise import advertised, describes_models
 from .body import parse, read_body
 from .boundary import Boundary
@@ -68,19 +68,20 @@ class Proxy:
             await _until_disconnect(self._serve(request, path, body, client), receive)
         except ClientDisconnect:
             pass
-        except Refusal as refusal:
-            if not client.started:  # otherwise the connection drops, as the upstream's did
-                anthropic = "anthropic-version" in request.headers or path.endswith("/messages")
-                await refusal.response(anthropic=anthropic)(scope, receive, send)
+        except (Refusal, asyncio.CancelledError) as error:  # only uvicorn cancels, when its time to stop is up
+            refusal = error if isinstance(error, Refusal) else Refusal(503, "the proxy is stopping")
+            await client.refuse(refusal, anthropic="anthropic-version" in request.headers or path.endswith("/messages"))
 
     async def _serve(self, request: Request, path: str, body: bytes, client: Client) -> None:
         if request.method != "POST" or not (route := _MODEL_ROUTE.fullmatch(path)):
-            return await self._pass(request, path, body, client)
+            await self._pass(request, path, body, client)
+            return
         path, rounds = f"/v1/{route[1]}", ROUNDS[_ROUTES[route[1]]]
         read = partial(parse, body, encoding := request.headers.get("content-encoding", ""))
         asked = await asyncio.to_thread(read) if encoding or len(body) > _LARGEST_INLINE_BODY else read()
         if not is_served(asked, rounds):
-            return await self._pass(request, path, body, client)
+            await self._pass(request, path, body, client)
+            return
         ask = partial(self.upstream.send, request, path, rewritten=True)
         relay = Relay(asked, rounds.format.name, ask, client, self.boundary, self._habits)
 
@@ -89,12 +90,7 @@ class Proxy:
                 raise Refusal(500, "an internal error ended this response; the proxy's log has the details")
             await self._pass(request, path, body, client)
 
-        try:
-            await self.boundary.attempt(partial(self._converse, request, relay, rounds), untouched)
-        except Refusal as refusal:
-            if not client.started:
-                raise
-            await relay.fail(refusal.body(anthropic=isinstance(rounds, AnthropicRounds))["error"])
+        await self.boundary.attempt(partial(self._converse, request, relay, rounds), untouched)
 
     async def _converse(self, request: Request, relay: Relay, rounds: Rounds) -> None:
         credentials = scope_of(request), api_key_of(request)

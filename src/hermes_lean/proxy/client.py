@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import time
+from collections.abc import Callable
 
 from starlette.types import Send
 
+from ..wire.view import Json
+from .errors import Refusal
 from .upstream import RawHeaders
 
 
@@ -13,7 +17,18 @@ class Client:
     def __init__(self, send: Send) -> None:
         self.started = False
         self.last_write = time.monotonic()
+        self.error_event: Callable[[Json], bytes] | None = None  # of the stream that it is being sent
         self._send = send
+
+    async def refuse(self, refusal: Refusal, *, anthropic: bool) -> None:
+        """A body that was being passed through has no place for an error, so its connection just drops."""
+        body = refusal.body(anthropic=anthropic)
+        if not self.started:
+            await self.write(
+                refusal.status, [(b"content-type", b"application/json")], json.dumps(body).encode(), last=True
+            )
+        elif self.error_event:
+            await self.write(200, [], self.error_event(body["error"]), last=True)
 
     async def write(self, status: int, headers: RawHeaders, data: bytes, *, last: bool = False) -> None:
         if not self.started:

@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import json
-
-from starlette.responses import Response
-
 from ..wire.view import Json
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 413: "request_too_large"}
@@ -22,6 +18,3 @@ class Refusal(Exception):
         return (
             {"type": "error", "error": error} if anthropic else {"error": {**error, "param": None, "code": self.code}}
         )
-
-    def response(self, *, anthropic: bool) -> Response:
-        return Response(json.dumps(self.body(anthropic=anthropic)), self.status, media_type="application/json")

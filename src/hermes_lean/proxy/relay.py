@@ -63,9 +63,8 @@ class Relay:
         else:
             await self._write(json.dumps(exchange.response).encode(), last=True)
 
-    async def fail(self, error: Json) -> None:
-        """Ends a stream that has begun."""
-        await self._write(self._stream.fail(self._stream.error_event(error)), last=True)
+    def _error_event(self, error: Json) -> bytes:
+        return self._stream.fail(self._stream.error_event(error))
 
     async def _round(self, exchange: Exchange) -> bool:
         """False where the upstream's error has ended the request."""
@@ -134,10 +133,12 @@ class Relay:
             return
         error = _json(answer.content).get("error")
         details = error if isinstance(error, dict) else {"type": "api_error", "message": str(error or answer.text)}
-        await self.fail({**details, "status": answer.status_code, "retry_after": answer.headers.get("retry-after")})
+        lost = {"status": answer.status_code, "retry_after": answer.headers.get("retry-after")}
+        await self._write(self._error_event(details | lost), last=True)
 
     async def _write(self, data: bytes, *, last: bool = False) -> None:
         if data:
+            self.client.error_event = None if last else self._error_event
             headers = self._headers or [(b"content-type", _EVENTS if self._streaming else _JSON)]
             await self.client.write(200, headers, data, last=last)
 

@@ -20,37 +20,34 @@ class ResponsesStream(Stream):
 
     def begin_round(self) -> None:
         super().begin_round()
-        self._items: dict[int | None, Json] = {}
-        self._shown_as: dict[int | None, int] = {}
+        self._items: list[Json] = []
+        self._shown_as: dict[int | str, int] = {}
 
     def error_event(self, error: Json) -> Json:
         return {"code": None, "param": None, **error, "type": "error", "error": error}
 
     def _take(self, event: Json) -> list[Json]:
-        kind, index, item = event.get("type"), as_index(event.get("output_index")), as_object(event.get("item"))
+        kind, item = event.get("type"), as_object(event.get("item"))
         if kind in (*_OPENINGS, *_ENDINGS, "response.queued"):
             self._head, self._ended = as_object(event.get("response")), kind in _ENDINGS
             return []
         if kind == "response.output_item.done":
-            self._items[len(self._items) if index is None else index] = item
+            self._items.append(item)
         if item.get("type") == "function_call" or as_text(kind).startswith("response.function_call_arguments."):
             return []
-        if item and index not in self._shown_as:
-            self._shown_as[index] = len(self._output)
+        index = as_index(event.get("output_index"))
+        key = as_text(item.get("id") or event.get("item_id")) if index is None else index  # llama.cpp numbers nothing
+        if item and key not in self._shown_as:
+            self._shown_as[key] = len(self._output)
             self._output.append(item)
-        if index not in self._shown_as:
-            return [event]
-        if item:
-            self._output[self._shown_as[index]] = item
-        shown: Json = {**event, "output_index": self._shown_as[index]}
-        if index is None and kind == "response.output_item.done":  # a server that numbers nothing
-            del self._shown_as[index]
-        return [shown]
+        elif item:
+            self._output[self._shown_as[key]] = item
+        return [{**event, "output_index": self._shown_as[key]} if key in self._shown_as else event]
 
     def _whole(self) -> Json:
         """Some servers leave the output out of their last event."""
         output = [item for item in as_list(self._head.get("output")) if isinstance(item, dict)]
-        return {**self._head, "output": output or list(self._items.values())}
+        return {**self._head, "output": output or self._items}
 
     def _opening(self) -> list[Json]:
         own: Json = {key: value for key, value in self._request.items() if key in ("tools", "instructions")}
