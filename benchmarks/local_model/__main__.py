@@ -1,0 +1,45 @@
+"""Real Hermes with the plugin, on llama.cpp and SmolLM2 with its 8K window.
+
+    python benchmarks/local_model [PART...]
+
+The first run fetches llama.cpp, the models and Hermes' bundled skills. Tables go to standard output.
+"""
+
+import argparse
+import importlib
+import sys
+from pathlib import Path
+
+from cache import DEFAULT_FOLDER, Cache
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
+
+PARTS = ("speed", "reuse", "fit", "overflow", "choices", "hidden")
+
+
+def main() -> None:
+    modules = {name: importlib.import_module(name) for name in PARTS}
+    summaries = "\n".join(f"  {name:10}{module.__doc__.splitlines()[0]}" for name, module in modules.items())
+    parser = argparse.ArgumentParser(
+        "local_model",
+        description=__doc__,
+        epilog=f"parts:\n{summaries}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("parts", nargs="*", metavar="PART", help="default: all")
+    parser.add_argument("--cache", type=Path, default=DEFAULT_FOLDER, metavar="DIR", help="default: %(default)s")
+    parser.add_argument("--llama-server", type=Path, metavar="FILE", help="default: from PATH, else from conda-forge")
+    parser.add_argument("--skills", type=Path, metavar="DIR", help="default: from Hermes' source distribution")
+    options = parser.parse_args()
+    if unknown := [name for name in options.parts if name not in PARTS]:
+        parser.error(f"no part is called {unknown[0]}; there are: {', '.join(PARTS)}")
+    cache = Cache(options.cache.resolve(), options.llama_server, options.skills)
+    cache.folder.mkdir(parents=True, exist_ok=True)
+    sys.stdout.reconfigure(line_buffering=True)
+    for name in options.parts or PARTS:
+        print(f"\n### {name}\n")
+        modules[name].measure(cache)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""Real Hermes in a scratch home, and a recorder to put between it and llama-server."""
+
+import shutil
+import time
+from dataclasses import dataclass
+from subprocess import CompletedProcess
+
+from cache import Cache
+from rig import Fail, Home, Model, Request, Say
+from rig.replies import BUILDERS, Usage
+from server import Server
+
+
+class Install(Home):
+    """A default install, with the bundled skills."""
+
+    def __init__(self, cache: Cache, model: Model, *, plugin: bool = True, settings: dict | None = None) -> None:
+        super().__init__(model, plugin=False, settings=settings)
+        shutil.copytree(cache.skills(), self.path / "skills")
+        if plugin:
+            self.run("hermes-lean", "setup", "--yes")
+
+    def run(self, *command: object, **options: object) -> CompletedProcess:
+        """Without the tests' time limit: a CPU takes minutes over one stock request."""
+        return super().run(*command, **options, timeout=None)
+
+
+@dataclass
+class Exchange:
+    request: Request
+    prompt: int  # this and the next two are the server's own figures
+    cached: int
+    prompt_seconds: float
+    cpu_seconds: float
+    first_token_at: float
+
+
+class Recorder(Model):
+    """Passes everything on to the server, whose counts and errors reach Hermes unchanged.
+
+    The server writes one token. Hermes gets the next step of the script in its place, since the small model cannot
+    call tools. With `props=False`, the routes that state the window are hidden.
+    """
+
+    def __init__(self, server: Server, name: str, *, props: bool = True) -> None:
+        super().__init__(props=props)
+        self.server, self.name = server, name
+        self.exchanges: list[Exchange] = []
+        self.refusals: list[dict] = []
+
+    def complete(self, request: Request) -> Fail | tuple:
+        cpu_before = self.server.cpu_seconds()
+        response = self.server.complete(request, max_tokens=1)
+        reply = response.json()
+        if response.is_error:
+            self.refusals.append(reply["error"])
+            return Fail(response.status_code, reply)
+        prompt, cached = reply["usage"]["prompt_tokens"], reply["usage"]["prompt_tokens_details"]["cached_tokens"]
+        seconds, cpu = reply["timings"]["prompt_ms"] / 1_000, self.server.cpu_seconds() - cpu_before
+        self.exchanges.append(Exchange(request, prompt, cached, seconds, cpu, time.time()))
+        step = self.script.popleft() if self.script and request.tools else Say()
+        return BUILDERS[request.api_mode](step, Usage(prompt, cached, 1), {"id": reply["id"], "model": self.name})
+
+    def describe(self, path: str, body: dict) -> Fail | dict:
+        if not self.props:
+            return Fail(404, "Not found")
+        response = self.server.http.post(path, json=body) if body else self.server.http.get(path)
+        return response.json() if response.is_success else Fail(response.status_code, response.text)
