@@ -131,6 +131,13 @@ def test_a_large_log_keeps_its_start_its_end_and_its_errors():
     assert all(text in shown for text in ("step 0 ok", "disk quota exceeded", "retry 8999", '"exit_code": 2'))
 
 
+def test_a_long_message_goes_out_whole_first_and_then_makes_room_for_the_work():
+    agent, pasted = Agent(), f"{prose(5_200, 'spec')}\nImplement this."
+    agent.turn(pasted, *(read(number, 900) for number in range(6)))
+    assert agent.requests[0].user_texts == [pasted] and agent.requests[-1].user_texts[0].endswith("Implement this.")
+    assert len(compactions(agent)) <= 3 and "part5 line 70 " in agent.requests[-1].text
+
+
 def test_parallel_results_that_fit_alone_are_made_to_fit_together():
     calls, results = zip(*(read(number, 2_000) for number in range(8)), strict=True)
     request = Agent().turn("Read all.", (Parallel(*calls), *results))

@@ -6,7 +6,7 @@ import pytest
 from engine.simulated import Agent, prose, read, work
 from hypothesis import given
 from hypothesis import strategies as st
-from rig import Fail
+from rig import Call, Fail
 
 from hermes_lean.backends.probes import Served, probe_server
 from hermes_lean.backends.windows import Belief, Windows, with_window
@@ -200,6 +200,24 @@ def test_counts_follow_the_servers_tokenizer(factor):
     work(agent, 50)
     assert all(agent.count(request) + request.output_cap <= 16_384 for request in agent.requests[1:])
     assert max(map(agent.count, agent.requests)) > 16_384 * 0.6 and not agent.conversation.take_notices()
+
+
+@pytest.mark.parametrize("tokens_a_letter", [0.4, 1.5])
+def test_a_result_in_another_script_fits_whatever_the_vocabulary_makes_of_it(tokens_a_letter):
+    def count(request):
+        letters = sum(not char.isascii() for char in request.prompt)
+        return int((len(request.prompt) - letters) / 4 + letters * tokens_a_letter)
+
+    agent = Agent()
+    agent.count = count
+    work(agent, 5)
+    hindi = [
+        (Call("read_file", {"path": "a"}), "आज मौसम बहुत अच्छा है और हम बाहर जाएंगे\n" * lines)
+        for lines in (110, 60, 300, 110)
+    ]
+    agent.turn("Read them.", *hindi)
+    assert all(count(request) + request.output_cap <= 8_192 for request in agent.requests)
+    assert (hindi[-1][1] == agent.requests[-1].result(hindi[-1][0])) == (tokens_a_letter < 1)
 
 
 def test_a_model_switch_refits_and_changes_the_loading_mode():

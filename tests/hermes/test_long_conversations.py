@@ -109,6 +109,23 @@ def test_compress_undo_and_resume(make_model, make_home, in_place):
     assert_all_fit(model)
 
 
+def test_a_branch_can_recall_its_source_and_a_mere_successor_cannot(model, make_home):
+    def child(name, **details):
+        return Python(
+            f"chat.db.create_session({name!r}, 'cli', parent_session_id='rig', **{details}); chat.open({name!r})"
+        )
+
+    from_branch, from_successor = Call("recall", {"query": "walrus"}), Call("recall", {"query": "walrus"})
+    model.play(Say(), from_branch, Say(), from_successor, Say())
+    keep = Python("chat.history = earlier")
+    steps = ["The hint is walrus.", "/lean pin Be brief.", Python("earlier = chat.history")]
+    steps += [child("branch", model_config={"_branched_from": "rig"}), keep, "Look.", child("successor"), "Look."]
+    chat = make_home(model).chat(steps)
+
+    assert "hint is walrus" in model.result(from_branch) and "Be brief." in chat.requests[1].system
+    assert "hint is walrus" not in model.result(from_successor) and "Be brief." not in chat.requests[-1].system
+
+
 def test_the_window_is_learned_from_an_overflow_error(make_model, make_home):
     model = make_model(8_192, props=False)
     home = make_home(model, config={"model": {"context_length": 131_072}})

@@ -2,28 +2,25 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..wire.view import Role
-from . import compaction, data, excerpt
+from . import compaction, limits
 from .budget import LEAST_ANSWER
 from .draft import Draft
 from .errors import WindowTooSmall
 from .history import Intake
-from .ledger import name_words
+from .shortening import short_form
 from .state import Compaction, Item, Step
-from .text import STEER, paragraphs, without_quotes
 from .tokens import estimate
 
-_TOO_LARGE, _SHORTENED = 1 / 3, 1 / 6
+_TOO_LARGE, _SHORTENED, _SQUEEZED = 1 / 3, 1 / 6, 1 / 12  # of the window
 _LARGEST_SHORT_FORM = 8_000
 _LARGEST_PREVIEW = 1_500  # where the host itself thought a result too large
 _SMALLEST_SHORT_FORM = 150
 _CRAMPED = 1 / 5
-_SAVED_COPY = re.compile(r"^Full output saved to: .+$", re.MULTILINE)
 _REMEDIES = {
     "system prompt": "Shorten the context files (AGENTS.md, SOUL.md), memory or pins; `hermes-lean audit` ranks them",
     "tools": "Take toolsets out of floor_toolsets; `hermes-lean audit` ranks them",
@@ -43,7 +40,9 @@ class Fitter:
 
     def fit(self) -> None:
         draft, budget = self.draft, self.draft.budget
-        self._shorten_new_results()
+        new = [s for s in draft.visible() if s.item.role is Role.RESULT and s.item.number > draft.state.sent_through]
+        limits.allow_for_script(draft.state, [step.entry.text for step in new])
+        self._shorten_new_results(new)
         size, fixed = draft.size(), draft.fixed()
         share = budget.history_share(fixed)
         # A compaction that frees little would come again at once, so it waits until the request stops fitting.
@@ -51,40 +50,23 @@ class Fitter:
         if draft.state.compaction_due or worthwhile or not budget.fits(size):
             self._make_room()
 
-    def _shorten_new_results(self) -> None:
-        budget, own = self.draft.budget, self.draft.policy.voice.names
-        for step in self.draft.visible():
-            item = step.item
-            if item.role is not Role.RESULT or item.number <= self.draft.state.sent_through or item.short:
+    def _shorten_new_results(self, new: list[Step]) -> None:
+        budget = self.draft.budget
+        for step in new:
+            if step.item.source in self.draft.policy.voice.names:
                 continue
-            previewed = len(self.original(item)) > item.length
-            if item.source not in own and (previewed or item.tokens > budget.share(_TOO_LARGE)):
-                self._shorten(
-                    step, min(budget.share(_SHORTENED), _LARGEST_PREVIEW if previewed else _LARGEST_SHORT_FORM)
-                )
+            if len(self.original(step.item)) > step.item.length:
+                self._shorten(step, min(budget.share(_SHORTENED), _LARGEST_PREVIEW))
+            elif step.item.tokens > budget.share(_TOO_LARGE):
+                self._shorten(step, min(budget.share(_SHORTENED), _LARGEST_SHORT_FORM))
 
     def _shorten(self, step: Step, tokens: int) -> None:
-        item, voice, text = step.item, self.draft.policy.voice, self.original(step.item)
-        if item.role is Role.USER:
-            # The request often comes after the pasted text, so the end stays too.
-            short = excerpt.ends_and_errors(without_quotes(text), item.id, tokens, voice, errors=False)
-        elif estimate(text) <= tokens:
-            short = text
-        elif item.source == voice.recall or name_words(item.source) & set(data.load("history")["tools"]["pages"]):
-            unverified_steer = STEER.search(text, max(len(text) - 2_000, 0))
-            short = excerpt.first_page(text, item.id, tokens, voice)
-            short = paragraphs(
-                short, unverified_steer[0] if unverified_steer and text.endswith(unverified_steer[0]) else ""
-            )
-        else:
-            short = excerpt.ends_and_errors(text, item.id, tokens, voice)
-        if len(text) > item.length and (saved := _SAVED_COPY.search(step.entry.text)):
-            short = paragraphs(short, saved[0])
-        if step.entry.media and item.role is Role.RESULT:
-            short = paragraphs(short, voice.say("marker.media", id=item.id, count=step.entry.media))
-        item.short, self.hid_text = short, True
+        item, state = step.item, self.draft.state
+        item.short, self.hid_text = short_form(step, self.original(item), tokens, self.draft.policy.voice), True
         self._shortened.add(item.number)
         self.intake.changed.append(item)
+        if item.number <= state.sent_through:
+            state.break_due, state.reported = "compaction", 0
 
     def _droppable(self) -> int:
         visible = self.draft.visible()
@@ -97,13 +79,9 @@ class Fitter:
         draft, state, budget = self.draft, self.draft.state, self.draft.budget
         before, visible = draft.size(), draft.visible()
         target = budget.history_share(min(draft.fixed(), draft.parts()["system prompt"] + budget.share(1 / 3))) // 2
-        for fraction, smallest in (
-            (1, budget.share(1 / 12)),
-            (1 / 2, _SMALLEST_SHORT_FORM),
-            (1 / 4, _SMALLEST_SHORT_FORM),
-        ):
+        for fraction in (1, 1 / 2, 1 / 4):
             self._compact(visible, int(target * fraction), tight=fraction < 1)
-            self._squeeze(max(smallest, _SMALLEST_SHORT_FORM))
+            self._squeeze(max(int(budget.share(_SQUEEZED) * fraction**2), _SMALLEST_SHORT_FORM))
             if budget.fits(draft.size()):
                 break
         else:
@@ -142,27 +120,26 @@ class Fitter:
             state.break_due, state.reported, self.hid_text = "compaction", 0, True
 
     def _squeeze(self, smallest: int) -> None:
-        """Cut the largest texts down to a common size. The user's are touched only when results cannot give enough."""
+        """The user's messages are paged only when results cannot give enough, and never for the margin's sake alone."""
         draft, budget = self.draft, self.draft.budget
-        for role in (Role.RESULT, Role.USER):
-            if budget.fits(draft.size()):
-                return
-            steps = [step for step in draft.visible() if step.item.role is role and step.tokens > smallest]
-            if role is Role.USER:
-                steps = [step for step in steps if estimate(step.entry.text) > budget.share(1 / 6)]
-                if budget.expected(draft.size()) + 2 * LEAST_ANSWER <= budget.window:
-                    return
-            total = sum(step.tokens for step in steps)
-            # Half as much again as is needed, or the next round would not fit either.
-            level = max(
-                min((total - budget.excess(draft.size())) * 2 // 3 // max(len(steps), 1), budget.share(_TOO_LARGE)),
-                smallest,
-            )
-            for step in steps:
-                if step.tokens > level:
-                    self._shorten(step, level)
-                    if step.item.number <= draft.state.sent_through:
-                        draft.state.break_due, draft.state.reported = "compaction", 0
+        self._level([step for step in draft.visible() if step.item.role is Role.RESULT], smallest)
+        messages = [step for step in draft.visible() if step.item.role is Role.USER]
+        messages = [step for step in messages if estimate(step.entry.text) > budget.share(_SHORTENED)]
+        if budget.expected(draft.size()) + 2 * LEAST_ANSWER <= budget.window:
+            messages = [step for step in messages if step.item.number <= draft.state.sent_through]  # read once already
+        self._level(messages, smallest)
+
+    def _level(self, steps: list[Step], smallest: int) -> None:
+        """Cut the largest down to a common size, with room to spare, or the next round would not fit either."""
+        draft, budget = self.draft, self.draft.budget
+        steps = [step for step in steps if step.tokens > smallest]
+        if not steps or budget.fits(draft.size()):
+            return
+        room = (sum(step.tokens for step in steps) - budget.excess(draft.size())) * 2 // 3
+        level = max(min(room // len(steps), budget.share(_TOO_LARGE)), smallest)
+        for step in steps:
+            if step.tokens > level:
+                self._shorten(step, level)
 
     def _tell_user(self, visible: list[Step]) -> None:
         draft, budget = self.draft, self.draft.budget

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
+
 from .accounting import Record
 from .budget import LEAST_ANSWER, anchor
 from .overflow import Overflow
 from .policy import Policy
 from .state import State
+from .tokens import estimate
 
+_LATIN = re.compile(r"[\x00-\u024f\u2000-\u2bff]+")  # with punctuation and drawing characters
+_SAMPLED = 40_000
+_WORST_SCRIPT_SCALE = 2.5
 _SHRINK = 0.7
 _SMALLEST_GUESS = 2_048
 _UNDERCOUNT = 1.3
@@ -23,6 +30,15 @@ def settle_window(state: State, policy: Policy) -> int:
     if not state.learned_window:
         state.window, state.window_source = policy.window, policy.window_source
     return state.window
+
+
+def allow_for_script(state: State, new_results: Sequence[str]) -> None:
+    """Vocabularies differ threefold on other scripts, which a scale learned from English does not show."""
+    other = sum(estimate(_LATIN.sub("", text[:_SAMPLED])) for text in new_results if not text.isascii())
+    whole = sum(estimate(text[:_SAMPLED]) for text in new_results) if other else 0
+    state.sent_other_script = other > max(state.window // 32, whole // 3)
+    if state.sent_other_script:
+        state.scale = max(state.scale, state.script_scale or _WORST_SCRIPT_SCALE)
 
 
 def learn_from_refusal(state: State, overflow: Overflow, cap_sent: int | None) -> bool:
@@ -48,6 +64,8 @@ def learn_from_refusal(state: State, overflow: Overflow, cap_sent: int | None) -
 def learn_from_usage(state: State, record: Record, last_count: int, policy: Policy) -> bool:
     """Anchor on the server's count. True where that shows that the server dropped a part of the request."""
     if not (policy.truncates_silently and _was_truncated(record, last_count, state.scale)):
+        if state.sent_other_script and last_count and not record.cache_break and record.prompt > last_count:
+            state.script_scale = (record.prompt - last_count) / max(record.fresh, 1)
         anchor(state, record.prompt)
         return False
     # Served windows are powers of two in practice, and this one holds at least what the server counted.

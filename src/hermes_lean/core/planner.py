@@ -26,7 +26,7 @@ def choose_modes(draft: Draft, intake: Intake) -> None:
         state.layout_due = "first request"
     elif state.model != policy.model:
         state.layout_due = state.layout_due or f"model changed to {policy.model}"
-        state.scale, state.fixed_scale, state.reported = 1.0, 0.0, 0
+        state.scale, state.fixed_scale, state.script_scale, state.reported = 1.0, 0.0, 0.0, 0
     elif not chosen:
         state.layout_due = state.layout_due or "settings changed"
     if state.layout_due and state.layout_due != "compaction":

@@ -115,10 +115,12 @@ class State:
     learned_cap: int = 0
     scale: float = 1.0  # reported tokens for each estimated one
     fixed_scale: float = 0.0  # the same for prompt and tools alone; 0 until a request has shown it
+    script_scale: float = 0.0  # and for results in a script other than Latin; 0 until one has been counted
     reported: int = 0  # the last request's prompt tokens; 0 where they say nothing about the next
 
     # The last request.
     sent_through: int = 0
+    sent_other_script: bool = False  # whether its new part was mostly in such a script
     sent_system: str = ""
     sent_tools: list[str] = field(default_factory=list)  # name and digest
     sent_parts: dict[str, int] = field(default_factory=dict)

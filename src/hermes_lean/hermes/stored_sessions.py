@@ -10,6 +10,12 @@ from pathlib import Path
 from ..archive.store import Archive
 
 UNSEEN = "hermes"  # the origin of a conversation that state.db has not been seen to hold
+# A parent is also recorded for a subagent, and in later releases after `/new`. Neither continues it.
+_SOURCE = """
+    SELECT parent.id FROM sessions AS child LEFT JOIN sessions AS parent ON parent.id = child.parent_session_id
+        AND (parent.end_reason IN ('compression', 'branched') OR child.model_config LIKE '%"_branched_from"%')
+    WHERE child.id = ?
+"""
 
 
 def archive_path(home: Path) -> Path:
@@ -31,7 +37,7 @@ def look_up(home: Path, session: str) -> tuple[str, str]:
     """The origin to archive a session under, and the session that it continues or branches from."""
     try:
         with _state_db(home) as database:
-            row = database.execute("SELECT parent_session_id FROM sessions WHERE id = ?", (session,)).fetchone()
+            row = database.execute(_SOURCE, (session,)).fetchone()
         return (_origin(home), row[0] or "") if row else (UNSEEN, "")
     except (sqlite3.Error, OSError):
         return UNSEEN, ""
