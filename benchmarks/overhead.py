@@ -25,7 +25,9 @@ IMPORT = """
 import json, logging, pathlib, re, sqlite3, time, typing, dataclasses, asyncio, agent.context_engine
 start = time.process_time()
 import hermes_lean.plugin, hermes_lean.hermes.register
-print((time.process_time() - start) * 1000)
+loaded = time.process_time()
+import hermes_lean.hermes.middleware
+print(json.dumps([(loaded - start) * 1000, (time.process_time() - loaded) * 1000]))
 """
 
 
@@ -54,12 +56,11 @@ def measure(data: Path, tool_count: int, length: int) -> dict:
     from hermes_cli.middleware import run_llm_execution_middleware
     from hermes_cli.plugins import discover_plugins, get_plugin_context_engine
 
+    tools, history = catalog(data, tool_count), long_history(data, length + 3 * TIMED)
+    memory, times, yardsticks = psutil.Process().memory_info().rss, [], []
     discover_plugins()
     get_plugin_context_engine().update_model("m", 65_536, provider="benchmark")
     system = {"role": "system", "content": f"{DEFAULT_AGENT_IDENTITY}\n\n{MEMORY_GUIDANCE}\n\n{STEER_CHANNEL_NOTE}"}
-    tools, times, yardsticks = catalog(data, tool_count), [], []
-    history = long_history(data, length + 3 * TIMED)
-    memory = psutil.Process().memory_info().rss
     for messages, reply in requests_in(history):
         if len(messages) < length - TIMED or len(times) > TIMED:
             continue
@@ -93,7 +94,7 @@ def in_scratch_home(arguments: list[str], window: int = 65_536) -> str:
         Path(home, "config.yaml").write_text(CONFIG % window)
         environment = os.environ | {"HERMES_HOME": home, "HOME": home}
         return subprocess.run(
-            [sys.executable, *arguments], env=environment, stdout=subprocess.PIPE, check=True, text=True
+            [sys.executable, *arguments], env=environment, capture_output=True, check=True, text=True
         ).stdout
 
 
@@ -113,7 +114,9 @@ def main() -> None:
             f"| {tools} | {length:,} | {found['median']:.1f} ms | {found['p95']:.1f} ms "
             f"| {found['median'] / found['yardstick']:.1f}x | {found['first']:.0f} ms | {found['megabytes']:.0f} MB |"
         )
-    print(f"\nImport: {statistics.median(float(in_scratch_home(['-c', IMPORT])) for _ in range(7)):.0f} ms")
+    runs = [json.loads(in_scratch_home(["-c", IMPORT])) for _ in range(7)]
+    at_load, later = (statistics.median(times) for times in zip(*runs, strict=True))
+    print(f"\nImport: {at_load:.0f} ms when Hermes loads the plugin, and {later:.0f} ms more for the first agent")
 
 
 if __name__ == "__main__":

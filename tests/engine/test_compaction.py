@@ -7,10 +7,12 @@ from itertools import pairwise
 
 import pytest
 from engine.simulated import ALL_FORMATS, Agent, prose, read, work
-from rig import Call, Fail, Parallel, Say
+from rig import Call, Fail, Parallel, Request, Say
+from rig.request import CHAT
 
 from hermes_lean.core.errors import WindowTooSmall
 from hermes_lean.core.text import MARKER, without_quotes
+from hermes_lean.wire import FORMATS
 
 CHATTER = [
     "the {} outside my window looks really pretty right now",
@@ -240,6 +242,23 @@ def test_what_the_host_itself_compacts_away_can_still_be_recalled():
     work(agent, 6)
     agent.history[:16] = [("user", "[CONTEXT COMPACTION] Some parts were read."), ("assistant", "Understood.", (), "")]
     assert "part1 line" in agent.ask("recall", query="part1")
+
+
+def test_a_history_that_only_compress_ever_sees_keeps_its_rules_and_loses_what_was_undone():
+    source, agent = Agent(window=1_000_000), Agent()
+
+    def compressed():
+        body = agent.conversation.compact_stored(source.body(), FORMATS[CHAT], agent.policy, agent.host, "")
+        return Request(body)
+
+    source.turn("Never touch vendor/.")
+    source.turn("The safe word is pineapple.")
+    compressed()
+    source.undo()
+    work(source, 10)
+    request = compressed()
+    assert "Never touch vendor/." in request.text and "pineapple" not in request.text
+    assert request.tokens < source.requests[-1].tokens / 2 and not request.problems
 
 
 def summarised(make_model, step, **endpoint):

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import argparse
 import importlib
-import importlib.util
 import os
 import sys
 from collections.abc import Sequence
@@ -34,8 +33,6 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--version", action="version", version=f"hermes-lean {__version__}")
     commands = parser.add_subparsers(dest="lean_command", metavar="COMMAND", required=True)
     for name, (module_name, summary) in COMMANDS.items():
-        if not importlib.util.find_spec(f".{module_name}", __name__):
-            continue
         module = importlib.import_module(f".{module_name}", __name__)
         command = commands.add_parser(name, help=summary, description=summary)
         module.add_arguments(command)

@@ -8,7 +8,6 @@ from collections import defaultdict
 from .state import State
 from .tokens import estimate
 
-WORDS = ("status", "on", "off", "reset", "pin", "unpin")
 _PINS_SHARE = 1 / 8
 _NAMES_SHOWN = 12
 

@@ -18,6 +18,7 @@ from .text import STEER, without_quotes
 from .tokens import entry_tokens, estimate
 
 _LONGEST_WORDS = 24_000
+_BY_CALL_ID = "cr"  # how the keys of calls and of results begin
 
 
 class Witness:
@@ -59,7 +60,8 @@ def take_in(
 ) -> Intake:
     """Pair every entry with an item, adding to `items`.
 
-    A `partial` history says nothing about what it lacks. A `continuing` one follows a history that the server keeps.
+    A `partial` history may lack its end without that being withdrawn, unless it goes on with something new.
+    A `continuing` one follows a history that the server keeps.
     """
     held = sorted((item for item in items if item.position is not None), key=lambda item: item.position or 0)
     keys = [key_of(entry) for entry in entries]
@@ -70,6 +72,7 @@ def take_in(
         intake.changed, held = held, []
     matches = _match(keys, held, items)
     last_match = max(matches, default=-1)
+    partial = partial and last_match == len(entries) - 1
     for position, entry in enumerate(entries):
         if entry.calls:
             calls = {call.id: call for call in entry.calls}
@@ -118,9 +121,10 @@ def _match(keys: list[str], held: list[Item], items: list[Item]) -> dict[int, It
     left = [item for item in items if item.position is None and not item.withdrawn and item.number > floor]
     rest = held[common:] if not left else sorted(left + held[common:], key=lambda item: item.number)
     blocks = SequenceMatcher(None, [item.key for item in rest], keys[common:], autojunk=False).get_matching_blocks()
-    later = {common + new + n: rest[old + n] for old, new, size in blocks for n in range(size)}
-    # A user who types "go on" again after an undo has not brought the withdrawn turns back.
-    return matches | later if any(item.role is not Role.USER for item in later.values()) else matches
+    # A lone "go on" or "Done." after an undo has not brought the withdrawn turns back.
+    while blocks and (blocks[-1].size == 0 or (blocks[-1].size == 1 and rest[blocks[-1].a].key[0] not in _BY_CALL_ID)):
+        blocks.pop()
+    return matches | {common + new + n: rest[old + n] for old, new, size in blocks for n in range(size)}
 
 
 def _release_missing(held: list[Item], matched: set[int], items: list[Item], intake: Intake) -> None:

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from ..wire.view import Json, Tool
+from ..wire.view import Tool
 from . import data
 from .catalog import Catalog
+from .own_tools import object_schema, own_tools
 from .schemas import Detail, shorten
 from .text import Voice
 from .tokens import tool_tokens
@@ -19,35 +20,12 @@ from .tokens import tool_tokens
 HOST_SEARCH = ("tool_search", "tool_describe", "tool_call")
 SCRIPT_TOOL = "execute_code"
 _HOST_SEARCH_TOKENS = 600
-_TEXT = {"type": "string"}
 
 
 class Form(NamedTuple):
     tool: Tool
     tokens: int
     digest: str
-
-
-def own_tools(voice: Voice, listing: str = "") -> dict[str, Tool]:
-    loader = voice.say("tools.request_toolset") + (
-        f"\n{voice.say('loading.hidden', listing=listing)}" if listing else ""
-    )
-    # Without `additionalProperties`, a grammar backend lets the model write nothing but {}.
-    anything = {"type": "object", "properties": {}, "required": [], "additionalProperties": True}
-    tools = (
-        Tool(voice.recall, voice.say("tools.recall"), _object(query=_TEXT, id=_TEXT, offset={"type": "integer"})),
-        Tool(voice.use_tool, voice.say("tools.use_tool"), _object("name", "arguments", name=_TEXT, arguments=anything)),
-        Tool(
-            voice.request_toolset,
-            loader,
-            _object(toolsets={"type": "array", "items": _TEXT}, tool_name=_TEXT, query=_TEXT),
-        ),
-    )
-    return {tool.name: tool for tool in tools}
-
-
-def _object(*required: str, **properties: Json) -> Json:
-    return {"type": "object", "properties": properties, "required": list(required)}
 
 
 @dataclass
@@ -84,7 +62,7 @@ class Toolbox:
         if name in self.voice.names:
             return own_tools(self.voice, listing)[name]
         if name not in self:
-            return Tool(name, self.voice.say("tools.gone"), _object())
+            return Tool(name, self.voice.say("tools.gone"), object_schema())
         tool = shorten(self.catalog.tools[name], detail)
         script_note = data.load("scripts")["note"] if self.scripts and name == SCRIPT_TOOL else ""
         additions = [text for text in (self.notes.get(name) if guided else "", script_note) if text]

@@ -8,8 +8,7 @@ from __future__ import annotations
 
 import copy
 import logging
-from contextvars import ContextVar
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from agent.context_engine import ContextEngine
 
@@ -18,10 +17,12 @@ from ..core.policy import Policy
 from ..wire import FORMATS
 from ..wire.view import Json
 from .config import HERMES_MINIMUM
-from .profile import Model, Profile, Profiles, Session
+from .profiles import Model, Profiles, session_here
+
+if TYPE_CHECKING:
+    from .profile import Profile, Session
 
 log = logging.getLogger("hermes_lean")
-_latest_start: ContextVar[str] = ContextVar("hermes_lean_session", default="")
 
 
 class LeanEngine(ContextEngine):  # type: ignore[misc]
@@ -67,7 +68,7 @@ class LeanEngine(ContextEngine):  # type: ignore[misc]
     def bind_session_state(self, session_db: object = None, session_id: str = "") -> None:
         """Hermes calls this, and not `on_session_start`, at `/new` and `/resume`."""
         self._session_id = session_id
-        _latest_start.set(session_id)
+        session_here.set(session_id)
 
     def on_session_reset(self) -> None:
         super().on_session_reset()
@@ -110,7 +111,7 @@ class LeanEngine(ContextEngine):  # type: ignore[misc]
             return messages
 
     def _current_id(self) -> str:
-        return (_latest_start.get() if self._shared else "") or self._session_id
+        return (session_here.get() if self._shared else "") or self._session_id
 
     def _running(self) -> Session | None:
         return self._profile.running(self._current_id(), "") if self._profile else None

@@ -17,8 +17,9 @@ from ..wire.prefixed import Prefixed
 from ..wire.view import Call, Json
 from . import carrier, internals
 from .config import HERMES_MINIMUM
-from .profile import Model, Profile, Profiles, Session
-from .replies import error_text, spoken
+from .profile import Profile, Session
+from .profiles import Model, Profiles, session_here
+from .replies import error_text, spoken, unanswered
 from .script_tunnel import ScriptScope, ScriptTunnel
 
 log = logging.getLogger("hermes_lean")
@@ -139,10 +140,6 @@ class Middleware:
             session.note_fault(text)
 
 
-def unanswered(*_: object, **__: object) -> str:
-    return json.dumps({"error": "hermes-lean could not answer this call. Call the tool that you need directly."})
-
-
 def _session_id(context: Json) -> str:
     return str(context.get("session_id") or context.get("task_id") or "")
 
@@ -153,6 +150,7 @@ def _session(profile: Profile, context: Json) -> Session:
         session = profile.side_session(_session_id(context), context.get("turn_id") or context["task_id"])
     else:
         session = profile.session(_session_id(context), subagent=context.get("platform") == "subagent")
+        session_here.set(_session_id(context))
     model = Model(context.get("model") or "", str(context.get("base_url") or ""), context.get("provider") or "")
     session.policy = profile.policy(model, side_run=side_run)
     profile.sweep()

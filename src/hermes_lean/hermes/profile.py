@@ -21,6 +21,7 @@ from ..core.settings import is_local, read_settings
 from . import internals, stored_sessions
 from .config import HERMES_MINIMUM, SETTINGS, lookup, section, whole_number
 from .endpoint import read_endpoint
+from .profiles import Model
 from .witness import HermesHost
 
 _OPEN_SESSIONS = 128
@@ -28,13 +29,6 @@ _FAULTS_KEPT = 12
 _SWEEP_SECONDS = 60
 _REVIEW_TOOLSETS = ("memory", "skills")
 _PROBED_PROVIDERS = ("custom", "openrouter", "anthropic", "auto", "")
-
-
-@dataclass(frozen=True)
-class Model:
-    name: str
-    base_url: str
-    provider: str
 
 
 @dataclass
@@ -165,19 +159,3 @@ def _read_policy(config: dict[str, Any]) -> tuple[Policy, list[str]]:
                 return replace(policy, threshold=float(str(written))), problems
         problems.append(f"compression.threshold is {written!r}; allowed: a number above 0, up to 1")
     return policy, problems
-
-
-class Profiles:
-    """Every home that this process serves."""
-
-    def __init__(self, plugin_context: Any) -> None:
-        self._plugin_context = plugin_context
-        self._by_home: dict[Path, Profile] = {}
-        self._lock = threading.Lock()
-
-    def get(self, home: Path | None = None) -> Profile:
-        home = home or internals.home()
-        with self._lock:
-            if home not in self._by_home:
-                self._by_home[home] = Profile(home, self._plugin_context)
-            return self._by_home[home]

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import logging
+import threading
+from collections.abc import Callable
 from typing import Any
 
+from ..core.own_tools import own_tools
 from ..core.text import Voice
-from ..core.toolbox import own_tools
 from .engine import LeanEngine
-from .middleware import Middleware, unanswered
-from .profile import Profiles
+from .profiles import Profiles
+from .replies import unanswered
 from .slash import SlashCommands
 
 TOOLSET = "lean"
@@ -20,7 +22,7 @@ def register(ctx: Any) -> None:
         logging.getLogger("hermes_lean").warning("hermes-lean needs Hermes 0.17 or later; use `hermes-lean proxy`")
         return
     profiles = Profiles(ctx)
-    middleware, slash = Middleware(profiles), SlashCommands(profiles)
+    middleware, slash = _LateMiddleware(profiles), SlashCommands(profiles)
     ctx.register_middleware("llm_execution", middleware.on_request)
     ctx.register_middleware("tool_execution", middleware.on_tool)
     ctx.register_hook("pre_llm_call", middleware.on_turn_start)
@@ -34,3 +36,23 @@ def register(ctx: Any) -> None:
         # Registered so that Hermes accepts their calls. Middleware answers them, since it knows the conversation.
         schema = {"name": name, "description": tool.description, "parameters": tool.parameters}
         ctx.register_tool(name, TOOLSET, schema, unanswered)
+
+
+class _LateMiddleware:
+    """Stands in for `Middleware` until the first turn: Hermes loads its plugins for every command."""
+
+    def __init__(self, profiles: Profiles) -> None:
+        self._profiles, self._lock = profiles, threading.Lock()
+        self._middleware: object = None
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        def callback(**arguments: Any) -> Any:
+            with self._lock:
+                if self._middleware is None:
+                    from .middleware import Middleware
+
+                    self._middleware = Middleware(self._profiles)
+            return getattr(self._middleware, name)(**arguments)
+
+        callback.__name__ = name
+        return callback

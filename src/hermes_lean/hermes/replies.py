@@ -35,3 +35,7 @@ def error_text(error: BaseException) -> str:
     """An error inside a stream has its figures in the body only."""
     cause = getattr(error, "original", error)
     return f"{cause} {getattr(cause, 'body', '')}"
+
+
+def unanswered(*_: object, **__: object) -> str:
+    return json.dumps({"error": "hermes-lean could not answer this call. Call the tool that you need directly."})

@@ -8,9 +8,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
-from ..core import controls
 from . import internals
-from .profile import Profiles
+from .profiles import Profiles
 
 _ROUTER_WORDS = ("status", "on", "off", "reset")
 _UNKNOWN = "hermes-lean cannot tell which conversation this is, so it changed nothing. {remedy}"
@@ -27,7 +26,9 @@ class SlashCommands:
         self._parents: OrderedDict[str, str] = OrderedDict()
 
     def lean(self, line: str) -> str:
-        return self._run(line, controls.WORDS, "/lean status | on | off | reset | pin TEXT | unpin [NUMBER]")
+        return self._run(
+            line, (*_ROUTER_WORDS, "pin", "unpin"), "/lean status | on | off | reset | pin TEXT | unpin [NUMBER]"
+        )
 
     def router(self, line: str) -> str:
         return self._run(line, _ROUTER_WORDS, "/router status | on | off | reset")
