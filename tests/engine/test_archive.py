@@ -79,6 +79,13 @@ def test_taking_in_one_history_twice_stores_it_once_and_still_fits():
     assert agent.archive.size(1)[0] == len(agent.history) and agent.requests[0] == agent.requests[2]
 
 
+def test_another_result_of_the_same_length_under_the_same_call_id_is_archived_too():
+    agent = Agent()
+    agent.turn("Roll.", (Call("terminal", {"command": "roll"}, id="call_0"), "rolled three"))
+    agent.history[2] = ("result", "call_0", "rolled seven")
+    assert "rolled seven" in agent.ask("recall", query="seven")
+
+
 def test_recall_sees_its_own_conversation_and_a_continuation_sees_its_source():
     first = Agent()
     first.turn("The vault code is 7391.")

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import LeanError
+from ..wire.parts import nesting
 
 MAX_BYTES = 256 * 1024 * 1024
 MAX_DEPTH = 200
@@ -55,7 +56,7 @@ def read_json(source: str | Path) -> Any:
         raise too_deep from None
     if not values:
         raise LeanError(f"{_label(source)} is empty")
-    if _depth(values) > MAX_DEPTH:
+    if nesting(values) > MAX_DEPTH:
         raise too_deep
     return values[0] if len(values) == 1 else values
 
@@ -86,11 +87,3 @@ def _encoding(content: bytes) -> str:
     if content[1:4:2] == b"\0\0":
         return "utf-16-le"
     return "utf-16-be" if content[0:3:2] == b"\0\0" else "utf-8"
-
-
-def _depth(values: list[Any]) -> int:
-    depth = 0
-    while values := [value for value in values if isinstance(value, dict | list)]:
-        depth += 1
-        values = [child for value in values for child in (value.values() if isinstance(value, dict) else value)]
-    return depth

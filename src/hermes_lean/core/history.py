@@ -7,6 +7,7 @@ missing before the last recognised message has only left the host; what is missi
 from __future__ import annotations
 
 import hashlib
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
@@ -146,6 +147,8 @@ def _release_missing(held: list[Item], matched: set[int], items: list[Item], int
 
 def _same_result(entry: Entry, item: Item, items: list[Item], intake: Intake) -> bool:
     """A mid-turn message may have been appended since, or lost in a crash. Any other change makes a new item."""
+    if not item.compacted and _checksum(entry.text[: item.length]) != item.checksum:
+        return False
     if len(entry.text) in (item.length, item.length + len(item.steer)):
         return True
     added = entry.text[item.length :].removeprefix(item.steer)
@@ -154,6 +157,10 @@ def _same_result(entry: Entry, item: Item, items: list[Item], intake: Intake) ->
     _add_steer(added, item, items, intake)
     intake.changed.append(item)
     return True
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode("utf-8", "replace"))
 
 
 def _admit(entry: Entry, key: str, call: Call | None, items: list[Item], witness: Witness, intake: Intake) -> Item:
@@ -169,6 +176,7 @@ def _admit(entry: Entry, key: str, call: Call | None, items: list[Item], witness
             item.length = len(original.text)
             item.tokens -= estimate(entry.text[item.length :])
             _add_steer(entry.text[item.length :], item, items, intake)
+        item.checksum = _checksum(original.text)
         original.text = witness.whole_result(entry) or original.text
         if call:
             item.source = call.name

@@ -29,6 +29,7 @@ class Item:
     role: Role
     source: str = ""  # the tool of a result
     length: int = 0  # of the host's text, without a mid-turn message
+    checksum: int = 0  # of that text, for a result: its key is only its call id
     tokens: int = 0  # as the host sends it
     position: int | None = None  # in the host's history; None once the host no longer holds it
     withdrawn: bool = False
