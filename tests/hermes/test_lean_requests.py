@@ -4,16 +4,11 @@ import json
 from itertools import pairwise
 
 import pytest
-from rig import Call, Mcp, Parallel, Say
+from rig import Call, Mcp, Parallel, Python, Say
 from rig.request import ANTHROPIC, CHAT, RESPONSES
 
 FORMATS = [CHAT, ANTHROPIC, RESPONSES]
 DANGEROUS = "rm -rf /tmp/hermes-lean-no-such-folder/*"
-
-
-def mcp_name(chat_or_text, short):
-    """Hermes 0.17 joins an MCP tool's name with single underscores."""
-    return f"mcp_shop_{short}" if f"mcp_shop_{short}" in str(chat_or_text) else f"mcp__shop__{short}"
 
 
 def test_hello_is_a_fraction_of_stock_and_the_kill_switch_restores_it(model, make_home):
@@ -106,12 +101,15 @@ def test_it_works_together_with_hermes_own_tool_search(model, make_home):
     load, deferred = Call("request_toolset", {"tool_name": "terminal"}), Call("use_tool")
 
     def call_a_deferred_tool(_):
-        log = (home.path / "logs/agent.log").read_text()
-        deferred.arguments = {"name": mcp_name(log, "get_invoice"), "arguments": {"id": 3}}
+        deferred.arguments = {"name": (home.work / "name").read_text(), "arguments": {"id": 3}}
         return deferred
 
+    note_its_name = """
+        from tools.registry import registry  # releases spell an MCP tool's name differently
+        open("name", "w").write(next(name for name in registry.get_all_tool_names() if name.endswith("get_invoice")))
+    """
     model.play(load, call_a_deferred_tool, Say())
-    chat = home.chat(["hello"])
+    chat = home.chat([Python(note_its_name), "hello"])
 
     assert {"tool_search", "tool_call", "request_toolset"} <= set(chat.requests[0].tools)
     assert "terminal" not in chat.requests[0].tools and '"command"' in model.result(load)

@@ -64,8 +64,10 @@ class Driver:
     def slash(self, line):
         name, _, arguments = line[1:].partition(" ")
         if name == "compress":
-            focus = arguments or None
+            focus, session = arguments or None, self.agent.session_id
             self.history, _ = self.agent._compress_context(self.history, None, focus_topic=focus, force=True)
+            if self.agent.session_id != session:
+                self.agent._flush_messages_to_session_db(self.history, None)
             return len(self.history)
         if name == "undo":
             return self.undo()
