@@ -42,7 +42,9 @@ class Summaries:
         prose = [(item, text) for item in items if (text := item.words or journal.read(item).text)]
         if sum(estimate(text) for _, text in prose) >= state.window * _LEAST_PROSE:
             job = (self._run, prose, policy, host, state.window)
-            self._worker = threading.Thread(target=contextvars.copy_context().run, args=job, daemon=True)
+            self._worker = threading.Thread(
+                target=contextvars.copy_context().run, args=job, name="lean-summary", daemon=True
+            )
             self._worker.start()
 
     def _run(self, prose: list[tuple[Item, str]], policy: Policy, host: Host, window: int) -> None:

@@ -237,6 +237,15 @@ def test_withdrawn_turns_never_come_back_even_from_the_compacted_part():
     assert "Nothing" in agent.ask("recall", query="pineapple papaya") and "no item" in agent.ask("recall", id="m13")
 
 
+def test_a_retry_repeats_the_request_and_forgets_the_first_answer():
+    agent = Agent()
+    work(agent, 12)
+    first = agent.turn("What did part2 say?", answer="It said rhubarb.")
+    agent.undo()
+    assert agent.turn("What did part2 say?").prompt == first.prompt
+    assert "Nothing" in agent.ask("recall", query="rhubarb")
+
+
 def test_what_the_host_itself_compacts_away_can_still_be_recalled():
     agent = Agent(window=65_536)
     work(agent, 6)

@@ -12,16 +12,16 @@ DANGEROUS = "rm -rf /tmp/hermes-lean-no-such-folder/*"
 
 
 def test_hello_is_a_fraction_of_stock_and_the_kill_switch_restores_it(model, make_home):
-    stock_home, home = make_home(model, plugin=False, skills=73), make_home(model, skills=73)
-    stock, lean = stock_home.first_request(), home.first_request()
+    home = make_home(model, skills=73)
+    stock, lean = make_home(model, plugin=False, skills=73).first_request(), home.first_request()
     off = home.first_request(env={"HERMES_TOKEN_ROUTER_ENABLED": "0"})
+    home.configure({"plugins": {"enabled": []}})
 
     assert lean.tokens * 8 <= stock.tokens
     assert {"memory", "request_toolset", "recall"} <= set(lean.tools)
     assert "terminal" in lean.tools["request_toolset"]["description"]
     assert "[/OUT-OF-BAND USER MESSAGE]" in lean.system
-    assert off.system.replace(str(home.root), "") == stock.system.replace(str(stock_home.root), "")
-    assert not {"request_toolset", "use_tool", "recall"} & set(off.tools)
+    assert off.prompt == home.first_request().prompt and "request_toolset" not in off.tools
 
 
 @pytest.mark.parametrize("api_mode", FORMATS)

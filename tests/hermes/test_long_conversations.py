@@ -141,7 +141,7 @@ def test_an_oversized_output_cap_is_lowered_and_history_stays(make_model, make_h
     model = make_model(props=False)
     home = make_home(model, config={"model": {"context_length": 131_072, "max_tokens": 60_000}})
     refusal = Fail(400, "max_tokens=60000 cannot be greater than max_model_len=max_total_tokens=32768.")
-    model.play(Say("Noted."), lambda request: refusal if request.output_cap else Say(), Say())
+    model.play(Say("Noted."), lambda request: refusal if (request.output_cap or 0) > 32_768 else Say())
     chat = home.chat(["The port is 6543.", "hello"])
     retried = chat.requests[-1]
 
@@ -236,3 +236,27 @@ def test_deleting_a_session_in_hermes_deletes_its_archive(model, make_home):
     listed = json.loads(home.run("hermes-lean", "archive", "list", "--json").stdout)
     assert [row["conversation"] for row in listed] == ["new", "kept"]
     assert not any(b"xylophon" in file.read_bytes() for file in (home.path / "hermes-lean").iterdir())
+
+
+def test_after_setup_an_ollama_model_is_budgeted_at_what_is_served(make_model, make_home):
+    shown = {"model_info": {"qwen3.context_length": 131_072}, "parameters": "num_ctx 4096"}
+    loaded = {"models": [{"name": "qwen3-9b", "context_length": 4_096}]}
+    model = make_model(4_096, props=False, routes={"/api/tags": loaded, "/api/ps": loaded, "/api/show": shown})
+    home = make_home(model, plugin=False)
+    home.run("hermes-lean", "setup", "--yes")
+    write_logs(home, 4, lines=50)
+    chat = home.chat([*reading(model, range(4)), "/compress", "thanks", "/lean status"])
+
+    assert "4,096 (from Ollama)" in chat.outputs[-1]
+    assert_all_fit(model)
+
+
+def test_hermes_own_model_can_write_the_optional_summary(make_model, make_home):
+    model = make_model(8_192, side=Say("They compared teas."))
+    home = make_home(model, settings={"summary": {"enabled": True}})
+    model.play(*(Say(f"Tea number {number} is mild and keeps well. " * 70) for number in range(12)))
+    wait = Python("import threading; [t.join(60) for t in threading.enumerate() if t.name == 'lean-summary']")
+    chat = home.chat([step for number in range(12) for step in (f"Describe tea {number}.", wait)])
+
+    assert "They compared teas." in chat.requests[-1].user_texts[0]
+    assert_all_fit(model)

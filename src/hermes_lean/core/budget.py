@@ -48,6 +48,15 @@ class Budget:
     def _weighed(self, fixed: int) -> int:
         return int(fixed * (self.state.fixed_scale or self._factor) / self._factor)
 
+    def note_tools(self, tokens: int) -> None:
+        """Tools that leave may have been cheap for their estimate, which makes the rest of the fixed part dearer."""
+        state = self.state
+        removed = state.sent_parts.get("tools", 0) - tokens
+        if removed > 0 and state.fixed_scale:
+            rest = state.sent_fixed - removed
+            state.fixed_scale = min(state.fixed_scale * (rest + removed / 2) / rest, self._factor * _MARGIN)
+            state.sent_parts["tools"], state.reported = tokens, 0
+
     def fits(self, size: int) -> bool:
         return self.ceiling(size) + LEAST_ANSWER <= self.window
 

@@ -79,6 +79,7 @@ class Loader:
         state.offered = {name: state.offered[name] for name in {**before, **state.offered} if name in state.offered}
         if not before or not before.keys() <= state.offered.keys():
             state.listing = self.listing(self.hidden())
+        self.budget.note_tools(self.tokens())
 
     def listing(self, names: Collection[str], size: int = 1) -> str:
         return self.toolbox.catalog.listing(names, size * min(self.budget.share(_LISTING_SHARE), _LARGEST_LISTING))

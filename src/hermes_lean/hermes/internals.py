@@ -101,6 +101,11 @@ def bound_session() -> str:
     return str(read("HERMES_SESSION_ID")) if read else ""
 
 
+def is_bound_chat(gateway: Any, source: Any) -> bool:
+    read = find("get_session_env", "gateway.session_context")
+    return bool(read and read("HERMES_SESSION_KEY") == gateway._session_key_for_source(source))
+
+
 def gateway_session(gateway: Any, source: Any) -> tuple[str, Path]:
     """The session of the chat that an event came from, or "" before its first message; and its profile's home."""
     store, key = gateway.session_store, gateway._session_key_for_source(source)

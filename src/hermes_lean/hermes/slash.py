@@ -57,7 +57,7 @@ class SlashCommands:
 
     def _where(self) -> tuple[str, Path | None, str]:
         event, remedy = _gateway_event.get(), "Send a message first."
-        if event and event[2] is _current_task():  # a task inherits the context of the one that started it
+        if event and _is_being_handled(*event):
             return *internals.gateway_session(event[0], event[1]), remedy
         if cli := internals.interactive_cli():
             return str(cli.session_id), None, remedy
@@ -65,6 +65,13 @@ class SlashCommands:
             return open_sessions[0] if len(open_sessions) == 1 else "", None, "It works while only one is open here."
         bound = "" if self._serves_gateway else internals.bound_session()
         return self._parents.get(bound, bound), None, remedy
+
+
+def _is_being_handled(gateway: Any, source: Any, task: object) -> bool:
+    """A task inherits the context of the one that started it, so the event found there may be an older one."""
+    if current := _current_task():
+        return current is task
+    return internals.is_bound_chat(gateway, source)  # later releases run a command on a thread, with its chat bound
 
 
 def _current_task() -> object:
