@@ -65,6 +65,15 @@ def test_a_miss_gives_the_catalog(arguments):
     assert "terminal" in agent.ask("request_toolset", **arguments)
 
 
+def test_a_query_also_finds_skills_unless_it_comes_with_a_tools_name():
+    agent = Agent()
+    agent.system = (
+        "<available_skills>\n  finance:\n    - ledger-reconcile: Reconcile bank statements\n</available_skills>"
+    )
+    assert "ledger-reconcile" in agent.ask("request_toolset", query="bank statement")
+    assert "ledger-reconcile" not in agent.ask("request_toolset", tool_name="terminal", query="bank statement")
+
+
 def test_asking_for_a_loaded_tool_gives_its_other_parameters(bridged):
     native = Agent()
     native.turn("run the tests")

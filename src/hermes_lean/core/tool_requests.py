@@ -41,7 +41,8 @@ def answer(arguments: Json, loader: Loader, skills: SkillIndex) -> str:
     for toolset in found.too_large:
         names = loader.listing(catalog.toolsets[toolset], _CATALOG_SIZE)
         lines.append(f"{voice.say('loading.too_large', toolset=toolset)}\n{names}")
-    lines.append(skill_lines(skills.search(" ".join([query, *found.missed])), loader))
+    if found.missed or not (toolsets or tool_names):  # beside a tool that it named, a skill only distracts a model
+        lines.append(skill_lines(skills.search(" ".join([query, *found.missed])), loader))
     if found.missed:
         lines.append(voice.say("loading.missed", asked=one_line(", ".join(found.missed), 200)))
     if found.missed or not (found.tools or found.too_large):
