@@ -67,9 +67,9 @@ def test_a_miss_gives_the_catalog(arguments):
 
 def test_a_query_also_finds_skills_unless_it_comes_with_a_tools_name():
     agent = Agent()
-    agent.system = (
-        "<available_skills>\n  finance:\n    - ledger-reconcile: Reconcile bank statements\n</available_skills>"
-    )
+    agent.host.guidance = lambda: {"skills_preamble": "Use skills.", "skills_footer": "Or go without."}
+    index = "  finance:\n    - ledger-reconcile: Reconcile bank statements"
+    agent.system = f"Use skills.\n\n<available_skills>\n{index}\n</available_skills>\n\nOr go without."
     assert "ledger-reconcile" in agent.ask("request_toolset", query="bank statement")
     assert "ledger-reconcile" not in agent.ask("request_toolset", tool_name="terminal", query="bank statement")
 

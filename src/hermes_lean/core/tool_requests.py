@@ -41,9 +41,10 @@ def answer(arguments: Json, loader: Loader, skills: SkillIndex) -> str:
     for toolset in found.too_large:
         names = loader.listing(catalog.toolsets[toolset], _CATALOG_SIZE)
         lines.append(f"{voice.say('loading.too_large', toolset=toolset)}\n{names}")
-    if found.missed or not (toolsets or tool_names):  # beside a tool that it named, a skill only distracts a model
-        lines.append(skill_lines(skills.search(" ".join([query, *found.missed])), loader))
-    if found.missed:
+    # Beside a tool that it named, a skill only distracts a model.
+    matching = skills.search(" ".join([query, *found.missed])) if found.missed or not (toolsets or tool_names) else []
+    lines.append(skill_lines(matching, loader))
+    if found.missed and not matching:
         lines.append(voice.say("loading.missed", asked=one_line(", ".join(found.missed), 200)))
     if found.missed or not (found.tools or found.too_large):
         lines.append(catalog_text(loader))
