@@ -67,9 +67,10 @@ def test_a_miss_gives_the_catalog(arguments):
 
 def test_a_query_also_finds_skills_unless_it_comes_with_a_tools_name():
     agent = Agent()
-    agent.host.guidance = lambda: {"skills_preamble": "Use skills.", "skills_footer": "Or go without."}
+    preamble = "Before you answer, look through these skills."
+    agent.host.guidance = lambda: {"skills_preamble": preamble}
     index = "  finance:\n    - ledger-reconcile: Reconcile bank statements"
-    agent.system = f"Use skills.\n\n<available_skills>\n{index}\n</available_skills>\n\nOr go without."
+    agent.system = f"{preamble}\n\n<available_skills>\n{index}\n</available_skills>"
     assert "ledger-reconcile" in agent.ask("request_toolset", query="bank statement")
     assert "ledger-reconcile" not in agent.ask("request_toolset", tool_name="terminal", query="bank statement")
 

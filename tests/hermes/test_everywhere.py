@@ -30,6 +30,13 @@ GATEWAY = """
 
     result = asyncio.run(talk())
 """
+SABOTAGE = """
+    import sys
+    from unittest import mock
+    planner = next(module for name, module in sys.modules.items() if name.endswith("hermes_lean.core.planner"))
+    broken = mock.patch.object(planner, "name_skills", side_effect=KeyError("sabotage"))
+    broken.start()
+"""
 
 
 def test_gateway_chats_keep_their_own_tools_archive_and_switch(model, make_home):
@@ -110,13 +117,6 @@ def test_profiles_in_one_process_keep_their_own_settings_and_archive(model, make
 
 
 def test_an_internal_error_or_an_unknown_format_never_stops_the_agent(model, make_home):
-    sabotage = """
-        import sys
-        from unittest import mock
-        planner = next(module for name, module in sys.modules.items() if name.endswith("hermes_lean.core.planner"))
-        broken = mock.patch.object(planner, "name_skills", side_effect=KeyError("sabotage"))
-        broken.start()
-    """
     foreign = """
         broken.stop()
         from hermes_cli.middleware import run_llm_execution_middleware
@@ -125,12 +125,17 @@ def test_an_internal_error_or_an_unknown_format_never_stops_the_agent(model, mak
         result = sent == request
     """
     home = make_home(model)
-    chat = home.chat(["hello", Python(sabotage), "still there?", "and now?", Python(foreign), "/lean status"])
+    chat = home.chat(["hello", Python(SABOTAGE), "still there?", "and now?", Python(foreign), "/lean status"])
 
     assert chat.requests[2].extends(chat.requests[0]) and chat.requests[2].user_texts[-1] == "and now?"
     assert chat.outputs[-2] is True
     assert "KeyError: 'sabotage'" in chat.outputs[-1] and "bedrock_converse format pass untouched" in chat.outputs[-1]
     assert (home.path / "logs/errors.log").read_text().count("hermes-lean: internal error") == 1
+
+
+def test_an_internal_error_that_leaves_a_request_too_large_is_explained(make_model, make_home):
+    (answer,) = make_home(make_model(8_192)).chat([Python(SABOTAGE), "hello"]).outputs[1:]
+    assert "does not fit the window" in answer and "sabotage" in answer
 
 
 def test_twenty_chats_at_once_in_one_process_recall_only_their_own(model, make_home):

@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ..core.errors import WindowTooSmall
+from ..core.overflow import read_overflow
 from ..core.policy import Policy
 from ..core.text import Voice
 from ..core.toolbox import HOST_SEARCH, SCRIPT_TOOL
@@ -55,6 +57,8 @@ class Middleware:
         except Exception as error:  # noqa: BLE001 - the agent must go on
             self._report(error, session)
             outgoing = self._replay(request, wire_format, session)
+            if outgoing is request and wire_format:
+                next_call = partial(_explaining_overflow, next_call, error, context["api_mode"])
         if session:
             session.untouched = outgoing is request
         if not session or not wire_format or outgoing is request:
@@ -138,6 +142,16 @@ class Middleware:
             log.error("hermes-lean: internal error", exc_info=error)
         if session:
             session.note_fault(text)
+
+
+def _explaining_overflow(next_call: NextCall, fault: Exception, api_mode: str, request: Json) -> Any:
+    try:
+        return next_call(request)
+    except Exception as error:
+        if not read_overflow(error_text(error)):
+            raise
+    text = f"hermes-lean: Hermes' own request does not fit the window, and trimming it failed ({fault!r})."
+    return spoken(f"{text} Details are in Hermes' errors.log.", api_mode, request)
 
 
 def _session_id(context: Json) -> str:
