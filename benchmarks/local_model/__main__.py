@@ -7,6 +7,7 @@ The first run fetches llama.cpp, the models and Hermes' bundled skills. Tables g
 
 import argparse
 import importlib
+import signal
 import sys
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from cache import DEFAULT_FOLDER, Cache
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
 
-PARTS = ("speed", "reuse", "fit", "overflow", "choices", "hidden")
+PARTS = ("speed", "reuse", "fit", "overflow", "choices", "hidden", "direct")
 
 
 def main() -> None:
@@ -36,6 +37,7 @@ def main() -> None:
     cache = Cache(options.cache.resolve(), options.llama_server, options.skills)
     cache.folder.mkdir(parents=True, exist_ok=True)
     sys.stdout.reconfigure(line_buffering=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server is stopped too
     for name in options.parts or PARTS:
         print(f"\n### {name}\n")
         modules[name].measure(cache)

@@ -1,4 +1,4 @@
-"""The large model's first call for a request. Answers are kept, so only a request that changed is asked again."""
+"""The large model's first call for a request. Answers are kept, so only a prompt that changed is asked again."""
 
 import hashlib
 import json

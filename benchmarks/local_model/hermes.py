@@ -12,16 +12,16 @@ from server import Server
 
 
 class Install(Home):
-    """A default install, with the bundled skills."""
+    """A default install with the bundled skills, and with patience: a CPU takes minutes over one stock request."""
 
     def __init__(self, cache: Cache, model: Model, *, plugin: bool = True, settings: dict | None = None) -> None:
         super().__init__(model, plugin=False, settings=settings)
+        self.env |= dict.fromkeys(("HERMES_LOCAL_STREAM_STALE_TIMEOUT", "HERMES_API_TIMEOUT"), "7200")
         shutil.copytree(cache.skills(), self.path / "skills")
         if plugin:
             self.run("hermes-lean", "setup", "--yes")
 
     def run(self, *command: object, **options: object) -> CompletedProcess:
-        """Without the tests' time limit: a CPU takes minutes over one stock request."""
         return super().run(*command, **options, timeout=None)
 
 

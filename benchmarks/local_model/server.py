@@ -26,7 +26,7 @@ class Server:
     def complete(self, request: dict, max_tokens: int) -> httpx.Response:
         """The most likely answer, in one piece."""
         body = {key: value for key, value in request.items() if key != "stream_options"}
-        body |= {"stream": False, "temperature": 0, "max_tokens": max_tokens}
+        body |= {"stream": False, "max_tokens": max_tokens}
         return self.http.post("/v1/chat/completions", json=body)
 
     def prompt(self, request: dict) -> str:
@@ -53,7 +53,7 @@ def serve(cache: Cache, model: str, window: int = WINDOW) -> Iterator[Server]:
         port = free.getsockname()[1]
     command = [cache.server(), "--model", cache.model(model), "--alias", model, "--host", "127.0.0.1", "--port", port]
     command += ["--ctx-size", window, "--override-kv", f"llama.context_length=int:{window}"]
-    command += ["--jinja", "--chat-template-file", TEMPLATE]
+    command += ["--jinja", "--chat-template-file", TEMPLATE, "--temp", 0]
     # One slot and no second cache, so that a request can reuse only what the one before it left.
     command += ["--parallel", 1, "--cache-ram", 0, "--slot-save-path", cache.folder]
     log = cache.folder / "llama-server.log"
