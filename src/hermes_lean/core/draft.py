@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ..wire.view import Call, Edit, Edits, Role, View
 from . import bridge
@@ -14,9 +13,7 @@ from .loading import Loader
 from .policy import Policy
 from .state import Item, State, Step
 from .text import paragraphs, without_quotes
-from .tokens import MESSAGE_TOKENS, estimate
-
-_estimate_long_lived = lru_cache(maxsize=256)(estimate)
+from .tokens import MESSAGE_TOKENS, estimate_lasting
 
 
 @dataclass
@@ -50,14 +47,14 @@ class Draft:
         return texts
 
     def stock_system_tokens(self) -> int:
-        return MESSAGE_TOKENS + sum(map(_estimate_long_lived, self.view.system))
+        return MESSAGE_TOKENS + sum(map(estimate_lasting, self.view.system))
 
     def parts(self) -> dict[str, int]:
         carry = self.state.carry
         return {
-            "system prompt": MESSAGE_TOKENS + sum(map(_estimate_long_lived, self.system())),
+            "system prompt": MESSAGE_TOKENS + sum(map(estimate_lasting, self.system())),
             "tools": self.loader.tokens() if self.view.tools else 0,
-            "carried over": _estimate_long_lived(carry.before) + _estimate_long_lived(carry.after) if carry else 0,
+            "carried over": estimate_lasting(carry.before) + estimate_lasting(carry.after) if carry else 0,
             "messages": sum(step.tokens for step in self.visible()),
         }
 

@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from ..wire.view import Call, Json
@@ -26,17 +27,16 @@ _MOST_IDENTIFIERS, _MOST_NAMES = 12, 50
 _SMALL_LEDGER = 700
 # A name counts for each call that used it and each result that showed it, and half as much this many messages later.
 _WEIGHTS, _HALF_LIFE = {"used": 3.0, "seen": 1.0}, 150
+_WORD = re.compile(r"\w{4,80}", re.ASCII)
+_LABELLED_ID = re.compile(r'id": ?"([\w.:-]{4,60})"|commit ([0-9a-f]{7,40})\b')
 _IDENTIFIER = re.compile(
     r"https?://[^\s\"'<>\\)\]]{4,120}"
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"  # UUID
     r"|\b[A-Z]{2,10}-\d{2,7}\b"  # ticket
     r"|(?<![\w/.\\-])/?(?:[\w.-]{1,60}/){1,10}[\w-]{1,60}\.[A-Za-z]{1,5}\b"  # path
-    r"|(?<=id\": \")[\w.:-]{4,60}(?=\")"
-    r"|(?<=commit )[0-9a-f]{7,40}\b"
 )
-_CODE_NAME = re.compile(
-    r"\b(?:[a-z]+(?:[A-Z][a-z0-9]+)+|(?:[A-Z][a-z0-9]+){2,}|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)\b(?!\": )"
-)  # no JSON key
+_JSON_KEY = re.compile(r'"(\w+)":')
+_CODE_NAME = re.compile(r"[a-z0-9][A-Z][a-z]|[A-Za-z0-9]_[A-Za-z0-9]")  # the joint in camelCase or snake_case
 _ESCAPE = re.compile(r"\\[nrt]")
 _PATCHED_FILE = re.compile(r"^\*\*\* (?:Add|Update|Delete) File: (.+)$", re.MULTILINE)
 _EXIT_STATUS = re.compile(r"exit(?:ed with)? (?:code|status):? (-?\d+)", re.IGNORECASE)
@@ -59,8 +59,13 @@ def facts(call: Call, result: str, item_id: str) -> list[Fact]:
 def _names(text: str) -> str:
     """Its first identifiers, and the names from code that it has most often, which are those that it is about."""
     text = _ESCAPE.sub(" ", text[:_SCANNED])
-    identifiers = list(dict.fromkeys(_IDENTIFIER.findall(text)))[:_MOST_IDENTIFIERS]
-    return " ".join([*identifiers, *(name for name, _ in Counter(_CODE_NAME.findall(text)).most_common(_MOST_NAMES))])
+    # The patterns are slow, so they see only the few distinct words that could match.
+    candidates = " ".join(word for word in dict.fromkeys(text.split()) if "/" in word or "-" in word)
+    labelled = [by_key or commit for by_key, commit in _LABELLED_ID.findall(text)]
+    identifiers = list(dict.fromkeys([*labelled, *_IDENTIFIER.findall(candidates)]))[:_MOST_IDENTIFIERS]
+    keys, by_frequency = set(_JSON_KEY.findall(text)), Counter(_WORD.findall(text)).most_common()
+    names = (word for word, _ in by_frequency if word not in keys and _CODE_NAME.search(word))
+    return " ".join([*identifiers, *islice(names, _MOST_NAMES)])
 
 
 def tool_error(result: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 from ..wire.view import Entry, Role
-from .tokens import MEDIA_TOKENS, MESSAGE_TOKENS, estimate
+from .tokens import MEDIA_TOKENS, MESSAGE_TOKENS, estimate_lasting
 
 _COMPACTIONS_KEPT = 20
 
@@ -58,9 +58,9 @@ class Step:
     def tokens(self) -> int:
         item = self.item
         if item.short is None:
-            return item.tokens + estimate(item.note)
+            return item.tokens + estimate_lasting(item.note) if item.note else item.tokens
         media = self.entry.media * MEDIA_TOKENS if item.role is Role.USER else 0
-        return MESSAGE_TOKENS + media + estimate(item.short + item.steer + item.note)
+        return MESSAGE_TOKENS + media + sum(map(estimate_lasting, (item.short, item.steer, item.note)))
 
 
 class Offer(NamedTuple):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import lru_cache
 
 from ..wire.view import Entry, Tool
 
@@ -42,6 +43,12 @@ def estimate(text: str) -> int:
     classes = text.encode("utf-8", "replace").translate(_CLASSES)
     fitted = sum(classes.count(pattern) * weight for pattern, weight in _WEIGHTS.items())
     return 1 + int(max(fitted, len(text) / _MOST_CHARACTERS))
+
+
+@lru_cache(maxsize=512)
+def estimate_lasting(text: str) -> int:
+    """For a text that goes out with request after request."""
+    return estimate(text)
 
 
 def tool_tokens(tool: Tool) -> int:
