@@ -19,6 +19,7 @@ _WORD_WEIGHT, _MEANING_WEIGHT = 0.45, 0.7
 _WEAK_MATCH = 8  # a BM25 score: about one rare word
 _LONGEST_PASSAGE = 200  # what follows a description's opening blurs its meaning
 _LONGEST_TEXT = 2_000
+_WORDS_KEPT = 2_000
 
 
 class Meaning(Protocol):
@@ -65,6 +66,7 @@ class Index:
         if meaning:
             meaning.prepare(self._passages)
         self._lock = threading.Lock()
+        self._known_holders: dict[str, frozenset[int]] = {}
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
         weakref.finalize(self, self._db.close)
         self._db.execute(
@@ -106,9 +108,16 @@ class Index:
 
     def _having(self, words: Iterable[str], columns: str, rows: Sequence[int]) -> dict[int, frozenset[str]]:
         """For each row, the words that it has in those columns, in any inflection."""
-        statement = f"SELECT rowid FROM docs WHERE docs MATCH ? AND +rowid IN ({', '.join(map(str, rows))})"
-        holders = {word: self._rows(statement, f'{{{columns}}}: "{word}"') for word in words if rows}
-        return {row: frozenset(word for word in holders if (row,) in holders[word]) for row in rows}
+        holders = {word: self._holders(f'{{{columns}}}: "{word}"') for word in words if rows}
+        return {row: frozenset(word for word in holders if row in holders[word]) for row in rows}
+
+    def _holders(self, query: str) -> frozenset[int]:
+        if (rows := self._known_holders.get(query)) is None:
+            if len(self._known_holders) >= _WORDS_KEPT:
+                self._known_holders = {}
+            found = self._rows("SELECT rowid FROM docs WHERE docs MATCH ?", query)
+            rows = self._known_holders[query] = frozenset(row for (row,) in found)
+        return rows
 
     def _rows(self, statement: str, query: str) -> list[Any]:
         with self._lock:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import signal
 import socket
 
@@ -11,6 +12,7 @@ from ..core.errors import LeanError
 from .app import Proxy
 
 _GRACE_SECONDS = 5
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -39,4 +41,7 @@ def serve(proxy: Proxy, listener: socket.socket) -> None:
     server = uvicorn.Server(config)
     for number in (signal.SIGINT, signal.SIGTERM):  # uvicorn raises the signal again once it has stopped
         signal.signal(number, server.handle_exit)
+    # One parsed history is thousands of objects without cycles; by default each request would set off collections.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     server.run([listener])
