@@ -12,11 +12,11 @@ from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 from . import data
-from .words import ends, fts_query, terms
+from .words import ends, fts_query, spelled_out, terms
 
 _WEIGHTS = "3.0, 1.0, 1.0, 0.5"  # of Document's columns
-_WORD_WEIGHT, _MEANING_WEIGHT = 0.45, 0.7
-_WEAK_MATCH = 8  # a BM25 score: about one rare word
+_WORD_WEIGHT, _MEANING_WEIGHT = 0.6, 0.7
+_WEAK_MATCH = 16  # a BM25 score: about two rare words
 _LONGEST_PASSAGE = 200  # what follows a description's opening blurs its meaning
 _LONGEST_TEXT = 2_000
 _WORDS_KEPT = 2_000
@@ -62,7 +62,7 @@ class Index:
     def __init__(self, documents: dict[str, Document], meaning: Meaning | None = None) -> None:
         self._names = list(documents)
         self._meaning = meaning
-        self._passages = [_passage(document) for document in documents.values()] if meaning else []
+        self._passages = _passages(documents.values()) if meaning else []
         if meaning:
             meaning.prepare(self._passages)
         self._lock = threading.Lock()
@@ -124,6 +124,10 @@ class Index:
             return self._db.execute(statement, (query,)).fetchall() if query else []
 
 
-def _passage(document: Document) -> str:
-    title = " ".join(terms(f"{document.group} {document.name}"))
-    return f"{title}. {document.description[:_LONGEST_PASSAGE]}"
+def _passages(documents: Collection[Document]) -> list[str]:
+    """A group that all of them share tells none apart, and would only pull their meanings together."""
+    grouped = len({document.group for document in documents}) > 1
+    return [
+        f"{spelled_out(f'{group} {name}' if grouped else name)}: {description[:_LONGEST_PASSAGE]}"
+        for name, group, description, _ in documents
+    ]

@@ -41,6 +41,11 @@ def terms(text: str) -> list[str]:
     return [term for term in found if term not in stop and len(term) <= _LONGEST_TERM]
 
 
+def spelled_out(name: str) -> str:
+    """A name as plain words: "getStock_price" gives "get stock price"."""
+    return " ".join(part for word in _WORD.findall(name) for part in _CAMEL_JOINT.split(word)).lower()
+
+
 def fts_query(text: str, limit: int = 64) -> str:
     """An FTS5 query for any of the text's terms. Of too many, the first and last stay: questions sit at the ends."""
     distinct = list(dict.fromkeys(terms(ends(text, 200 * limit))))
