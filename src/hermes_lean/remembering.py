@@ -16,7 +16,7 @@ from .core.tokens import estimate
 from .derived import meaning_for
 from .wire.view import Json, Role
 
-_PASSAGES = 12
+_PASSAGES = 24
 _UNASKED_SHARE, _MOST_UNASKED = 1 / 14, 1_200
 _PROSE_KEPT = 2_000  # messages; older ones are found by their words
 
