@@ -128,8 +128,11 @@ def next_message(messages: list[dict], chance: random.Random) -> dict:
 
 
 def first_token(fixed: dict, upstream: int, window: int) -> None:
-    """Conversations grow through the proxy. From 90 to 110 messages, each request also goes straight upstream."""
-    added, direct, unseen = {"user": [], "tool": []}, [], []
+    """Conversations grow through the proxy. From 90 to 110 messages, each request also goes straight upstream.
+
+    The yardstick is the same request with `n: 2`, which the proxy parses and then passes on untouched.
+    """
+    added, direct, unseen, passing = {"user": [], "tool": []}, [], [], []
     with proxy(upstream, window) as (port, _), connect(port) as through, connect(upstream) as straight:
         for seed in range(CONVERSATIONS):
             messages, chance = list(fixed["messages"]), random.Random(seed)
@@ -140,6 +143,7 @@ def first_token(fixed: dict, upstream: int, window: int) -> None:
                 if len(messages) > 90:
                     direct.append(ask(straight, request)[0])
                     added[messages[-1]["role"]].append(took - direct[-1])
+                    passing.append(ask(through, request | {"n": 2})[0] - direct[-1])
                 messages.append(reply)
             strange = json.loads(json.dumps(messages[:100]).replace('"call_', '"other_'))
             unseen.append(ask(through, fixed | {"messages": strange})[0] - median(direct))
@@ -147,6 +151,7 @@ def first_token(fixed: dict, upstream: int, window: int) -> None:
     print(f"window {window:,}, body {len(json.dumps(request)) // 1_000} KB, direct {median(direct):.1f} ms; added:")
     low, *_, high = quantiles(both, n=10)
     print(f"  median {median(both):.1f} ms; 80% of {len(both)} requests between {low:.1f} and {high:.1f} ms")
+    print(f"  {median(both) / median(passing):.1f} times the {median(passing):.1f} ms that passing it untouched adds")
     print(f"  after a user message {median(added['user']):.1f} ms, after a tool result {median(added['tool']):.1f} ms")
     print(f"  100 messages that the proxy has never seen: {median(unseen):.0f} ms, once")
 

@@ -27,7 +27,7 @@ from .host import Host
 from .remembering import Memory
 from .summaries import Summaries
 from .wire import Format
-from .wire.view import Call, Json, Reply, Tool
+from .wire.view import Call, Json, Reply, Tool, View
 
 log = logging.getLogger("hermes_lean")
 
@@ -81,12 +81,18 @@ class Conversation:
             self.journal.refresh()
             return Conversation(self.journal.temporary_copy())
 
-    def prepare(self, request: Json, wire_format: Format, policy: Policy, host: Host) -> Prepared:
-        """The request to send instead. Originals and decisions are stored before it is returned."""
+    def prepare(
+        self, request: Json, wire_format: Format, policy: Policy, host: Host, view: View | None = None
+    ) -> Prepared:
+        """The request to send instead. Originals and decisions are stored before it is returned.
+
+        `view` is for a host that has read the request already.
+        """
         with self._lock:
             try:
+                view = view or wire_format.read(request)
                 for _ in range(2):
-                    prepared, committed = self._plan(request, wire_format, policy, host)
+                    prepared, committed = self._plan(request, view, wire_format, policy, host)
                     if committed:
                         break
             except BaseException:
@@ -102,7 +108,7 @@ class Conversation:
     def replay(self, request: Json, wire_format: Format, policy: Policy, host: Host) -> Json:
         """After `prepare` failed: archive what is new and apply the stored decisions, making none."""
         with self._lock:
-            draft, intake, _ = self._draft(request, wire_format, policy, host)
+            draft, intake, _ = self._draft(wire_format.read(request), wire_format, policy, host)
             planner.follow_host(draft, intake)
             self.journal.commit(intake.changed)
             if not self.state.sent_parts:
@@ -211,8 +217,10 @@ class Conversation:
             notices, self._untold = self._untold, []
             return notices
 
-    def _plan(self, request: Json, wire_format: Format, policy: Policy, host: Host) -> tuple[Prepared, bool]:
-        draft, intake, flight = self._draft(request, wire_format, policy, host)
+    def _plan(
+        self, request: Json, view: View, wire_format: Format, policy: Policy, host: Host
+    ) -> tuple[Prepared, bool]:
+        draft, intake, flight = self._draft(view, wire_format, policy, host)
         planner.choose_modes(draft, intake)
         planner.follow_host(draft, intake)
         planner.choose_tools(draft, lambda message: _route(message, draft, host))
@@ -233,10 +241,10 @@ class Conversation:
         return prepared, self.journal.commit([*intake.changed, *noted])
 
     def _draft(
-        self, request: Json, wire_format: Format, policy: Policy, host: Host
+        self, view: View, wire_format: Format, policy: Policy, host: Host
     ) -> tuple[Draft, history.Intake, _InFlight]:
         self.journal.refresh()
-        view, items = wire_format.read(request), self.journal.items
+        items = self.journal.items
         intake = history.take_in(view.entries, items, host, continuing=view.history_on_server)
         self.journal.add(intake.new.values(), policy.voice.names)
         derived = derive(view, policy, host, self.journal.archive.database.path)

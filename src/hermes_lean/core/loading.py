@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .budget import Budget
 from .policy import Policy
@@ -32,6 +32,7 @@ class Loader:
     budget: Budget
     policy: Policy
     has_skills: bool
+    _laid_out: tuple[object, list[Form]] = field(default=(None, []), init=False)
 
     @property
     def bridging(self) -> bool:
@@ -45,8 +46,12 @@ class Loader:
         shown = {"name": name, "description": tool.description, "parameters": tool.parameters}
         return json.dumps(shown, ensure_ascii=False, separators=(",", ":"), default=str)
 
-    def forms(self) -> list[Form]:
-        return [self.form(name, offer.detail) for name, offer in self.state.offered.items()]
+    def forms(self) -> Sequence[Form]:
+        state = self.state
+        offers = list(state.offered.items())
+        if self._laid_out[0] != (layout := (offers, state.short_prompt, state.listing)):
+            self._laid_out = layout, [self.form(name, offer.detail) for name, offer in offers]
+        return self._laid_out[1]
 
     def tokens(self) -> int:
         return sum(form.tokens for form in self.forms())

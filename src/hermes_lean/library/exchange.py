@@ -54,8 +54,9 @@ class Exchange:
 
     def prepare(self) -> Json:
         with self._lock:
+            view = self._view if self._request is self._given else None
             arguments = self._request, self._rounds.format, self._policy, self._engine.host
-            return self._conversation.prepare(*arguments).request
+            return self._conversation.prepare(*arguments, view).request
 
     def replay(self) -> Json:
         """After `prepare` failed: the request under the stored decisions."""

@@ -9,7 +9,6 @@ from typing import Any
 from .view import Edit, Json, Tool
 
 _TEXT_TYPES = ("text", "input_text", "output_text")
-_SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
 
 
 def get(holder: Any, key: str) -> Any:
@@ -113,7 +112,7 @@ def read_tool(entry: Any) -> Tool | None:
     if not isinstance(entry, dict):
         return None
     body = entry["function"] if isinstance(entry.get("function"), dict) else entry
-    schema = next((body[key] for key in _SCHEMA_KEYS if key in body), None)
+    schema = body.get("parameters") or body.get("input_schema") or body.get("inputSchema")
     is_function = entry.get("type") in (None, "function") or "input_schema" in entry
     name = body.get("name")
     if not (is_function and name and isinstance(name, str)):
