@@ -68,6 +68,19 @@ def test_a_clear_message_gets_its_tools_and_no_others(message, tools):
 @pytest.mark.parametrize(
     "message",
     [
+        "any other such issues in parser.py?",
+        "fix the precious bug in parser.py that I rode past",
+        "parser.py needs to cover the clique case",
+        "in parser.py, why is messages a Message list?",
+    ],
+)
+def test_english_words_are_not_taken_for_other_needs(message):
+    assert {sign.need for sign in needs.detect(message) if sign.strength > needs.HINT} == {"files"}
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
         "sort that out for me would you",
         "write a poem and save it",
         "what does parse_args do",

@@ -121,7 +121,7 @@ def _pairs(words: Sequence[str]) -> Iterator[Sign]:
     for start, word in enumerate(words):
         for need, objects in (entry for form in forms(word) for entry in _vocabulary().verbs.get(form, ())):
             for later in takewhile("about".__ne__, words[start + 1 : start + 1 + _PAIR_REACH]):
-                if not objects.isdisjoint(forms(later)):
+                if not objects.isdisjoint(forms(later)) and set(forms(word)).isdisjoint(forms(later)):
                     yield Sign(need, ASK, f'"{word} … {later}"')
 
 
