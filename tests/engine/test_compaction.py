@@ -74,6 +74,15 @@ def test_compactions_are_rare_free_half_of_the_history_and_unused_tools_leave(wi
     )
 
 
+def test_a_toolset_in_use_stays_whole_so_that_the_next_message_loads_nothing():
+    agent = Agent(window=32_768)
+    agent.turn("edit the file a.py")
+    for number in range(60):
+        agent.turn("go on", read(number))
+    assert compactions(agent) and "write_file" in agent.requests[-1].tools
+    assert "terminal" not in agent.requests[-1].tools
+
+
 def test_threshold_and_protect_settings_are_honoured_from_the_next_message():
     agent = Agent(window=65_536)
     work(agent, 40)

@@ -42,6 +42,14 @@ def test_an_unsure_first_message_gets_the_built_in_tools_and_an_unsure_later_one
     assert agent.turn("hello").tool_names == agent.turn(unsure).tool_names
 
 
+@pytest.mark.parametrize(("turns", "loaded"), [(1, True), (10, False)])
+def test_a_mere_hint_loads_a_tool_only_while_the_conversation_is_cheap_to_read_again(turns, loaded):
+    agent = Agent(window=32_768)
+    work(agent, turns)
+    assert ("todo" in agent.turn("read the plan in src/a.py").tools) is loaded
+    assert "todo" in agent.turn("make a todo list").tools
+
+
 def test_floor_toolsets_are_always_loaded():
     agent = Agent(settings={"floor_toolsets": ["todo"]})
     assert {"todo", "memory"} <= set(agent.turn("hello").tools) & set(work(agent, 14).tools)

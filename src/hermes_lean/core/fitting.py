@@ -110,7 +110,12 @@ class Fitter:
         if draft.view.tools:
             known = {**state.described, **state.offered}
             needed = [*draft.called(plan.kept), *draft.view.forced_tools, *state.fresh_tools[-1:]]
-            welcome = [*state.fresh_tools, *recently_called] + (list(state.offered) if not plan.carry else [])
+            # A built-in toolset in use stays whole. The next message would load its other tools again, and a native
+            # load has the server read the conversation anew.
+            catalog = draft.loader.toolbox.catalog
+            in_use = [catalog.toolset_of(name) for name in recently_called if catalog.is_builtin(name)]
+            siblings = [name for toolset in in_use for name in catalog.toolsets[toolset]]
+            welcome = [*state.fresh_tools, *recently_called, *(siblings if plan.carry else state.offered)]
             draft.loader.lay_out(
                 {name: known[name].why if name in known else "called" for name in needed},
                 {name: known[name].why for name in welcome if name in known},

@@ -15,6 +15,7 @@ from .state import Step
 from .text import paragraphs
 
 _STOCK_PROMPT_SHARE = 1 / 4
+_CHEAP_REREAD = 4_000  # tokens
 _AS_FIRST_MESSAGE = ("first request", "reset", "lean is on")
 
 
@@ -88,11 +89,20 @@ def choose_tools(draft: Draft, route_for: Callable[[Step], Route]) -> None:
         latest = _latest_message(draft)
         _start_cold(draft, route_for(latest) if latest else None)
     elif message and not state.off:
-        route = route_for(message)
-        wanted = {name: route.reasons.get(name, "routed") for name in route.tools} if route.sure else {}
+        wanted = _worth_loading(draft, route_for(message))
         schemas, _ = loader.load({**{n: why for n, why in loader.floor().items() if n not in state.offered}, **wanted})
         message.item.note = draft.policy.voice.quote("hint", schemas)
     _follow_calls(draft)
+
+
+def _worth_loading(draft: Draft, route: Route) -> dict[str, str]:
+    """A native load has the server read the conversation anew, which in a long one a mere hint does not justify."""
+    only_hints_missing = route.hinted.issuperset(set(route.tools).difference(draft.state.offered))
+    costly = not draft.loader.bridging and draft.state.sent - draft.state.sent_fixed > _CHEAP_REREAD
+    wanted = route.tools if route.sure else ()
+    if costly and only_hints_missing:
+        wanted = tuple(name for name in wanted if name not in route.hinted)
+    return {name: route.reasons.get(name, "routed") for name in wanted}
 
 
 def _start_cold(draft: Draft, route: Route | None) -> None:

@@ -31,6 +31,7 @@ class Route:
     confidence: float
     sure: bool
     reasons: Mapping[str, str] = field(default_factory=dict)
+    hinted: frozenset[str] = frozenset()  # those of `tools` that the message only hints at
 
 
 class _Choice(NamedTuple):
@@ -59,7 +60,8 @@ def route(message: str, catalog: Catalog, threshold: float = 0.9, *, media: int 
     reasons: dict[str, str] = {}
     for choice in choices:
         reasons.setdefault(choice.tool, choice.reason)
-    return Route(tuple(reasons), confidence, confidence >= threshold, reasons)
+    hinted = frozenset(reasons).difference(choice.tool for choice in choices if choice.strength > HINT)
+    return Route(tuple(reasons), confidence, confidence >= threshold, reasons, hinted)
 
 
 def opening_tools(route: Route, catalog: Catalog, budget: int) -> list[str]:
