@@ -61,7 +61,7 @@ class Database:
             if not self.path.exists():  # closing any descriptor of the file would drop this process's locks on it
                 os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))  # SQLite gives the WAL the same mode
         connection = sqlite3.connect(
-            self.path or ":memory:", _BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            self.path or ":memory:", timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
         try:
             _switch_to_wal(connection)
