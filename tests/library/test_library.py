@@ -106,6 +106,19 @@ def test_audit_search_and_scripts_take_the_tools_of_a_request():
     )
 
 
+def test_a_scripts_limits_and_archive_are_arguments():
+    kept = {}
+
+    def run(code, **options):
+        code = f"from hermes_tools import fetch_ticket, load_result\n{code}"
+        return run_script(code, ANTHROPIC_TOOLS, lambda *_: "ok", **options)
+
+    assert run("while True: fetch_ticket('7')", calls=3).stopped == "calls"
+    assert run("while True: print('x')", output_bytes=100).stopped == "output"
+    assert run("print('x' * 900)", shown_chars=100, archive=lambda text: kept.update(m1=text) or "m1").archived_as
+    assert run("print(len(load_result('m1')))", load_archived=kept.get).output == "901\n"
+
+
 @pytest.mark.parametrize(
     ("act", "words"),
     [

@@ -21,6 +21,7 @@ from .exchange import Exchange, is_served
 
 Api = Literal["chat", "anthropic", "responses"]
 _FORMAT_NAMES = {"chat": "chat_completions", "anthropic": "anthropic_messages", "responses": "codex_responses"}
+_LIMITS = Limits()
 
 
 class Lean:
@@ -132,10 +133,21 @@ def run_script(
     call: Callable[[str, Json], Any],
     *,
     mode: Literal["sandbox", "strict", "project"] = "sandbox",
-    seconds: float = 300,
+    seconds: float = _LIMITS.seconds,
+    calls: int = _LIMITS.calls,
+    output_bytes: int = _LIMITS.output_bytes,
+    shown_chars: int = _LIMITS.shown_chars,
+    archive: Callable[[str], str] | None = None,
+    load_archived: Callable[[str], str | None] | None = None,
 ) -> ScriptResult:
-    """Run Python `code` that imports `tools` from `hermes_tools`; `call(name, arguments)` carries each call out."""
-    return runner.run_script(code, _tools(tools), call, mode=mode, limits=Limits(seconds=seconds))
+    """Run Python `code` that imports `tools` from `hermes_tools`; `call(name, arguments)` carries each call out.
+
+    `archive(text)` keeps output longer than `shown_chars` and gives its id; `load_archived(id)` serves `load_result`.
+    """
+    limits = Limits(seconds, calls, output_bytes, shown_chars)
+    return runner.run_script(
+        code, _tools(tools), call, mode=mode, limits=limits, archive=archive, load_archived=load_archived
+    )
 
 
 def _tools(entries: Iterable[Json]) -> list[Tool]:
