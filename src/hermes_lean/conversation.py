@@ -245,6 +245,8 @@ class Conversation:
     ) -> tuple[Draft, history.Intake, _InFlight]:
         self.journal.refresh()
         items = self.journal.items
+        if not view.tools:
+            policy = replace(policy, voice=replace(policy.voice, offered=False))
         intake = history.take_in(view.entries, items, host, continuing=view.history_on_server)
         self.journal.add(intake.new.values(), policy.voice.names)
         derived = derive(view, policy, host, self.journal.archive.database.path)

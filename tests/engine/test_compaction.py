@@ -83,6 +83,17 @@ def test_a_toolset_in_use_stays_whole_so_that_the_next_message_loads_nothing():
     assert "terminal" not in agent.requests[-1].tools
 
 
+def test_a_chat_without_tools_is_never_told_to_call_one():
+    agent = Agent()
+    agent.tools = []
+    assert MARKER.search(agent.turn(prose(20_000)).text)
+    assert "has no tool to read the rest" in agent.conversation.take_notices()[0]
+    for number in range(30):
+        agent.turn(prose(300, f"topic{number}"), answer=prose(300))
+    assert compactions(agent) and "more left out" in agent.requests[-1].text
+    assert not any("recall" in request.text for request in agent.requests)
+
+
 def test_threshold_and_protect_settings_are_honoured_from_the_next_message():
     agent = Agent(window=65_536)
     work(agent, 40)

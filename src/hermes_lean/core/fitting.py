@@ -148,12 +148,12 @@ class Fitter:
 
     def _tell_user(self, visible: list[Step]) -> None:
         draft, budget = self.draft, self.draft.budget
+        rest = "can page through the rest" if draft.policy.voice.offered else "has no tool to read the rest"
         for step in visible:
             if step.item.role is Role.USER and step.item.number in self._shortened:
                 self.notices.append(
                     f"Your message (about {step.item.tokens:,} tokens) does not fit the {budget.window:,}-token "
-                    f"window. It is archived whole as {step.item.id}; the model sees its start and end, and can "
-                    "page through the rest."
+                    f"window. It is archived whole as {step.item.id}; the model sees its start and end, and {rest}."
                 )
         if budget.history_share(draft.fixed()) < budget.share(_CRAMPED) and draft.state.fixed_scale:
             self.notices.append(self._diagnosis("Little room is left for the conversation in", fixed_only=True))

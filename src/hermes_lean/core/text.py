@@ -25,6 +25,7 @@ class Voice:
     request_toolset: str = "request_toolset"
     use_tool: str = "use_tool"
     recall: str = "recall"
+    offered: bool = True  # a request without tools gets none of ours, so no text may tell the model to call one
 
     @property
     def names(self) -> tuple[str, str, str]:
@@ -32,7 +33,8 @@ class Voice:
 
     def say(self, key: str, /, **values: object) -> str:
         section, name = key.split(".")
-        template: str = data.load("text")[section][name]
+        texts = data.load("text")
+        template: str = (not self.offered and texts["without_tools"].get(key)) or texts[section][name]
         return template.format(**asdict(self), **values)
 
     def quote(self, source: str, text: str) -> str:
