@@ -16,7 +16,7 @@ class Install(Home):
 
     def __init__(self, cache: Cache, model: Model, *, plugin: bool = True, settings: dict | None = None) -> None:
         super().__init__(model, plugin=False, settings=settings)
-        self.env |= dict.fromkeys(("HERMES_LOCAL_STREAM_STALE_TIMEOUT", "HERMES_API_TIMEOUT"), "7200")
+        self.env.update(HERMES_LOCAL_STREAM_STALE_TIMEOUT="7200", HERMES_API_TIMEOUT="7200")
         shutil.copytree(cache.skills(), self.path / "skills")
         if plugin:
             self.run("hermes-lean", "setup", "--yes")

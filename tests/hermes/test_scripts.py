@@ -274,7 +274,7 @@ def test_a_remote_backend_carries_a_large_result_in_pages(model, tmp_path):
         print(os.environ["HOME"], sum(row["id"] for row in list_rows(count=2_000)))
         import no_such_package""")
     model.play(call)
-    home.chat(["Run the script."], env=env | {"PATH": f"{remote}:{home.env['PATH']}"})
+    home.chat(["Run the script."], env={**env, "PATH": f"{remote}:{home.env['PATH']}"})
 
     outcome = report(model, call)
     assert outcome["output"].startswith(f"{remote} {sum(range(2_000))}\n")

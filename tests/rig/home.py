@@ -139,7 +139,7 @@ class Home:
             encoding="utf-8",
             errors="replace",
             cwd=self.work,
-            env=self.env | (env or {}),
+            env={**self.env, **(env or {})},
             timeout=timeout,
         )
         assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stdout[-3000:]}{done.stderr[-3000:]}"
