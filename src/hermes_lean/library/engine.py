@@ -49,6 +49,7 @@ class Engine:
 
     def policy(self, model: str, api_key: str, client_tools: Collection[str]) -> Policy:
         local, script_name = is_local(self._base_url), self.script_name(client_tools)
+        request_toolset, use_tool, recall = (_free_name(name, client_tools) for name in Voice().names)
         policy = Policy(
             0,
             model=model,
@@ -56,7 +57,7 @@ class Engine:
             settings=self._settings,
             floor=(script_name,) if script_name else (),
             scripts=script_name == SCRIPT_TOOL,
-            voice=Voice(*(_free_name(name, client_tools) for name in Voice().names)),
+            voice=Voice(request_toolset, use_tool, recall),
         )
         served = self._windows.served(self._base_url, model, api_key, local=local) if self._base_url else None
         policy = with_window(policy, served, Belief())
