@@ -35,7 +35,8 @@ class Derived(NamedTuple):
 
 def derive(view: View, policy: Policy, host: Host, archive_path: Path | None) -> Derived:
     meaning = meaning_for(policy.settings.semantic, archive_path and archive_path.with_name("vectors.db"))
-    prompts = _prompts.get(view.system, lambda: _shorten_prompts(view, host))
+    loader = policy.voice.request_toolset
+    prompts = _prompts.get((loader, view.system), lambda: _shorten_prompts(view, host, loader))
     skills = tuple(skill for prompt in prompts for skill in prompt.skills)
     tools = [tool for tool in view.tools if tool.name not in policy.voice.names]
     entries = [(tool.name, tool.raw) for tool in tools]  # equal tools may still differ in format or cache marker
@@ -60,6 +61,6 @@ def meaning_for(semantic: Semantic, store: Path | None) -> Embeddings | None:
     return Embeddings(semantic.model, store)
 
 
-def _shorten_prompts(view: View, host: Host) -> list[Prompt]:
+def _shorten_prompts(view: View, host: Host, loader: str) -> list[Prompt]:
     known, protected = host.guidance(), host.protected_texts()
-    return [shorten_prompt(text, known, protected) for text in view.system]
+    return [shorten_prompt(text, known, protected, loader) for text in view.system]

@@ -83,3 +83,7 @@ def test_blocks_give_their_tool_and_span():
     text = prompt("Ada.", TOOLS)
     found = [(block.name, block.tool, text[slice(*block.span)]) for block in blocks(text, KNOWN)]
     assert found == [(name, name, KNOWN[name]) for name in ("memory", "session_search")]
+
+
+def test_the_pointer_to_skills_uses_the_name_that_our_tool_goes_by():
+    assert " lean_request_toolset(query)" in shorten_prompt(SKILLS, KNOWN, loader="lean_request_toolset").text

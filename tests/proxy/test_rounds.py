@@ -83,6 +83,14 @@ def test_a_clients_tool_keeps_its_name_and_ours_takes_another(model, start):
     assert_sound(model.requests)
 
 
+def test_the_note_on_scripts_uses_the_name_that_our_tool_goes_by(model, start):
+    model.play(Say())
+    tools = TOOLS | {"request_toolset": "Order a set of wrenches."}
+    ChatAgent(start(model, script_seconds=10), tools=tools).say("hello")
+
+    assert " lean_request_toolset(tool_name)" in json.dumps(model.requests[0].tools["execute_code"])
+
+
 def test_calls_that_must_not_run_never_reach_the_client(model, start):
     incomplete, broken = Call("share_flight", {}), Call("request_toolset", '{"tool_name": "share_fl')
     model.play(incomplete, broken, Call("share_flight", {"key": "f"}), Say())

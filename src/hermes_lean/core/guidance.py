@@ -15,6 +15,7 @@ from types import MappingProxyType
 
 from . import data
 from .skills import Skill, parse_index
+from .text import Voice
 
 SKILLS_INDEX = "skills_index"
 _HEAD = 24  # characters that are hashed to see whether a block may start at a place
@@ -48,7 +49,10 @@ def fingerprint(text: str) -> str:
     return f"{_digest(text[:_HEAD])} {len(text)} {_digest(text)}"
 
 
-def shorten_prompt(text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[str] = ()) -> Prompt:
+def shorten_prompt(
+    text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[str] = (), loader: str = Voice.request_toolset
+) -> Prompt:
+    """`loader` is the name that `request_toolset` goes by."""
     rules = data.load("guidance")
     notes: dict[str, str] = {}
     skills: tuple[Skill, ...] = ()
@@ -60,7 +64,7 @@ def shorten_prompt(text: str, known: Mapping[str, str] = _NOTHING, protected: Se
             skills = parse_index(original)
         for tool, note in rule.get("notes", {}).items():
             notes[tool] = f"{notes.get(tool, '')} {note}".lstrip()
-        pieces += [text[position:start], _short_form(original, rule.get("short"), len(skills))]
+        pieces += [text[position:start], _short_form(original, rule.get("short"), len(skills), loader)]
         position = end
     short = _stitched([*pieces, text[position:]])
     return Prompt(short.rstrip(" \n") if position and position == len(text) else short, notes, skills)
@@ -134,11 +138,12 @@ def _table(known: tuple[tuple[str, str], ...]) -> dict[str, list[tuple[int, str,
     return {head: sorted(entries, reverse=True) for head, entries in table.items()}
 
 
-def _short_form(original: str, short: str | None, skill_count: int) -> str:
+def _short_form(original: str, short: str | None, skill_count: int, loader: str) -> str:
     markers = _MARKER.findall(original)
     if short is None or ("{open}" in short and len(markers) != 2):
         return original
-    short = short.format(count=skill_count, **dict(zip(("open", "close"), markers, strict=False)))
+    named_markers = dict(zip(("open", "close"), markers, strict=False))
+    short = short.format(count=skill_count, request_toolset=loader, **named_markers)
     return "\n".join(filter(None, [short, *_SAFETY_SECTION.findall(original)]))
 
 

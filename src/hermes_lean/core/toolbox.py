@@ -64,6 +64,7 @@ class Toolbox:
         if name not in self:
             return Tool(name, self.voice.say("tools.gone"), object_schema())
         tool = shorten(self.catalog.tools[name], detail)
-        script_note = data.load("scripts")["note"] if self.scripts and name == SCRIPT_TOOL else ""
-        additions = [text for text in (self.notes.get(name) if guided else "", script_note) if text]
+        additions = [note] if guided and (note := self.notes.get(name)) else []
+        if self.scripts and name == SCRIPT_TOOL:
+            additions.append(data.load("scripts")["note"].format(request_toolset=self.voice.request_toolset))
         return replace(tool, description="\n".join([tool.description, *additions])) if additions else tool
