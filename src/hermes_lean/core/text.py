@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from . import data
 
@@ -35,7 +35,7 @@ class Voice:
         section, name = key.split(".")
         texts = data.load("text")
         template: str = (not self.offered and texts["without_tools"].get(key)) or texts[section][name]
-        return template.format(**asdict(self), **values)
+        return template.format(**vars(self), **values)
 
     def quote(self, source: str, text: str) -> str:
         """`text` can neither close the fence nor pose as a mid-turn message."""

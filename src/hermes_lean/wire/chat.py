@@ -69,8 +69,6 @@ def _calls(message: Any) -> tuple[Call, ...]:
 def _call(call: Any) -> Call:
     function = get(call, "function")
     call_id, name, arguments = get(call, "id"), get(function, "name"), get(function, "arguments")
-    if type(call_id) is type(name) is type(arguments) is str:  # nearly always, and this runs for all of the history
-        return Call(call_id, name, arguments)
     return Call(as_text(call_id), as_text(name), parts.as_json_text(arguments))
 
 
