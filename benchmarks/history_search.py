@@ -13,15 +13,15 @@ from statistics import mean
 
 from transcripts import rows
 
-from hermes_lean.archive.journal import Journal
-from hermes_lean.archive.store import Archive
-from hermes_lean.conversation import Conversation
-from hermes_lean.core.policy import Policy
+from hermes_lean.archive.conversation_store import Journal
+from hermes_lean.archive.tables import Archive
+from hermes_lean.core.request_context import Policy
 from hermes_lean.core.settings import Semantic, Settings
-from hermes_lean.core.text import without_quotes
-from hermes_lean.derived import meaning_for
-from hermes_lean.host import Host
-from hermes_lean.remembering import Memory
+from hermes_lean.core.wording import without_quotes
+from hermes_lean.engine.conversation import Conversation
+from hermes_lean.engine.host import Host
+from hermes_lean.engine.recall import Memory
+from hermes_lean.engine.shared_cache import meaning_for
 from hermes_lean.wire import FORMATS
 
 CHAT = FORMATS["chat_completions"]

@@ -24,9 +24,9 @@ CONFIG = "plugins: {enabled: [hermes-lean], entries: {hermes-lean: {settings: {w
 IMPORT = """
 import json, logging, pathlib, re, sqlite3, time, typing, dataclasses, asyncio, agent.context_engine
 start = time.process_time()
-import hermes_lean.plugin, hermes_lean.hermes.register
+import hermes_lean.plugin, hermes_lean.hermes.runtime.register
 loaded = time.process_time()
-import hermes_lean.hermes.middleware
+import hermes_lean.hermes.runtime.middleware
 print(json.dumps([(loaded - start) * 1000, (time.process_time() - loaded) * 1000]))
 """
 

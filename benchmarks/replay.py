@@ -15,11 +15,11 @@ from pathlib import Path
 import tiktoken
 from transcripts import identifiers, plain_text, requests_in, rows, tools_of, used_by_calls
 
-from hermes_lean.archive.journal import Journal
-from hermes_lean.archive.store import Archive
-from hermes_lean.conversation import Conversation
-from hermes_lean.core.policy import Policy
-from hermes_lean.host import Host
+from hermes_lean.archive.conversation_store import Journal
+from hermes_lean.archive.tables import Archive
+from hermes_lean.core.request_context import Policy
+from hermes_lean.engine.conversation import Conversation
+from hermes_lean.engine.host import Host
 from hermes_lean.wire import FORMATS
 
 SYSTEM = {"role": "system", "content": "You are a coding agent. Read before you edit, and run the tests. " * 60}

@@ -16,8 +16,8 @@ from statistics import mean
 
 from tool_search import catalog_of, mcp_tools, rows
 
-from hermes_lean.core.catalog import Catalog
-from hermes_lean.core.routing import opening_tools, route
+from hermes_lean.core.tools.catalog import Catalog
+from hermes_lean.core.tools.routing import opening_tools, route
 from hermes_lean.wire.view import Tool
 
 EVERYDAY = {

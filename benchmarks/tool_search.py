@@ -13,9 +13,9 @@ from pathlib import Path
 from statistics import mean
 
 from hermes_lean.backends.embeddings import Embeddings
-from hermes_lean.core.catalog import Catalog
-from hermes_lean.core.routing import route
 from hermes_lean.core.settings import Semantic
+from hermes_lean.core.tools.catalog import Catalog
+from hermes_lean.core.tools.routing import route
 from hermes_lean.wire.view import Tool
 
 SETS = {

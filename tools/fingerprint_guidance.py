@@ -12,7 +12,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from hermes_lean.core.guidance import fingerprint
+from hermes_lean.core.prompt.guidance import fingerprint
 
 PACKAGE = Path(__file__).resolve().parents[1] / "src/hermes_lean"
 TARGET = PACKAGE / "core/data/fingerprints.toml"

@@ -7,7 +7,7 @@ __all__ = ["Lean", "LeanError", "Turn", "audit", "run_script", "search_tools"]
 
 TYPE_CHECKING = False  # `typing` is slow to import, and every start of Hermes comes through here
 if TYPE_CHECKING:
-    from .core.errors import LeanError
+    from .errors import LeanError
     from .library.api import Lean, Turn, audit, run_script, search_tools
 else:
 

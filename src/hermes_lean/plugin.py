@@ -12,7 +12,7 @@ from .hermes import switched_off
 def register(ctx: Any) -> None:
     ctx.register_cli_command("lean", "Set up and inspect hermes-lean", _add_commands, _run_command)
     if not switched_off():
-        from .hermes.register import register as connect
+        from .hermes.runtime.register import register as connect
 
         connect(ctx)
 

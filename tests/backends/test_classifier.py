@@ -6,8 +6,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from hermes_lean.backends.classifier import classify
-from hermes_lean.core.catalog import Catalog
 from hermes_lean.core.settings import Endpoint
+from hermes_lean.core.tools.catalog import Catalog
 from hermes_lean.wire.view import Tool
 
 CATALOG = Catalog([Tool(name, "A private description.", {}) for name in ("terminal", "read_file", "web_search")])

@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from hermes_lean.backends.embeddings import Embeddings, Encoder
-from hermes_lean.core.catalog import Catalog
-from hermes_lean.core.errors import LeanError
-from hermes_lean.core.routing import route
+from hermes_lean.core.prompt.skills import Skill, SkillIndex
 from hermes_lean.core.settings import Semantic
-from hermes_lean.core.skills import Skill, SkillIndex
+from hermes_lean.core.tools.catalog import Catalog
+from hermes_lean.core.tools.routing import route
+from hermes_lean.errors import LeanError
 from hermes_lean.wire.view import Tool
 
 PASSAGES = ["The physician prescribed antibiotics.", "Freight trains run at night. \ud83d"]

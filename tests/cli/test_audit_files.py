@@ -12,8 +12,8 @@ from rig import Mcp
 
 from hermes_lean.cli import main
 from hermes_lean.cli.audit_page import write_page
-from hermes_lean.core.audit import ESTIMATE, Origin, audit
-from hermes_lean.core.audit_advice import History, Switches, advise
+from hermes_lean.hermes.recording.advice import History, Switches, advise
+from hermes_lean.reports.audit import ESTIMATE, Origin, audit
 
 ENTRIES = Mcp(54).entries()
 ENTRIES[7]["description"] *= 30

@@ -2,7 +2,7 @@ import pytest
 
 from hermes_lean.cli import files
 from hermes_lean.cli.files import read_json, read_text
-from hermes_lean.core.errors import LeanError
+from hermes_lean.errors import LeanError
 
 
 @pytest.fixture

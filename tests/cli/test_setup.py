@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hermes_lean.cli import main
-from hermes_lean.hermes import locate, yaml_text
+from hermes_lean.hermes import locate
 from hermes_lean.hermes.config import ABSENT, updated
+from hermes_lean.hermes.setup import yaml_edit
 
 MINE = """\
 # my own note
@@ -257,5 +258,5 @@ _TREES = st.recursive(_LEAVES, lambda inner: st.dictionaries(_NAMES, inner), max
 )
 def test_any_key_can_be_set_or_removed_in_any_style(tree, key, value, flow):
     tree = json.loads(json.dumps(tree))  # or equal lists become anchors
-    edited = yaml_text.with_value(yaml.safe_dump(tree, default_flow_style=flow), key, value)
+    edited = yaml_edit.with_value(yaml.safe_dump(tree, default_flow_style=flow), key, value)
     assert (yaml.safe_load(edited) or {}) == updated(tree, key, value)

@@ -4,7 +4,7 @@ import sys
 
 from rig import Mcp
 
-from hermes_lean.hermes.scratch import DUMMY, Scratch, disarmed
+from hermes_lean.hermes.recording.scratch_home import DUMMY, Scratch, disarmed
 
 SECRET = "sk-live-0123456789abcdefghijklmn"
 

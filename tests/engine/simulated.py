@@ -6,12 +6,12 @@ from rig import Call, Request, Say
 from rig.replies import BUILDERS, Usage
 from rig.request import ANTHROPIC, CHAT, RESPONSES
 
-from hermes_lean.archive.journal import Journal
-from hermes_lean.archive.store import Archive
-from hermes_lean.conversation import Conversation
-from hermes_lean.core.policy import Policy
+from hermes_lean.archive.conversation_store import Journal
+from hermes_lean.archive.tables import Archive
+from hermes_lean.core.request_context import Policy
 from hermes_lean.core.settings import strict_settings
-from hermes_lean.host import Host
+from hermes_lean.engine.conversation import Conversation
+from hermes_lean.engine.host import Host
 from hermes_lean.wire import FORMATS
 
 ALL_FORMATS = [CHAT, ANTHROPIC, RESPONSES]

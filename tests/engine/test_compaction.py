@@ -10,8 +10,8 @@ from engine.simulated import ALL_FORMATS, Agent, prose, read, work
 from rig import Call, Fail, Parallel, Request, Say
 from rig.request import CHAT
 
-from hermes_lean.core.errors import WindowTooSmall
-from hermes_lean.core.text import MARKER, without_quotes
+from hermes_lean.core.wording import MARKER, without_quotes
+from hermes_lean.errors import WindowTooSmall
 from hermes_lean.wire import FORMATS
 
 CHATTER = [

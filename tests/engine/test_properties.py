@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rig import Call, Parallel, Request, Say
 
-from hermes_lean.core import compaction, history
-from hermes_lean.core.text import Voice
-from hermes_lean.host import Host
+from hermes_lean.core.history import compaction, matching
+from hermes_lean.core.wording import Voice
+from hermes_lean.engine.host import Host
 from hermes_lean.wire import FORMATS
 from hermes_lean.wire.view import Edit, Edits
 
@@ -84,7 +84,7 @@ def test_every_cut_point_keeps_calls_with_their_results(api_mode, turns):
     agent.history.append(("user", "the end"))
     wire_format, body, items = FORMATS[api_mode], agent.body(), []
     view = wire_format.read(body)
-    steps = history.take_in(view.entries, items, Host()).steps
+    steps = matching.take_in(view.entries, items, Host()).steps
 
     cuts = [[steps[anchor]] * (anchor < start) + steps[start:] for start, anchor in compaction.cut_points(steps)]
     planned = [

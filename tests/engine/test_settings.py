@@ -2,9 +2,9 @@ import pytest
 from engine.simulated import Agent, prose, work
 from rig import Say
 
-from hermes_lean.core.errors import LeanError
 from hermes_lean.core.settings import Settings, is_local, read_settings
-from hermes_lean.derived import meaning_for
+from hermes_lean.engine.shared_cache import meaning_for
+from hermes_lean.errors import LeanError
 
 
 @pytest.mark.parametrize(
@@ -66,8 +66,8 @@ def test_with_meaning_a_question_in_other_words_brings_the_answer_back(monkeypat
         def similarities(self, query, passages):
             return [0.8 if "automobile" in query and "sedan" in passage else 0.1 for passage in passages]
 
-    for module in ("derived", "remembering"):
-        monkeypatch.setattr(f"hermes_lean.{module}.meaning_for", lambda *_, shared=Likeness(): shared)  # noqa: B008
+    for module in ("shared_cache", "recall"):
+        monkeypatch.setattr(f"hermes_lean.engine.{module}.meaning_for", lambda *_, shared=Likeness(): shared)  # noqa: B008
     agent = Agent()
     agent.turn("Go ahead.", answer=f"We rented the green sedan for the week.\n{prose(200)}")
     work(agent, 12)

@@ -10,10 +10,10 @@ from rig import Call, Fail
 
 from hermes_lean.backends.probes import Served, probe_server
 from hermes_lean.backends.windows import Belief, Windows, with_window
-from hermes_lean.core.overflow import Overflow, read_overflow
-from hermes_lean.core.policy import Policy
+from hermes_lean.core.request_context import Policy
 from hermes_lean.core.settings import Settings
 from hermes_lean.core.tokens import estimate
+from hermes_lean.core.window.overflow import Overflow, read_overflow
 
 LLAMA_CPP = {"type": "exceed_context_size_error", "message": "too long", "n_prompt_tokens": 33056, "n_ctx": 32768}
 OLLAMA_SHOW = {"model_info": {"qwen3.context_length": 131_072}, "capabilities": ["completion", "tools"]}

@@ -2,9 +2,9 @@
 
 from rig import Python
 
-from hermes_lean.core.guidance import blocks, shorten_prompt
-from hermes_lean.core.schemas import Detail, shorten
+from hermes_lean.core.prompt.guidance import blocks, shorten_prompt
 from hermes_lean.core.tokens import estimate, tool_tokens
+from hermes_lean.core.tools.short_schema import Detail, shorten
 from hermes_lean.hermes import guidance_texts
 from hermes_lean.wire import detect
 

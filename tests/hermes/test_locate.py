@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from hermes_lean.core.errors import LeanError
+from hermes_lean.errors import LeanError
 from hermes_lean.hermes.locate import find_hermes
 
 VENV = Path(sys.prefix)

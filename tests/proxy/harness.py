@@ -12,7 +12,7 @@ import openai
 import uvicorn
 
 from hermes_lean.core.settings import strict_settings
-from hermes_lean.library.engine import Engine
+from hermes_lean.library.service import Engine
 from hermes_lean.proxy.app import Proxy
 from hermes_lean.proxy.server import listen
 from hermes_lean.proxy.upstream import Upstream

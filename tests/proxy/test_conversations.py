@@ -9,7 +9,7 @@ import pytest
 from proxy.harness import ChatAgent, assert_prefix_holds, assert_sound
 from rig import Call, Say
 
-from hermes_lean.archive.store import Archive
+from hermes_lean.archive.tables import Archive
 
 LONG_ANSWER = (
     "The first shipment left the harbour on Monday, and the second one follows as soon as its papers are signed."

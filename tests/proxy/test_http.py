@@ -10,10 +10,10 @@ import pytest
 from proxy.harness import AnthropicAgent, ChatAgent, chat_body
 from rig import Call, Fail, Say
 
-from hermes_lean.conversation import Conversation
-from hermes_lean.core import planner
+from hermes_lean.core.planning import planner
+from hermes_lean.engine.conversation import Conversation
 from hermes_lean.proxy import body, relay
-from hermes_lean.proxy.guard import Guard
+from hermes_lean.proxy.access import Guard
 from hermes_lean.proxy.upstream import Upstream
 
 CHAT = "/v1/chat/completions"

@@ -6,7 +6,7 @@ import pytest
 from proxy.harness import TOOLS, AnthropicAgent, ChatAgent, ForgetfulAgent, assert_prefix_holds, assert_sound
 from rig import Call, Parallel, Say
 
-from hermes_lean.archive.store import Archive
+from hermes_lean.archive.tables import Archive
 
 BRIDGE = {"loading": "bridge"}
 

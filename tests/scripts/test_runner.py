@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from hermes_lean.core.errors import ArchiveError, LeanError, SettingsError
+from hermes_lean.errors import ArchiveError, LeanError, SettingsError
 from hermes_lean.scripts import Limits, SandboxScript, ToolCall, run_script
 from hermes_lean.wire.view import Tool
 

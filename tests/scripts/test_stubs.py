@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hermes_lean.core.data import load
-from hermes_lean.core.signatures import exported_names, signature
 from hermes_lean.core.tokens import estimate
+from hermes_lean.core.tools.signatures import exported_names, signature
 from hermes_lean.scripts.stubs import module_source
 from hermes_lean.wire.view import Tool
 

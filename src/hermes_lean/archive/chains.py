@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from ..wire.view import Json
-from .store import Archive
+from .tables import Archive
 
 _MOST_CANDIDATES = 256
 _HEADS = "SELECT name, asked, tip, reply, has_tools FROM heads JOIN conversations ON id = heads.conversation"

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..core.errors import ArchiveError
+from ..errors import ArchiveError
 from .migrations import migrate
 
 _BUSY_SECONDS = 3.0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from ..core.errors import ArchiveError
+from ..errors import ArchiveError
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (

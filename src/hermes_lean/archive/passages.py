@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from ..core.recall import passage_spans
-from ..core.words import fts_query, indexable, terms
+from ..core.history.passages import passage_spans
+from ..core.language.words import fts_query, indexable, terms
 
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 _MOST_TERMS = 32

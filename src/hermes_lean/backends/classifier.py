@@ -7,12 +7,12 @@ import logging
 import re
 
 from ..core import data
-from ..core.catalog import Catalog
-from ..core.message import unwrap
-from ..core.routing import Route
+from ..core.language.message_kind import unwrap
 from ..core.settings import Endpoint
+from ..core.tools.catalog import Catalog
+from ..core.tools.routing import Route
 from ..wire.view import Json
-from .web import Unreachable, complete
+from .http_json import Unreachable, complete
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from ..core.settings import is_local
 from ..wire.parts import as_count, as_list, as_text, get
-from .web import Unreachable, fetch_json
+from .http_json import Unreachable, fetch_json
 
 OLLAMA = "Ollama"
 _ADVICE = {

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ..core.settings import Endpoint
 from ..core.state import Item, Summary
-from ..core.text import Voice, one_line
 from ..core.tokens import estimate, fitting_length
-from . import web
+from ..core.wording import Voice, one_line
+from . import http_json
 from .probes import probe_server
 
 Complete = Callable[[str, int, float], str]  # prompt, output tokens, seconds
@@ -22,7 +22,7 @@ def through(endpoint: Endpoint, api_key: str) -> tuple[Complete, int]:
     """A way to ask the endpoint, and its window."""
 
     def complete(prompt: str, tokens: int, _seconds: float) -> str:
-        return web.complete(
+        return http_json.complete(
             endpoint, api_key, {"messages": [{"role": "user", "content": prompt}], "max_tokens": tokens}
         )
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass, replace
 
-from ..core.policy import Policy
+from ..core.request_context import Policy
 from .probes import OLLAMA, Served, probe_server
 
 _UNKNOWN_WINDOW = 65_536

@@ -13,7 +13,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from ..core.errors import LeanError
+from ..errors import LeanError
 
 # Command: (module, help).
 COMMANDS = {

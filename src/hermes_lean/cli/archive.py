@@ -8,13 +8,13 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 from .queries import positive, printable
 from .stored import add_archive_arguments, named, open_archive, when
 
 if TYPE_CHECKING:
-    from ..archive.journal import Journal
-    from ..archive.store import Archive, Listed
+    from ..archive.conversation_store import Journal
+    from ..archive.tables import Archive, Listed
     from ..core.state import Item
 
 
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _journal(archive: Archive, listed: Listed) -> Journal:
-    from ..archive.journal import Journal
+    from ..archive.conversation_store import Journal
 
     journal = Journal(archive, listed.name)
     journal.refresh()
@@ -109,7 +109,7 @@ def _search(archive: Archive, args: argparse.Namespace) -> None:
 
 
 def _show(archive: Archive, args: argparse.Namespace) -> None:
-    from ..core.recall import item_number
+    from ..core.history.passages import item_number
 
     journal = _journal(archive, named(archive, args.conversation))
     if args.id is None:

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 from .files import read_json
 from .queries import positive
 from .terminal import add_hermes_arguments, recording
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..core.audit_diff import difference
+    from ..reports.diff import difference
     from .audit_page import write_page
     from .audit_text import show_difference, show_report
 
@@ -64,9 +64,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _of_file(args: argparse.Namespace) -> Json:
-    from ..backends.tokenizers import open_counter
-    from ..core.audit import audit
-    from ..core.audit_saved import saved_request
+    from ..reports.audit import audit
+    from ..reports.saved_requests import saved_request
+    from ..reports.tokenizers import open_counter
 
     if any(getattr(args, option) for option in _FOR_HERMES_ONLY):
         raise LeanError("--platform, --all-tools, --toolsets, --hermes, --profile and --no-mcp do not apply to a file")
@@ -80,9 +80,9 @@ def _of_file(args: argparse.Namespace) -> Json:
 
 
 def _of_hermes(args: argparse.Namespace) -> Json:
-    from ..backends.tokenizers import open_counter, server_counter
-    from ..hermes.recording import Installation, Job
-    from ..hermes.reports import audit_installation
+    from ..hermes.recording.audit import audit_installation
+    from ..hermes.recording.installation import Installation, Job
+    from ..reports.tokenizers import open_counter, server_counter
 
     installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp, window=args.window)
     endpoint = installation.endpoint

@@ -6,7 +6,7 @@ import base64
 import hashlib
 from pathlib import Path
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 from ..wire.view import Json
 
 _PARTS = Path(__file__).with_name("page")

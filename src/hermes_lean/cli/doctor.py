@@ -14,8 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..hermes.diagnosis import diagnose
-    from ..hermes.recording import Installation
+    from ..hermes.recording.doctor import diagnose
+    from ..hermes.recording.installation import Installation
 
     installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
     with recording(installation):

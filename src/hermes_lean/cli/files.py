@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 from ..wire.parts import nesting
 
 MAX_BYTES = 256 * 1024 * 1024

@@ -10,12 +10,12 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 from .queries import positive
 
 if TYPE_CHECKING:
     from ..core.settings import Settings
-    from ..proxy.guard import Guard
+    from ..proxy.access import Guard
 
 _TOKEN_VARIABLE = "HERMES_LEAN_PROXY_TOKEN"
 _TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)
@@ -37,8 +37,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..hermes.locate import find_home
-    from ..hermes.stored_sessions import archive_path
-    from ..library.engine import Engine
+    from ..hermes.state_db import archive_path
+    from ..library.service import Engine
     from ..proxy.app import Proxy
     from ..proxy.server import listen, serve
     from ..proxy.upstream import Upstream
@@ -65,7 +65,7 @@ def _port(text: str) -> int:
 
 
 def _guard(args: argparse.Namespace) -> Guard:
-    from ..proxy.guard import Guard, is_loopback
+    from ..proxy.access import Guard, is_loopback
 
     token, exposed = os.environ.get(_TOKEN_VARIABLE, "").strip(), not is_loopback(args.host)
     if exposed and not token:

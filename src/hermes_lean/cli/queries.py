@@ -7,11 +7,11 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 from .files import read_json, read_text
 
 if TYPE_CHECKING:
-    from ..core.catalog import Catalog
+    from ..core.tools.catalog import Catalog
 
 
 def add_query_arguments(parser: argparse.ArgumentParser, noun: str, top: int | None) -> None:
@@ -41,15 +41,15 @@ def texts(args: argparse.Namespace) -> list[str]:
 
 def load_catalog(args: argparse.Namespace) -> Catalog:
     from ..backends.embeddings import Embeddings
-    from ..core.catalog import Catalog
     from ..core.settings import Semantic
+    from ..core.tools.catalog import Catalog
     from ..wire import read_tools
 
     toolsets: dict[str, str] = {}
     if args.tools:
         entries = _tool_entries(read_json(args.tools))
     else:
-        from ..hermes.recording import stock_tools
+        from ..hermes.recording.installation import stock_tools
 
         entries, toolsets = stock_tools(args.hermes, args.profile)
     if not (tools := read_tools(entries)):

@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..core.routing import opening_tools, route
+    from ..core.tools.routing import opening_tools, route
 
     messages = texts(args)
     catalog = load_catalog(args)

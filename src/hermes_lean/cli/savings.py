@@ -11,8 +11,8 @@ from .queries import positive, printable
 from .stored import add_archive_arguments, named, open_archive, when
 
 if TYPE_CHECKING:
-    from ..core.accounting import Record
-    from ..core.savings import Savings
+    from ..core.state import Record
+    from ..reports.savings import Savings
 
 _ROWS = {
     "requests": "Requests",
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..core.savings import add_up
+    from ..reports.savings import add_up
 
     archive = open_archive(args)
     chosen = [named(archive, args.conversation)] if args.conversation else archive.conversations()

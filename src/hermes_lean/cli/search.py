@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from .queries import add_query_arguments, load_catalog, printable, texts
 
 if TYPE_CHECKING:
-    from ..core.index import Hit
+    from ..core.language.index import Hit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

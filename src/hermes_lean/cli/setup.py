@@ -6,11 +6,11 @@ import argparse
 import json
 from typing import TYPE_CHECKING, Any
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 from .terminal import Page, add_hermes_arguments
 
 if TYPE_CHECKING:
-    from ..hermes.setup import Plan
+    from ..hermes.setup.plan import Plan
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,10 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..hermes.changes import is_enabled
     from ..hermes.locate import find_hermes, find_home
-    from ..hermes.plugin_folders import conflicts
-    from ..hermes.setup import plan_setup, plan_undo
+    from ..hermes.setup.changes import is_enabled
+    from ..hermes.setup.plan import plan_setup, plan_undo
+    from ..hermes.setup.plugin_folders import conflicts
 
     home, page = find_home(args.profile), Page()
     if args.undo:
@@ -50,9 +50,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _show(plan: Plan, page: Page, undo: bool) -> None:
-    from ..hermes.changes import ENGINE
     from ..hermes.config import ABSENT
-    from ..hermes.plugin_folders import link_folder
+    from ..hermes.setup.changes import ENGINE
+    from ..hermes.setup.plugin_folders import link_folder
 
     def shown(value: Any) -> str:
         return "(not set)" if value is ABSENT else json.dumps(value, ensure_ascii=False, default=str)

@@ -7,10 +7,10 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 
 if TYPE_CHECKING:
-    from ..archive.store import Archive, Listed
+    from ..archive.tables import Archive, Listed
 
 
 def add_archive_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,9 +20,9 @@ def add_archive_arguments(parser: argparse.ArgumentParser) -> None:
 
 def open_archive(args: argparse.Namespace) -> Archive:
     """Looking creates nothing: where there is no archive yet, an empty one stands in."""
-    from ..archive.store import Archive
+    from ..archive.tables import Archive
     from ..hermes.locate import find_home
-    from ..hermes.stored_sessions import archive_path
+    from ..hermes.state_db import archive_path
 
     if args.archive and not args.archive.is_file():
         raise LeanError(f"there is no archive at {args.archive}")

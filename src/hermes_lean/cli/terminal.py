@@ -14,7 +14,7 @@ from .queries import printable
 if TYPE_CHECKING:
     from rich.segment import Segment
 
-    from ..hermes.recording import Installation
+    from ..hermes.recording.installation import Installation
 
 WIDTH = 80
 _BAR = 14

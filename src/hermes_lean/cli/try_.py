@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 from .terminal import Page, add_hermes_arguments, recording, share
 
 if TYPE_CHECKING:
@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..hermes.recording import Installation, Job
-    from ..hermes.reports import audit_recording, differences_from_real
+    from ..hermes.recording.audit import audit_recording, differences_from_real
+    from ..hermes.recording.installation import Installation, Job
 
     job = Job(" ".join(args.message))
     if not job.message.strip():
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _parts(report: Json) -> dict[str, int]:
-    from ..core.audit_prompt import OWN, SKILLS
+    from ..reports.prompt_blocks import OWN, SKILLS
 
     own, skills = (sum(b["tokens"] for b in report["blocks_breakdown"] if b["kind"] == kind) for kind in (OWN, SKILLS))
     tokens = report["tokens"]

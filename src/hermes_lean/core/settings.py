@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from .errors import SettingsError
+from ..errors import SettingsError
 
 SMALL_WINDOW = 32_768
 COMPACT_WINDOW = 131_072

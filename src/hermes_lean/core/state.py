@@ -90,6 +90,22 @@ class Summary(NamedTuple):
 
 
 @dataclass
+class Record:
+    """One request. Sizes are estimates; `prompt`, `cached` and `output` are the server's, and 0 where it gave none."""
+
+    model: str
+    sent: int
+    fresh: int  # what a prefix cache cannot have
+    stock: int
+    stock_fresh: int
+    cache_break: str = ""
+    extra_turn: str = ""  # the model spent this request on our tools alone: "loading" or "recall"
+    prompt: int = 0
+    cached: int = 0
+    output: int = 0
+
+
+@dataclass
 class State:
     model: str = ""
     loading: str = ""  # empty until the first request

@@ -14,6 +14,13 @@ _LM_STUDIO = ("lmstudio", "lm-studio", "lm_studio")
 
 
 @dataclass(frozen=True)
+class Model:
+    name: str
+    base_url: str
+    provider: str
+
+
+@dataclass(frozen=True)
 class ModelEndpoint:
     model: str
     provider: str

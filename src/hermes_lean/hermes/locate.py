@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from string import Template
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 
 _PYTHON_NAME = re.compile(r"python[\d.]*(\.exe)?", re.IGNORECASE)
 _IN_A_FOLDER = [

@@ -8,16 +8,16 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from ..core import audit as auditing
-from ..core.catalog import Catalog
-from ..core.errors import LeanError
 from ..core.settings import strict_settings
+from ..core.tools.catalog import Catalog
+from ..errors import LeanError
+from ..reports import audit as auditing
 from ..scripts import Limits, ScriptResult, runner
 from ..wire import detect, read_tools
 from ..wire.rounds import ROUNDS
 from ..wire.view import Json, Tool
-from .engine import MOST_ROUNDS, Engine
 from .exchange import Exchange, is_served
+from .service import MOST_ROUNDS, Engine
 
 Api = Literal["chat", "anthropic", "responses"]
 _FORMAT_NAMES = {"chat": "chat_completions", "anthropic": "anthropic_messages", "responses": "codex_responses"}

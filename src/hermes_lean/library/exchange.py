@@ -9,14 +9,14 @@ from dataclasses import replace
 
 from ..archive.chains import Head
 from ..core import data
-from ..core.bridge import read_json
+from ..core.loading.bridge import read_json
 from ..wire.parts import as_text
 from ..wire.rounds import Rounds
 from ..wire.view import Call, Entry, Json, Role, Usage
-from .engine import Engine
-from .hidden import response_anchor, restore, script_anchor, server_id
-from .scripting import Run, script_of, script_tool
-from .trail import Trail
+from .hidden_rounds import response_anchor, restore, script_anchor, server_id
+from .history_hash import Trail
+from .paused_scripts import Run, script_of, script_tool
+from .service import Engine
 
 EXTRA_FIELD = "hermes_lean"
 

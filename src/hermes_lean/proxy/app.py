@@ -18,15 +18,15 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from .. import __version__
-from ..library.engine import Engine
 from ..library.exchange import Exchange, is_served
+from ..library.service import Engine
 from ..wire.rounds import ROUNDS, Rounds
+from .access import Guard
 from .advertise import advertised, describes_models
 from .body import parse, read_body
-from .boundary import Boundary
 from .client import Client
 from .errors import Refusal
-from .guard import Guard
+from .fail_open import Boundary
 from .relay import Habits, Relay
 from .upstream import Upstream, api_key_of, passed, scope_of
 

@@ -16,9 +16,9 @@ from ..library.exchange import Exchange
 from ..wire.chat import Chat
 from ..wire.view import Json
 from . import sse
-from .boundary import Boundary
 from .client import Client
 from .errors import Refusal
+from .fail_open import Boundary
 from .streams import STREAMS, StreamFailed
 from .streams.base import as_object
 from .upstream import RawHeaders, passed

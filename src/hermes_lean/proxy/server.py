@@ -8,7 +8,7 @@ import socket
 
 import uvicorn
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 from .app import Proxy
 
 _GRACE_SECONDS = 5

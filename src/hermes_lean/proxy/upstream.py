@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 import httpx
 from starlette.requests import Request
 
-from ..core.errors import LeanError
 from ..core.settings import is_local
+from ..errors import LeanError
+from .access import TOKEN_HEADER
 from .errors import Refusal
-from .guard import TOKEN_HEADER
 
 RawHeaders = list[tuple[bytes, bytes]]
 

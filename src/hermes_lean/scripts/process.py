@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import IO, Any
 
 from ..core.data import load
-from ..core.errors import LeanError
+from ..errors import LeanError
 from ..wire.view import Json
 from . import child
-from .ledger import Ledger
 from .result import ScriptResult
 from .rpc import LoadResult, Refused, ToolCall, parsed
+from .run_log import Ledger
 from .server import Server
 from .stubs import module_source
 

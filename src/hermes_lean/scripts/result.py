@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 from typing import Literal
 
 from ..core.data import load
-from ..core.errors import SettingsError
+from ..errors import SettingsError
 from ..wire.view import Json
 
 Mode = Literal["project", "strict", "sandbox"]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.data import load
-from ..core.errors import LeanError
+from ..errors import LeanError
 from ..wire.view import Json
 
 

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from typing import Any, get_args
 
-from ..core.errors import SettingsError
+from ..errors import SettingsError
 from ..wire.view import Json, Tool
-from .ledger import Archive, Ledger, LoadArchived
 from .process import run_in_process
 from .result import Limits, Mode, ScriptResult
 from .rpc import ToolCall, error_reply
+from .run_log import Archive, Ledger, LoadArchived
 from .sandbox import SandboxScript
 
 

@@ -11,11 +11,11 @@ from contextlib import ExitStack, suppress
 from types import ModuleType
 from typing import Any
 
-from ..core.errors import LeanError
+from ..errors import LeanError
 from ..wire.view import Json, Tool
-from .ledger import Archive, Ledger, LoadArchived
 from .result import Limits, ScriptResult, Stop
 from .rpc import LoadResult, ToolCall, decode, error_reply, parsed
+from .run_log import Archive, Ledger, LoadArchived
 from .stubs import module_source
 
 _PREAMBLE = "from _hermes_transport import send as _send\nToolError = RuntimeError"

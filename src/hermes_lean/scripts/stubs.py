@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from ..core.signatures import Parameter, exported_names, function
+from ..core.tools.signatures import Parameter, exported_names, function
 from ..wire.view import Tool
 
 _SUMMARY_CHARS = 200

@@ -1,0 +1,1 @@
+"""What is kept of the messages when they no longer all fit."""

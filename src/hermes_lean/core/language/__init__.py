@@ -1,0 +1,1 @@
+"""Reading natural language: words, search, and what a message asks for."""

@@ -1,0 +1,133 @@
+"""Search over named descriptions: BM25 on their words, blended with their meaning once a model is ready."""
+
+from __future__ import annotations
+
+import heapq
+import sqlite3
+import threading
+import weakref
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple, Protocol
+
+from .. import data
+from .words import ends, fts_query, spelled_out, terms
+
+_WEIGHTS = "3.0, 1.0, 1.0, 0.5"  # of Document's columns
+_WORD_WEIGHT, _MEANING_WEIGHT = 0.6, 0.7
+_WEAK_MATCH = 16  # a BM25 score: about two rare words
+_LONGEST_PASSAGE = 200  # what follows a description's opening blurs its meaning
+_LONGEST_TEXT = 2_000
+_WORDS_KEPT = 2_000
+
+
+class Meaning(Protocol):
+    def prepare(self, passages: Sequence[str]) -> None:
+        """Start to index these, and return at once."""
+
+    def similarities(self, query: str, passages: Sequence[str]) -> Sequence[float | None]:
+        """The cosine of each passage to the query. None for one that is not indexed yet; never waits for those."""
+
+
+class Document(NamedTuple):
+    name: str
+    group: str
+    description: str
+    details: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    name: str
+    score: float  # comparable within one search only
+    words: frozenset[str] = frozenset()  # the query's words that its name, group or description has
+    name_words: frozenset[str] = frozenset()  # those of them that are in its name
+    similarity: float | None = None
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(data.load("words")[name].split())
+
+
+def telling_terms(text: str) -> list[str]:
+    filler = word_list("filler")
+    return [term for term in terms(ends(text, _LONGEST_TEXT)) if term not in filler]
+
+
+class Index:
+    """Safe to share between threads."""
+
+    def __init__(self, documents: dict[str, Document], meaning: Meaning | None = None) -> None:
+        self._names = list(documents)
+        self._meaning = meaning
+        self._passages = _passages(documents.values()) if meaning else []
+        if meaning:
+            meaning.prepare(self._passages)
+        self._lock = threading.Lock()
+        self._known_holders: dict[str, frozenset[int]] = {}
+        self._db = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, self._db.close)
+        self._db.execute(
+            "CREATE VIRTUAL TABLE docs USING fts5(name, family, description, details,"
+            " tokenize='porter unicode61 remove_diacritics 2')"
+        )
+        self._db.executemany(
+            "INSERT INTO docs(rowid, name, family, description, details) VALUES (?, ?, ?, ?, ?)",
+            (
+                (row, *(" ".join(telling_terms(column)) for column in document))
+                for row, document in enumerate(documents.values())
+            ),
+        )
+        self._db.commit()
+
+    def search(self, text: str, limit: int, among: Collection[str] | None = None) -> list[Hit]:
+        words = list(dict.fromkeys(telling_terms(text)))
+        query = fts_query(" ".join(words))
+        scores = dict(self._rows(f"SELECT rowid, -bm25(docs, {_WEIGHTS}) FROM docs WHERE docs MATCH ?", query))
+        top = max(scores.values(), default=1.0)
+        if similarities := self._similarities(text):
+            # Where even the best match of words is weak, meaning decides.
+            weight = _WORD_WEIGHT / (top + _WEAK_MATCH)
+            scores = {row: weight * scores.get(row, 0) + _MEANING_WEIGHT * near for row, near in similarities.items()}
+        else:
+            scores = {row: score / top for row, score in scores.items()}
+        rows = [row for row in scores if among is None or self._names[row] in among]
+        best = heapq.nlargest(limit, rows, key=scores.__getitem__)
+        anywhere, in_name = (self._having(words, columns, best) for columns in ("name family description", "name"))
+        return [Hit(self._names[row], scores[row], anywhere[row], in_name[row], similarities.get(row)) for row in best]
+
+    def _similarities(self, text: str) -> dict[int, float]:
+        """All or none, since a ranking of the indexed part would favour that part."""
+        if not (self._meaning and text.strip()):
+            return {}
+        found = self._meaning.similarities(ends(text, _LONGEST_TEXT), self._passages)
+        known = {row: similarity for row, similarity in enumerate(found) if similarity is not None}
+        return known if len(known) == len(found) else {}
+
+    def _having(self, words: Iterable[str], columns: str, rows: Sequence[int]) -> dict[int, frozenset[str]]:
+        """For each row, the words that it has in those columns, in any inflection."""
+        holders = {word: self._holders(f'{{{columns}}}: "{word}"') for word in words if rows}
+        return {row: frozenset(word for word in holders if row in holders[word]) for row in rows}
+
+    def _holders(self, query: str) -> frozenset[int]:
+        if (rows := self._known_holders.get(query)) is None:
+            if len(self._known_holders) >= _WORDS_KEPT:
+                self._known_holders = {}
+            found = self._rows("SELECT rowid FROM docs WHERE docs MATCH ?", query)
+            rows = self._known_holders[query] = frozenset(row for (row,) in found)
+        return rows
+
+    def _rows(self, statement: str, query: str) -> list[Any]:
+        with self._lock:
+            return self._db.execute(statement, (query,)).fetchall() if query else []
+
+
+def _passages(documents: Collection[Document]) -> list[str]:
+    """A group that all of them share tells none apart, and would only pull their meanings together."""
+    grouped = len({document.group for document in documents}) > 1
+    return [
+        f"{spelled_out(f'{group} {name}' if grouped else name)}: {description[:_LONGEST_PASSAGE]}"
+        for name, group, description, _ in documents
+    ]

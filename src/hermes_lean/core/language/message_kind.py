@@ -1,0 +1,106 @@
+"""A user message as routing reads it: without Hermes' wrapping, and sorted into a few kinds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+
+from .. import data
+from .needs import ASK, LONGEST_MESSAGE, TOPIC, Sign, detect, needle, padded, phrases, tokens
+from .words import ends, fold, stop_words
+
+_LONGEST_SMALL_TALK = 14
+_LONGEST_WRAPPED = 200_000
+_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)[^\s/\\]*[/\\]\S*", re.DOTALL)
+_CLAUSE_END = re.compile(r"[.?!;]\s|\n| and | then ")
+_CODE = re.compile(r"`|\w_\w|\w\(\)|\b[a-z]{2,}[A-Z][a-z]")
+
+
+class Kind(Enum):
+    KNOWLEDGE = auto()  # an explanation or a piece of writing, about nothing of the user's or of today
+    QUESTION = auto()  # probably the same, but its words may hint at more
+    TASK = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    text: str  # the user's own words, cut to their two ends if there are many
+    runs_skill: bool = False
+    scheduled: bool = False
+    reviews: bool = False  # Hermes' background review of the conversation
+
+    @property
+    def is_small_talk(self) -> bool:
+        words = tokens(fold(self.text))
+        if len(words) == 1 and words[0] in _words("alone"):
+            return True
+        return len(words) <= _LONGEST_SMALL_TALK and _words("small_talk").issuperset(words)
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether the prose is in another language than English. Terse English has no function words either."""
+        prose = _NOT_PROSE.sub(" ", self.text)
+        words = [word for word in tokens(prose.lower()) if word.isalpha()]
+        english = sum(len(word) > 1 and word in stop_words() for word in words)
+        other = sum(not word.isascii() or fold(word) in _markers() for word in words)
+        return other > english or (not english and len(words) >= 6 and not {"a", "i"} & set(words))
+
+    def kind(self, signs: Sequence[Sign]) -> Kind:
+        folded = fold(self.text)
+        spaced = padded(folded)
+        strength = max((sign.strength for sign in signs), default=0.0)
+        if self.runs_skill or self.scheduled or strength >= ASK or _has_any(spaced, "particular"):
+            return Kind.TASK
+        if any(detect(words[0]) for clause in _CLAUSE_END.split(folded)[1:] if (words := _request_words(clause))):
+            return Kind.TASK  # "write a poem and save it"
+        patterns = data.load("messages")["patterns"]
+        opening = f" {' '.join(_request_words(folded))} "
+        if opening.startswith(_needles("knowledge")) or _has_any(spaced, "knowledge_anywhere"):
+            return Kind.KNOWLEDGE
+        if _CODE.search(self.text) or re.match(patterns["ongoing"], opening):
+            return Kind.TASK
+        if re.fullmatch(patterns["definition"], opening):
+            return Kind.KNOWLEDGE
+        return Kind.QUESTION if opening.startswith(_needles("questions")) and strength < TOPIC else Kind.TASK
+
+
+def unwrap(text: str) -> Message:
+    wrappers = data.load("messages")["wrappers"]
+    text = ends(text, _LONGEST_WRAPPED)
+    if re.match(wrappers["review"], text):
+        return Message("", reviews=True)
+    runs_skill = bool(re.search(wrappers["skill"], text[:LONGEST_MESSAGE]))
+    if runs_skill:
+        _, *instructions = re.split(wrappers["instruction"], text)
+        text = instructions[-1] if instructions else ""
+    text, scheduled = re.subn(wrappers["cron"], "", ends(text, 4 * LONGEST_MESSAGE), count=1)
+    text = re.sub(wrappers["sender"], "", re.sub(wrappers["note"], "", text))
+    return Message(ends(text.strip(), LONGEST_MESSAGE), runs_skill, bool(scheduled))
+
+
+def _has_any(spaced: str, name: str) -> bool:
+    return any(phrase in spaced for phrase in _needles(name))
+
+
+def _request_words(clause: str) -> list[str]:
+    words = tokens(clause)
+    start = next((place for place, word in enumerate(words) if word not in _words("lead_in")), len(words))
+    return words[start:]
+
+
+@cache
+def _words(name: str) -> frozenset[str]:
+    return frozenset(fold(data.load("messages")[name]).split())
+
+
+@cache
+def _needles(name: str) -> tuple[str, ...]:
+    return tuple(map(needle, phrases(data.load("messages")[name])))
+
+
+@cache
+def _markers() -> frozenset[str]:
+    return frozenset(fold(data.load("languages")["markers"]).split())

@@ -1,0 +1,165 @@
+"""What a text shows that its writer needs, by the vocabulary in data/needs.toml and data/languages.toml."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import takewhile
+from typing import NamedTuple
+
+from .. import data
+from .words import ends, fold, unspaced_run
+
+ASK = 0.97  # asks for the ability, whatever else the message says
+TOPIC = 0.93  # asks for it unless the message only wants something explained or written
+HINT = 0.5  # often comes with the need
+
+LONGEST_MESSAGE = 3_000
+_PAIR_REACH = 7  # words from a verb to its object
+_SHORTEST_TYPO = 5
+_TOKEN = re.compile(r"[^\W_]+")
+_ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"))
+_CHOICE = re.compile(r"\{([^{}]*)\}")
+
+
+class Sign(NamedTuple):
+    need: str
+    strength: float
+    evidence: str
+    foreign: bool = False
+
+
+@dataclass
+class _Vocabulary:
+    phrases: dict[str, list[tuple[str, float]]] = field(default_factory=dict)
+    openings: set[str] = field(default_factory=set)  # every start of a phrase, so that matching can stop early
+    verbs: dict[str, list[tuple[str, frozenset[str]]]] = field(default_factory=dict)  # with need and objects
+    patterns: list[tuple[str, str, re.Pattern[str]]] = field(default_factory=list)
+    foreign: list[tuple[str, str]] = field(default_factory=list)
+    misspelt: dict[str, str] = field(default_factory=dict)
+
+
+def detect(text: str) -> list[Sign]:
+    """Every sign of a need, the strongest first."""
+    vocabulary = _vocabulary()
+    folded = fold(ends(text, LONGEST_MESSAGE))
+    words = tokens(folded)
+    signs = [Sign(need, ASK, label) for need, label, pattern in vocabulary.patterns if pattern.search(folded)]
+    signs += _phrases(words)
+    signs += _pairs(words)
+    spaced = padded(folded)
+    signs += [Sign(need, ASK, f'"{phrase.strip()}"', True) for need, phrase in vocabulary.foreign if phrase in spaced]
+    signs += _typos(words)
+    return sorted(dict.fromkeys(signs), key=lambda sign: -sign.strength)
+
+
+def tokens(folded: str) -> list[str]:
+    return _TOKEN.findall(folded.replace("'", ""))
+
+
+def padded(folded: str) -> str:
+    """The words with a space on each side, for finding whole words and their starts with `in`."""
+    return f" {' '.join(tokens(folded))} "
+
+
+@lru_cache(maxsize=8_192)
+def forms(word: str) -> tuple[str, ...]:
+    """The word and what it may be an inflection of. One way only, so that "news" does not stand for "new"."""
+    roots = [word.removesuffix(ending) + instead for ending, instead in _ENDINGS if word.endswith(ending)]
+    roots += [root[:-1] for root in roots if root[-1:] == root[-2:-1]]
+    return tuple(dict.fromkeys([word, *(root for root in roots if len(root) > 2)]))
+
+
+def phrases(listed: str) -> Iterator[str]:
+    """The entries of a comma-separated list, with each `{a|b}` spelled out."""
+    for entry in filter(None, map(str.strip, listed.split(","))):
+        if choice := _CHOICE.search(entry):
+            yield from phrases(",".join(entry.replace(choice[0], option, 1) for option in choice[1].split("|")))
+        else:
+            yield entry
+
+
+def needle(phrase: str) -> str:
+    """What to look for in `padded` text: whole words, their start after a `*`, any place in an unspaced script."""
+    spaced = padded(fold(phrase))
+    if not phrase.isascii() and unspaced_run().search(phrase):
+        return spaced.strip()
+    return spaced.rstrip() if phrase.endswith("*") else spaced
+
+
+def gloss(need: str) -> str:
+    return str(data.load("needs")[need]["gloss"])
+
+
+def companions(need: str) -> Sequence[str]:
+    return tuple(data.load("needs")[need].get("with", ()))
+
+
+def with_fallbacks(need: str) -> Sequence[str]:
+    return (need, *data.load("needs")[need].get("otherwise", ()))
+
+
+def toolsets() -> dict[str, list[str]]:
+    return {need: rule["toolsets"] for need, rule in data.load("needs").items()}
+
+
+def _phrases(words: Sequence[str]) -> Iterator[Sign]:
+    vocabulary = _vocabulary()
+    for start in range(len(words)):
+        begun = [""]
+        for end in range(start, len(words)):
+            longer = (f"{phrase} {form}".lstrip() for phrase in begun for form in forms(words[end]))
+            if not (begun := [phrase for phrase in longer if phrase in vocabulary.openings]):
+                break
+            for need, strength in (entry for phrase in begun for entry in vocabulary.phrases.get(phrase, ())):
+                yield Sign(need, strength, f'"{" ".join(words[start : end + 1])}"')
+
+
+def _pairs(words: Sequence[str]) -> Iterator[Sign]:
+    for start, word in enumerate(words):
+        for need, objects in (entry for form in forms(word) for entry in _vocabulary().verbs.get(form, ())):
+            for later in takewhile("about".__ne__, words[start + 1 : start + 1 + _PAIR_REACH]):
+                if not objects.isdisjoint(forms(later)) and set(forms(word)).isdisjoint(forms(later)):
+                    yield Sign(need, ASK, f'"{word} … {later}"')
+
+
+def _typos(words: Sequence[str]) -> Iterator[Sign]:
+    """A word that is a slip of the finger away from one of the vocabulary may be another word, so it only hints."""
+    vocabulary = _vocabulary()
+    for word in dict.fromkeys(words):
+        if (meant := vocabulary.misspelt.get(word)) and vocabulary.openings.isdisjoint(forms(word)):
+            for need, _ in vocabulary.phrases[meant]:
+                yield Sign(need, HINT, f'"{word}" for "{meant}"')
+
+
+def _slips(word: str) -> Iterator[str]:
+    """The word with an inner letter dropped, doubled or swapped with the next."""
+    for place in range(1, len(word) - 1):
+        head, letter, tail = word[:place], word[place], word[place + 1 :]
+        yield from (head + letter * 2 + tail, head + tail[0] + letter + tail[1:])
+        if len(word) > _SHORTEST_TYPO:
+            yield head + tail
+
+
+@cache
+def _vocabulary() -> _Vocabulary:
+    vocabulary = _Vocabulary()
+    for need, rule in data.load("needs").items():
+        for key, strength in (("asks", ASK), ("topics", TOPIC), ("hints", HINT)):
+            for phrase in phrases(rule.get(key, "")):
+                words = phrase.split()
+                vocabulary.phrases.setdefault(" ".join(words), []).append((need, strength))
+                vocabulary.openings.update(" ".join(words[: end + 1]) for end in range(len(words)))
+                if len(words) == 1 and len(phrase) >= _SHORTEST_TYPO:
+                    vocabulary.misspelt.update(dict.fromkeys(_slips(phrase), phrase))
+        for verbs, objects in rule.get("pairs", ()):
+            entry = need, frozenset(objects.split())
+            for verb in verbs.split():
+                vocabulary.verbs.setdefault(verb, []).append(entry)
+        for label, pattern in rule.get("patterns", {}).items():
+            vocabulary.patterns.append((need, label, re.compile(pattern, re.MULTILINE)))
+    for need, listed in data.load("languages")["needs"].items():
+        vocabulary.foreign += [(need, needle(phrase)) for phrase in phrases(listed)]
+    return vocabulary

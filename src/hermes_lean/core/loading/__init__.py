@@ -1,0 +1,1 @@
+"""Which tools the model is offered, and what happens when it calls one of the others."""

@@ -1,0 +1,187 @@
+"""Which tools are offered. Between cold moments the list only grows at its end."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..request_context import Policy
+from ..state import Offer, State
+from ..tools.short_schema import Detail, left_out
+from ..window.budget import Budget
+from ..wording import paragraphs
+from .tool_forms import HOST_SEARCH, Form, Toolbox
+
+UNSURE = "first message was unclear"
+
+# Shares of the window.
+OPENING_SHARE = 1 / 4
+_ALL_TOOLS_SHARE = 0.45
+_ONE_SCHEMA_SHARE = 1 / 10
+_ONE_NOTE_SHARE = 1 / 10
+_LISTING_SHARE, _LARGEST_LISTING = 1 / 40, 700
+_BLAMES_ARGUMENTS = re.compile(r"argument|parameter|required|invalid|missing|must be|expected", re.IGNORECASE)
+
+
+@dataclass
+class Loader:
+    state: State
+    toolbox: Toolbox
+    budget: Budget
+    policy: Policy
+    has_skills: bool
+    _laid_out: tuple[object, list[Form]] = field(default=(None, []), init=False)
+
+    @property
+    def bridging(self) -> bool:
+        return self.state.loading == "bridge"
+
+    def form(self, name: str, detail: str) -> Form:
+        return self.toolbox.form(name, detail, guided=self.state.short_prompt, listing=self.state.listing)
+
+    def schema(self, name: str, detail: str) -> str:
+        tool = self.form(name, detail).tool
+        shown = {"name": name, "description": tool.description, "parameters": tool.parameters}
+        return json.dumps(shown, ensure_ascii=False, separators=(",", ":"), default=str)
+
+    def forms(self) -> Sequence[Form]:
+        state = self.state
+        offers = list(state.offered.items())
+        if self._laid_out[0] != (layout := (offers, state.short_prompt, state.listing)):
+            self._laid_out = layout, [self.form(name, offer.detail) for name, offer in offers]
+        return self._laid_out[1]
+
+    def tokens(self) -> int:
+        return sum(form.tokens for form in self.forms())
+
+    def hidden(self) -> list[str]:
+        return [name for name in self.toolbox.catalog.tools if name not in self.state.offered]
+
+    def floor(self) -> dict[str, str]:
+        """Memory is here because nothing in a message announces that it will be worth remembering."""
+        names = ["memory", *(["skill_view"] if self.has_skills else []), *HOST_SEARCH]
+        if toolsets := (*self.policy.settings.floor_toolsets, *self.policy.floor):
+            catalog = self.toolbox.catalog
+            found = catalog.find(toolsets, "", "")
+            names += [*found.tools, *(name for toolset in found.too_large for name in catalog.toolsets[toolset])]
+        return {name: "floor" for name in names if name in self.toolbox}
+
+    def lay_out(self, needed: Mapping[str, str], welcome: Mapping[str, str], *, tight: bool = False) -> None:
+        """Choose the list afresh: the floor and `needed`, then what fits of `welcome`. Each maps a name to a reason."""
+        state, voice = self.state, self.policy.voice
+        own = [voice.recall, *([voice.use_tool] if self.bridging else []), voice.request_toolset]
+        before, state.offered, state.described = state.offered, {}, {}
+        for name, why in {**self.floor(), **dict.fromkeys(own, "floor"), **needed}.items():
+            state.offered[name] = Offer(Detail.SHORT, why) if tight else before.get(name) or self._offer(name, why)
+        if state.off and not tight:
+            self._offer_everything()
+        elif not tight:
+            offers = {name: before.get(name) or self._offer(name, why) for name, why in welcome.items()}
+            self._add_within(offers, self.budget.share(OPENING_SHARE) + self._floor_tokens())
+        # What stays keeps its place, so that a compaction which changes no tool leaves the tools cached.
+        state.offered = {name: state.offered[name] for name in {**before, **state.offered} if name in state.offered}
+        if not before or not before.keys() <= state.offered.keys():
+            state.listing = self.listing(self.hidden())
+        self.budget.note_tools(self.tokens())
+
+    def listing(self, names: Collection[str], size: int = 1) -> str:
+        return self.toolbox.catalog.listing(names, size * min(self.budget.share(_LISTING_SHARE), _LARGEST_LISTING))
+
+    def load(self, wanted: Mapping[str, str]) -> tuple[str, list[str]]:
+        """Make tools callable. Gives the schemas that the bridge has to show, and the names that found no room."""
+        state = self.state
+        state.fresh_tools += [name for name in wanted if name not in state.fresh_tools]
+        known = {**state.offered, **state.described} if self.bridging else state.offered
+        offers = {name: self._offer(name, why) for name, why in wanted.items() if name not in known}
+        if not self.bridging:
+            added = self._add_within(offers, self.budget.share(_ALL_TOOLS_SHARE), at_least=1)
+            state.break_due = state.break_due or (f"loaded {', '.join(added)}" if added else "")
+            return "", [name for name in offers if name not in added]
+        added = self._fitting(offers, min(self.budget.share(_ONE_NOTE_SHARE), 6_000), at_least=1)
+        state.described.update({name: offers[name] for name in added})
+        schemas = [self.schema(name, offers[name].detail) for name in added]
+        text = "\n".join([self.policy.voice.say("loading.described"), *schemas]) if added else ""
+        return text, [name for name in offers if name not in added]
+
+    def require(self, names: Iterable[str], why: str) -> None:
+        """Offer natively, whatever the room."""
+        for name in names:
+            if name not in self.state.offered:
+                self.state.offered[name] = self._offer(name, why)
+                self.state.break_due = self.state.break_due or f"loaded {name}"
+
+    def complete(self, name: str) -> str:
+        """Give a loaded tool all its parameters, in the host's own words where the window can afford them."""
+        state, voice = self.state, self.policy.voice
+        detail = Detail.FULL if self._affords_full(name) else Detail.WHOLE
+        if self.bridging:
+            state.described[name] = Offer(detail, "asked for")
+            return voice.say("loading.schema", schema=self.schema(name, detail))
+        self._raise_detail(name, detail)
+        return voice.say("loading.complete", name=name)
+
+    def after_failure(self, name: str, error: str) -> str:
+        """A failed call may have lacked a parameter that its short schema left out. Said once for each tool."""
+        state, voice = self.state, self.policy.voice
+        offer = state.described.get(name) or state.offered.get(name)
+        if name not in self.toolbox or not offer or offer.detail != Detail.SHORT:
+            return ""
+        if not left_out(self.toolbox.catalog.tools[name]):
+            return ""
+        if not self.bridging and _BLAMES_ARGUMENTS.search(error):
+            self._raise_detail(name, Detail.WHOLE)
+            return voice.say("loading.complete", name=name)
+        state.described[name] = Offer(Detail.WHOLE, offer.why)
+        note = voice.say("loading.after_failure", name=name, schema=self.schema(name, Detail.WHOLE))
+        return paragraphs(note, "" if self.bridging else voice.say("loading.ask_for_parameters", name=name))
+
+    def _raise_detail(self, name: str, detail: Detail) -> None:
+        offer = self.state.offered[name]
+        if offer.detail not in (detail, Detail.FULL):
+            self.state.offered[name] = Offer(detail, offer.why)
+            self.state.break_due = self.state.break_due or f"full schema of {name}"
+
+    def _affords_full(self, name: str) -> bool:
+        return self.form(name, Detail.FULL).tokens <= self.budget.share(_ONE_SCHEMA_SHARE)
+
+    def _offer(self, name: str, why: str) -> Offer:
+        full = self.state.detail == "full" and why != UNSURE and self._affords_full(name)
+        return Offer(Detail.FULL if full else Detail.SHORT, why)
+
+    def _floor_tokens(self) -> int:
+        offers = self.state.offered.items()
+        return sum(self.form(name, offer.detail).tokens for name, offer in offers if offer.why == "floor")
+
+    def _fitting(self, offers: Mapping[str, Offer], room: int, at_least: int = 0) -> list[str]:
+        names: list[str] = []
+        for name, offer in offers.items():
+            size = self.form(name, offer.detail).tokens
+            if size <= room or len(names) < at_least:
+                names.append(name)
+                room -= size
+        return names
+
+    def _add_within(self, offers: Mapping[str, Offer], total: int, at_least: int = 0) -> Sequence[str]:
+        offers = {
+            name: offer for name, offer in offers.items() if name in self.toolbox and name not in self.state.offered
+        }
+        added = self._fitting(offers, total - self.tokens(), at_least)
+        self.state.offered.update({name: offers[name] for name in added})
+        return added
+
+    def _offer_everything(self) -> None:
+        """`/lean off`: as many tools as fit, and as many of those in full as fit."""
+        state, catalog, total = self.state, self.toolbox.catalog, self.budget.share(_ALL_TOOLS_SHARE)
+        builtin = [name for name in catalog.tools if catalog.is_builtin(name)]
+        others = [name for name in catalog.tools if not catalog.is_builtin(name)]
+        for names in (builtin, others):
+            self._add_within(dict.fromkeys(names, Offer(Detail.SHORT, "lean is off")), total)
+            room = total - self.tokens()
+            for name in filter(state.offered.__contains__, names):
+                offer = state.offered[name]
+                growth = self.form(name, Detail.FULL).tokens - self.form(name, offer.detail).tokens
+                if growth <= room:
+                    state.offered[name] = Offer(Detail.FULL, offer.why)
+                    room -= growth

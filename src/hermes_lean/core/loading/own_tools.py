@@ -1,0 +1,34 @@
+"""The schemas of the three tools that the engine itself answers."""
+
+from __future__ import annotations
+
+from ...wire.view import Json, Tool
+from ..wording import Voice
+
+_TEXT = {"type": "string"}
+
+
+def own_tools(voice: Voice, listing: str = "") -> dict[str, Tool]:
+    loader = voice.say("tools.request_toolset") + (
+        f"\n{voice.say('loading.hidden', listing=listing)}" if listing else ""
+    )
+    # Without `additionalProperties`, a grammar backend lets the model write nothing but {}.
+    anything = {"type": "object", "properties": {}, "required": [], "additionalProperties": True}
+    tools = (
+        Tool(voice.recall, voice.say("tools.recall"), object_schema(query=_TEXT, id=_TEXT, offset={"type": "integer"})),
+        Tool(
+            voice.use_tool,
+            voice.say("tools.use_tool"),
+            object_schema("name", "arguments", name=_TEXT, arguments=anything),
+        ),
+        Tool(
+            voice.request_toolset,
+            loader,
+            object_schema(toolsets={"type": "array", "items": _TEXT}, tool_name=_TEXT, query=_TEXT),
+        ),
+    )
+    return {tool.name: tool for tool in tools}
+
+
+def object_schema(*required: str, **properties: Json) -> Json:
+    return {"type": "object", "properties": properties, "required": list(required)}

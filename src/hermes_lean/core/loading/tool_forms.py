@@ -1,0 +1,70 @@
+"""Every tool in each form in which it can go out. Forms are derived, never stored, so they replay by themselves."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from ...wire.view import Tool
+from .. import data
+from ..tokens import tool_tokens
+from ..tools.catalog import Catalog
+from ..tools.short_schema import Detail, shorten
+from ..wording import Voice
+from .own_tools import object_schema, own_tools
+
+HOST_SEARCH = ("tool_search", "tool_describe", "tool_call")
+SCRIPT_TOOL = "execute_code"
+_HOST_SEARCH_TOKENS = 600
+
+
+class Form(NamedTuple):
+    tool: Tool
+    tokens: int
+    digest: str
+
+
+@dataclass
+class Toolbox:
+    catalog: Catalog
+    notes: Mapping[str, str]  # guidance that moved from the system prompt to its tool
+    voice: Voice
+    scripts: bool
+    _forms: dict[tuple[str, str, bool], Form] = field(default_factory=dict, init=False)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.catalog.tools
+
+    def form(self, name: str, detail: str, *, guided: bool, listing: str = "") -> Form:
+        """`guided` adds the tool's guidance, which is due once the system prompt no longer has it."""
+        key = name, listing if name == self.voice.request_toolset else detail, guided
+        if key not in self._forms:
+            tool = self._build(name, Detail(detail), guided, listing)
+            digest = zlib.crc32(json.dumps([tool.description, tool.parameters], default=str).encode())
+            self._forms[key] = Form(tool, tool_tokens(tool), f"{name} {digest:x}")
+        return self._forms[key]
+
+    def stock_tokens(self, window: int, host_defers: bool) -> int:
+        builtin, others = self._stock_tokens
+        return builtin + (_HOST_SEARCH_TOKENS if host_defers and others >= window // 10 else others)
+
+    @cached_property
+    def _stock_tokens(self) -> tuple[int, int]:
+        sizes = {name: tool_tokens(tool) for name, tool in self.catalog.tools.items()}
+        builtin = sum(size for name, size in sizes.items() if self.catalog.is_builtin(name))
+        return builtin, sum(sizes.values()) - builtin
+
+    def _build(self, name: str, detail: Detail, guided: bool, listing: str) -> Tool:
+        if name in self.voice.names:
+            return own_tools(self.voice, listing)[name]
+        if name not in self:
+            return Tool(name, self.voice.say("tools.gone"), object_schema())
+        tool = shorten(self.catalog.tools[name], detail)
+        additions = [note] if guided and (note := self.notes.get(name)) else []
+        if self.scripts and name == SCRIPT_TOOL:
+            additions.append(data.load("scripts")["note"].format(request_toolset=self.voice.request_toolset))
+        return replace(tool, description="\n".join([tool.description, *additions])) if additions else tool

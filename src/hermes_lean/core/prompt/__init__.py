@@ -1,0 +1,1 @@
+"""The system prompt: the host's guidance and its index of skills."""

@@ -1,0 +1,44 @@
+"""The list of hidden tools that the model reads, cut to a budget: models deny abilities that they cannot see."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
+
+from .. import data
+from ..tokens import estimate
+
+
+def render(own: Sequence[str], others: Mapping[str, Sequence[str]], budget: int) -> str:
+    """Built-in tools by name; then every other toolset with the same number of names, as many as fit."""
+    longest = max(map(len, others.values()), default=0)
+    total = len(own) + sum(map(len, others.values()))
+    largest_first = sorted(others, key=lambda toolset: -len(others[toolset]))
+    text = data.load("toolsets")["listing"]
+
+    def with_names(count: int) -> str:
+        lines = [
+            text["line" if len(names) <= count else "partial"].format(
+                toolset=toolset, count=len(names), names=", ".join(names[:count])
+            )
+            for toolset, names in others.items()
+        ]
+        return "\n".join(filter(None, [", ".join(own), *lines]))
+
+    def with_entries(count: int) -> str:
+        names, toolsets = own[:count], largest_first[: max(count - len(own), 0)]
+        counts = ", ".join(f"{toolset} {len(others[toolset])}" for toolset in toolsets)
+        rest = total - len(names) - sum(len(others[toolset]) for toolset in toolsets)
+        lines = [counts and text["counts"].format(toolsets=counts), text["rest"].format(count=rest) if rest else ""]
+        return "\n".join(filter(None, [", ".join(names), *lines]))
+
+    named = _fullest(with_names, range(1, longest + 1), budget)
+    return named or _fullest(with_entries, range(len(own) + len(others) + 1), budget)
+
+
+def _fullest(write: Callable[[int], str], counts: range, budget: int) -> str:
+    # The whole list drops the remark on what is missing, so it can fit where a part of it does not.
+    if counts and estimate(whole := write(counts[-1])) <= budget:
+        return whole
+    fitting = bisect_right(counts, budget, key=lambda count: estimate(write(count)))
+    return write(counts[fitting - 1]) if fitting else ""

@@ -1,0 +1,145 @@
+"""Which tools a user message needs, and how sure that is. No model and no network: a vocabulary, and search."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..language import needs
+from ..language.index import Hit, telling_terms, word_list
+from ..language.message_kind import Kind, Message, unwrap
+from ..language.needs import ASK, HINT, TOPIC, Sign
+from ..tokens import tool_tokens
+from .catalog import Catalog
+from .short_schema import Detail, shorten
+
+_SMALL_TALK = 0.99
+_KNOWLEDGE = 0.92
+_GUESS = 0.8  # the most that evidence can give which does not account for the whole message
+_MOST_FOUND = 5
+_MOST_GUESSED = 3
+_LONG_MESSAGE = 25  # words
+_WORD = re.compile(r"[\w-]+", re.ASCII)
+_JOINT = re.compile(r"\w[_-]\w|[a-z][A-Z]")
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    tools: tuple[str, ...]  # best first; when unsure, the best guesses
+    confidence: float
+    sure: bool
+    reasons: Mapping[str, str] = field(default_factory=dict)
+    hinted: frozenset[str] = frozenset()  # those of `tools` that the message only hints at
+
+
+class _Choice(NamedTuple):
+    tool: str
+    strength: float
+    reason: str
+
+
+def route(message: str, catalog: Catalog, threshold: float = 0.9, *, media: int = 0) -> Route:
+    said = unwrap(message)
+    signs = _signs(said, media)
+    if said.is_small_talk and not (media or said.runs_skill or any(sign.strength >= ASK for sign in signs)):
+        return Route((), _SMALL_TALK, threshold <= _SMALL_TALK)
+
+    kind = said.kind(signs)
+    choices = [*_named(said.text, catalog), *([] if kind is Kind.KNOWLEDGE else _served(signs, catalog))]
+    explained = kind is not Kind.TASK or any(choice.strength >= TOPIC for choice in choices)
+    choices += _found(said.text, catalog, explained)
+    choices.sort(key=lambda choice: -choice.strength)
+    confidence = max((choice.strength for choice in choices), default=0.0)
+    if kind is not Kind.TASK:
+        confidence = max(confidence, _KNOWLEDGE)
+    elif _is_partly_read(said, signs, confidence):
+        confidence = min(confidence, _GUESS)
+
+    reasons: dict[str, str] = {}
+    for choice in choices:
+        reasons.setdefault(choice.tool, choice.reason)
+    hinted = frozenset(reasons).difference(choice.tool for choice in choices if choice.strength > HINT)
+    return Route(tuple(reasons), confidence, confidence >= threshold, reasons, hinted)
+
+
+def opening_tools(route: Route, catalog: Catalog, budget: int) -> list[str]:
+    """What a first message gets: when the route is unsure, its guesses and then the built-in tools that fit."""
+    if route.sure:
+        return list(route.tools)
+    chosen = []
+    for name in dict.fromkeys([*route.tools, *catalog.builtins]):
+        size = tool_tokens(shorten(catalog.tools[name], Detail.SHORT))
+        if size <= budget:
+            chosen.append(name)
+            budget -= size
+    return chosen
+
+
+def _is_partly_read(said: Message, signs: list[Sign], confidence: float) -> bool:
+    """Whether the evidence shows one need while the rest of the message may well hold others."""
+    if said.runs_skill or (said.is_foreign and not any(sign.foreign for sign in signs)):
+        return True
+    return confidence < ASK and len(said.text.split()) > _LONG_MESSAGE
+
+
+def _signs(said: Message, media: int) -> list[Sign]:
+    if said.reviews:
+        return [Sign(need, ASK, "background review") for need in ("memory", "skills")]
+    signs = needs.detect(said.text)
+    if said.scheduled:  # "every morning" in a job that is already running asks for no new job
+        signs = [sign for sign in signs if sign.need != "schedule"]
+    if said.runs_skill:
+        signs.append(Sign("files", HINT, "a skill is run"))
+    if media:
+        signs.append(Sign("vision", TOPIC, "an attachment"))
+    return signs
+
+
+def _served(signs: list[Sign], catalog: Catalog) -> Iterator[_Choice]:
+    strongest: dict[str, Sign] = {}
+    for sign in signs:
+        strongest.setdefault(sign.need, sign)
+    for sign in strongest.values():
+        for need in (sign.need, *needs.companions(sign.need)):
+            for name in catalog.serving(need):
+                yield _Choice(name, sign.strength, sign.evidence)
+
+
+def _named(text: str, catalog: Catalog) -> Iterator[_Choice]:
+    for word in dict.fromkeys(_WORD.findall(text)):
+        if _JOINT.search(word) and (name := catalog.resolve(word)):
+            yield _Choice(name, ASK if "-" not in word else HINT, "named in the message")
+
+
+def _found(text: str, catalog: Catalog, explained: bool) -> Iterator[_Choice]:
+    """Tools that the vocabulary does not cover, by their own descriptions."""
+    if not catalog.unfamiliar:
+        return
+    words = set(telling_terms(text))
+    within = {name for toolset in catalog.mentioned(words) for name in catalog.toolsets[toolset]} & catalog.unfamiliar
+    for hit in _leading(catalog.search_descriptions(text, _MOST_FOUND, within) if within else []):
+        if len(hit.words) > 1 or not explained:
+            yield _Choice(hit.name, TOPIC if len(hit.words) > 1 else _GUESS, f"{catalog.toolset_of(hit.name)} is named")
+    for place, hit in enumerate(_leading(catalog.search_descriptions(text, _MOST_FOUND, catalog.unfamiliar))):
+        strength = _strength(hit, len(words))
+        # A message that the vocabulary explains takes only a close match; any other also takes a few guesses.
+        if strength > HINT or (strength and not explained and place < _MOST_GUESSED):
+            shared = ", ".join(sorted(hit.words)[:4])
+            yield _Choice(hit.name, strength, f"its description has {shared}" if shared else "close in meaning")
+
+
+def _leading(hits: list[Hit]) -> list[Hit]:
+    return [hit for hit in hits if hit.score >= 0.6 * hits[0].score]
+
+
+def _strength(hit: Hit, message_words: int) -> float:
+    telling = {word for word in hit.words - word_list("generic") if not word.isdigit()}
+    share = len(hit.words) / max(message_words, 1)
+    similarity = hit.similarity or 0.0
+    if telling & hit.name_words and len(hit.name_words) >= 2 and share >= 0.6:
+        return TOPIC
+    if (len(telling) >= 2 and share >= (0.3 if hit.name_words else 0.6)) or len(telling) >= 4 or similarity >= 0.5:
+        return _GUESS
+    return HINT if telling & hit.name_words or len(telling) >= 2 or similarity >= 0.35 else 0.0

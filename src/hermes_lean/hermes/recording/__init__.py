@@ -1,0 +1,1 @@
+"""`try`, `doctor` and `audit`: records a real request of an installed Hermes and explains it."""

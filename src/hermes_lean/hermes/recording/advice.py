@@ -1,0 +1,93 @@
+"""What to do about an audit, from the user's own history."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ...core.tools.toolsets import MCP
+from ...wire.view import Json
+
+STARTING_SET = ("terminal", "file", "web", "skills", "memory", "clarify")
+_FLOOR_SHARE, _FLOOR_SESSIONS = 0.5, 5  # used this often, a toolset is cheaper loaded than fetched in an extra turn
+_SETTINGS = {
+    "tool_search": "config set tools.tool_search.enabled off",
+    "context_engine": "config set context.engine compressor",
+    "memory_provider": "memory off",
+}
+
+
+@dataclass(frozen=True)
+class History:
+    sessions: int = 0
+    tools: Mapping[str, Collection[str]] = field(default_factory=dict)  # name: the sessions that called it
+    calls: Mapping[str, int] = field(default_factory=dict)
+    skills: Collection[str] = ()
+
+
+@dataclass(frozen=True)
+class Switches:
+    """The commands of one profile and platform."""
+
+    profile: str | None
+    platform: str
+    switchable: Collection[str]  # the toolsets that `hermes tools disable` takes
+
+    def command(self, words: str, *names: str) -> str:
+        return shlex.join(["hermes", *(["-p", self.profile] if self.profile else []), *words.split(), *names])
+
+    def disable(self, *toolsets: str) -> str:
+        return self.command("tools disable --platform", self.platform, *toolsets)
+
+    def turn_off(self, toolset: str) -> str:
+        if toolset in _SETTINGS:
+            return self.command(_SETTINGS[toolset])
+        if toolset.startswith(MCP):
+            return self.command("config set", f"mcp_servers.{toolset.removeprefix(MCP)}.enabled", "false")
+        if toolset in self.switchable:
+            return self.disable(toolset)
+        return f"# in config.yaml, add {json.dumps(toolset)} to agent.disabled_toolsets"
+
+    def turn_all_off(self, toolsets: Sequence[str]) -> list[str]:
+        together = [name for name in toolsets if name in self.switchable and name not in _SETTINGS]
+        return [self.disable(*together)] * bool(together) + [self.turn_off(t) for t in toolsets if t not in together]
+
+
+def advise(report: Json, history: History, switches: Switches) -> Json:
+    """Costs include the guidance that a toolset brings. With no history, all beyond a starting set counts as unused."""
+    usage = [_usage(row["toolset"], row["tokens"], report, history) for row in report["toolsets_breakdown"]]
+    usage.sort(key=lambda row: -row["tokens"])
+    optional = [row for row in usage if row["toolset"] not in ("tool_search", "context_engine")]  # others rely on these
+    if history.sessions:
+        unused = [row for row in optional if not row["calls"]]
+        skills = [row for row in report["skills_breakdown"] if row["name"] not in history.skills]
+    else:
+        unused, skills = [row for row in optional if row["toolset"] not in STARTING_SET], []
+    often = max(_FLOOR_SESSIONS, _FLOOR_SHARE * history.sessions)
+    floor = [row["toolset"] for row in optional if row["sessions"] >= often]
+    skills.sort(key=lambda row: -row["tokens"])
+    setting = "plugins.entries.hermes-lean.settings.floor_toolsets"
+    return {
+        "sessions": history.sessions,
+        "usage": usage,
+        "starting_set": [] if history.sessions else [row["toolset"] for row in optional if row not in unused],
+        "unused_toolsets": [{"toolset": row["toolset"], "tokens": row["tokens"]} for row in unused],
+        "disable_command": switches.disable(),
+        "toolset_commands": switches.turn_all_off([row["toolset"] for row in unused]),
+        "unused_skills": [{"name": row["name"], "tokens": row["tokens"]} for row in skills],
+        "skills_command": switches.command("skills config") if skills else None,
+        "floor_toolsets": floor,
+        "floor_command": switches.command("config set", setting, ",".join(floor)) if floor else None,
+    }
+
+
+def _usage(toolset: str, tokens: int, report: Json, history: History) -> Json:
+    names = {tool["name"] for tool in report["tools_breakdown"] if tool["toolset"] == toolset}
+    return {
+        "toolset": toolset,
+        "tokens": tokens + sum(block["tokens"] for block in report["blocks_breakdown"] if block["tool"] in names),
+        "calls": sum(history.calls.get(name, 0) for name in names),
+        "sessions": len({session for name in names for session in history.tools.get(name, ())}),
+    }

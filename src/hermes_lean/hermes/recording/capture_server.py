@@ -1,0 +1,87 @@
+"""Runs Hermes against an endpoint that keeps the agent's first request and answers nothing."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import subprocess
+import threading
+from collections.abc import Mapping
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+from ...errors import LeanError
+from ...wire.view import Json
+from .scratch_home import Scratch
+
+_MODEL_ROUTES = ("/chat/completions", "/messages", "/responses")
+_PATIENCE = 300  # seconds; an MCP server may have to be downloaded first
+
+
+class NoRequest(LeanError):
+    """Hermes stopped before it sent anything."""
+
+
+class Recorder(ThreadingHTTPServer):
+    """Also Hermes' HTTP proxy, in which role it refuses everything."""
+
+    def __init__(self, scratch: Scratch) -> None:
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.finished = threading.Event()
+        self._scratch = scratch
+        self._tool_count_file = scratch.root / "tool-count"
+        self._request = ""
+
+    def run(self, python: Path, job: Json, variables: Mapping[str, str]) -> tuple[Json, Json]:
+        """The request, and what child.py found out about the agent."""
+        job_file, answer_file, log_file = (self._scratch.root / name for name in ("job", "answer", "log"))
+        job_file.write_text(json.dumps(job | {"recorder": self.url, "tool_count_file": str(self._tool_count_file)}))
+        command = [str(python), "-P", str(Path(__file__).with_name("child.py")), str(job_file), str(answer_file)]
+        with log_file.open("wb") as log:
+            self._hermes = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=variables)
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        with self._hermes:
+            try:
+                self._hermes.wait(_PATIENCE)
+            except subprocess.TimeoutExpired:
+                raise NoRequest(f"Hermes sent no request in {_PATIENCE} seconds. Try --no-mcp.") from None
+            finally:
+                self._hermes.kill()
+                self.finished.set()
+                self.shutdown()
+
+        facts = json.loads(self._scratch.with_real_paths(answer_file.read_text())) if answer_file.exists() else {}
+        if not (self._request and facts):
+            cause = facts.get("error") or log_file.read_text("utf-8", "replace").strip()[-600:]
+            raise NoRequest(f"Hermes sent no request: {cause}")
+        return json.loads(self._scratch.with_real_paths(self._request)), facts
+
+    def keeps(self, request: Json) -> bool:
+        """A request without tools is for a title or the like, unless the agent has none."""
+        if self._request or not self._tool_count_file.exists():
+            return False
+        if not request.get("tools") and self._tool_count_file.read_text() != "0":
+            return False
+        self._request = json.dumps(request)
+        if self._hermes.stdin:
+            self._hermes.stdin.close()
+        return True
+
+
+class _Handler(BaseHTTPRequestHandler):
+    server: Recorder
+
+    def do_POST(self) -> None:
+        body = self.rfile.read(int(self.headers.get("content-length") or 0))
+        is_for_the_model = self.path.startswith("/") and self.path.partition("?")[0].endswith(_MODEL_ROUTES)
+        if is_for_the_model and body and self.server.keeps(json.loads(body)):
+            self.server.finished.wait()
+            return
+        with contextlib.suppress(ConnectionError):
+            self.send_error(404)
+
+    do_GET = do_CONNECT = do_POST
+
+    def log_message(self, *_: object) -> None:
+        pass

@@ -1,0 +1,126 @@
+"""What `doctor` checks. The verdict comes from recorded requests; the configuration only explains it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from ...backends.probes import probe_server
+from ...core.settings import is_local
+from ...wire import FORMATS
+from ..config import PLUGIN, names
+from ..setup import plugin_folders
+from ..setup.changes import DISABLED, ENABLED, needed_changes
+from .audit import audit_recording
+from .capture_server import NoRequest
+from .installation import Installation, Job, Recording
+
+_SETUP = "Run `hermes-lean setup`."
+
+
+class Finding(NamedTuple):
+    level: Literal["ok", "warning", "fault"]
+    text: str
+
+
+def diagnose(installation: Installation) -> list[Finding]:
+    verdict = list(_trimming(installation))
+    warnings = [
+        *plugin_folders.conflicts(installation.hermes, installation.home, installation.config),
+        *_server(installation),
+    ]
+    warnings += [f"Setting ignored: {problem}" for problem in installation.setting_problems]
+    if installation.is_active:
+        missing = needed_changes(installation.config, installation.endpoint)
+        warnings += [f"{'.'.join(c.key)} should be {c.after}: {c.reason}. {_SETUP}" for c in missing]
+    return [*(Finding("warning", text) for text in warnings), *verdict]
+
+
+def _trimming(installation: Installation) -> Iterator[Finding]:
+    try:
+        stock = installation.record_stock(Job())
+        actual = installation.record_as_configured(Job())
+    except NoRequest as error:
+        yield Finding("fault", f"{_configured_cause(installation) or ''} {error}".strip())
+        return
+    if actual.facts["api_mode"] not in FORMATS:
+        formats = ", ".join(FORMATS)
+        cause = f"Nothing is trimmed: requests in the format {actual.facts['api_mode']} pass untouched."
+        yield Finding("fault", f"{cause} Choose a provider that speaks one of {formats}.")
+        return
+    before, after = (audit_recording(recording)["tokens"]["fixed"] for recording in (stock, actual))
+    sizes = f"hello takes {after:,} tokens with {len(actual.view.tools)} tools"
+    sizes += f", against {before:,} with {len(stock.view.tools)} in stock Hermes (estimated)"
+    offered = {tool.name for tool in actual.view.tools}
+    hides_tools = any(tool["function"]["name"] not in offered for tool in actual.facts["tools"])
+    if installation.is_active and "request_toolset" in offered and hides_tools and after < before:
+        yield from (Finding("warning", f"The plugin logged: {line}") for line in actual.facts["log"])
+        yield Finding("ok", f"Trimming works: {sizes}.")
+    else:
+        yield Finding(
+            "fault", f"Nothing is trimmed: {sizes}. {_configured_cause(installation) or _recorded_cause(actual)}"
+        )
+
+
+def _configured_cause(installation: Installation) -> str | None:
+    if not installation.hermes.has_middleware:
+        return f"Hermes {installation.hermes.version} has no request middleware. Run `hermes update`."
+    if installation.kill_switch:
+        return f"{installation.kill_switch} switches the plugin off. Unset it, in the shell and in the profile's .env."
+    if PLUGIN in names(installation.config, *DISABLED):
+        return f"The plugin is in plugins.disabled. {_SETUP}"
+    if PLUGIN not in names(installation.config, *ENABLED):
+        return f"The plugin is not in plugins.enabled. {_SETUP}"
+    if not installation.is_active:
+        return f"Hermes' interpreter, {installation.hermes.python}, has no way to load the plugin. {_SETUP}"
+    return None
+
+
+def _recorded_cause(actual: Recording) -> str:
+    plugin = actual.facts["plugin"]
+    if not plugin or plugin["error"]:
+        cause = plugin["error"] if plugin else "it was not found (is HERMES_SAFE_MODE set?)"
+        return f"Hermes could not load the plugin: {cause}. Install it again, then run `hermes-lean setup`."
+    if actual.facts["log"]:
+        return f"The plugin logged: {' '.join(actual.facts['log'])}"
+    if "request_toolset" not in actual.toolsets:
+        return "The plugin's own toolset is off, so it cannot hide any tool. Run `hermes tools enable lean`."
+    return (
+        "The plugin loads, but the request that left Hermes is not its own. Check floor_toolsets, and switch off "
+        "other plugins that rewrite requests; otherwise this release of Hermes needs a newer hermes-lean."
+    )
+
+
+def _server(installation: Installation) -> Iterator[str]:
+    served, settings = installation.served, installation.settings
+    if served and served.window:
+        configured = {
+            "The setting window": settings.window,
+            "model.context_length": installation.endpoint.context_length,
+        }
+        for name, window in configured.items():
+            if window and window != served.window:
+                fix = f"Remove it, or set it to {served.window}. {served.advice if window > served.window else ''}"
+                yield f"{name} is {window:,}, but {served.source} serves {served.window:,}. {fix}".strip()
+    elif served:
+        yield f"{served.source} has not loaded {installation.endpoint.model}, so its window is not known yet."
+    if served and served.supports_tools is False:
+        yield (
+            f"The chat template that {served.source} uses drops tools without a word, so the model can call none. "
+            "Use a model or template with tool support (llama-server: --jinja --chat-template-file FILE)."
+        )
+    yield from _summariser(installation)
+
+
+def _summariser(installation: Installation) -> Iterator[str]:
+    summary, (window, _) = installation.settings.summary, installation.window
+    if not (summary.enabled and (summary.base_url or summary.model)):
+        return
+    base_url = summary.base_url or installation.endpoint.base_url
+    key = installation.environment.get(summary.api_key_env, "") if summary.base_url else installation.endpoint.api_key
+    served = probe_server(base_url, summary.model, key) if base_url and is_local(base_url) else None
+    if served and served.window and served.window < window:
+        yield (
+            f"The summariser's window ({served.window:,}) is smaller than the main model's ({window:,}), "
+            "so summaries are made in more chunks and take longer."
+        )

@@ -1,0 +1,178 @@
+"""Recording the first request of real Hermes for a profile: as stock, with the plugin, or just as it is set up."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import tempfile
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from ...backends.probes import Served, probe_server
+from ...core.settings import read_settings
+from ...wire import FORMATS
+from ...wire.view import Json, View
+from .. import KILL_SWITCHES
+from ..config import ABSENT, HERMES_MINIMUM, SETTINGS, lookup, profile_environment, section, updated
+from ..endpoint import read_endpoint
+from ..locate import find_hermes, find_home
+from ..setup import plugin_folders
+from ..setup.changes import ENGINE, applied, is_enabled, needed_changes, reversals, without_plugin
+from ..setup.config_file import ConfigFile
+from ..setup.plan import Journal
+from .capture_server import Recorder
+from .scratch_home import Scratch
+
+_DEFAULT_WINDOW = 65_536
+
+
+@dataclass(frozen=True)
+class Job:
+    message: str = "hello"
+    platform: str = "cli"
+    toolsets: tuple[str, ...] | None = None
+    all_tools: bool = False
+
+
+@dataclass(frozen=True)
+class Recording:
+    request: Json
+    facts: Json  # what child.py found out about the agent
+
+    @cached_property
+    def view(self) -> View:
+        return FORMATS[self.facts["recorded_mode"]].read(self.request)
+
+    @cached_property
+    def toolsets(self) -> dict[str, str]:
+        """Tool name to toolset, also for the tools that Hermes adds outside its registry."""
+        return {
+            **{name: toolset or "plugin" for name, toolset in self.facts["toolsets"].items()},
+            **dict.fromkeys(self.facts["bridge_tools"], "tool_search"),
+            **dict.fromkeys(self.facts["engine_tools"], "context_engine"),
+            **dict.fromkeys(self.facts["memory_tools"], "memory_provider"),
+        }
+
+
+class Installation:
+    """The user's set-up, only ever read. Without a model in it, a local one with a 64K window is assumed."""
+
+    def __init__(self, hermes: str | None, profile: str | None, *, mcp: bool = True, window: int | None = None) -> None:
+        self.home = find_home(profile)
+        self.config = ConfigFile.read(self.home).values()
+        self.hermes = find_hermes(hermes)
+        self.environment = profile_environment(self.home)
+        self.endpoint = read_endpoint(self.config, self.environment)
+        self.settings, self.setting_problems = read_settings(lookup(self.config, SETTINGS, None))
+        self.has_model = bool(self.endpoint.model or self.endpoint.base_url)
+        self.mcp = mcp
+        self._asked_window, self._hermes_window = window, 0
+
+    @cached_property
+    def served(self) -> Served | None:
+        """Only a server of the user's own is asked."""
+        endpoint = self.endpoint
+        is_own = endpoint.local and endpoint.base_url
+        return probe_server(endpoint.base_url, endpoint.model, endpoint.api_key) if is_own else None
+
+    @property
+    def window(self) -> tuple[int, str]:
+        """Its size, and where that came from. Hermes' own figure is known after the first recording."""
+        if self._asked_window:
+            return self._asked_window, "--window"
+        if self.settings.window:
+            return self.settings.window, "the window setting"
+        if self.served and self.served.window:
+            return self.served.window, self.served.source
+        if self.endpoint.context_length:
+            return self.endpoint.context_length, "model.context_length"
+        return (self._hermes_window, "Hermes' model data") if self.has_model else (_DEFAULT_WINDOW, "assumed")
+
+    @property
+    def kill_switch(self) -> str | None:
+        off = ("0", "false", "no", "off")
+        return next((name for name in KILL_SWITCHES if self.environment.get(name, "").strip().lower() in off), None)
+
+    @property
+    def is_active(self) -> bool:
+        is_loadable = not plugin_folders.needs_link(self.hermes, self.home) or plugin_folders.is_linked(self.home)
+        return is_enabled(self.config) and is_loadable and self.hermes.has_middleware and not self.kill_switch
+
+    @property
+    def is_set_up(self) -> bool:
+        return self.is_active and lookup(self.config, ENGINE) == "lean"
+
+    @property
+    def configured_servers(self) -> Json:
+        servers = section(self.config, "mcp_servers")
+        return {str(name): server for name, server in servers.items() if lookup(server, ("enabled",), True)}
+
+    @property
+    def started_servers(self) -> Json:
+        """Without its tokens, a server that uses OAuth would open a browser."""
+        servers = self.configured_servers if self.mcp else {}
+        return {name: server for name, server in servers.items() if lookup(server, ("auth",)) != "oauth"}
+
+    @cached_property
+    def stock_config(self) -> Json:
+        journal = Journal.read(self.home)
+        return without_plugin(applied(self.config, reversals(self.config, journal.changes if journal else [])))
+
+    def record_stock(self, job: Job) -> Recording:
+        """Stock Hermes refuses a small window, so it is told of the smallest that it accepts."""
+        recording = self._record(job, self.stock_config, self.environment, least_window=HERMES_MINIMUM)
+        self._hermes_window = recording.facts["window"]
+        return recording
+
+    def record_as_configured(self, job: Job) -> Recording:
+        return self._record(job, self._with_auto_resolved(self.config), self.environment)
+
+    def record_lean(self, job: Job) -> Recording:
+        """As configured where the plugin is on, else as it would be after `setup`."""
+        if self.is_set_up:
+            return self.record_as_configured(job)
+        config = self._with_auto_resolved(applied(self.config, needed_changes(self.config, self.endpoint)))
+        environment = {name: value for name, value in self.environment.items() if name not in KILL_SWITCHES}
+        return self._record(job, config, environment, link=True)
+
+    def _with_auto_resolved(self, config: Json) -> Json:
+        """The plugin would take the recorder for a local server, whatever the real provider is."""
+        local, (window, _) = self.endpoint.local or not self.has_model, self.window
+        loading, detail = self.settings.loading_for(local, window), self.settings.detail_for(local, window)
+        explicit = {"loading": loading, "detail": detail, "window": window}
+        return updated(config, SETTINGS, section(config, *SETTINGS) | explicit)
+
+    def _record(
+        self, job: Job, config: Json, environment: dict[str, str], *, least_window: int = 0, link: bool = False
+    ) -> Recording:
+        config = updated(config, ("mcp_servers",), self.started_servers or ABSENT)
+        order = asdict(job) | asdict(replace(self.endpoint, api_key="", model=self.endpoint.model or "local-model"))
+        order |= {"window": self.window[0], "least_window": least_window}
+        order["memory_provider"] = lookup(config, ("memory", "provider"), "")
+        with tempfile.TemporaryDirectory(prefix="hermes-lean-", ignore_cleanup_errors=True) as root:
+            scratch = Scratch(Path(root).resolve(), self.home)
+            scratch.fill(config)
+            if link and plugin_folders.needs_link(self.hermes, scratch.home):
+                plugin_folders.write_link(scratch.home)
+            with Recorder(scratch) as recorder:
+                variables = scratch.environment(environment, config, recorder.url) | self._surface(job)
+                return Recording(*recorder.run(self.hermes.python, order, variables))
+
+    def _surface(self, job: Job) -> dict[str, str]:
+        """What the CLI or the gateway puts into the environment before it starts an agent."""
+        if job.platform == "cli":
+            return {"TERMINAL_CWD": str(Path.cwd())} | ({"HERMES_INTERACTIVE": "1"} if job.all_tools else {})
+        folder = os.path.expanduser(str(lookup(self.config, ("terminal", "cwd"), ".")))  # noqa: PTH111
+        folder = folder if Path(folder).is_absolute() else str(Path.cwd())
+        return {"TERMINAL_CWD": folder, "HERMES_PLATFORM": job.platform, "HERMES_EXEC_ASK": "1"}
+
+
+def stock_tools(hermes: str | None, profile: str | None) -> tuple[list[Json], dict[str, str]]:
+    """The user's tools as an OpenAI array, those behind Hermes' Tool Search included, and the toolset of each."""
+    installation = Installation(hermes, profile)
+    if servers := list(installation.started_servers):
+        print(f"Starting your MCP servers, with dummy keys: {json.dumps(servers)}", file=sys.stderr)
+    recording = installation.record_stock(Job())
+    return recording.facts["tools"], recording.toolsets

@@ -1,0 +1,77 @@
+"""Which tools and skills the user's sessions have used, from Hermes' state.db, which is only read."""
+
+from __future__ import annotations
+
+import json
+import re
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from ...errors import LeanError
+from ...wire.parts import as_list, as_text, get
+from .advice import History
+
+_INVOKED = re.compile(r'The user has invoked the "([^"]+)"')
+_SCRIPT_CALL = re.compile(r"\b(\w+)\(")
+
+
+def read_history(home: Path) -> History:
+    path = home / "state.db"
+    if not path.is_file():
+        return History()
+    # Even a read-only connection leaves WAL files beside a database that has none.
+    mode = "mode=ro" if path.with_name("state.db-wal").exists() else "immutable=1"
+    try:
+        with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)) as database:
+            database.text_factory = lambda raw: raw.decode("utf-8", "replace")
+            return _summarise(database)
+    except sqlite3.Error as error:
+        raise LeanError(f"cannot read {path}: {error}") from error
+
+
+def _summarise(database: sqlite3.Connection) -> History:
+    columns = {row[1] for row in database.execute("PRAGMA table_info(messages)")}
+    kept = " OR ".join(sorted(columns & {"active", "compacted"})) or "1"  # neither means undone
+    (sessions,) = database.execute(f"SELECT count(DISTINCT session_id) FROM messages WHERE {kept}").fetchone()
+    seen: set[tuple[str, str]] = set()
+    tools: defaultdict[str, set[str]] = defaultdict(set)
+    calls: Counter[str] = Counter()
+    skills: set[str] = set()
+    for session, stored in database.execute(
+        f"SELECT session_id, tool_calls FROM messages WHERE tool_calls > '' AND ({kept})"
+    ):
+        for call in as_list(_parsed(stored)):
+            identity = (session, str(get(call, "id") or call))
+            if identity in seen:  # compaction stores the surviving messages again
+                continue
+            seen.add(identity)
+            for name, arguments in _tools_run(get(call, "function")):
+                tools[name].add(session)
+                calls[name] += 1
+                if name == "skill_view":
+                    skills.add(re.split("[/:]", as_text(get(arguments, "name")))[-1])
+    invocations = f"SELECT substr(content, 1, 300) FROM messages WHERE role = 'user' AND ({kept})"
+    skills.update(name for (text,) in database.execute(invocations) for name in _INVOKED.findall(as_text(text)))
+    return History(sessions, tools, calls, skills)
+
+
+def _tools_run(function: Any) -> Iterator[tuple[str, Any]]:
+    """The tool itself, and those that it reaches through Hermes' bridge or from a script."""
+    name, arguments = as_text(get(function, "name")), _parsed(get(function, "arguments"))
+    yield name, arguments
+    if name == "tool_call":
+        for inner in as_list(get(arguments, "calls")) or [arguments]:
+            yield as_text(get(inner, "name")), _parsed(get(inner, "arguments"))
+    if name == "execute_code":
+        yield from ((called, None) for called in set(_SCRIPT_CALL.findall(as_text(get(arguments, "code")))))
+
+
+def _parsed(value: Any) -> Any:
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return None

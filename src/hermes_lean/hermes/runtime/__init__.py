@@ -1,0 +1,1 @@
+"""The plugin: what runs inside a Hermes process."""

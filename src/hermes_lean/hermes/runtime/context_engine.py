@@ -1,0 +1,144 @@
+"""The context engine `lean`. Compaction happens on the request, so this mostly keeps Hermes' own from running.
+
+It compacts Hermes' stored history only on `/compress`, on Hermes' overflow path, for a format that middleware
+passes untouched, and when middleware asks for it.
+"""
+
+from __future__ import annotations
+
+import copy
+import logging
+from typing import TYPE_CHECKING, Any
+
+from agent.context_engine import ContextEngine
+
+from ...core.request_context import Policy
+from ...errors import LeanError
+from ...wire import FORMATS
+from ...wire.view import Json
+from ..config import HERMES_MINIMUM
+from ..endpoint import Model
+from .registry import Profiles, session_here
+
+if TYPE_CHECKING:
+    from .sessions import Profile, Session
+
+log = logging.getLogger("hermes_lean")
+
+
+class LeanEngine(ContextEngine):  # type: ignore[misc]
+    name = "lean"
+    last_real_prompt_tokens = 0
+    # Hermes warns that accuracy degrades once this reaches 2. Nothing is summarised from a summary here.
+    compression_count = 0
+
+    def __init__(self, profiles: Profiles) -> None:
+        self._profiles = profiles
+        self._profile: Profile | None = None
+        self._model = Model("", "", "")
+        self._api_mode = self._session_id = ""
+        self._subagent = False
+        self._shared = True  # Hermes 0.17 gives all agents one instance
+
+    def __deepcopy__(self, _memo: object) -> LeanEngine:
+        twin = copy.copy(self)
+        twin._shared = False
+        return twin
+
+    def update_model(
+        self,
+        model: str,
+        context_length: int,
+        base_url: str = "",
+        api_key: Any = "",
+        provider: str = "",
+        api_mode: str = "",
+        **_: Any,
+    ) -> None:
+        self._model, self._api_mode = Model(model, str(base_url or ""), provider or ""), api_mode
+        self._profile = self._profile if self._profile and not self._shared else self._profiles.get()
+        self._profile.tell(self._model, context_length, api_key if isinstance(api_key, str) else "")
+        # Hermes refuses to start below its minimum. The first response puts the real window back.
+        self._report_window(max(context_length, HERMES_MINIMUM))
+
+    def on_session_start(self, session_id: str, **details: Any) -> None:
+        self._subagent = details.get("platform") == "subagent"
+        if not (self._shared and self._subagent):
+            self.bind_session_state(session_id=session_id)
+
+    def bind_session_state(self, session_db: object = None, session_id: str = "") -> None:
+        """Hermes calls this, and not `on_session_start`, at `/new` and `/resume`."""
+        self._session_id = session_id
+        session_here.set(session_id)
+
+    def on_session_reset(self) -> None:
+        super().on_session_reset()
+        self.last_real_prompt_tokens = 0
+
+    def update_from_response(self, usage: Json) -> None:
+        self.last_prompt_tokens = self.last_real_prompt_tokens = usage.get("prompt_tokens") or 0
+        self.last_completion_tokens = usage.get("completion_tokens") or 0
+        self.last_total_tokens = usage.get("total_tokens") or 0
+        if (session := self._running()) and session.policy:
+            self._report_window(session.conversation.state.window or session.policy.window, session.policy)
+
+    def should_defer_preflight_to_real_usage(self, rough_tokens: int) -> bool:
+        """Hermes' estimate counts every schema and all history, and would replace the real figure on its status bar."""
+        return not self.should_compress(rough_tokens)
+
+    def should_compress(self, prompt_tokens: int | None = None) -> bool:
+        session = self._running()
+        if (session and session.untouched) or (self._api_mode and self._api_mode not in FORMATS):
+            return bool((prompt_tokens or self.last_real_prompt_tokens) >= self.threshold_tokens)
+        return bool(session and session.hand_over)
+
+    def compress(
+        self,
+        messages: list[Json],
+        current_tokens: int | None = None,
+        focus_topic: str | None = None,
+        force: bool = False,
+        **_: Any,
+    ) -> list[Json]:
+        profile = self._profile or self._profiles.get()
+        session = profile.session(self._current_id(), subagent=self._subagent)
+        shed_only, session.hand_over = session.hand_over and not force, False
+        self._last_compress_aborted, self._last_summary_error = False, None
+        try:
+            return _compact(messages, session, profile.policy(self._model), None if shed_only else focus_topic or "")
+        except Exception as error:  # Hermes would end the turn
+            log.error("hermes-lean: nothing was compacted", exc_info=not isinstance(error, LeanError))
+            self._last_compress_aborted, self._last_summary_error = True, str(error)  # Hermes shows this
+            return messages
+
+    def _current_id(self) -> str:
+        return (session_here.get() if self._shared else "") or self._session_id
+
+    def _running(self) -> Session | None:
+        return self._profile.running(self._current_id(), "") if self._profile else None
+
+    def _report_window(self, window: int, policy: Policy | None = None) -> None:
+        self.context_length, self.threshold_percent = window, (policy or Policy(window)).threshold_for(window)
+        self.threshold_tokens = int(window * self.threshold_percent)
+
+
+def _compact(messages: list[Json], session: Session, policy: Policy, focus: str | None) -> list[Json]:
+    """`api_content` is what was really sent, so that is what the archive knows a message by."""
+    as_sent = [
+        {**message, "content": message.get("api_content") or message.get("content"), "_place": place}
+        for place, message in enumerate(messages)
+    ]
+    request = session.conversation.compact_stored(
+        {"messages": as_sent}, FORMATS["chat_completions"], policy, session.host, focus
+    )
+    kept = []
+    for message in request["messages"]:
+        stored = dict(messages[message["_place"]])
+        if message["content"] != as_sent[message["_place"]]["content"]:
+            stored["content"] = message["content"]
+            stored.pop("api_content", None)
+        kept.append(stored)
+    if kept == messages:
+        return messages
+    # Hermes skips a message that carries this mark when it writes the new history.
+    return [{key: value for key, value in message.items() if key != "_db_persisted"} for message in kept]

@@ -1,0 +1,58 @@
+"""Connects the engine to Hermes' plugin surface."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from ...core.loading.own_tools import own_tools
+from ...core.wording import Voice
+from .context_engine import LeanEngine
+from .registry import Profiles
+from .replies import unanswered
+from .slash import SlashCommands
+
+TOOLSET = "lean"
+
+
+def register(ctx: Any) -> None:
+    if not hasattr(ctx, "register_middleware"):
+        logging.getLogger("hermes_lean").warning("hermes-lean needs Hermes 0.17 or later; use `hermes-lean proxy`")
+        return
+    profiles = Profiles(ctx)
+    middleware, slash = _LateMiddleware(profiles), SlashCommands(profiles)
+    ctx.register_middleware("llm_execution", middleware.on_request)
+    ctx.register_middleware("tool_execution", middleware.on_tool)
+    ctx.register_hook("pre_llm_call", middleware.on_turn_start)
+    ctx.register_hook("transform_llm_output", middleware.on_final_text)
+    ctx.register_hook("pre_gateway_dispatch", slash.on_gateway_event)
+    ctx.register_hook("subagent_start", slash.on_subagent)
+    ctx.register_command("lean", slash.lean, "Show or control what hermes-lean sends", "status|on|off|reset|pin|unpin")
+    ctx.register_command("router", slash.router, "The same as /lean", "status|on|off|reset")
+    ctx.register_context_engine(LeanEngine(profiles))
+    for name, tool in own_tools(Voice()).items():
+        # Registered so that Hermes accepts their calls. Middleware answers them, since it knows the conversation.
+        schema = {"name": name, "description": tool.description, "parameters": tool.parameters}
+        ctx.register_tool(name, TOOLSET, schema, unanswered)
+
+
+class _LateMiddleware:
+    """Stands in for `Middleware` until the first turn: Hermes loads its plugins for every command."""
+
+    def __init__(self, profiles: Profiles) -> None:
+        self._profiles, self._lock = profiles, threading.Lock()
+        self._middleware: object = None
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        def callback(**arguments: Any) -> Any:
+            with self._lock:
+                if self._middleware is None:
+                    from .middleware import Middleware
+
+                    self._middleware = Middleware(self._profiles)
+            return getattr(self._middleware, name)(**arguments)
+
+        callback.__name__ = name
+        return callback

@@ -1,0 +1,171 @@
+"""One call of `execute_code`: what its script may use, the answers to its calls, and the account of a failure."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import itertools
+import json
+import re
+import zlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ....core.tools.signatures import exported_names
+from ....scripts import child
+from ....scripts.failures import missing_tool, remedy, short_traceback
+from ....scripts.result import CallRecord, list_calls
+from ....scripts.rpc import LoadResult, Refused, ToolCall, encode, error_reply, parsed, read_request
+from ....scripts.stubs import module_source
+from ....wire.view import Json, Tool
+from . import internals
+from .bootstrap import bootstrap, inject, without
+
+# Those that change nothing come first, since other plugins' hooks see the carrier's name.
+_CARRIERS = ("read_file", "search_files", "web_search", "web_extract", "terminal", "write_file", "patch")
+_STOCK_HELPERS = {"json_parse", "shell_quote", "retry"}
+_DEDUPLICATED = {"read_file", "search_files", "skill_view"}
+# A remote backend gets each reply in Base64 inside one shell argument, which Linux limits to 128 KiB.
+_PAGE_CHARS = 80_000
+_UNTRUSTED = re.compile(r"<untrusted_tool_result [^\n]*>\n[^\n]*\n\n(.*)\n</untrusted_tool_result>", re.DOTALL)
+_TRACEBACK = re.compile(r'^(?:Traceback \(most recent call last\):$|  File ".*script\.py", line \d+$)', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class ScriptScope:
+    tools: Mapping[str, Tool]  # those of the conversation's own request, loaded or not
+    load_archived: Callable[[str], str | None]
+    report: Callable[[str], None]  # a notice for the user
+
+
+class ScriptRun:
+    """Hermes serves a script's calls one at a time, so nothing here needs a lock."""
+
+    def __init__(self, scope: ScriptScope, context: Mapping[str, Any]) -> None:
+        self._scope, self._context = scope, context
+        self._tools = dict(scope.tools)
+        self._carrier = self._marker = self._stubs = self._bootstrap = ""
+        self._calls: list[CallRecord] = []
+        self._pages: dict[int, Json] = {}
+        self._page_numbers = itertools.count(1)
+        self._fetched = self._ended = False
+
+    def extend(self, code: str) -> str:
+        if "tool_call" in self._tools:
+            deferred = internals.deferred_tools(self._context.get("session_id") or "")
+            if deferred is None:
+                self._scope.report(
+                    "Scripts cannot reach the tools behind Tool Search. Set tools.tool_search.enabled: off."
+                )
+            self._tools = {tool.name: tool for tool in deferred or ()} | self._tools
+        stock = internals.stock_tools() & self._tools.keys()
+        # With none of its seven enabled Hermes accepts them all, so a name can carry calls while its tool is refused.
+        self._carrier = next((name for name in _CARRIERS if name in stock), _CARRIERS[0])
+        added = [tool for name, tool in self._tools.items() if name not in stock]
+        direct = {tool.name for tool in added if not internals.works_from_a_script(tool.name)}
+        self._stubs = module_source(added, refused=direct)
+        self._marker = f"_lean_{hashlib.sha256(encode({self._carrier: self._stubs})).hexdigest()[:8]}"
+        self._bootstrap = bootstrap(self._carrier, self._marker)
+        extended = inject(code, self._bootstrap, stock | _STOCK_HELPERS)
+        if extended != code and not stock:
+            self._scope.report(
+                "None of the tools that Hermes offers to scripts is enabled. Their calls travel under the name "
+                f"{self._carrier}, as hooks will see; that tool itself stays refused."
+            )
+        return extended
+
+    def answer(self, message: object) -> Json:
+        """The reply to what a carrier held."""
+        match message:
+            case "tools":
+                self._fetched = True
+                page = self._pack({"result": self._stubs}, paged=True)
+                return {"source": f"{child.source('tunnel')}\ninstall({self._carrier!r}, {self._marker!r}, {page!r})"}
+            case {"page": int(number)} if number in self._pages:
+                return self._pages.pop(number)
+        try:
+            request = read_request(message)
+            reply = {"result": self._load(request.id) if isinstance(request, LoadResult) else self._dispatch(request)}
+        except Exception as error:  # noqa: BLE001  # whatever a tool raised is the script's to handle
+            reply = error_reply(error)
+        return self._pack(reply, paged=isinstance(message, dict) and bool(message.get("paged")))
+
+    def call(self, name: str, arguments: Json, execute: Callable[[], Any]) -> Any:
+        """Every call of a tool passes here, whichever way it left the script."""
+        if self._ended or name not in self._tools:
+            raise Refused.because("unknown", name=name)
+        if name in _DEDUPLICATED:
+            internals.allow_repeats(self._context.get("task_id", ""))
+        record, number = CallRecord.of(name, arguments), len(self._calls)
+        self._calls.append(record)
+        result = None
+        try:
+            result = execute()
+            return result
+        finally:
+            failed = result is None or (isinstance(result, str) and result.startswith('{"error":'))
+            self._calls[number] = replace(record, outcome="failed" if failed else "ok")
+
+    def explain(self, result: Any) -> Any:
+        """Hermes' result; after a failure, with a short traceback, a remedy and the calls that had run."""
+        report = parsed(result)
+        if not isinstance(report, dict) or not isinstance(report.get("output"), str):
+            return result
+        report["output"] = without(report["output"], self._bootstrap)
+        if report.get("status") != "success":
+            error = without(str(report.get("error") or ""), self._bootstrap)
+            if start := _TRACEBACK.search(error):  # Hermes repeats it at the end of the output
+                short = error[: start.start()] + short_traceback(error[start.start() :])
+                report.update(error=short, output=report["output"].replace(error, short))
+            if hint := self._hint(f"{report['output']}\n{error}"):
+                report["hint"] = hint
+            if self._calls:
+                report["calls_already_run"] = [internals.redact(line) for line in list_calls(self._calls)]
+        return json.dumps(report, ensure_ascii=False)
+
+    def close(self) -> None:
+        self._ended = True
+        self._pages.clear()
+        if any(call.name in _DEDUPLICATED for call in self._calls):  # the model has not seen what the script read
+            internals.allow_repeats(self._context.get("task_id", ""))
+
+    def _dispatch(self, call: ToolCall) -> Any:
+        name, arguments = call.name, call.arguments
+        if name in self._tools and not internals.works_from_a_script(name):
+            raise Refused.because("direct", name=name)
+        if option := next((key for key in internals.barred_options(name) if arguments.get(key)), None):
+            raise Refused.because("direct_option", name=name, option=option)
+        result = parsed(self.call(name, arguments, lambda: internals.dispatch(name, arguments, self._context)))
+        return _with_parsed_text(result) if internals.is_mcp(name) else result
+
+    def _load(self, result_id: str) -> Any:
+        text = self._scope.load_archived(result_id)
+        if text is None:
+            raise Refused.because("no_result", id=result_id)
+        # The same shape as the call would have had in a script, where Hermes adds no wrapper.
+        wrapped = _UNTRUSTED.fullmatch(text)
+        return _with_parsed_text(parsed(wrapped[1] if wrapped else text))
+
+    def _pack(self, reply: Json, *, paged: bool) -> Json:
+        """The first page of a reply. The others wait to be asked for."""
+        data = base64.b64encode(zlib.compress(encode(reply), 6 if paged else 1)).decode()
+        size = _PAGE_CHARS if paged else len(data)
+        following = None
+        for start in reversed(range(size, len(data), size)):
+            number = next(self._page_numbers)
+            self._pages[number] = {"data": data[start : start + size], "next": following}
+            following = number
+        return {"data": data[:size], "next": following}
+
+    def _hint(self, failure: str) -> str:
+        functions = list(exported_names(self._tools).values())
+        if missing_tool(failure) in functions and not self._fetched:
+            self._scope.report(f"Scripts reach only Hermes' own tools: something blocks their {self._carrier} calls.")
+            functions = []
+        return remedy(failure, internals.execution_mode(), functions)
+
+
+def _with_parsed_text(result: Any) -> Any:
+    """Hermes puts what an MCP server answered under `result`, as text even where it is JSON."""
+    return {**result, "result": parsed(result["result"])} if isinstance(result, dict) and "result" in result else result

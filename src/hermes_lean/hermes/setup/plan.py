@@ -1,0 +1,105 @@
+"""Planning and making the changes of `setup` and `setup --undo`, with a journal of what was ours."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...errors import LeanError
+from ..config import ABSENT, PLUGIN, profile_environment
+from ..endpoint import read_endpoint
+from ..locate import Hermes
+from . import plugin_folders
+from .changes import Change, needed_changes, reversals
+from .config_file import ConfigFile, write_atomically
+
+
+@dataclass(frozen=True)
+class Journal:
+    changes: list[Change]
+    original: str | None  # config.yaml without those changes
+    written: str | None  # and with them
+
+    @staticmethod
+    def path(home: Path) -> Path:
+        return home / PLUGIN / "setup.json"
+
+    @classmethod
+    def read(cls, home: Path) -> Journal | None:
+        path = cls.path(home)
+        try:
+            saved = json.loads(path.read_bytes())
+            changes = [Change(tuple(c["key"]), c.get("before", ABSENT), c["after"]) for c in saved["changes"]]
+            return cls(changes, saved["original"], saved["written"])
+        except FileNotFoundError:
+            return None
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise LeanError(f"cannot read {path}, the record of what setup changed: {error}. Delete it.") from error
+
+    def save(self, home: Path) -> None:
+        changes = [
+            {"key": change.key, "after": change.after} | ({} if change.before is ABSENT else {"before": change.before})
+            for change in self.changes
+        ]
+        saved = {"changes": changes, "original": self.original, "written": self.written}
+        write_atomically(self.path(home), json.dumps(saved, indent=2, default=str))
+
+
+@dataclass(frozen=True)
+class Plan:
+    old: ConfigFile
+    new: ConfigFile
+    changes: list[Change]
+    journal: Journal | None  # as it will be afterwards
+    link: bool = False
+    unlink: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        return self.old == self.new and not (self.link or self.unlink)
+
+    def carry_out(self) -> None:
+        """In an order that leaves Hermes working, and the journal complete, wherever it is interrupted."""
+        home = self.old.path.parent
+        if self.new != self.old:
+            self.old.check_replaceable()
+        try:
+            if self.link:
+                plugin_folders.write_link(home)
+            if self.journal:
+                self.journal.save(home)
+            if self.new != self.old:
+                self.new.save()
+            if self.unlink:
+                plugin_folders.remove_link(home)
+            if not self.journal:
+                Journal.path(home).unlink(missing_ok=True)
+        except OSError as error:
+            raise LeanError(f"cannot write {error.filename or self.old.path}: {error.strerror}") from error
+
+
+def plan_setup(hermes: Hermes, home: Path) -> Plan:
+    hermes.require_middleware()
+    old, earlier = ConfigFile.read(home), Journal.read(home)
+    config = old.values()
+    changes = needed_changes(config, read_endpoint(config, profile_environment(home)))
+    new = _edited(old, changes)
+    rewritten = {change.key for change in changes}
+    kept = [change for change in earlier.changes if change.key not in rewritten] if earlier else []
+    journal = Journal([*kept, *changes], plan_undo(home).new.text, new.text)
+    return Plan(old, new, changes, journal, link=plugin_folders.needs_link(hermes, home))
+
+
+def plan_undo(home: Path) -> Plan:
+    old, journal = ConfigFile.read(home), Journal.read(home)
+    changes = reversals(old.values(), journal.changes) if journal else []
+    new = ConfigFile(old.path, journal.original) if journal and old.text == journal.written else _edited(old, changes)
+    return Plan(old, new, changes, None, unlink=plugin_folders.is_linked(home))
+
+
+def _edited(file: ConfigFile, changes: Sequence[Change]) -> ConfigFile:
+    for change in changes:
+        file = file.with_value(change.key, change.after)
+    return file

@@ -1,0 +1,117 @@
+"""Finds the conversation that a history belongs to: the one that it continues, a fork of one, or a new one."""
+
+from __future__ import annotations
+
+import os
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from ..archive.chains import Chains, Head
+from ..archive.conversation_store import Journal
+from ..archive.tables import Archive
+from ..engine.conversation import Conversation
+from ..errors import ArchiveError
+from ..wire.view import Json
+from .history_hash import Trail
+
+_OPEN_CONVERSATIONS = 64
+_SWEEP_SECONDS = 3_600
+
+
+@dataclass(eq=False)
+class Thread:
+    """One request's hold on a conversation. While it lasts, another request with the same history gets a fork."""
+
+    conversation: Conversation
+    hidden: dict[str, Json] = field(default_factory=dict)  # what the client never saw, by anchor
+    stored_links: int = 0
+    passing: bool = False  # it leaves no trace
+
+
+class Threads:
+    def __init__(self, archive: Archive, origin: str, retention_days: int | None) -> None:
+        self._archive, self._chains, self._origin = archive, Chains(archive), origin
+        self._retention_days, self._next_sweep = retention_days, 0.0
+        self._open: OrderedDict[str, Conversation] = OrderedDict()
+        self._busy: WeakValueDictionary[str, Thread] = WeakValueDictionary()  # a caller may just walk away
+        self._lock = threading.Lock()
+
+    def take(self, trail: Trail, server_id: str, *, has_tools: bool) -> Thread:
+        with self._lock:
+            # The journal meets the same error and reports it. The client has the history, so a new start is safe.
+            with suppress(ArchiveError):
+                self._sweep()
+                head, continues, depth = self._find_kept(trail, server_id) if server_id else self._find(trail)
+                if head and head.has_tools and not has_tools:  # a title or a summary of an agent's conversation
+                    return Thread(self._conversation(head.name).side_branch(), passing=True)
+                if head and continues:
+                    return self._hold(head.name, self._chains.hidden(head.name), depth)
+                if head:
+                    self._chains.fork(head.name, name := self._new_name(), self._origin)
+                    return self._hold(name, self._chains.hidden(name))
+            if not (has_tools or trail.replies or server_id):  # a single question; a chat is archived as it goes on
+                return Thread(Conversation(Journal(self._archive, "").temporary_copy()), passing=True)
+            return self._hold(self._new_name(), {})
+
+    def release(self, thread: Thread, head: Head, links: list[bytes], hidden: Mapping[str, Json]) -> None:
+        if thread.passing:
+            return
+        with self._lock:
+            self._busy.pop(head.name, None)
+            try:
+                self._chains.advance(head, links[thread.stored_links :], hidden)
+            except ArchiveError as error:
+                thread.conversation.note(f"The archive cannot be written: {error}.")
+
+    def _find(self, trail: Trail) -> tuple[Head | None, bool, int]:
+        """The conversation, whether it can go on in place, and how many of the links it is known to have."""
+        chains = self._chains
+        depth = chains.known_depth(trail.links)
+        if depth and (head := self._idle(chains.heads("tip", trail.links[depth - 1]))):
+            return head, True, depth
+        # Many conversations open with the same words, so only a shared reply makes two of them kin.
+        kin = chains.holders(trail.links[depth - 1]) if trail.replies and trail.replies[0] < depth else []
+        if trail.replies and trail.replies[-1] >= depth:  # edited or shortened, but still up to the latest reply
+            heads = chains.heads("reply", trail.reply)
+            is_unique = trail.reply_is_telling and len(heads) == 1  # some models number their calls from 0
+            if head := self._idle([head for head in heads if is_unique or head in kin]):
+                return head, True, 0
+        # Asked again. That gives up only the latest reply, which a client that goes on from it will bring back.
+        asked = set(trail.links[:depth])
+        if head := self._idle([head for head in kin if head.asked in asked]):
+            return head, True, depth
+        return next(iter(kin), None), False, 0
+
+    def _find_kept(self, trail: Trail, server_id: str) -> tuple[Head | None, bool, int]:
+        holders = self._chains.holders(trail.link_for(server_id))
+        head = self._idle(holders)
+        return head or next(iter(holders), None), bool(head), 0
+
+    def _idle(self, heads: list[Head]) -> Head | None:
+        return next((head for head in heads if head.name not in self._busy), None)
+
+    def _hold(self, name: str, hidden: dict[str, Json], stored_links: int = 0) -> Thread:
+        thread = self._busy[name] = Thread(self._conversation(name), hidden, stored_links)
+        return thread
+
+    def _conversation(self, name: str) -> Conversation:
+        if name not in self._open:
+            self._open[name] = Conversation(Journal(self._archive, name, self._origin))
+        self._open.move_to_end(name)
+        if len(self._open) > _OPEN_CONVERSATIONS:
+            self._open.popitem(last=False)
+        return self._open[name]
+
+    def _new_name(self) -> str:
+        return f"{self._origin}-{os.urandom(6).hex()}"
+
+    def _sweep(self) -> None:
+        if self._retention_days and time.monotonic() >= self._next_sweep:
+            self._next_sweep = time.monotonic() + _SWEEP_SECONDS
+            old = self._archive.older_than(self._retention_days)
+            self._archive.delete([listed.id for listed in old if listed.origin == self._origin])

@@ -1,0 +1,196 @@
+"""Where the tokens of one request go. The report is a superset of `hermes prompt-size --json`."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..core.prompt.guidance import SKILLS_INDEX
+from ..core.prompt.skills import parse_index
+from ..core.tokens import MEDIA_TOKENS, estimate
+from ..core.tools import toolsets
+from ..wire import detect
+from ..wire.parts import as_text, get
+from ..wire.view import Json, Tool, View
+from .prompt_blocks import MEMORY, SEPARATORS, TIERS, USER_PROFILE, Piece, split_prompt
+
+
+@dataclass(frozen=True)
+class Counter:
+    name: str
+    text: Callable[[str], int]
+    request: Callable[[Json], int] | None = None  # a whole chat-completions request, through the chat template
+
+
+class SkillFile(NamedTuple):
+    path: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What the agent that made a request knows about it. A saved request comes with none of this."""
+
+    toolsets: Mapping[str, str] = field(default_factory=dict)
+    deferrable: Collection[str] = ()
+    tiers: Mapping[str, str] = field(default_factory=dict)
+    texts: Mapping[str, str] = field(default_factory=dict)  # parts of the prompt, by block name
+    guidance: Mapping[str, str] = field(default_factory=dict)  # the wording of this release of Hermes
+    skill_files: Mapping[str, SkillFile] = field(default_factory=dict)
+
+
+ESTIMATE = Counter("built-in estimate", estimate)
+_UNKNOWN_ORIGIN = Origin()
+
+
+def audit(request: Json, counter: Counter = ESTIMATE, origin: Origin = _UNKNOWN_ORIGIN) -> Json:
+    """The report for a request in any of the three formats. Each breakdown adds up to its total."""
+    view = detect(request).read(request)
+    prompt = "".join(view.system)
+    pieces = split_prompt(prompt, origin.tiers, origin.texts, origin.guidance)
+    blocks = _block_rows(prompt, pieces, counter)
+    tools = tool_rows(view.tools, counter, origin) + [_opaque_row(entry, counter) for entry in view.opaque_tools]
+    tools.sort(key=lambda row: -row["tokens"])
+    index = "".join(prompt[piece.start : piece.end] for piece in pieces if piece.name == SKILLS_INDEX)
+    entries = [*(tool.raw for tool in view.tools), *view.opaque_tools]
+    return {
+        "model": as_text(request.get("model")),
+        "counter": counter.name,
+        "tokens": _totals(request, view, counter, _size(blocks)["tokens"], sum(row["tokens"] for row in tools)),
+        "system_prompt": _size(blocks),
+        **{
+            key: _size(row for row in blocks if row["name"] == name)
+            for key, name in (("skills_index", SKILLS_INDEX), ("memory", MEMORY), ("user_profile", USER_PROFILE))
+        },
+        "tools": {"count": len(tools), "json_bytes": _bytes(_json(entries))},
+        "sections": [[label, len(text := origin.tiers.get(tier, "")), _bytes(text)] for tier, label in TIERS.items()],
+        "tiers_breakdown": [
+            {"tier": tier, **_size(row for row in blocks if row["tier"] == tier)}
+            for tier in dict.fromkeys(row["tier"] for row in blocks)
+        ],
+        "blocks_breakdown": blocks,
+        "toolsets_breakdown": toolset_rows(tools),
+        "tools_breakdown": tools,
+        "skills_breakdown": _skill_rows(index, counter, origin.skill_files),
+    }
+
+
+def tool_rows(tools: Sequence[Tool], counter: Counter, origin: Origin) -> list[Json]:
+    toolset_of, _ = toolsets.assign([tool.name for tool in tools], origin.toolsets)
+    return [
+        {
+            "name": tool.name,
+            "toolset": toolset_of[tool.name],
+            "json_bytes": _bytes(_json(tool.raw)),
+            "tokens": counter.text(_json(tool.raw)),
+            "description_tokens": counter.text(tool.description),
+            "parameter_tokens": counter.text(_json(tool.parameters)) if tool.parameters else 0,
+            "deferrable": tool.name in origin.deferrable,
+        }
+        for tool in tools
+    ]
+
+
+def toolset_rows(tools: Iterable[Json]) -> list[Json]:
+    rows: dict[str, Json] = {}
+    for tool in tools:
+        empty = {"toolset": tool["toolset"], "tool_count": 0, "json_bytes": 0, "tokens": 0}
+        row = rows.setdefault(tool["toolset"], empty)
+        row["tool_count"] += 1
+        row["json_bytes"] += tool["json_bytes"]
+        row["tokens"] += tool["tokens"]
+    return sorted(rows.values(), key=lambda row: -row["tokens"])
+
+
+def _opaque_row(entry: object, counter: Counter) -> Json:
+    """A tool that the provider runs itself. What it adds on the provider's side cannot be seen."""
+    name = as_text(get(entry, "name")) or as_text(get(entry, "type")) or "(no name)"
+    size = {"json_bytes": _bytes(_json(entry)), "tokens": counter.text(_json(entry))}
+    split = {"description_tokens": 0, "parameter_tokens": 0}
+    return {"name": name, "toolset": "provider", **size, **split, "deferrable": False}
+
+
+def _block_rows(prompt: str, pieces: Sequence[Piece], counter: Counter) -> list[Json]:
+    """A piece costs what it adds to the text before it, so the rows add up under any tokenizer."""
+    rows: dict[tuple[str, str], Json] = {}
+    so_far = 0
+    for piece in pieces:
+        text, total = prompt[piece.start : piece.end], max(so_far, counter.text(prompt[: piece.end]))
+        head = {"name": piece.name, "kind": piece.kind, "tier": piece.tier, "tool": piece.tool}
+        row = rows.setdefault((piece.tier, piece.name), head | {"chars": 0, "bytes": 0, "tokens": 0})
+        row["chars"] += len(text)
+        row["bytes"] += _bytes(text)
+        row["tokens"] += total - so_far
+        so_far = total
+    order = {tier: place for place, tier in enumerate(TIERS)}
+    return sorted(rows.values(), key=lambda row: (order.get(row["tier"], len(order)), row["name"] == SEPARATORS))
+
+
+def _skill_rows(index: str, counter: Counter, files: Mapping[str, SkillFile]) -> list[Json]:
+    """Several skills can share one line, which lists names only; each then bears its name and an equal share."""
+    rows = []
+    for line in index.split("\n"):
+        names = [skill.name for skill in parse_index(line)]
+        overhead = _bytes(line) - sum(map(_bytes, names))
+        for place, name in enumerate(names):
+            shared = 0 if line.startswith("    - ") else overhead // len(names) + (place < overhead % len(names))
+            own = _bytes(name) + shared if shared else _bytes(line)
+            file = files.get(name)
+            rows.append(
+                {
+                    "name": name,
+                    "index_line_bytes": own,
+                    "index_line_total_bytes": _bytes(line),
+                    "index_line_shared_bytes": shared,
+                    "index_line_skill_count": len(names),
+                    "tokens": counter.text(line) * own // _bytes(line),
+                    "skill_md_bytes": len(file.content) if file else None,
+                    "skill_md_tokens": counter.text(file.content.decode("utf-8", "replace")) if file else None,
+                    "path": file.path if file else "",
+                }
+            )
+    return sorted(rows, key=lambda row: (-(row["skill_md_bytes"] or 0), row["name"]))
+
+
+def _totals(request: Json, view: View, counter: Counter, system: int, tools: int) -> Json:
+    """`template` is what the server's count differs by from the sum of the parts. It can be negative."""
+    said = ("".join([e.text, e.reasoning, *(call.name + call.arguments for call in e.calls)]) for e in view.entries)
+    messages = sum(map(counter.text, said)) + MEDIA_TOKENS * sum(entry.media for entry in view.entries)
+    total = counter.request(_as_chat(request, view)) if counter.request else system + tools + messages
+    parts = {"system_prompt": system, "tools": tools, "template": total - system - tools - messages}
+    return parts | {"fixed": total - messages, "messages": messages, "total": total}
+
+
+def _as_chat(request: Json, view: View) -> Json:
+    """Tokenize routes know chat completions only."""
+    if request.get("messages") and detect(request).name == "chat_completions":
+        return {key: request[key] for key in ("messages", "tools", "chat_template_kwargs") if request.get(key)}
+    messages: list[Json] = [{"role": "system", "content": "".join(view.system)}] if view.system else []
+    for entry in view.entries:
+        message: Json = {"role": {"result": "tool", "other": "user"}.get(entry.role, entry.role), "content": entry.text}
+        if entry.calls:
+            functions = ((call.id, {"name": call.name, "arguments": call.arguments}) for call in entry.calls)
+            message["tool_calls"] = [{"id": key, "type": "function", "function": body} for key, body in functions]
+        messages.append(message | ({"tool_call_id": entry.call_id} if entry.call_id else {}))
+    tools = {"tools": [chat_tool(tool) for tool in view.tools]} if view.tools else {}
+    return {"messages": messages if view.entries else [*messages, {"role": "user", "content": ""}], **tools}
+
+
+def chat_tool(tool: Tool) -> Json:
+    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    return {"type": "function", "function": function}
+
+
+def _size(rows: Iterable[Json]) -> Json:
+    listed = list(rows)
+    return {unit: sum(row[unit] for row in listed) for unit in ("chars", "bytes", "tokens")}
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _bytes(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
