@@ -13,19 +13,19 @@ from statistics import mean
 
 from transcripts import rows
 
-from hermes_lean.archive.conversation_store import Journal
+from hermes_lean.archive.conversation_store import ConversationStore
 from hermes_lean.archive.tables import Archive
-from hermes_lean.core.request_context import Policy
+from hermes_lean.core.request_context import RequestContext
 from hermes_lean.core.settings import Semantic, Settings
 from hermes_lean.core.wording import without_quotes
 from hermes_lean.engine.conversation import Conversation
 from hermes_lean.engine.host import Host
-from hermes_lean.engine.recall import Memory
-from hermes_lean.engine.shared_cache import meaning_for
+from hermes_lean.engine.recall import Recall
+from hermes_lean.engine.shared_cache import embedder_for
 from hermes_lean.wire import FORMATS
 
 CHAT = FORMATS["chat_completions"]
-LEAST_WORDS = 8
+MIN_WORDS = 8
 
 
 def messages_of(meeting: dict) -> list[dict]:
@@ -34,37 +34,37 @@ def messages_of(meeting: dict) -> list[dict]:
     return [{"role": "user", "content": "Play the meeting."}, *said]
 
 
-def indexed(conversation: Conversation, policy: Policy) -> Memory:
-    memory = Memory(conversation.journal)
-    memory.search("", lambda _: False, policy)
-    if meaning := meaning_for(policy.settings.semantic, None):
-        meaning.wait()
+def indexed(conversation: Conversation, context: RequestContext) -> Recall:
+    memory = Recall(conversation.store)
+    memory.search("", lambda _: False, context)
+    if embedder := embedder_for(context.settings.semantic, None):
+        embedder.wait()
     return memory
 
 
 def recall_at_10(meeting: dict, settings: Settings) -> list[bool]:
-    conversation = Conversation(Journal(Archive(None), "meeting"))
-    policy = Policy(1_000_000, settings=settings)
-    conversation.prepare({"messages": messages_of(meeting)}, CHAT, policy, Host())
-    memory, found = indexed(conversation, policy), []
+    conversation = Conversation(ConversationStore(Archive(None), "meeting"))
+    context = RequestContext(1_000_000, settings=settings)
+    conversation.prepare({"messages": messages_of(meeting)}, CHAT, context, Host())
+    memory, found = indexed(conversation, context), []
     for question in meeting["questions"]:
-        passages = memory.search(question["question"], lambda _: True, policy)
-        turns = set(list(dict.fromkeys(passage.item.number - 2 for passage in passages))[:10])
+        passages = memory.search(question["question"], lambda _: True, context)
+        turns = set(list(dict.fromkeys(passage.stored.number - 2 for passage in passages))[:10])
         found += [not turns.isdisjoint(span) for span in question["gold"]]
     return found
 
 
 def answered_unasked(meeting: dict, window: int, settings: Settings) -> list[bool]:
-    policy = Policy(window, settings=settings)
-    conversation, history = Conversation(Journal(Archive(None), "meeting")), messages_of(meeting)
+    context = RequestContext(window, settings=settings)
+    conversation, history = Conversation(ConversationStore(Archive(None), "meeting")), messages_of(meeting)
     # Other work follows, so that the meeting has left a window of any size.
     history += [{"role": "user", "content": "Count."}, {"role": "assistant", "content": "one two " * (window // 2)}]
     found = []
     for question in meeting["questions"]:
         body = {"messages": [*history, {"role": "user", "content": question["question"]}]}
-        sent = [m["content"] for m in conversation.prepare(body, CHAT, policy, Host()).request["messages"]]
+        sent = [m["content"] for m in conversation.prepare(body, CHAT, context, Host()).request["messages"]]
         gold = [meeting["turns"][turn]["text"] for span in question["gold"] for turn in span]
-        gold = [text[:120] for text in gold if len(text.split()) >= LEAST_WORDS]
+        gold = [text[:120] for text in gold if len(text.split()) >= MIN_WORDS]
         if gold and not any(text in without_quotes(content) for text in gold for content in sent):
             found.append(any(text in content for text in gold for content in sent))
     return found

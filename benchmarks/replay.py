@@ -15,9 +15,9 @@ from pathlib import Path
 import tiktoken
 from transcripts import identifiers, plain_text, requests_in, rows, tools_of, used_by_calls
 
-from hermes_lean.archive.conversation_store import Journal
+from hermes_lean.archive.conversation_store import ConversationStore
 from hermes_lean.archive.tables import Archive
-from hermes_lean.core.request_context import Policy
+from hermes_lean.core.request_context import RequestContext
 from hermes_lean.engine.conversation import Conversation
 from hermes_lean.engine.host import Host
 from hermes_lean.wire import FORMATS
@@ -27,12 +27,12 @@ FRAME_TOKENS = 5
 
 
 def replay(messages: list[dict], window: int, count) -> dict:
-    conversation, tools = Conversation(Journal(Archive(None), "replay")), tools_of(messages)
+    conversation, tools = Conversation(ConversationStore(Archive(None), "replay")), tools_of(messages)
     totals = dict.fromkeys(("requests", "overflows", "tokens", "cached", "needed", "in_view"), 0)
     previous, known, read = [], set(), 0
     for history, reply in requests_in(messages):
         body = {"messages": [SYSTEM, *history], "tools": tools, "max_tokens": 65_536}
-        sent = conversation.prepare(body, FORMATS["chat_completions"], Policy(window), Host()).request
+        sent = conversation.prepare(body, FORMATS["chat_completions"], RequestContext(window), Host()).request
         pieces = [json.dumps(sent["tools"]), *(plain_text(message) for message in sent["messages"])]
         size = sum(map(count, pieces))
         conversation.receive({"choices": [{"message": dict(reply, tool_calls=None)}], "usage": {"prompt_tokens": size}})
@@ -46,7 +46,7 @@ def replay(messages: list[dict], window: int, count) -> dict:
         totals["needed"] += len(needed)
         totals["in_view"] += sum(name in text for name in needed)
         previous = pieces
-    records = [record for _, record in conversation.journal.archive.records(1)]
+    records = [record for _, record in conversation.store.archive.records(1)]
     return totals | {"compactions": sum(record.cache_break == "compaction" for record in records)}
 
 

@@ -43,9 +43,9 @@ def mcp_tools(data: Path, name: str) -> dict[str, Tool]:
 def catalog_of(tools: list[Tool], semantic: bool) -> Catalog:
     if not semantic:
         return Catalog(tools)
-    meaning = Embeddings(Semantic().model, Path(tempfile.gettempdir(), "hermes-lean-benchmark-vectors.db"))
-    catalog = Catalog(tools, meaning=meaning)
-    meaning.wait()
+    embedder = Embeddings(Semantic().model, Path(tempfile.gettempdir(), "hermes-lean-benchmark-vectors.db"))
+    catalog = Catalog(tools, embedder=embedder)
+    embedder.wait()
     return catalog
 
 

@@ -22,11 +22,11 @@ WORKER = """
 import sys
 from pathlib import Path
 from engine.simulated import Agent, work
-from hermes_lean.archive.store import Archive
+from hermes_lean.archive.tables import Archive
 agent = Agent(archive=Archive(Path(sys.argv[1])), name=sys.argv[2])
 for number in range(int(sys.argv[3])):
     work(agent, 1, start=number)
-    print(number, agent.conversation.journal.trouble, flush=True)
+    print(number, agent.conversation.store.last_error, flush=True)
 """
 
 
@@ -107,11 +107,11 @@ def test_a_kill_loses_nothing_that_was_sent(path, turns):
             process.stdout.readline()
         process.send_signal(signal.SIGKILL)
     agent = Agent(archive=Archive(path))
-    journal = agent.conversation.journal
-    journal.refresh()
-    results = [journal.read(item).text for item in journal.items if item.source]
+    store = agent.conversation.store
+    store.refresh()
+    results = [store.read(item).text for item in store.stored_messages if item.source]
 
-    assert len(results) >= turns and journal.state.carry
+    assert len(results) >= turns and store.state.carry
     assert results == [json.dumps({"content": prose(600, f"part{number}")}) for number in range(len(results))]
 
 
@@ -153,7 +153,9 @@ def test_when_the_archive_cannot_be_written_the_user_is_told_and_it_catches_up(p
         work(agent, 14)
         assert "part2 line" in agent.ask("recall", query="part2") and agent.requests[-1].tokens < 8_192
         with pytest.raises(ArchiveError, match="nothing was compacted"):
-            agent.conversation.compact_stored(agent.body(), FORMATS[agent.api_mode], agent.policy, agent.host, "")
+            agent.conversation.compact_host_history(
+                agent.body(), FORMATS[agent.api_mode], agent.context, agent.host, ""
+            )
     agent.turn("thanks")
 
     (notice,) = agent.conversation.take_notices()

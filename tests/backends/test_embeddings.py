@@ -34,16 +34,16 @@ def folder(tmp_path_factory):
 
 
 def indexed(model, store=None):
-    meaning = Embeddings(model, store)
-    assert meaning.similarities("doctor", PASSAGES) == [None, None]
-    meaning.wait()
-    return meaning
+    embedder = Embeddings(model, store)
+    assert embedder.similarities("doctor", PASSAGES) == [None, None]
+    embedder.wait()
+    return embedder
 
 
 def test_passages_are_scored_once_indexed_and_new_ones_are_not_waited_for(folder, monkeypatch):
-    meaning = indexed(folder)
-    monkeypatch.setattr(meaning, "prepare", lambda passages: None)
-    medical, trains, new = meaning.similarities("doctor", [*PASSAGES, "Not seen before."])
+    embedder = indexed(folder)
+    monkeypatch.setattr(embedder, "prepare", lambda passages: None)
+    medical, trains, new = embedder.similarities("doctor", [*PASSAGES, "Not seen before."])
     assert medical > trains + 0.2 and new is None
 
 
@@ -61,10 +61,10 @@ def test_a_corrupt_cache_is_done_without(folder, tmp_path):
 
 
 def test_tools_and_skills_are_found_with_no_word_in_common(folder):
-    meaning = Embeddings(folder)
-    catalog, skills = Catalog(TOOLS, meaning=meaning), SkillIndex([Skill("lodging", TOOLS[0].description)], meaning)
+    embedder = Embeddings(folder)
+    catalog, skills = Catalog(TOOLS, embedder=embedder), SkillIndex([Skill("lodging", TOOLS[0].description)], embedder)
     skills.match("start indexing")
-    meaning.wait()
+    embedder.wait()
     query = "book a hotel room"
     assert Catalog(TOOLS).search(query) == []
     assert catalog.find([], "", query).tools == route(query, catalog).tools == ("mcp__a__lodging",)
@@ -72,10 +72,10 @@ def test_tools_and_skills_are_found_with_no_word_in_common(folder):
 
 
 def test_a_missing_model_is_named_and_words_go_on_serving(tmp_path):
-    meaning = Embeddings(str(tmp_path))
-    catalog = Catalog(TOOLS, meaning=meaning)
+    embedder = Embeddings(str(tmp_path))
+    catalog = Catalog(TOOLS, embedder=embedder)
     with pytest.raises(LeanError, match=r"must hold tokenizer\.json"):
-        meaning.wait()
+        embedder.wait()
     assert [hit.name for hit in catalog.search("guitar")] == ["mcp__a__chords"]
 
 

@@ -12,8 +12,8 @@ from rig import Mcp
 
 from hermes_lean.cli import main
 from hermes_lean.cli.audit_page import write_page
-from hermes_lean.hermes.recording.advice import History, Switches, advise
-from hermes_lean.reports.audit import ESTIMATE, Origin, audit
+from hermes_lean.hermes.recording.advice import Switches, ToolUsage, advise
+from hermes_lean.reports.audit import ESTIMATE, AgentFacts, audit
 
 ENTRIES = Mcp(54).entries()
 ENTRIES[7]["description"] *= 30
@@ -168,7 +168,7 @@ _FRAGMENTS = [
 @given(st.lists(st.sampled_from(_FRAGMENTS)), st.lists(st.sampled_from(_FRAGMENTS), min_size=3, max_size=3))
 def test_blocks_cover_any_prompt_exactly_once(fragments, known):
     prompt = "".join(fragments)
-    origin = Origin(tiers={"stable": known[0], "volatile": known[1]}, texts={"identity": known[2]})
+    origin = AgentFacts(tiers={"stable": known[0], "volatile": known[1]}, texts={"identity": known[2]})
     report = audit({"messages": [{"role": "system", "content": prompt}]}, origin=origin)
     assert sum(block["chars"] for block in report["blocks_breakdown"]) == len(prompt)
     assert sum(tier["tokens"] for tier in report["tiers_breakdown"]) == ESTIMATE.text(prompt)
@@ -177,12 +177,12 @@ def test_blocks_cover_any_prompt_exactly_once(fragments, known):
 @pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs chromium")
 def test_the_page_draws_both_sides_and_its_checkboxes_give_the_total_and_the_command(tmp_path):
     toolsets = {body["name"]: ("web", "file", "mcp-shop")[place % 3] for place, body in enumerate(BODIES)}
-    report = audit(CHAT | {"tools": [*TOOLS, {"name": HOSTILE}]}, origin=Origin(toolsets | {HOSTILE: HOSTILE}))
+    report = audit(CHAT | {"tools": [*TOOLS, {"name": HOSTILE}]}, origin=AgentFacts(toolsets | {HOSTILE: HOSTILE}))
     switches = Switches("work", "cli", ["web", "file"])
     for row in report["toolsets_breakdown"]:
         row["turn_off"] = switches.turn_off(row["toolset"])
     report |= {"platform": "cli", "window": {"tokens": 32_768, "source": "test"}, "notes": [HOSTILE]}
-    report |= {"lean": audit({"messages": [HI], "tools": TOOLS[:1]}), "advice": advise(report, History(), switches)}
+    report |= {"lean": audit({"messages": [HI], "tools": TOOLS[:1]}), "advice": advise(report, ToolUsage(), switches)}
     write_page(report, tmp_path / "audit.html")
     (tmp_path / "user.html").write_text("""<pre></pre><iframe src="audit.html" width="1200" height="900"></iframe>
     <script>onload = () => {

@@ -4,7 +4,7 @@ import sys
 
 from rig import Mcp
 
-from hermes_lean.hermes.recording.scratch_home import DUMMY, Scratch, disarmed
+from hermes_lean.hermes.recording.scratch_home import DUMMY, Scratch, with_dummy_secrets
 
 SECRET = "sk-live-0123456789abcdefghijklmn"
 
@@ -111,7 +111,7 @@ def test_keys_become_dummies_wherever_they_stand_and_settings_stay():
         "url": "postgres://me:private@db/x",
         "UNUSUAL": "ghp_private0123456789abcdefghij",
     }
-    safe = disarmed("", kept | secrets)
+    safe = with_dummy_secrets("", kept | secrets)
     assert "private" not in json.dumps(safe)
     assert safe["args"] == ["--token", DUMMY, "--root", "/srv"]
     assert {key: safe[key] for key in kept} == kept

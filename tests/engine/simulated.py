@@ -6,9 +6,9 @@ from rig import Call, Request, Say
 from rig.replies import BUILDERS, Usage
 from rig.request import ANTHROPIC, CHAT, RESPONSES
 
-from hermes_lean.archive.conversation_store import Journal
+from hermes_lean.archive.conversation_store import ConversationStore
 from hermes_lean.archive.tables import Archive
-from hermes_lean.core.request_context import Policy
+from hermes_lean.core.request_context import RequestContext
 from hermes_lean.core.settings import strict_settings
 from hermes_lean.engine.conversation import Conversation
 from hermes_lean.engine.host import Host
@@ -35,17 +35,17 @@ TOOLS = [
 
 
 class Agent:
-    def __init__(self, api_mode=CHAT, window=8_192, *, archive=None, name="chat", settings=None, host=None, **policy):
+    def __init__(self, api_mode=CHAT, window=8_192, *, archive=None, name="chat", settings=None, host=None, **context):
         self.api_mode, self.window, self.name, self.host = api_mode, window, name, host or Host()
         self.archive = archive or Archive(None)
-        self.policy = Policy(window, settings=strict_settings(settings), **policy)
+        self.context = RequestContext(window, settings=strict_settings(settings), **context)
         self.system, self.tools, self.output_cap = "You are an agent.", list(TOOLS), 65_536
         self.history, self.requests, self.ran = [], [], []
         self.count = lambda request: request.tokens
         self.restart()
 
     def restart(self):
-        self.conversation = Conversation(Journal(self.archive, self.name))
+        self.conversation = Conversation(ConversationStore(self.archive, self.name))
 
     @property
     def records(self):
@@ -64,8 +64,8 @@ class Agent:
         calls = self.conversation.receive(response).calls
         self.history.append(("assistant", step.text, calls, step.thinking))
         for place, call in enumerate(calls):
-            if call.name in self.policy.voice.names:
-                result = self.conversation.answer(call, self.policy)
+            if call.name in self.context.wording.own_tools:
+                result = self.conversation.answer(call, self.context)
             else:
                 self.ran.append((call.name, call.parsed()))
                 result = results[place] if place < len(results) else '{"success": true}'
@@ -78,7 +78,7 @@ class Agent:
         return self.turn("go on", call).result(call)
 
     def prepare(self):
-        prepared = self.conversation.prepare(self.body(), FORMATS[self.api_mode], self.policy, self.host)
+        prepared = self.conversation.prepare(self.body(), FORMATS[self.api_mode], self.context, self.host)
         self.requests.append(Request(json.loads(json.dumps(prepared.request)), self.api_mode))
         return self.requests[-1]
 

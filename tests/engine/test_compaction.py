@@ -98,7 +98,7 @@ def test_threshold_and_protect_settings_are_honoured_from_the_next_message():
     agent = Agent(window=65_536)
     work(agent, 40)
     assert not compactions(agent)
-    agent.policy = replace(agent.policy, threshold=0.4, protect_first=3, protect_last=44)
+    agent.context = replace(agent.context, threshold=0.4, protect_first=3, protect_last=44)
     request = agent.turn("thanks")
     assert compactions(agent) and request.tokens < 65_536 * 0.2
     assert "part0 line 1 " in request.text and "part29 line 1 " in request.text and "part5 line 1 " not in request.text
@@ -277,7 +277,7 @@ def test_a_history_that_only_compress_ever_sees_keeps_its_rules_and_loses_what_w
     source, agent = Agent(window=1_000_000), Agent()
 
     def compressed():
-        body = agent.conversation.compact_stored(source.body(), FORMATS[CHAT], agent.policy, agent.host, "")
+        body = agent.conversation.compact_host_history(source.body(), FORMATS[CHAT], agent.context, agent.host, "")
         return Request(body)
 
     source.turn("Never touch vendor/.")

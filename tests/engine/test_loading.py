@@ -172,7 +172,7 @@ def test_the_tool_that_the_host_forces_is_offered():
     agent = Agent()
     agent.history.append(("user", "hello"))
     body = {**agent.body(), "tool_choice": {"type": "function", "function": {"name": ORDER}}}
-    sent = agent.conversation.prepare(body, FORMATS[CHAT], agent.policy, agent.host).request
+    sent = agent.conversation.prepare(body, FORMATS[CHAT], agent.context, agent.host).request
     assert ORDER in [entry["function"]["name"] for entry in sent["tools"]]
 
 
@@ -227,7 +227,7 @@ def test_prefixed_tool_names_are_routed_and_bridged_under_their_plain_names():
     agent.tools = [{**entry, "name": name} for name, entry in zip(plain, agent.tools, strict=True)]
     agent.history.append(("user", "run the tests"))
     prefixed = Prefixed(FORMATS[ANTHROPIC], "mcp__", plain)
-    sent = agent.conversation.prepare(agent.body(), prefixed, agent.policy, agent.host).request
+    sent = agent.conversation.prepare(agent.body(), prefixed, agent.context, agent.host).request
     block = {"type": "tool_use", "id": "1", "name": "mcp__use_tool", "input": {"name": "todo", "arguments": {}}}
     agent.conversation.receive({"content": [block]})
 
@@ -243,7 +243,7 @@ def test_cache_markers_and_unknown_fields_survive():
     )
     body = {**agent.body(), "metadata": {"user_id": "u"}, "thinking": {"type": "enabled", "budget_tokens": 65_000}}
     body["tools"].append({"type": "web_search_20250305", "name": "web_search"})
-    sent = agent.conversation.prepare(body, FORMATS[ANTHROPIC], agent.policy, agent.host).request
+    sent = agent.conversation.prepare(body, FORMATS[ANTHROPIC], agent.context, agent.host).request
 
     unknown, text = sent["messages"][-1]["content"]
     assert unknown == {"type": "hologram"} and text["cache_control"] == marker and '"terminal"' in text["text"]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rig import Call, Parallel, Request, Say
 
 from hermes_lean.core.history import compaction, matching
-from hermes_lean.core.wording import Voice
+from hermes_lean.core.wording import Wording
 from hermes_lean.engine.host import Host
 from hermes_lean.wire import FORMATS
 from hermes_lean.wire.view import Edit, Edits
@@ -67,9 +67,9 @@ def test_requests_fit_stay_valid_extend_each_other_and_lose_nothing(api_mode, tu
     for place, (before, after) in enumerate(pairwise(agent.requests), 1):
         assert after.extends(before) or agent.records[place].cache_break or place in after_undo
     agent.restart()
-    journal = agent.conversation.journal
-    journal.refresh()
-    archived = [journal.read(item) for item in journal.items if not item.withdrawn]
+    store = agent.conversation.store
+    store.refresh()
+    archived = [store.read(item) for item in store.stored_messages if not item.withdrawn]
     assert [stored.text for stored in archived] == [row[2] if row[0] == "result" else row[1] for row in agent.history]
     calls = [json.loads(call["arguments"]) for stored in archived for call in stored.extra.get("calls", ())]
     assert calls == [call.parsed() for row in agent.history if row[0] == "assistant" for call in row[2]]
@@ -84,14 +84,14 @@ def test_every_cut_point_keeps_calls_with_their_results(api_mode, turns):
     agent.history.append(("user", "the end"))
     wire_format, body, items = FORMATS[api_mode], agent.body(), []
     view = wire_format.read(body)
-    steps = matching.take_in(view.entries, items, Host()).steps
+    steps = matching.match_history(view.messages, items, Host()).messages
 
     cuts = [[steps[anchor]] * (anchor < start) + steps[start:] for start, anchor in compaction.cut_points(steps)]
     planned = [
-        compaction.plan(steps, items, [], compaction.Rules(size, Voice(), 3, 4)).kept for size in range(0, 3_000, 150)
+        compaction.plan(steps, items, [], compaction.Rules(size, Wording(), 3, 4)).kept for size in range(0, 3_000, 150)
     ]
     for kept in cuts + planned:
-        edits = Edits(view.system, view.tools, [Edit(step.entry) for step in kept], view.output_cap)
+        edits = Edits(view.system, view.tools, [Edit(step.wire) for step in kept], view.output_cap)
         request = Request(wire_format.write(body, view, edits), api_mode)
         assert not request.problems and request.messages[1].role == "user" and request.user_texts[-1] == "the end"
 
@@ -156,7 +156,7 @@ def test_unknown_messages_and_malformed_tools_pass(api_mode, strange_messages, s
     body[key] += strange_messages
     body["tools"] += strange_tools
 
-    sent = agent.conversation.prepare(body, FORMATS[api_mode], agent.policy, agent.host).request
+    sent = agent.conversation.prepare(body, FORMATS[api_mode], agent.context, agent.host).request
 
     kept = [message for message in body[key] if "reasoning" not in str(message) and "thinking" not in str(message)]
     assert len(kept) <= len(sent[key]) <= len(body[key])

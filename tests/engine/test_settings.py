@@ -3,7 +3,7 @@ from engine.simulated import Agent, prose, work
 from rig import Say
 
 from hermes_lean.core.settings import Settings, is_local, read_settings
-from hermes_lean.engine.shared_cache import meaning_for
+from hermes_lean.engine.shared_cache import embedder_for
 from hermes_lean.errors import LeanError
 
 
@@ -67,7 +67,7 @@ def test_with_meaning_a_question_in_other_words_brings_the_answer_back(monkeypat
             return [0.8 if "automobile" in query and "sedan" in passage else 0.1 for passage in passages]
 
     for module in ("shared_cache", "recall"):
-        monkeypatch.setattr(f"hermes_lean.engine.{module}.meaning_for", lambda *_, shared=Likeness(): shared)  # noqa: B008
+        monkeypatch.setattr(f"hermes_lean.engine.{module}.embedder_for", lambda *_, shared=Likeness(): shared)  # noqa: B008
     agent = Agent()
     agent.turn("Go ahead.", answer=f"We rented the green sedan for the week.\n{prose(200)}")
     work(agent, 12)
@@ -79,6 +79,6 @@ def test_a_semantic_model_that_cannot_be_loaded_is_reported_and_words_serve(tmp_
     agent = Agent(settings={"semantic": {"enabled": True, "model": str(tmp_path)}})
     assert "mcp__shop__get_order" in agent.ask("request_toolset", query="look up an order")
     with pytest.raises(LeanError, match="must hold tokenizer"):
-        meaning_for(agent.policy.settings.semantic, None).wait()
+        embedder_for(agent.context.settings.semantic, None).wait()
     agent.turn("thanks")
     assert "Searching by words alone" in agent.conversation.control("status")

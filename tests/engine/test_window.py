@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rig import Call, Fail
 
-from hermes_lean.backends.probes import Served, probe_server
-from hermes_lean.backends.windows import Belief, Windows, with_window
-from hermes_lean.core.request_context import Policy
+from hermes_lean.backends.probes import ServerInfo, probe_server
+from hermes_lean.backends.windows import HostWindow, Windows, with_window
+from hermes_lean.core.request_context import RequestContext
 from hermes_lean.core.settings import Settings
 from hermes_lean.core.tokens import estimate
 from hermes_lean.core.window.overflow import Overflow, read_overflow
@@ -20,7 +20,7 @@ OLLAMA_SHOW = {"model_info": {"qwen3.context_length": 131_072}, "capabilities": 
 
 
 @pytest.mark.parametrize(
-    ("routes", "served"),
+    ("routes", "server_info"),
     [
         (
             {
@@ -29,20 +29,20 @@ OLLAMA_SHOW = {"model_info": {"qwen3.context_length": 131_072}, "capabilities": 
                     "chat_template_caps": {"supports_tools": False},
                 }
             },
-            Served(8_192, "llama.cpp", False),
+            ServerInfo(8_192, "llama.cpp", False),
         ),
         (
             {"/api/ps": {"models": [{"name": "m:latest", "context_length": 4_096}]}, "/api/show": OLLAMA_SHOW},
-            Served(4_096, "Ollama", True),
+            ServerInfo(4_096, "Ollama", True),
         ),
-        ({"/api/ps": {"models": []}, "/api/show": OLLAMA_SHOW}, Served(None, "Ollama", True)),
+        ({"/api/ps": {"models": []}, "/api/show": OLLAMA_SHOW}, ServerInfo(None, "Ollama", True)),
         (
             {"/api/ps": {"models": []}, "/api/show": {"parameters": "top_k 20\nnum_ctx   16384"}},
-            Served(16_384, "Ollama"),
+            ServerInfo(16_384, "Ollama"),
         ),
         (
             {"/api/v1/models": {"models": [{"key": "m", "max_context_length": 262_144, "loaded_instances": []}]}},
-            Served(None, "LM Studio"),
+            ServerInfo(None, "LM Studio"),
         ),
         (
             {
@@ -50,11 +50,11 @@ OLLAMA_SHOW = {"model_info": {"qwen3.context_length": 131_072}, "capabilities": 
                     "models": [{"key": "m", "loaded_instances": [{"config": {"context_length": 12_000}}]}]
                 }
             },
-            Served(12_000, "LM Studio"),
+            ServerInfo(12_000, "LM Studio"),
         ),
         (
             {"/v1/models": {"data": [{"id": "other", "max_model_len": 1}, {"id": "m", "max_model_len": 32_768}]}},
-            Served(32_768, "vLLM"),
+            ServerInfo(32_768, "vLLM"),
         ),
         (
             {
@@ -62,42 +62,44 @@ OLLAMA_SHOW = {"model_info": {"qwen3.context_length": 131_072}, "capabilities": 
                     "data": [{"id": "m", "context_length": 200_000, "top_provider": {"context_length": 32_000}}]
                 }
             },
-            Served(200_000, "OpenRouter"),
+            ServerInfo(200_000, "OpenRouter"),
         ),
-        ({"/v1/models": {"data": [{"id": "m", "max_input_tokens": 200_000}]}}, Served(200_000, "Anthropic")),
+        ({"/v1/models": {"data": [{"id": "m", "max_input_tokens": 200_000}]}}, ServerInfo(200_000, "Anthropic")),
         ({"/v1/models": {"data": [{"id": "m", "meta": {"n_ctx_train": 262_144}}]}}, None),
         ({"/props": ["unexpected"], "/api/ps": Fail(500), "/v1/models": {"data": [None, 7]}}, None),
     ],
 )
-def test_the_served_window_is_found_and_never_the_trained_one(make_model, routes, served):
-    assert probe_server(make_model(props=False, routes=routes).url, "m") == served
+def test_the_served_window_is_found_and_never_the_trained_one(make_model, routes, server_info):
+    assert probe_server(make_model(props=False, routes=routes).url, "m") == server_info
 
 
 def test_an_unloaded_model_is_unknown_and_is_asked_about_again(make_model):
     listed = {"key": "m", "loaded_instances": []}
     server, windows = make_model(props=False, routes={"/api/v1/models": {"models": [listed]}}), Windows()
 
-    def policy():
-        return with_window(Policy(0), windows.served(server.url, "m", "", local=True), Belief(131_072, "model data"))
+    def context():
+        return with_window(
+            RequestContext(0), windows.server_info(server.url, "m", "", local=True), HostWindow(131_072, "model data")
+        )
 
-    assert "unknown until LM Studio has loaded" in policy().window_source and policy().window < 131_072
+    assert "unknown until LM Studio has loaded" in context().window_source and context().window < 131_072
     listed["loaded_instances"].append({"config": {"context_length": 24_000}})
-    assert policy().window == 24_000
+    assert context().window == 24_000
 
 
 @pytest.mark.parametrize(
-    ("setting", "served", "belief", "window"),
+    ("setting", "server_info", "host_window", "window"),
     [
-        (16_384, 8_192, Belief(64_000), 16_384),
-        (None, 8_192, Belief(131_072, configured=True), 8_192),
-        (None, 131_072, Belief(32_768, configured=True), 32_768),
-        (None, 131_072, Belief(64_000), 131_072),
-        (None, None, Belief(200_000), 200_000),
+        (16_384, 8_192, HostWindow(64_000), 16_384),
+        (None, 8_192, HostWindow(131_072, configured=True), 8_192),
+        (None, 131_072, HostWindow(32_768, configured=True), 32_768),
+        (None, 131_072, HostWindow(64_000), 131_072),
+        (None, None, HostWindow(200_000), 200_000),
     ],
 )
-def test_which_window_counts(setting, served, belief, window):
-    policy = Policy(0, settings=Settings(window=setting))
-    assert with_window(policy, served and Served(served, "llama.cpp"), belief).window == window
+def test_which_window_counts(setting, server_info, host_window, window):
+    context = RequestContext(0, settings=Settings(window=setting))
+    assert with_window(context, server_info and ServerInfo(server_info, "llama.cpp"), host_window).window == window
 
 
 @pytest.mark.parametrize(
@@ -224,7 +226,7 @@ def test_a_model_switch_refits_and_changes_the_loading_mode():
     agent = Agent(window=200_000, local=False, model="large")
     agent.turn("hello")
     work(agent, 30)
-    agent.policy = replace(agent.policy, window=8_192, local=True, model="small")
+    agent.context = replace(agent.context, window=8_192, local=True, model="small")
     request = agent.turn("go on", read(99))
     assert (
         request.tokens + request.output_cap <= 8_192 and "use_tool" not in request.tools and not request.unoffered_calls

@@ -4,7 +4,7 @@ from rig import Python
 
 from hermes_lean.core.prompt.guidance import blocks, shorten_prompt
 from hermes_lean.core.tokens import estimate, tool_tokens
-from hermes_lean.core.tools.short_schema import Detail, shorten
+from hermes_lean.core.tools.short_schema import SchemaForm, shorten
 from hermes_lean.hermes import guidance_texts
 from hermes_lean.wire import detect
 
@@ -34,11 +34,11 @@ def test_a_stock_request_is_recognised_and_shortened(model, make_home):
 
     tools = {tool.name: tool for tool in view.tools}
     for tool in tools.values():
-        whole = shorten(tool, Detail.WHOLE).parameters
+        whole = shorten(tool, SchemaForm.WHOLE).parameters
         assert whole["required"] == tool.parameters.get("required", [])
         for name, node in tool.parameters["properties"].items():
             for key in {"type", "enum", "default"} & node.keys():
                 assert whole["properties"][name][key] == node[key]
-    assert "OVERWRITE" in shorten(tools["write_file"], Detail.SHORT).description
-    short_size = sum(tool_tokens(shorten(tool, Detail.SHORT)) for tool in tools.values())
+    assert "OVERWRITE" in shorten(tools["write_file"], SchemaForm.SHORT).description
+    short_size = sum(tool_tokens(shorten(tool, SchemaForm.SHORT)) for tool in tools.values())
     assert short_size < sum(map(tool_tokens, tools.values())) / 3

@@ -12,7 +12,7 @@ import openai
 import uvicorn
 
 from hermes_lean.core.settings import strict_settings
-from hermes_lean.library.service import Engine
+from hermes_lean.library.service import Service
 from hermes_lean.proxy.app import Proxy
 from hermes_lean.proxy.server import listen
 from hermes_lean.proxy.upstream import Upstream
@@ -31,7 +31,9 @@ class Running:
         self.archive = archive
         target = Upstream(upstream)
         limits = {"most_rounds": max_rounds, "script_seconds": script_seconds}
-        self.proxy = Proxy(target, Engine(target.api, strict_settings(settings), archive, "proxy", **limits), **options)
+        self.proxy = Proxy(
+            target, Service(target.api, strict_settings(settings), archive, "proxy", **limits), **options
+        )
         listener = listen("127.0.0.1", 0)
         self.root = f"http://127.0.0.1:{listener.getsockname()[1]}"
         self.http = httpx.Client(base_url=self.root, trust_env=False, timeout=30, verify=False)

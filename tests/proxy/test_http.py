@@ -10,7 +10,7 @@ import pytest
 from proxy.harness import AnthropicAgent, ChatAgent, chat_body
 from rig import Call, Fail, Say
 
-from hermes_lean.core.planning import planner
+from hermes_lean.core.planning import tool_choice
 from hermes_lean.engine.conversation import Conversation
 from hermes_lean.proxy import body, relay
 from hermes_lean.proxy.access import Guard
@@ -210,7 +210,7 @@ def test_a_request_that_cannot_fit_says_why(make_model, start):
 
 
 def test_bad_bodies_are_refused_in_the_providers_shape(model, start, monkeypatch):
-    monkeypatch.setattr(body, "MOST_BYTES", 1 << 20)
+    monkeypatch.setattr(body, "MAX_BODY_BYTES", 1 << 20)
     client = start(model).http
     for content, headers, status, words in (
         (b'{"model":', {}, 400, "not JSON"),
@@ -260,7 +260,7 @@ def fail(*_, **__):
 def test_after_an_internal_error_the_stored_decisions_serve(model, start, monkeypatch, caplog):
     agent = ChatAgent(start(model, faulty=True))
     agent.say("hello")
-    monkeypatch.setattr(planner, "choose_tools", fail)
+    monkeypatch.setattr(tool_choice, "choose_tools", fail)
     agent.say("thanks")
     agent.say("thanks again")
 

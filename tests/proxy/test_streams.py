@@ -11,7 +11,7 @@ from rig import Call, Parallel
 from rig.replies import BUILDERS, Usage
 
 from hermes_lean.proxy import sse
-from hermes_lean.proxy.errors import Refusal
+from hermes_lean.proxy.errors import HttpError
 from hermes_lean.proxy.streams import STREAMS, StreamFailed
 from hermes_lean.wire.rounds import ROUNDS
 
@@ -65,7 +65,7 @@ def test_any_bytes_read_the_same_however_they_are_split(pieces, cuts):
 def test_an_endless_event_is_refused(monkeypatch):
     monkeypatch.setattr(sse, "_LARGEST_EVENT", 1_000)
     assert len(read(b"data: x\n\n" * 500, range(0, 4_500, 90))) == 500
-    with pytest.raises(Refusal):
+    with pytest.raises(HttpError):
         read(b"data: x\n" * 500, range(0, 4_000, 90))
 
 
@@ -74,7 +74,7 @@ def test_a_stream_adds_up_to_the_whole_response_and_holds_its_calls_back(api):
     reply, events = reply_and_events(api)
     stream, sent = played(api, [data for _, data in events])
     rounds = ROUNDS[api]
-    assert rounds.said(stream.whole()) == rounds.said(reply)
+    assert rounds.as_history_items(stream.whole()) == rounds.as_history_items(reply)
     assert rounds.format.read_reply(stream.whole()) == rounds.format.read_reply(reply)
     assert (b"Why." in sent, b"c1" in sent) == (True, False)
 
@@ -92,11 +92,11 @@ def test_damaged_events_give_a_well_formed_stream_or_a_clear_error(api, damages,
     for number, junk in damages:
         holder, key = (places := slots(events))[number % len(places)]
         holder[key] = junk
-    with suppress(Refusal, StreamFailed):
+    with suppress(HttpError, StreamFailed):
         stream, sent = played(api, events)
         whole = stream.whole()
         ROUNDS[api].format.read_reply(whole)
-        ROUNDS[api].said(whole)
+        ROUNDS[api].as_history_items(whole)
         sent += stream.finish(whole, "")
         assert re.fullmatch(rb"((event: [^\n]+\n)?data: (\{[^\n]*\}|\[DONE\])\n\n)+", sent)
 

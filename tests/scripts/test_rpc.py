@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from hermes_lean.scripts import server as server_module
 from hermes_lean.scripts.child.transport import Client, ToolError
-from hermes_lean.scripts.rpc import LoadResult, Refused, ToolCall, decode, parsed
+from hermes_lean.scripts.rpc import CallRefused, LoadResult, ToolCall, decode, parsed
 from hermes_lean.scripts.server import Server
 
 TEXT = st.text(st.characters(), max_size=8)
@@ -43,7 +43,7 @@ def connect(server):
 @example(b"[" * 100_000)
 @example(b'{"load": ' + b"9" * 5_000 + b"}")
 def test_any_line_is_a_request_or_a_refusal(line):
-    with suppress(Refused):
+    with suppress(CallRefused):
         request = decode(line)
         message = json.loads(line)
         assert request in (ToolCall(message.get("tool"), message.get("arguments")), LoadResult(message.get("load")))

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from ..wire.view import Json
+from ..wire.values import Json
 from .tables import Archive
 
 _MOST_CANDIDATES = 256

@@ -7,29 +7,34 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import asdict
 
-from ..core.history.matching import Original
-from ..core.history.passages import Passage, is_untrusted
-from ..core.state import Item, Record, State
+from ..core.conventions import is_untrusted
+from ..core.history.matching import NewMessage
+from ..core.history.passages import Passage
+from ..core.state import RequestStats, State, StoredMessage
 from ..errors import ArchiveError
-from ..wire.view import Json, Role
-from .passages import Hit
-from .tables import Archive, Batch, Conflict, Stored
+from ..wire.values import Json
+from ..wire.view import Role
+from .passages import PassageHit
+from .tables import Archive, Batch, Conflict, StoredText
 
 
-class Journal:
+class ConversationStore:
     def __init__(self, archive: Archive, name: str, origin: str = "") -> None:
         self.archive, self.name, self._origin = archive, name, origin
         self.state = State()
-        self.items: list[Item] = []  # item number n is at n - 1
-        self.trouble = ""  # why the last read or write failed
+        self.stored_messages: list[StoredMessage] = []  # item number n is at n - 1
+        self.last_error = ""  # why the last read or write failed
         self._id = self._revision = 0
         self._pending = Batch()
         self._temporary = False
 
-    def temporary_copy(self) -> Journal:
+    def temporary_copy(self) -> ConversationStore:
         """Reads what this one has stored, and stores nothing."""
-        twin = Journal(self.archive, self.name)
-        twin.state, twin.items = State.parse(self.state.dump()), [copy.copy(item) for item in self.items]
+        twin = ConversationStore(self.archive, self.name)
+        twin.state, twin.stored_messages = (
+            State.parse(self.state.dump()),
+            [copy.copy(stored) for stored in self.stored_messages],
+        )
         twin._id, twin._temporary = self._id, True
         twin._pending.originals = dict(self._pending.originals)
         return twin
@@ -39,87 +44,97 @@ class Journal:
         if self._temporary:
             return
         try:
-            stored = self.archive.find(self.name)
-            if stored and (stored.id, stored.revision) != (self._id, self._revision):
-                self._revision, self.state, self.items = self.archive.load(stored.id)
-                self._id, self._pending = stored.id, Batch()
-            elif self._id and not stored:
+            original = self.archive.find(self.name)
+            if original and (original.id, original.revision) != (self._id, self._revision):
+                self._revision, self.state, self.stored_messages = self.archive.load(original.id)
+                self._id, self._pending = original.id, Batch()
+            elif self._id and not original:
                 self.forget()
         except ArchiveError as error:
-            self.trouble = str(error)
+            self.last_error = str(error)
 
     def forget(self) -> None:
         """Drop what is in memory; the next `refresh` reads what is stored."""
         if not self._temporary:
-            self.state, self.items, self._id, self._revision, self._pending = State(), [], 0, 0, Batch()
+            self.state, self.stored_messages, self._id, self._revision, self._pending = State(), [], 0, 0, Batch()
 
-    def add(self, originals: Iterable[Original], own_tools: Collection[str] = ()) -> None:
+    def add(self, originals: Iterable[NewMessage], own_tools: Collection[str] = ()) -> None:
         """What our own tools return is a copy of something else, and would only crowd searches."""
         for original in originals:
-            item, calls = original.item, original.entry.calls if original.entry else ()
-            ours = item.source in own_tools or (bool(calls) and all(call.name in own_tools for call in calls))
-            self._pending.originals[item.number] = Stored(original.text, _extra(original), not ours)
-            self._pending.items[item.number] = item
+            stored, calls = original.stored, original.wire.calls if original.wire else ()
+            ours = stored.source in own_tools or (bool(calls) and all(call.name in own_tools for call in calls))
+            self._pending.originals[stored.number] = StoredText(original.text, _extra(original), not ours)
+            self._pending.stored_messages[stored.number] = stored
 
-    def commit(self, changed: Iterable[Item] = (), record: Record | None = None) -> bool:
+    def commit(self, changed: Iterable[StoredMessage] = (), record: RequestStats | None = None) -> bool:
         """False where another process was first; `refresh` then takes up its version."""
         if self._temporary:
             return True
-        self._pending.items.update({item.number: item for item in changed})
+        self._pending.stored_messages.update({stored.number: stored for stored in changed})
         self._pending.records += [record] if record else []
         try:
             self._id = self.archive.save(self.name, self._origin, self._revision, self.state, self._pending)
         except Conflict:
             return False
         except ArchiveError as error:
-            self.trouble = str(error)
+            self.last_error = str(error)
         else:
-            self._revision, self._pending, self.trouble = self._revision + 1, Batch(), ""
+            self._revision, self._pending, self.last_error = self._revision + 1, Batch(), ""
         return True
 
-    def item(self, number: int) -> Item | None:
-        item = self.items[number - 1] if 0 < number <= len(self.items) else None
-        return item if item and not item.withdrawn else None
+    def message(self, number: int) -> StoredMessage | None:
+        stored = self.stored_messages[number - 1] if 0 < number <= len(self.stored_messages) else None
+        return stored if stored and not stored.withdrawn else None
 
-    def read(self, item: Item) -> Stored:
-        stored = self._pending.originals.get(item.number) or self.archive.read(self._id, item.number)
-        if stored is None:
-            raise ArchiveError(f"{item.id} was deleted from the archive")
-        return stored
+    def read(self, stored: StoredMessage) -> StoredText:
+        original = self._pending.originals.get(stored.number) or self.archive.read(self._id, stored.number)
+        if original is None:
+            raise ArchiveError(f"{stored.id} was deleted from the archive")
+        return original
 
-    def search(self, text: str, wanted: Callable[[Item], bool], limit: int, *, telling: bool = False) -> list[Passage]:
+    def search(
+        self, text: str, wanted: Callable[[StoredMessage], bool], limit: int, *, rare_terms_only: bool = False
+    ) -> list[Passage]:
         def allowed(number: int) -> bool:
-            item = self.item(number)
-            return item is not None and wanted(item)
+            stored = self.message(number)
+            return stored is not None and wanted(stored)
 
-        hits: list[Hit] = []
+        hits: list[PassageHit] = []
         unwritten = self._pending.originals
         with suppress(*([ArchiveError] if unwritten else [])):
             hits = self.archive.search(
-                self._id, text, lambda n: n not in unwritten and allowed(n), limit, telling=telling
+                self._id, text, lambda n: n not in unwritten and allowed(n), limit, rare_terms_only=rare_terms_only
             )
-        if waiting := {number: stored for number, stored in unwritten.items() if allowed(number)}:
+        if waiting := {number: original for number, original in unwritten.items() if allowed(number)}:
             spare = Archive(None)
             hits += spare.search(
-                spare.save("", "", 0, State(), Batch(originals=waiting)), text, allowed, limit, telling=telling
+                spare.save("", "", 0, State(), Batch(originals=waiting)),
+                text,
+                allowed,
+                limit,
+                rare_terms_only=rare_terms_only,
             )
             spare.database.close()
         hits = sorted(hits, reverse=True)[:limit]
-        texts = {number: self.read(self.items[number - 1]).readable for number in {hit.number for hit in hits}}
+        texts = {
+            number: self.read(self.stored_messages[number - 1]).readable for number in {hit.number for hit in hits}
+        }
         return [
-            Passage(self.items[number - 1], start, texts[number][start:stop], is_untrusted(texts[number]), score)
+            Passage(
+                self.stored_messages[number - 1], start, texts[number][start:stop], is_untrusted(texts[number]), score
+            )
             for score, number, start, stop in hits
         ]
 
 
-def _extra(original: Original) -> Json:
-    entry = original.entry
-    if entry is None:
+def _extra(original: NewMessage) -> Json:
+    wire = original.wire
+    if wire is None:
         return {}
     extra = {
-        "calls": [asdict(call) for call in entry.calls],
-        "call_id": entry.call_id,
-        "reasoning": entry.reasoning,
-        "raw": getattr(entry.raw, "content", entry.raw) if entry.media or entry.role is Role.OTHER else None,
+        "calls": [asdict(call) for call in wire.calls],
+        "call_id": wire.call_id,
+        "reasoning": wire.reasoning,
+        "raw": getattr(wire.raw, "content", wire.raw) if wire.media or wire.role is Role.OTHER else None,
     }
     return {key: value for key, value in extra.items() if value}

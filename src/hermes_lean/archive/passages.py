@@ -17,7 +17,7 @@ _RERANKED, _LENGTH_WEIGHT = 200, 0.35
 _IN_RANGE = "passages MATCH ? AND rowid BETWEEN ? AND ?"
 
 
-class Hit(NamedTuple):
+class PassageHit(NamedTuple):
     score: float
     number: int
     start: int
@@ -52,17 +52,17 @@ def search(
     allowed: Callable[[int], bool],
     limit: int,
     *,
-    telling: bool,
-) -> list[Hit]:
+    rare_terms_only: bool,
+) -> list[PassageHit]:
     """With `telling`, a passage must share a word with `text` that is rare in this conversation."""
     query = fts_query(text, _MOST_TERMS)
-    if query and telling:
+    if query and rare_terms_only:
         rare = " OR ".join(_rare_terms(database, conversation, text))
         query = f"({rare}) AND ({query})" if rare else ""
     if not query:
         return []
     sql = f"SELECT -rank, number, start, stop FROM passages WHERE {_IN_RANGE} ORDER BY rank"
-    hits = map(Hit._make, database.execute(sql, (query, *rowids(conversation))))
+    hits = map(PassageHit._make, database.execute(sql, (query, *rowids(conversation))))
     best = islice((hit for hit in hits if allowed(hit.number)), max(limit, _RERANKED))
     # BM25 favours the shortest passage that has a word, and "Yes, the budget." answers nothing.
     weighed = (hit._replace(score=hit.score * (hit.stop - hit.start) ** _LENGTH_WEIGHT) for hit in best)

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.state import Item, Record, State, dump_item, parse_item
+from ..core.state import RequestStats, State, StoredMessage, dump_message, parse_message
 from ..errors import ArchiveError
-from ..wire.view import Json
+from ..wire.values import Json
 from . import passages
 from .database import Database
 
@@ -21,7 +21,7 @@ class Conflict(Exception):
     """Another process wrote this conversation since it was loaded."""
 
 
-class Listed(NamedTuple):
+class ConversationRow(NamedTuple):
     id: int
     name: str
     origin: str
@@ -31,7 +31,7 @@ class Listed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredText:
     """A message as it was. `extra` has its calls, its reasoning, and the raw form of anything that is not text."""
 
     text: str
@@ -49,22 +49,22 @@ class Stored:
 class Batch:
     """What one commit adds."""
 
-    items: dict[int, Item] = field(default_factory=dict)
-    originals: dict[int, Stored] = field(default_factory=dict)
-    records: list[Record] = field(default_factory=list)
+    stored_messages: dict[int, StoredMessage] = field(default_factory=dict)
+    originals: dict[int, StoredText] = field(default_factory=dict)
+    records: list[RequestStats] = field(default_factory=list)
 
 
 class Archive:
     def __init__(self, path: Path | None) -> None:
         self.database = Database(path)
 
-    def find(self, name: str) -> Listed | None:
+    def find(self, name: str) -> ConversationRow | None:
         return next(iter(self._listed("WHERE name = ?", name)), None)
 
-    def conversations(self) -> list[Listed]:
+    def conversations(self) -> list[ConversationRow]:
         return self._listed("ORDER BY updated DESC")
 
-    def load(self, conversation: int) -> tuple[int, State, list[Item]]:
+    def load(self, conversation: int) -> tuple[int, State, list[StoredMessage]]:
         with self.database.reading() as database, database:
             database.execute("BEGIN")  # one snapshot for both
             row = database.execute("SELECT revision, state FROM conversations WHERE id = ?", (conversation,)).fetchone()
@@ -72,7 +72,7 @@ class Archive:
                 "SELECT decisions FROM items WHERE conversation = ? ORDER BY number", (conversation,)
             )
             try:
-                return row[0], State.parse(row[1]), [parse_item(text) for (text,) in rows]
+                return row[0], State.parse(row[1]), [parse_message(text) for (text,) in rows]
             except (ValueError, TypeError, AttributeError) as error:
                 raise ArchiveError(f"{self.database.path}: unreadable decisions ({error})") from error
 
@@ -80,11 +80,11 @@ class Archive:
         """All or nothing. `revision` is the one that was loaded, or 0 for a new conversation. Gives its id."""
         now = time.time()
         with self.database.writing() as database:
-            stored = self.find(name)
-            if (stored.revision if stored else 0) != revision:
+            original = self.find(name)
+            if (original.revision if original else 0) != revision:
                 raise Conflict(name)
-            if stored:
-                conversation = stored.id
+            if original:
+                conversation = original.id
                 sql = "UPDATE conversations SET updated = ?, revision = ?, state = ? WHERE id = ?"
                 database.execute(sql, (now, revision + 1, state.dump(), conversation))
             else:
@@ -93,22 +93,22 @@ class Archive:
             _write_batch(database, conversation, batch, now)
         return conversation
 
-    def read(self, conversation: int, number: int) -> Stored | None:
+    def read(self, conversation: int, number: int) -> StoredText | None:
         with self.database.reading() as database:
             sql = "SELECT text, extra, at FROM originals WHERE conversation = ? AND number = ?"
             row = database.execute(sql, (conversation, number)).fetchone()
-        return Stored(row[0].decode("utf-8", "surrogatepass"), json.loads(row[1]), at=row[2]) if row else None
+        return StoredText(row[0].decode("utf-8", "surrogatepass"), json.loads(row[1]), at=row[2]) if row else None
 
     def search(
-        self, conversation: int, text: str, allowed: Callable[[int], bool], limit: int, *, telling: bool = False
-    ) -> list[passages.Hit]:
+        self, conversation: int, text: str, allowed: Callable[[int], bool], limit: int, *, rare_terms_only: bool = False
+    ) -> list[passages.PassageHit]:
         with self.database.reading() as database:
-            return passages.search(database, conversation, text, allowed, limit, telling=telling)
+            return passages.search(database, conversation, text, allowed, limit, rare_terms_only=rare_terms_only)
 
-    def records(self, conversation: int, since: float = 0) -> list[tuple[float, Record]]:
+    def records(self, conversation: int, since: float = 0) -> list[tuple[float, RequestStats]]:
         with self.database.reading() as database:
             sql = "SELECT at, record FROM requests WHERE conversation = ? AND at >= ? ORDER BY rowid"
-            return [(at, Record(**json.loads(text))) for at, text in database.execute(sql, (conversation, since))]
+            return [(at, RequestStats(**json.loads(text))) for at, text in database.execute(sql, (conversation, since))]
 
     def size(self, conversation: int) -> tuple[int, int]:
         """Messages, and their bytes."""
@@ -151,32 +151,34 @@ class Archive:
         with self.database.reading() as database:
             database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def older_than(self, days: float) -> list[Listed]:
+    def older_than(self, days: float) -> list[ConversationRow]:
         return self._listed("WHERE updated < ?", time.time() - days * 86_400)
 
-    def _listed(self, clause: str, *values: object) -> list[Listed]:
+    def _listed(self, clause: str, *values: object) -> list[ConversationRow]:
         with self.database.reading() as database:
             return list(
                 map(
-                    Listed._make,
-                    database.execute(f"SELECT {', '.join(Listed._fields)} FROM conversations {clause}", values),
+                    ConversationRow._make,
+                    database.execute(
+                        f"SELECT {', '.join(ConversationRow._fields)} FROM conversations {clause}", values
+                    ),
                 )
             )
 
 
 def _write_batch(database: sqlite3.Connection, conversation: int, batch: Batch, now: float) -> None:
-    rows = ((conversation, number, dump_item(item)) for number, item in batch.items.items())
+    rows = ((conversation, number, dump_message(stored)) for number, stored in batch.stored_messages.items())
     database.executemany("INSERT OR REPLACE INTO items VALUES (?, ?, ?)", rows)
-    for number, stored in batch.originals.items():
+    for number, original in batch.originals.items():
         row = (
             conversation,
             number,
-            stored.at,
-            json.dumps(stored.extra, default=str),
-            stored.text.encode("utf-8", "surrogatepass"),
+            original.at,
+            json.dumps(original.extra, default=str),
+            original.text.encode("utf-8", "surrogatepass"),
         )
         database.execute("INSERT INTO originals VALUES (?, ?, ?, ?, ?)", row)
-        if stored.searchable:
-            passages.index(database, conversation, number, stored.readable)
+        if original.searchable:
+            passages.index(database, conversation, number, original.readable)
     records = ((conversation, now, json.dumps(vars(record))) for record in batch.records)
     database.executemany("INSERT INTO requests VALUES (?, ?, ?)", records)

@@ -11,7 +11,7 @@ from ..core.language.message_kind import unwrap
 from ..core.settings import Endpoint
 from ..core.tools.catalog import Catalog
 from ..core.tools.routing import Route
-from ..wire.view import Json
+from ..wire.values import Json
 from .http_json import Unreachable, complete
 
 log = logging.getLogger(__name__)

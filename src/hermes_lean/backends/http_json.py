@@ -9,7 +9,7 @@ from typing import Any
 
 from ..core.settings import Endpoint, is_local
 from ..wire.chat import Chat
-from ..wire.view import Json
+from ..wire.values import Json
 
 _LARGEST_BODY = 16 << 20
 

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ..core.settings import is_local
-from ..wire.parts import as_count, as_list, as_text, get
+from ..wire.values import as_count, as_list, as_text, get
 from .http_json import Unreachable, fetch_json
 
 OLLAMA = "Ollama"
@@ -26,7 +26,7 @@ Fetch = Callable[..., Any]
 
 
 @dataclass(frozen=True)
-class Served:
+class ServerInfo:
     window: int | None  # None while the model is not loaded
     source: str
     supports_tools: bool | None = None
@@ -36,7 +36,7 @@ class Served:
         return _ADVICE.get(self.source, "")
 
 
-def probe_server(base_url: str, model: str, api_key: str = "", timeout: float = 2.0) -> Served | None:
+def probe_server(base_url: str, model: str, api_key: str = "", timeout: float = 2.0) -> ServerInfo | None:
     """None where the server is down or says nothing about its window. `timeout` covers all its routes together."""
     base = base_url.rstrip("/")
     root, deadline = base.removesuffix("/v1"), time.monotonic() + timeout
@@ -53,12 +53,12 @@ def probe_server(base_url: str, model: str, api_key: str = "", timeout: float = 
         (_llama_cpp, _ollama, _lm_studio, _model_list) if is_local(base_url) else (_model_list, _llama_cpp, _ollama)
     )
     try:
-        return next((served for probe in probes if (served := probe(fetch, model))), None)
+        return next((server_info for probe in probes if (server_info := probe(fetch, model))), None)
     except Unreachable:
         return None
 
 
-def _llama_cpp(fetch: Fetch, model: str) -> Served | None:
+def _llama_cpp(fetch: Fetch, model: str) -> ServerInfo | None:
     properties = fetch("/props")
     if get(properties, "role") == "router":  # one server in front of several models
         properties = fetch(f"/props?autoload=false&model={quote(model)}") or {"default_generation_settings": {}}
@@ -66,10 +66,10 @@ def _llama_cpp(fetch: Fetch, model: str) -> Served | None:
     if not isinstance(settings, dict):
         return None
     supports_tools = get(get(properties, "chat_template_caps"), "supports_tools")
-    return Served(as_count(settings.get("n_ctx")) or None, "llama.cpp", supports_tools)
+    return ServerInfo(as_count(settings.get("n_ctx")) or None, "llama.cpp", supports_tools)
 
 
-def _ollama(fetch: Fetch, model: str) -> Served | None:
+def _ollama(fetch: Fetch, model: str) -> ServerInfo | None:
     running = get(fetch("/api/ps"), "models")
     if not isinstance(running, list):
         return None
@@ -79,33 +79,35 @@ def _ollama(fetch: Fetch, model: str) -> Served | None:
     configured = re.search(r"^num_ctx\s+(\d{1,9})", as_text(get(shown, "parameters")), re.MULTILINE)
     window = as_count(get(loaded, "context_length")) or (int(configured[1]) if configured else None)
     abilities = get(shown, "capabilities")
-    return Served(window, OLLAMA, "tools" in abilities if isinstance(abilities, list) else None)
+    return ServerInfo(window, OLLAMA, "tools" in abilities if isinstance(abilities, list) else None)
 
 
-def _lm_studio(fetch: Fetch, model: str) -> Served | None:
+def _lm_studio(fetch: Fetch, model: str) -> ServerInfo | None:
     models = [
         entry for entry in as_list(get(fetch("/api/v1/models"), "models")) if get(entry, "loaded_instances") is not None
     ]
     if not models:
         older = _named(as_list(get(fetch("/api/v0/models"), "data")), (model,), "id")
         return (
-            Served(as_count(get(older, "loaded_context_length")) or None, "LM Studio") if get(older, "state") else None
+            ServerInfo(as_count(get(older, "loaded_context_length")) or None, "LM Studio")
+            if get(older, "state")
+            else None
         )
     instances = [instance for entry in models for instance in as_list(get(entry, "loaded_instances"))]
     of_model = as_list(get(_named(models, (model,), "key", "id"), "loaded_instances"))
     instance = _named(instances, (model,), "id") or next(iter(of_model), None)
-    return Served(as_count(get(get(instance, "config"), "context_length")) or None, "LM Studio")
+    return ServerInfo(as_count(get(get(instance, "config"), "context_length")) or None, "LM Studio")
 
 
-def _model_list(fetch: Fetch, model: str) -> Served | None:
+def _model_list(fetch: Fetch, model: str) -> ServerInfo | None:
     models = as_list(get(fetch("/v1/models"), "data"))
     entry = _named(models, (model,), "id") or _named(models, (model.partition(":")[0],), "id")
     entry = entry or (models[0] if len(models) == 1 else None)
     if window := as_count(get(get(entry, "meta"), "n_ctx")):
-        return Served(window, "llama.cpp")
+        return ServerInfo(window, "llama.cpp")
     for key, source in _MODEL_LIST_KEYS.items():
         if window := as_count(get(entry, key)):
-            return Served(window, "OpenRouter" if get(entry, "top_provider") else source)
+            return ServerInfo(window, "OpenRouter" if get(entry, "top_provider") else source)
     return None
 
 

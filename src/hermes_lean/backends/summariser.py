@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 
 from ..core.settings import Endpoint
-from ..core.state import Item, Summary
+from ..core.state import StoredMessage, Summary
 from ..core.tokens import estimate, fitting_length
-from ..core.wording import Voice, one_line
+from ..core.wording import Wording, one_line
 from . import http_json
 from .probes import probe_server
 
@@ -26,29 +26,31 @@ def through(endpoint: Endpoint, api_key: str) -> tuple[Complete, int]:
             endpoint, api_key, {"messages": [{"role": "user", "content": prompt}], "max_tokens": tokens}
         )
 
-    served = probe_server(endpoint.base_url, endpoint.model, api_key)
-    return complete, served.window if served and served.window else _UNKNOWN_WINDOW
+    server_info = probe_server(endpoint.base_url, endpoint.model, api_key)
+    return complete, server_info.window if server_info and server_info.window else _UNKNOWN_WINDOW
 
 
-def summarise(prose: Sequence[tuple[Item, str]], complete: Complete, window: int, seconds: float) -> Iterator[Summary]:
+def summarise(
+    prose: Sequence[tuple[StoredMessage, str]], complete: Complete, window: int, seconds: float
+) -> Iterator[Summary]:
     """Always from the originals, never from an earlier summary, so errors do not pile up."""
-    voice = Voice()
+    wording = Wording()
     for chunk in _chunks(prose, min(window // 2, _LARGEST_CHUNK)):
-        said = voice.quote("archive", "\n".join(chunk.values()))
-        answer = complete(f"{said}\n\n{voice.say('ledger.summary_request', words=_WORDS)}", _OUTPUT_TOKENS, seconds)
+        said = wording.quote("archive", "\n".join(chunk.values()))
+        answer = complete(f"{said}\n\n{wording.say('ledger.summary_request', words=_WORDS)}", _OUTPUT_TOKENS, seconds)
         if not (text := answer.rpartition("</think>")[2].strip()):
             raise ValueError("the summariser's answer was empty")
         yield Summary(min(chunk), max(chunk), one_line(text, _WORDS * 10))
 
 
-def _chunks(prose: Sequence[tuple[Item, str]], tokens: int) -> Iterator[dict[int, str]]:
+def _chunks(prose: Sequence[tuple[StoredMessage, str]], tokens: int) -> Iterator[dict[int, str]]:
     chunk, room = dict[int, str](), tokens
-    for item, text in prose:
-        line = f"{item.role}: {text[: fitting_length(text, tokens - 8)]}"
+    for stored, text in prose:
+        line = f"{stored.role}: {text[: fitting_length(text, tokens - 8)]}"
         if chunk and estimate(line) > room:
             yield chunk
             chunk, room = {}, tokens
-        chunk[item.number] = line
+        chunk[stored.number] = line
         room -= estimate(line)
     if chunk:
         yield chunk

@@ -13,9 +13,9 @@ from .queries import positive, printable
 from .stored import add_archive_arguments, named, open_archive, when
 
 if TYPE_CHECKING:
-    from ..archive.conversation_store import Journal
-    from ..archive.tables import Archive, Listed
-    from ..core.state import Item
+    from ..archive.conversation_store import ConversationStore
+    from ..archive.tables import Archive, ConversationRow
+    from ..core.state import StoredMessage
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,14 +54,14 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _journal(archive: Archive, listed: Listed) -> Journal:
-    from ..archive.conversation_store import Journal
+def _store(archive: Archive, listed: ConversationRow) -> ConversationStore:
+    from ..archive.conversation_store import ConversationStore
 
-    journal = Journal(archive, listed.name)
-    journal.refresh()
-    if journal.trouble:
-        raise LeanError(journal.trouble)
-    return journal
+    store = ConversationStore(archive, listed.name)
+    store.refresh()
+    if store.last_error:
+        raise LeanError(store.last_error)
+    return store
 
 
 def _list(archive: Archive, args: argparse.Namespace) -> None:
@@ -95,31 +95,31 @@ def _search(archive: Archive, args: argparse.Namespace) -> None:
         (listed.name, passage)
         for listed in chosen
         if archive.search(listed.id, query, lambda _: True, 1)  # cheaper than loading each conversation
-        for passage in _journal(archive, listed).search(query, lambda _: True, args.top)
+        for passage in _store(archive, listed).search(query, lambda _: True, args.top)
     ]
     found = sorted(found, key=lambda hit: -hit[1].score)[: args.top]
     if args.json:
-        rows = [{"conversation": name, **_described(p.item), "offset": p.start, "text": p.text} for name, p in found]
+        rows = [{"conversation": name, **_described(p.stored), "offset": p.start, "text": p.text} for name, p in found]
         print(json.dumps(rows, indent=2))
         return
     for name, passage in found:
-        print(f"{printable(name)} {passage.item.id} ({_author(passage.item)})\n  {printable(passage.text)}\n")
+        print(f"{printable(name)} {passage.stored.id} ({_author(passage.stored)})\n  {printable(passage.text)}\n")
     if not found:
         print("Nothing matches.")
 
 
 def _show(archive: Archive, args: argparse.Namespace) -> None:
-    from ..core.history.passages import item_number
+    from ..core.history.passages import message_number
 
-    journal = _journal(archive, named(archive, args.conversation))
+    store = _store(archive, named(archive, args.conversation))
     if args.id is None:
-        for item in journal.items:
+        for item in store.stored_messages:
             mark = "withdrawn" if item.withdrawn else "compacted" if item.compacted else ""
-            print(f"{item.id:>6} {_author(item)[:16]:16} {mark:9} {printable(journal.read(item).readable[:300])[:46]}")
+            print(f"{item.id:>6} {_author(item)[:16]:16} {mark:9} {printable(store.read(item).readable[:300])[:46]}")
         return
-    if not 0 < (number := item_number(args.id)) <= len(journal.items):
-        raise LeanError(f"{args.id!r} is not an id of this conversation, which has m1 to m{len(journal.items)}")
-    text = journal.read(journal.items[number - 1]).readable
+    if not 0 < (number := message_number(args.id)) <= len(store.stored_messages):
+        raise LeanError(f"{args.id!r} is not an id of this conversation, which has m1 to m{len(store.stored_messages)}")
+    text = store.read(store.stored_messages[number - 1]).readable
     if sys.stdout.isatty():
         print("".join(char if char.isprintable() or char in "\n\t" else "?" for char in text))
     else:
@@ -128,9 +128,9 @@ def _show(archive: Archive, args: argparse.Namespace) -> None:
 
 def _export(archive: Archive, args: argparse.Namespace) -> None:
     for listed in [named(archive, name) for name in args.conversation] or archive.conversations():
-        journal = _journal(archive, listed)
-        for item in journal.items:
-            stored = journal.read(item)
+        store = _store(archive, listed)
+        for item in store.stored_messages:
+            stored = store.read(item)
             row = {"conversation": listed.name, **_described(item), "at": stored.at, "withdrawn": item.withdrawn}
             print(json.dumps({**row, "text": stored.text, **stored.extra}))
 
@@ -143,7 +143,7 @@ def _prune(archive: Archive, args: argparse.Namespace) -> None:
     _remove(archive, archive.older_than(args.days), args.yes)
 
 
-def _remove(archive: Archive, chosen: Sequence[Listed], yes: bool) -> None:
+def _remove(archive: Archive, chosen: Sequence[ConversationRow], yes: bool) -> None:
     for listed in chosen:
         print(f"{printable(listed.name)}, last used {when(listed.updated)}")
     if chosen and not yes:
@@ -156,9 +156,9 @@ def _remove(archive: Archive, chosen: Sequence[Listed], yes: bool) -> None:
     print(f"Deleted {len(chosen)} conversation(s).")
 
 
-def _author(item: Item) -> str:
+def _author(item: StoredMessage) -> str:
     return printable(item.source or item.role)
 
 
-def _described(item: Item) -> dict[str, str]:
+def _described(item: StoredMessage) -> dict[str, str]:
     return {"id": item.id, "role": item.role, **({"tool": item.source} if item.source else {})}

@@ -14,7 +14,7 @@ from .queries import positive
 from .terminal import add_hermes_arguments, recording
 
 if TYPE_CHECKING:
-    from ..wire.view import Json
+    from ..wire.values import Json
 
 _FOR_HERMES_ONLY = ("platform", "all_tools", "what_if", "hermes", "profile", "no_mcp")
 

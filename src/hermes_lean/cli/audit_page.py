@@ -7,7 +7,7 @@ import hashlib
 from pathlib import Path
 
 from ..errors import LeanError
-from ..wire.view import Json
+from ..wire.values import Json
 
 _PARTS = Path(__file__).with_name("page")
 

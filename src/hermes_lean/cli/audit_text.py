@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 
-from ..wire.view import Json
+from ..wire.values import Json
 from .terminal import Page, share
 
 _TOP_SKILLS = 20

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import LeanError
-from ..wire.parts import nesting
+from ..wire.values import nesting
 
 MAX_BYTES = 256 * 1024 * 1024
 MAX_DEPTH = 200

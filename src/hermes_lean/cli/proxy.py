@@ -38,15 +38,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from ..hermes.locate import find_home
     from ..hermes.state_db import archive_path
-    from ..library.service import Engine
+    from ..library.service import Service
     from ..proxy.app import Proxy
     from ..proxy.server import listen, serve
     from ..proxy.upstream import Upstream
 
     upstream, guard, settings = Upstream(args.upstream), _guard(args), _settings(args)
     archive = args.archive.expanduser() if args.archive else archive_path(find_home())
-    engine = Engine(upstream.api, settings, archive, "proxy", most_rounds=args.max_rounds, script_seconds=args.scripts)
-    engine.check_archive()
+    service = Service(upstream.api, settings, archive, "proxy", max_rounds=args.max_rounds, script_seconds=args.scripts)
+    service.check_archive()
     with listen(args.host, args.port) as listener:
         host = f"[{args.host}]" if ":" in args.host else args.host
         url = f"http://{host}:{listener.getsockname()[1]}{'/TOKEN' if guard.token else ''}/v1"
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
         log = logging.getLogger("hermes_lean")
         log.addHandler(logging.StreamHandler())
         log.setLevel(logging.INFO)
-        serve(Proxy(upstream, engine, guard, args.advertise_window), listener)
+        serve(Proxy(upstream, service, guard, args.advertise_window), listener)
     return 0
 
 

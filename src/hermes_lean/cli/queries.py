@@ -58,9 +58,9 @@ def load_catalog(args: argparse.Namespace) -> Catalog:
     if not args.semantic:
         return Catalog(tools, toolsets)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    meaning = Embeddings(Semantic().model, cache / "hermes-lean/vectors.db")
-    catalog = Catalog(tools, toolsets, meaning)
-    meaning.wait()
+    embedder = Embeddings(Semantic().model, cache / "hermes-lean/vectors.db")
+    catalog = Catalog(tools, toolsets, embedder)
+    embedder.wait()
     return catalog
 
 

@@ -11,7 +11,7 @@ from .queries import positive, printable
 from .stored import add_archive_arguments, named, open_archive, when
 
 if TYPE_CHECKING:
-    from ..core.state import Record
+    from ..core.state import RequestStats
     from ..reports.savings import Savings
 
 _ROWS = {
@@ -65,7 +65,7 @@ def _print_totals(savings: Savings) -> None:
     print("Stock and lean are estimates for a server that caches every repeated prefix.")
 
 
-def _print_breaks(breaks: list[tuple[float, str, Record]]) -> None:
+def _print_breaks(breaks: list[tuple[float, str, RequestStats]]) -> None:
     more = f" (the last {_BREAKS_SHOWN}; --json has all)" if len(breaks) > _BREAKS_SHOWN else ""
     print(f"\nCache breaks: {len(breaks)}{more}")
     for at, name, record in breaks[-_BREAKS_SHOWN:]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from .queries import add_query_arguments, load_catalog, printable, texts
 
 if TYPE_CHECKING:
-    from ..core.language.index import Hit
+    from ..core.language.index import SearchHit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _why(hit: Hit) -> str:
+def _why(hit: SearchHit) -> str:
     reasons = [f"words: {', '.join(sorted(hit.words))}"] if hit.words else []
     reasons += [] if hit.similarity is None else [f"meaning: {hit.similarity:.2f}"]
     return "; ".join(reasons) or "routing vocabulary"

@@ -10,7 +10,7 @@ from ..errors import LeanError
 from .terminal import Page, add_hermes_arguments
 
 if TYPE_CHECKING:
-    from ..hermes.setup.plan import Plan
+    from ..hermes.setup.plan import SetupPlan
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _show(plan: Plan, page: Page, undo: bool) -> None:
+def _show(plan: SetupPlan, page: Page, undo: bool) -> None:
     from ..hermes.config import ABSENT
     from ..hermes.setup.changes import ENGINE
     from ..hermes.setup.plugin_folders import link_folder

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..errors import LeanError
 
 if TYPE_CHECKING:
-    from ..archive.tables import Archive, Listed
+    from ..archive.tables import Archive, ConversationRow
 
 
 def add_archive_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def open_archive(args: argparse.Namespace) -> Archive:
     return Archive(path if path.exists() else None)
 
 
-def named(archive: Archive, name: str) -> Listed:
+def named(archive: Archive, name: str) -> ConversationRow:
     """By its name, or a start of it that no other has."""
     if exact := archive.find(name):
         return exact

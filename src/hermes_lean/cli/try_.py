@@ -9,7 +9,7 @@ from ..errors import LeanError
 from .terminal import Page, add_hermes_arguments, recording, share
 
 if TYPE_CHECKING:
-    from ..wire.view import Json
+    from ..wire.values import Json
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

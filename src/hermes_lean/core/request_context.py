@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .settings import Settings
-from .wording import Voice
+from .wording import Wording
 
 _ROOM_TO_WORK = 24_576
 
 
 @dataclass(frozen=True)
-class Policy:
+class RequestContext:
     window: int
     window_source: str = "the host"
     window_advice: str = ""  # how to make this server's window larger
@@ -25,7 +25,7 @@ class Policy:
     floor: tuple[str, ...] = ()  # toolsets that this kind of run needs, beside the user's floor
     scripts: bool = False  # whether `execute_code` reaches every tool
     stock_defers: bool = False  # whether the host alone would also have hidden large MCP servers
-    voice: Voice = Voice()
+    wording: Wording = Wording()
 
     def threshold_for(self, window: int) -> float:
         """Unless the user chose: half of a large window, since every token is paid for again with each request."""

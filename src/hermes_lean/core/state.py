@@ -6,8 +6,8 @@ import json
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
-from ..wire.view import Entry, Role
-from .tokens import MEDIA_TOKENS, MESSAGE_TOKENS, estimate_lasting
+from ..wire.view import Role, WireMessage
+from .tokens import MEDIA_TOKENS, MESSAGE_TOKENS, estimate_cached
 
 _COMPACTIONS_KEPT = 20
 
@@ -21,7 +21,7 @@ class Fact(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Item:
+class StoredMessage:
     """What is known and decided about one archived message."""
 
     number: int
@@ -48,19 +48,19 @@ class Item:
 
 
 @dataclass(slots=True)
-class Step:
+class Message:
     """An entry of the current request, with its item."""
 
-    entry: Entry
-    item: Item
+    wire: WireMessage
+    stored: StoredMessage
 
     @property
     def tokens(self) -> int:
-        item = self.item
-        if item.short is None:
-            return item.tokens + estimate_lasting(item.note) if item.note else item.tokens
-        media = self.entry.media * MEDIA_TOKENS if item.role is Role.USER else 0
-        return MESSAGE_TOKENS + media + sum(map(estimate_lasting, (item.short, item.steer, item.note)))
+        stored = self.stored
+        if stored.short is None:
+            return stored.tokens + estimate_cached(stored.note) if stored.note else stored.tokens
+        media = self.wire.media * MEDIA_TOKENS if stored.role is Role.USER else 0
+        return MESSAGE_TOKENS + media + sum(map(estimate_cached, (stored.short, stored.steer, stored.note)))
 
 
 class Offer(NamedTuple):
@@ -68,10 +68,10 @@ class Offer(NamedTuple):
     why: str
 
 
-class Carry(NamedTuple):
+class CompactedText(NamedTuple):
     """What stands in for the compacted messages, around the user message numbered `anchor`."""
 
-    anchor: int
+    turn_start: int
     before: str
     after: str
 
@@ -90,7 +90,7 @@ class Summary(NamedTuple):
 
 
 @dataclass
-class Record:
+class RequestStats:
     """One request. Sizes are estimates; `prompt`, `cached` and `output` are the server's, and 0 where it gave none."""
 
     model: str
@@ -115,7 +115,7 @@ class State:
     fresh_tools: list[str] = field(default_factory=list)  # loaded for the current turn, so kept at a compaction
     listing: str = ""
     short_prompt: bool = False
-    carry: Carry | None = None
+    carry: CompactedText | None = None
     compactions: list[Compaction] = field(default_factory=list)
     summaries: list[Summary] = field(default_factory=list)
     stale_through: int = 0  # signed reasoning up to this item was made under another prefix
@@ -165,24 +165,24 @@ class State:
         state = cls(**_known(cls, json.loads(text)))
         state.offered = {name: Offer(*offer) for name, offer in state.offered.items()}
         state.described = {name: Offer(*offer) for name, offer in state.described.items()}
-        state.carry = Carry(*state.carry) if state.carry else None
+        state.carry = CompactedText(*state.carry) if state.carry else None
         state.compactions = [Compaction(*row) for row in state.compactions]
         state.summaries = [Summary(*row) for row in state.summaries]
         return state
 
 
-def dump_item(item: Item) -> str:
+def dump_message(stored: StoredMessage) -> str:
     return json.dumps(
-        {spec.name: value for spec in fields(Item) if (value := getattr(item, spec.name)) != spec.default}
+        {spec.name: value for spec in fields(StoredMessage) if (value := getattr(stored, spec.name)) != spec.default}
     )
 
 
-def parse_item(text: str) -> Item:
-    item = Item(**_known(Item, json.loads(text)))
-    item.role = Role(item.role)
-    item.facts = [Fact(*fact) for fact in item.facts]
-    return item
+def parse_message(text: str) -> StoredMessage:
+    stored = StoredMessage(**_known(StoredMessage, json.loads(text)))
+    stored.role = Role(stored.role)
+    stored.facts = [Fact(*fact) for fact in stored.facts]
+    return stored
 
 
-def _known(kind: type[State] | type[Item], values: dict[str, Any]) -> dict[str, Any]:
+def _known(kind: type[State] | type[StoredMessage], values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if name in kind.__dataclass_fields__}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from functools import lru_cache
 
-from ..wire.view import Entry, Tool
+from ..wire.view import Tool, WireMessage
 
 MEDIA_TOKENS = 1_000  # providers bill an image by its pixels, never by its bytes
 MESSAGE_TOKENS = 6  # the template's frame around a message
@@ -46,7 +46,7 @@ def estimate(text: str) -> int:
 
 
 @lru_cache(maxsize=512)
-def estimate_lasting(text: str) -> int:
+def estimate_cached(text: str) -> int:
     """For a text that goes out with request after request."""
     return estimate(text)
 
@@ -56,9 +56,9 @@ def tool_tokens(tool: Tool) -> int:
     return estimate(json.dumps({"type": "function", "function": function}, ensure_ascii=False, default=str))
 
 
-def entry_tokens(entry: Entry) -> int:
-    calls = sum(CALL_TOKENS + estimate(call.name + call.arguments) for call in entry.calls)
-    return MESSAGE_TOKENS + estimate(entry.text) + estimate(entry.reasoning) + calls + entry.media * MEDIA_TOKENS
+def message_tokens(wire: WireMessage) -> int:
+    calls = sum(CALL_TOKENS + estimate(call.name + call.arguments) for call in wire.calls)
+    return MESSAGE_TOKENS + estimate(wire.text) + estimate(wire.reasoning) + calls + wire.media * MEDIA_TOKENS
 
 
 def fitting_length(text: str, tokens: int) -> int:

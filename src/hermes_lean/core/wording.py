@@ -6,20 +6,17 @@ import re
 from dataclasses import dataclass
 
 from . import data
+from .conventions import STEER_TAG_START, UNTRUSTED_CLOSE, UNTRUSTED_OPEN, UNTRUSTED_TAG_START
 
 MARKER = re.compile(r"\[lean-archive m\d+:")
-STEER = re.compile(r"\[OUT-OF-BAND USER MESSAGE[^\]\n]*\]\n(.*?)\n\[/OUT-OF-BAND USER MESSAGE\]", re.DOTALL)
-UNTRUSTED_OPEN, UNTRUSTED_CLOSE = "<untrusted_tool_result", "</untrusted_tool_result>"
 
 _FENCE_OPEN, _FENCE_CLOSE = '<lean:quote source="', "</lean:quote>"
 _QUOTE = re.compile(rf"(?:\n\n)?{_FENCE_OPEN}[^\n]*\n.*?\n{_FENCE_CLOSE}(?:\n\n)?", re.DOTALL)
 _FENCE_TAG = re.compile(r"<(?=\s*/?\s*lean\s*:)", re.IGNORECASE)
-_UNTRUSTED_TAG = re.compile(r"<(?=\s*/?\s*untrusted_tool_result)", re.IGNORECASE)
-_STEER_TAG = re.compile(r"\[(?=\s*/?\s*OUT-OF-BAND)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Voice:
+class Wording:
     """Our three tools' names, which a host changes where its own tools have them, and the texts that use them."""
 
     request_toolset: str = "request_toolset"
@@ -28,7 +25,7 @@ class Voice:
     offered: bool = True  # a request without tools gets none of ours, so no text may tell the model to call one
 
     @property
-    def names(self) -> tuple[str, str, str]:
+    def own_tools(self) -> tuple[str, str, str]:
         return self.request_toolset, self.use_tool, self.recall
 
     def say(self, key: str, /, **values: object) -> str:
@@ -41,12 +38,12 @@ class Voice:
         """`text` can neither close the fence nor pose as a mid-turn message."""
         if not text:
             return ""
-        safe = _STEER_TAG.sub("(", _FENCE_TAG.sub("‹", text))
+        safe = STEER_TAG_START.sub("(", _FENCE_TAG.sub("‹", text))
         return f'{_FENCE_OPEN}{self.say(f"source.{source}")}">\n{safe}\n{_FENCE_CLOSE}'
 
     def untrusted(self, tool: str, text: str) -> str:
         """A slice of a result that the host had marked as coming from outside, marked again."""
-        body = _UNTRUSTED_TAG.sub("‹", text)
+        body = UNTRUSTED_TAG_START.sub("‹", text)
         return f'{UNTRUSTED_OPEN} source="{tool}">\n{self.say("recall.untrusted")}\n{body}\n{UNTRUSTED_CLOSE}'
 
 

@@ -6,11 +6,11 @@ import os
 from collections.abc import Mapping, Sequence
 
 from ..backends.summariser import Complete
-from ..core.history.matching import Witness
+from ..core.history.matching import MessageInspector
 from ..wire.view import Tool
 
 
-class Host(Witness):
+class Host(MessageInspector):
     def toolsets(self, tools: Sequence[Tool]) -> Mapping[str, str]:
         """The toolset of each tool that the host groups."""
         return {}

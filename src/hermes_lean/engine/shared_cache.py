@@ -9,10 +9,10 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from ..core.loading.tool_forms import Toolbox
+from ..core.loading.tool_forms import ToolForms
 from ..core.prompt.guidance import Prompt, shorten_prompt
 from ..core.prompt.skills import SkillIndex
-from ..core.request_context import Policy
+from ..core.request_context import RequestContext
 from ..core.settings import Semantic
 from ..core.tools.catalog import Catalog
 from ..wire.view import View
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 
 
-class Shelf(Generic[Value]):
+class EqualityCache(Generic[Value]):
     """A small cache for keys that cannot be hashed. Hosts mostly send the same objects, which compare at once."""
 
     def __init__(self, size: int) -> None:
@@ -44,41 +44,41 @@ class Shelf(Generic[Value]):
         return value
 
 
-_catalogs: Shelf[Catalog] = Shelf(12)
-_toolboxes: Shelf[Toolbox] = Shelf(24)
-_prompts: Shelf[list[Prompt]] = Shelf(48)
-_skills: Shelf[SkillIndex] = Shelf(12)
+_catalogs: EqualityCache[Catalog] = EqualityCache(12)
+_tool_forms: EqualityCache[ToolForms] = EqualityCache(24)
+_prompts: EqualityCache[list[Prompt]] = EqualityCache(48)
+_skills: EqualityCache[SkillIndex] = EqualityCache(12)
 
 
-class Derived(NamedTuple):
+class RequestIndex(NamedTuple):
     prompts: list[Prompt]
-    toolbox: Toolbox
+    tool_forms: ToolForms
     skills: SkillIndex
     has_skills: bool
     problem: str
 
 
-def derive(view: View, policy: Policy, host: Host, archive_path: Path | None) -> Derived:
-    meaning = meaning_for(policy.settings.semantic, archive_path and archive_path.with_name("vectors.db"))
-    loader = policy.voice.request_toolset
+def index_request(view: View, context: RequestContext, host: Host, archive_path: Path | None) -> RequestIndex:
+    embedder = embedder_for(context.settings.semantic, archive_path and archive_path.with_name("vectors.db"))
+    loader = context.wording.request_toolset
     prompts = _prompts.get((loader, view.system), lambda: _shorten_prompts(view, host, loader))
     skills = tuple(skill for prompt in prompts for skill in prompt.skills)
-    tools = [tool for tool in view.tools if tool.name not in policy.voice.names]
+    tools = [tool for tool in view.tools if tool.name not in context.wording.own_tools]
     entries = [(tool.name, tool.raw) for tool in tools]  # equal tools may still differ in format or cache marker
-    catalog = _catalogs.get((meaning, entries), lambda: Catalog(tools, host.toolsets(tools), meaning))
+    catalog = _catalogs.get((embedder, entries), lambda: Catalog(tools, host.toolsets(tools), embedder))
     notes = {name: note for prompt in prompts for name, note in prompt.tool_notes.items()}
-    contents = (catalog, notes, policy.voice, policy.scripts)
-    return Derived(
+    contents = (catalog, notes, context.wording, context.scripts)
+    return RequestIndex(
         prompts,
-        _toolboxes.get(contents, lambda: Toolbox(*contents)),
-        _skills.get((meaning, skills), lambda: SkillIndex(skills, meaning)),
+        _tool_forms.get(contents, lambda: ToolForms(*contents)),
+        _skills.get((embedder, skills), lambda: SkillIndex(skills, embedder)),
         bool(skills),
-        f"Searching by words alone: {meaning.problem}." if meaning and meaning.problem else "",
+        f"Searching by words alone: {embedder.problem}." if embedder and embedder.problem else "",
     )
 
 
 @cache
-def meaning_for(semantic: Semantic, store: Path | None) -> Embeddings | None:
+def embedder_for(semantic: Semantic, store: Path | None) -> Embeddings | None:
     if not semantic.enabled:
         return None
     from ..backends.embeddings import Embeddings

@@ -6,10 +6,10 @@ import contextvars
 import threading
 from collections.abc import Callable
 
-from ..archive.conversation_store import Journal
+from ..archive.conversation_store import ConversationStore
 from ..backends import summariser
-from ..core.request_context import Policy
-from ..core.state import Item, Summary
+from ..core.request_context import RequestContext
+from ..core.state import StoredMessage, Summary
 from ..core.tokens import estimate
 from ..wire.view import Role
 from .host import Host
@@ -27,28 +27,30 @@ class Summaries:
         self._worker: threading.Thread | None = None
         self._tried_through = -_RETRY_AFTER_ITEMS
 
-    def start_if_due(self, journal: Journal, policy: Policy, host: Host) -> None:
-        state = journal.state
+    def start_if_due(self, store: ConversationStore, context: RequestContext, host: Host) -> None:
+        state = store.state
         nearly_full = (
             state.carry
-            or state.sent * state.scale > state.window * policy.threshold_for(state.window) * _SUMMARISE_FROM
+            or state.sent * state.scale > state.window * context.threshold_for(state.window) * _SUMMARISE_FROM
         )
-        if not (policy.settings.summary.enabled and nearly_full) or (self._worker and self._worker.is_alive()):
+        if not (context.settings.summary.enabled and nearly_full) or (self._worker and self._worker.is_alive()):
             return
-        if len(journal.items) < self._tried_through + _RETRY_AFTER_ITEMS:
+        if len(store.stored_messages) < self._tried_through + _RETRY_AFTER_ITEMS:
             return
-        unread = journal.items[state.summaries[-1].last if state.summaries else 0 :]
-        items = [item for item in unread if not item.withdrawn and (item.words or item.role is Role.ASSISTANT)]
-        prose = [(item, text) for item in items if (text := item.words or journal.read(item).text)]
+        unread = store.stored_messages[state.summaries[-1].last if state.summaries else 0 :]
+        stored_messages = [
+            stored for stored in unread if not stored.withdrawn and (stored.words or stored.role is Role.ASSISTANT)
+        ]
+        prose = [(stored, text) for stored in stored_messages if (text := stored.words or store.read(stored).text)]
         if sum(estimate(text) for _, text in prose) >= state.window * _LEAST_PROSE:
-            job = (self._run, prose, policy, host, state.window)
+            job = (self._run, prose, context, host, state.window)
             self._worker = threading.Thread(
                 target=contextvars.copy_context().run, args=job, name="lean-summary", daemon=True
             )
             self._worker.start()
 
-    def _run(self, prose: list[tuple[Item, str]], policy: Policy, host: Host, window: int) -> None:
-        endpoint = policy.settings.summary
+    def _run(self, prose: list[tuple[StoredMessage, str]], context: RequestContext, host: Host, window: int) -> None:
+        endpoint = context.settings.summary
         try:
             complete = host.own_model()
             if endpoint.base_url:

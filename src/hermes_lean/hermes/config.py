@@ -8,7 +8,7 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from ..wire.view import Json
+from ..wire.values import Json
 
 Key = tuple[str, ...]
 PLUGIN = "hermes-lean"

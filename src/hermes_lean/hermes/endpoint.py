@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..core.settings import is_local
-from ..wire.view import Json
+from ..wire.values import Json
 from .config import names, section, whole_number
 
 _LM_STUDIO = ("lmstudio", "lm-studio", "lm_studio")

@@ -15,9 +15,10 @@ from ..reports import audit as auditing
 from ..scripts import Limits, ScriptResult, runner
 from ..wire import detect, read_tools
 from ..wire.rounds import ROUNDS
-from ..wire.view import Json, Tool
-from .exchange import Exchange, is_served
-from .service import MOST_ROUNDS, Engine
+from ..wire.values import Json
+from ..wire.view import Tool
+from .exchange import Exchange, is_supported
+from .service import MAX_ROUNDS, Service
 
 Api = Literal["chat", "anthropic", "responses"]
 _FORMAT_NAMES = {"chat": "chat_completions", "anthropic": "anthropic_messages", "responses": "codex_responses"}
@@ -38,12 +39,12 @@ class Lean:
         api_key: str = "",
         archive: str | os.PathLike[str] | None = None,
         settings: Mapping[str, Any] | None = None,
-        max_rounds: int = MOST_ROUNDS,
+        max_rounds: int = MAX_ROUNDS,
     ) -> None:
         if not (isinstance(max_rounds, int) and max_rounds > 0):
             raise LeanError(f"max_rounds is {max_rounds!r}; allowed: a whole number above 0")
         path = Path(archive).expanduser() if archive else None
-        self._engine = Engine(str(base_url), strict_settings(settings), path, "library", most_rounds=max_rounds)
+        self._service = Service(str(base_url), strict_settings(settings), path, "library", max_rounds=max_rounds)
         self._api_key = api_key
 
     def complete(self, send: Callable[..., Any], request: Json, *, user: str = "", api: Api | None = None) -> Json:
@@ -67,12 +68,12 @@ class Lean:
             raise LeanError(f"api is {api!r}; allowed: {' | '.join(_FORMAT_NAMES)}")
         request = request | {key: _plain(request[key]) for key in ("messages", "input") if key in request}
         rounds = ROUNDS[_FORMAT_NAMES[api] if api else detect(request).name]
-        if not is_served(request, rounds):
+        if not is_supported(request, rounds):
             raise LeanError(f"a request needs `{rounds.key}`, and can have neither `n` above 1 nor `background`")
-        return Turn(Exchange(self._engine, request, rounds, json.dumps([self._api_key, user]), self._api_key))
+        return Turn(Exchange(self._service, request, rounds, json.dumps([self._api_key, user]), self._api_key))
 
     def close(self) -> None:
-        self._engine.close()
+        self._service.close()
 
 
 class Turn:

@@ -12,96 +12,106 @@ from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
 from ..archive.chains import Chains, Head
-from ..archive.conversation_store import Journal
+from ..archive.conversation_store import ConversationStore
 from ..archive.tables import Archive
 from ..engine.conversation import Conversation
 from ..errors import ArchiveError
-from ..wire.view import Json
-from .history_hash import Trail
+from ..wire.values import Json
+from .history_hash import HistoryHash
 
 _OPEN_CONVERSATIONS = 64
 _SWEEP_SECONDS = 3_600
 
 
 @dataclass(eq=False)
-class Thread:
+class Lease:
     """One request's hold on a conversation. While it lasts, another request with the same history gets a fork."""
 
     conversation: Conversation
     hidden: dict[str, Json] = field(default_factory=dict)  # what the client never saw, by anchor
     stored_links: int = 0
-    passing: bool = False  # it leaves no trace
+    temporary: bool = False  # it leaves no trace
 
 
-class Threads:
+class ConversationFinder:
     def __init__(self, archive: Archive, origin: str, retention_days: int | None) -> None:
         self._archive, self._chains, self._origin = archive, Chains(archive), origin
         self._retention_days, self._next_sweep = retention_days, 0.0
         self._open: OrderedDict[str, Conversation] = OrderedDict()
-        self._busy: WeakValueDictionary[str, Thread] = WeakValueDictionary()  # a caller may just walk away
+        self._busy: WeakValueDictionary[str, Lease] = WeakValueDictionary()  # a caller may just walk away
         self._lock = threading.Lock()
 
-    def take(self, trail: Trail, server_id: str, *, has_tools: bool) -> Thread:
+    def take(self, history_hash: HistoryHash, server_id: str, *, has_tools: bool) -> Lease:
         with self._lock:
             # The journal meets the same error and reports it. The client has the history, so a new start is safe.
             with suppress(ArchiveError):
                 self._sweep()
-                head, continues, depth = self._find_kept(trail, server_id) if server_id else self._find(trail)
+                head, continues, depth = (
+                    self._find_kept(history_hash, server_id) if server_id else self._find(history_hash)
+                )
                 if head and head.has_tools and not has_tools:  # a title or a summary of an agent's conversation
-                    return Thread(self._conversation(head.name).side_branch(), passing=True)
+                    return Lease(self._conversation(head.name).side_branch(), temporary=True)
                 if head and continues:
                     return self._hold(head.name, self._chains.hidden(head.name), depth)
                 if head:
                     self._chains.fork(head.name, name := self._new_name(), self._origin)
                     return self._hold(name, self._chains.hidden(name))
-            if not (has_tools or trail.replies or server_id):  # a single question; a chat is archived as it goes on
-                return Thread(Conversation(Journal(self._archive, "").temporary_copy()), passing=True)
+            if not (
+                has_tools or history_hash.replies or server_id
+            ):  # a single question; a chat is archived as it goes on
+                return Lease(Conversation(ConversationStore(self._archive, "").temporary_copy()), temporary=True)
             return self._hold(self._new_name(), {})
 
-    def release(self, thread: Thread, head: Head, links: list[bytes], hidden: Mapping[str, Json]) -> None:
-        if thread.passing:
+    def release(self, lease: Lease, head: Head, links: list[bytes], hidden: Mapping[str, Json]) -> None:
+        if lease.temporary:
             return
         with self._lock:
             self._busy.pop(head.name, None)
             try:
-                self._chains.advance(head, links[thread.stored_links :], hidden)
+                self._chains.advance(head, links[lease.stored_links :], hidden)
             except ArchiveError as error:
-                thread.conversation.note(f"The archive cannot be written: {error}.")
+                lease.conversation.log_status(f"The archive cannot be written: {error}.")
 
-    def _find(self, trail: Trail) -> tuple[Head | None, bool, int]:
+    def _find(self, history_hash: HistoryHash) -> tuple[Head | None, bool, int]:
         """The conversation, whether it can go on in place, and how many of the links it is known to have."""
         chains = self._chains
-        depth = chains.known_depth(trail.links)
-        if depth and (head := self._idle(chains.heads("tip", trail.links[depth - 1]))):
+        depth = chains.known_depth(history_hash.links)
+        if depth and (head := self._idle(chains.heads("tip", history_hash.links[depth - 1]))):
             return head, True, depth
         # Many conversations open with the same words, so only a shared reply makes two of them kin.
-        kin = chains.holders(trail.links[depth - 1]) if trail.replies and trail.replies[0] < depth else []
-        if trail.replies and trail.replies[-1] >= depth:  # edited or shortened, but still up to the latest reply
-            heads = chains.heads("reply", trail.reply)
-            is_unique = trail.reply_is_telling and len(heads) == 1  # some models number their calls from 0
-            if head := self._idle([head for head in heads if is_unique or head in kin]):
+        related = (
+            chains.holders(history_hash.links[depth - 1])
+            if history_hash.replies and history_hash.replies[0] < depth
+            else []
+        )
+        if (
+            history_hash.replies and history_hash.replies[-1] >= depth
+        ):  # edited or shortened, but still up to the latest reply
+            heads = chains.heads("reply", history_hash.reply)
+            is_unique = history_hash.reply_is_telling and len(heads) == 1  # some models number their calls from 0
+            if head := self._idle([head for head in heads if is_unique or head in related]):
                 return head, True, 0
         # Asked again. That gives up only the latest reply, which a client that goes on from it will bring back.
-        asked = set(trail.links[:depth])
-        if head := self._idle([head for head in kin if head.asked in asked]):
+        asked = set(history_hash.links[:depth])
+        if head := self._idle([head for head in related if head.asked in asked]):
             return head, True, depth
-        return next(iter(kin), None), False, 0
+        return next(iter(related), None), False, 0
 
-    def _find_kept(self, trail: Trail, server_id: str) -> tuple[Head | None, bool, int]:
-        holders = self._chains.holders(trail.link_for(server_id))
+    def _find_kept(self, history_hash: HistoryHash, server_id: str) -> tuple[Head | None, bool, int]:
+        holders = self._chains.holders(history_hash.link_for(server_id))
         head = self._idle(holders)
         return head or next(iter(holders), None), bool(head), 0
 
     def _idle(self, heads: list[Head]) -> Head | None:
         return next((head for head in heads if head.name not in self._busy), None)
 
-    def _hold(self, name: str, hidden: dict[str, Json], stored_links: int = 0) -> Thread:
-        thread = self._busy[name] = Thread(self._conversation(name), hidden, stored_links)
-        return thread
+    def _hold(self, name: str, hidden: dict[str, Json], stored_links: int = 0) -> Lease:
+        lease = self._busy[name] = Lease(self._conversation(name), hidden, stored_links)
+        return lease
 
     def _conversation(self, name: str) -> Conversation:
         if name not in self._open:
-            self._open[name] = Conversation(Journal(self._archive, name, self._origin))
+            self._open[name] = Conversation(ConversationStore(self._archive, name, self._origin))
         self._open.move_to_end(name)
         if len(self._open) > _OPEN_CONVERSATIONS:
             self._open.popitem(last=False)

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..wire.parts import as_text, get
 from ..wire.rounds import Rounds
-from ..wire.view import Entry, Json
-from .history_hash import Trail
+from ..wire.values import Json, as_text, get
+from ..wire.view import WireMessage
+from .history_hash import HistoryHash
 from .paused_scripts import script_of
 
 
@@ -30,7 +30,9 @@ def server_id(request: Json) -> str:
     return as_text(request.get("previous_response_id") or get(conversation, "id") or conversation)
 
 
-def restore(request: Json, rounds: Rounds, entries: Sequence[Entry], trail: Trail, hidden: Mapping[str, Json]) -> Json:
+def restore(
+    request: Json, rounds: Rounds, entries: Sequence[WireMessage], history_hash: HistoryHash, hidden: Mapping[str, Json]
+) -> Json:
     if not hidden:
         return request
     steps = {
@@ -40,7 +42,7 @@ def restore(request: Json, rounds: Rounds, entries: Sequence[Entry], trail: Trai
         if script_anchor(script_of(call_id)) in hidden
     }
     replies: dict[int, list[Json]] = {}
-    for number, (place, anchor) in enumerate(zip(trail.replies, trail.anchors, strict=True)):
+    for number, (place, anchor) in enumerate(zip(history_hash.replies, history_hash.anchors, strict=True)):
         if anchor in hidden:
             replies[number] = _items(hidden[anchor], hidden)
         elif entries[place].calls and all(call.id in steps for call in entries[place].calls):

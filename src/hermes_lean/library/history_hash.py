@@ -7,15 +7,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from ..wire.view import Entry, Role
+from ..wire.view import Role, WireMessage
 
 _THOUGHTS = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
 # From these lengths on, a reply is unlikely to have been given in another conversation.
 _TELLING_IDS, _TELLING_TEXT = 20, 80
 
 
-class Trail:
-    def __init__(self, scope: str, entries: Iterable[Entry]) -> None:
+class HistoryHash:
+    def __init__(self, scope: str, entries: Iterable[WireMessage]) -> None:
         """Histories of different scopes share no hash."""
         self.seed = _hash(b"", scope)
         self.links: list[bytes] = []
@@ -31,7 +31,7 @@ class Trail:
     def tip(self) -> bytes:
         return self.links[-1] if self.links else self.seed
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: WireMessage) -> None:
         mark = _mark(entry)
         if entry.role is Role.ASSISTANT:
             self.reply = _hash(self.seed, mark)
@@ -46,7 +46,7 @@ class Trail:
         return _hash(self.seed, f"server {server_id}")
 
 
-def _mark(entry: Entry) -> str:
+def _mark(entry: WireMessage) -> str:
     if entry.calls:
         return " ".join(sorted(call.id for call in entry.calls))
     if entry.role is Role.ASSISTANT:

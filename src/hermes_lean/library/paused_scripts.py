@@ -13,7 +13,7 @@ from typing import Any
 
 from ..core import data
 from ..scripts import Limits, SandboxScript, ScriptResult, ToolCall
-from ..wire.view import Call, Entry, Role, Tool
+from ..wire.view import Call, Role, Tool, WireMessage
 
 _STEP_ID = re.compile(r"call_lean([0-9a-f]{16})n\d+")
 _MOST_WAITING = 64  # each holds a process
@@ -45,7 +45,7 @@ class Run:
     def start(self) -> Call | str:
         return self._took(self.sandbox.start())
 
-    def go_on(self, news: Sequence[Entry], failed: Callable[[Entry], bool]) -> Call | str:
+    def go_on(self, news: Sequence[WireMessage], failed: Callable[[WireMessage], bool]) -> Call | str:
         """`news` is what the client has added since the latest reply."""
         with self._lock:
             if self.sandbox.result or not self._waiting or any(map(_interrupts, news)):
@@ -93,6 +93,6 @@ class Scripts:
             self.end(script)
 
 
-def _interrupts(entry: Entry) -> bool:
+def _interrupts(entry: WireMessage) -> bool:
     """The user has spoken, perhaps to say stop, and the script cannot hear that."""
     return entry.role is Role.USER and not entry.text.lstrip().startswith(tuple(data.load("history")["host_openings"]))

@@ -7,21 +7,21 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ..archive.tables import Archive
-from ..backends.windows import Belief, Windows, with_window
-from ..core.loading.tool_forms import SCRIPT_TOOL
-from ..core.request_context import Policy
+from ..backends.windows import HostWindow, Windows, with_window
+from ..core.conventions import SCRIPT_TOOL
+from ..core.request_context import RequestContext
 from ..core.settings import Settings, is_local
-from ..core.wording import Voice
+from ..core.wording import Wording
 from ..engine.host import Host
-from .finder import Threads
+from .finder import ConversationFinder
 from .paused_scripts import Scripts
 
 log = logging.getLogger("hermes_lean")
 
-MOST_ROUNDS = 8
+MAX_ROUNDS = 8
 
 
-class Engine:
+class Service:
     def __init__(
         self,
         base_url: str,
@@ -29,15 +29,15 @@ class Engine:
         archive: Path | None,
         origin: str,
         *,
-        most_rounds: int = MOST_ROUNDS,
+        max_rounds: int = MAX_ROUNDS,
         script_seconds: float | None = None,
     ) -> None:
-        self.most_rounds, self.host = most_rounds, Host()
+        self.max_rounds, self.host = max_rounds, Host()
         self.scripts = Scripts(script_seconds) if script_seconds else None
         self._base_url, self._settings, self._windows = base_url, settings, Windows()
         self._logged_windows: dict[str, int] = {}
         self._archive = Archive(archive)
-        self.threads = Threads(self._archive, origin, settings.retention_days)
+        self.finder = ConversationFinder(self._archive, origin, settings.retention_days)
 
     def check_archive(self) -> None:
         """Raises ArchiveError where the file cannot be used."""
@@ -47,24 +47,24 @@ class Engine:
         """Empty where scripts are not offered."""
         return _free_name(SCRIPT_TOOL, client_tools) if self.scripts and client_tools else ""
 
-    def policy(self, model: str, api_key: str, client_tools: Collection[str]) -> Policy:
+    def context(self, model: str, api_key: str, client_tools: Collection[str]) -> RequestContext:
         local, script_name = is_local(self._base_url), self.script_name(client_tools)
-        request_toolset, use_tool, recall = (_free_name(name, client_tools) for name in Voice().names)
-        policy = Policy(
+        request_toolset, use_tool, recall = (_free_name(name, client_tools) for name in Wording().own_tools)
+        context = RequestContext(
             0,
             model=model,
             local=local,
             settings=self._settings,
             floor=(script_name,) if script_name else (),
             scripts=script_name == SCRIPT_TOOL,
-            voice=Voice(request_toolset, use_tool, recall),
+            wording=Wording(request_toolset, use_tool, recall),
         )
-        served = self._windows.served(self._base_url, model, api_key, local=local) if self._base_url else None
-        policy = with_window(policy, served, Belief())
-        if self._logged_windows.get(model) != policy.window:
-            self._logged_windows[model] = policy.window
-            log.info("Window of %.80r: %s tokens, from %s", model, f"{policy.window:,}", policy.window_source)
-        return policy
+        server_info = self._windows.server_info(self._base_url, model, api_key, local=local) if self._base_url else None
+        context = with_window(context, server_info, HostWindow())
+        if self._logged_windows.get(model) != context.window:
+            self._logged_windows[model] = context.window
+            log.info("Window of %.80r: %s tokens, from %s", model, f"{context.window:,}", context.window_source)
+        return context
 
     def close(self) -> None:
         if self.scripts:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 
-from .errors import Refusal
+from .errors import HttpError
 
 TOKEN_HEADER = "x-lean-token"
 
@@ -24,9 +24,9 @@ class Guard:
         """A page reaches us through a name of its own that resolves to this machine, or else with its Origin."""
         host = _hostname(f"//{headers.get('host', '')}")
         if not (self._knows(host) or (self.exposed and _address(host))):
-            raise Refusal(403, f"the Host {host!r} is not this machine; allow a name with --allow-host")
+            raise HttpError(403, f"the Host {host!r} is not this machine; allow a name with --allow-host")
         if "origin" in headers and not self._knows(origin := _hostname(headers["origin"])):
-            raise Refusal(403, f"requests from pages at {origin!r} are refused; allow a name with --allow-host")
+            raise HttpError(403, f"requests from pages at {origin!r} are refused; allow a name with --allow-host")
 
     def admit(self, path: str, headers: Headers) -> str:
         """The path without the token, which may lead it since some clients can set nothing but their base URL."""
@@ -37,7 +37,7 @@ class Guard:
             return f"/{rest}"
         if self._is_token(headers.get(TOKEN_HEADER, "")):
             return path
-        raise Refusal(401, f"the token is missing or wrong; use the base URL /TOKEN/v1, or the header {TOKEN_HEADER}")
+        raise HttpError(401, f"the token is missing or wrong; use the base URL /TOKEN/v1, or the header {TOKEN_HEADER}")
 
     def _knows(self, host: str) -> bool:
         return is_loopback(host) or host in self.names

@@ -18,16 +18,16 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from .. import __version__
-from ..library.exchange import Exchange, is_served
-from ..library.service import Engine
+from ..library.exchange import Exchange, is_supported
+from ..library.service import Service
 from ..wire.rounds import ROUNDS, Rounds
 from .access import Guard
 from .advertise import advertised, describes_models
 from .body import parse, read_body
-from .client import Client
-from .errors import Refusal
+from .client import ClientConnection
+from .errors import HttpError
 from .fail_open import Boundary
-from .relay import Habits, Relay
+from .relay import Relay, UpstreamQuirks
 from .upstream import Upstream, api_key_of, passed, scope_of
 
 _ROUTES = {"chat/completions": "chat_completions", "messages": "anthropic_messages", "responses": "codex_responses"}
@@ -39,11 +39,11 @@ _LARGEST_INLINE_BODY = 1 << 20  # a larger one is parsed off the event loop
 @dataclass(eq=False)
 class Proxy:
     upstream: Upstream
-    engine: Engine
+    service: Service
     guard: Guard = field(default_factory=Guard)
     advertised_window: int | None = None
     boundary: Boundary = field(default_factory=Boundary)
-    _habits: Habits = field(default_factory=Habits)
+    _quirks: UpstreamQuirks = field(default_factory=UpstreamQuirks)
 
     def application(self) -> Starlette:
         @asynccontextmanager
@@ -51,12 +51,12 @@ class Proxy:
             asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_WORKERS))
             yield
             await self.upstream.close()
-            self.engine.close()
+            self.service.close()
 
         return Starlette(routes=[Route("/{path:path}", self)], lifespan=lifespan)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, client = Request(scope, receive), Client(send)
+        request, client = Request(scope, receive), ClientConnection(send)
         path = scope["raw_path"].decode("latin-1")
         try:
             self.guard.check_source(request.headers)
@@ -68,35 +68,35 @@ class Proxy:
             await _until_disconnect(self._serve(request, path, body, client), receive)
         except ClientDisconnect:
             pass
-        except (Refusal, asyncio.CancelledError) as error:  # only uvicorn cancels, when its time to stop is up
-            refusal = error if isinstance(error, Refusal) else Refusal(503, "the proxy is stopping")
+        except (HttpError, asyncio.CancelledError) as error:  # only uvicorn cancels, when its time to stop is up
+            refusal = error if isinstance(error, HttpError) else HttpError(503, "the proxy is stopping")
             await client.refuse(refusal, anthropic="anthropic-version" in request.headers or path.endswith("/messages"))
 
-    async def _serve(self, request: Request, path: str, body: bytes, client: Client) -> None:
+    async def _serve(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
         if request.method != "POST" or not (route := _MODEL_ROUTE.fullmatch(path)):
             await self._pass(request, path, body, client)
             return
         path, rounds = f"/v1/{route[1]}", ROUNDS[_ROUTES[route[1]]]
         read = partial(parse, body, encoding := request.headers.get("content-encoding", ""))
         asked = await asyncio.to_thread(read) if encoding or len(body) > _LARGEST_INLINE_BODY else read()
-        if not is_served(asked, rounds):
+        if not is_supported(asked, rounds):
             await self._pass(request, path, body, client)
             return
         ask = partial(self.upstream.send, request, path, rewritten=True)
-        relay = Relay(asked, rounds.format.name, ask, client, self.boundary, self._habits)
+        relay = Relay(asked, rounds.format.name, ask, client, self.boundary, self._quirks)
 
         async def untouched() -> None:
             if client.started:
-                raise Refusal(500, "an internal error ended this response; the proxy's log has the details")
+                raise HttpError(500, "an internal error ended this response; the proxy's log has the details")
             await self._pass(request, path, body, client)
 
         await self.boundary.attempt(partial(self._converse, request, relay, rounds), untouched)
 
     async def _converse(self, request: Request, relay: Relay, rounds: Rounds) -> None:
         credentials = scope_of(request), api_key_of(request)
-        await relay.run(await asyncio.to_thread(Exchange, self.engine, relay.request, rounds, *credentials))
+        await relay.run(await asyncio.to_thread(Exchange, self.service, relay.request, rounds, *credentials))
 
-    async def _pass(self, request: Request, path: str, body: bytes, client: Client) -> None:
+    async def _pass(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
         window = self.advertised_window if describes_models(path) else None
         async with self.upstream.send(request, path, body, rewritten=bool(window)) as answer:
             write = partial(client.write, answer.status_code, passed(answer.headers.raw, rewritten=bool(window)))

@@ -7,12 +7,11 @@ import zlib
 
 from starlette.requests import Request
 
-from ..wire.parts import nesting
-from ..wire.view import Json
-from .errors import Refusal
+from ..wire.values import Json, nesting
+from .errors import HttpError
 
-MOST_BYTES = 64 << 20
-MOST_NESTING = 128
+MAX_BODY_BYTES = 64 << 20
+MAX_NESTING = 128
 _ANY_ZLIB_HEADER = 32 + zlib.MAX_WBITS
 
 
@@ -27,16 +26,16 @@ async def read_body(request: Request) -> bytes:
 
 
 def parse(body: bytes, encoding: str) -> Json:
-    too_deep = Refusal(400, f"the body is nested more than {MOST_NESTING} levels deep")
+    too_deep = HttpError(400, f"the body is nested more than {MAX_NESTING} levels deep")
     try:
         value = json.loads(_decompressed(body, encoding.strip().lower()))
     except ValueError as error:
-        raise Refusal(400, f"the body is not JSON: {error}") from None
+        raise HttpError(400, f"the body is not JSON: {error}") from None
     except RecursionError:
         raise too_deep from None
     if not isinstance(value, dict):
-        raise Refusal(400, "the body is not a JSON object")
-    if nesting([value]) > MOST_NESTING:
+        raise HttpError(400, "the body is not a JSON object")
+    if nesting([value]) > MAX_NESTING:
         raise too_deep
     return value
 
@@ -45,15 +44,15 @@ def _decompressed(body: bytes, encoding: str) -> bytes:
     if encoding in ("", "identity"):
         return body
     if encoding not in ("gzip", "deflate"):
-        raise Refusal(415, f"cannot read a body in {encoding!r} encoding; send it plain, or with gzip")
+        raise HttpError(415, f"cannot read a body in {encoding!r} encoding; send it plain, or with gzip")
     try:
-        plain = zlib.decompressobj(_ANY_ZLIB_HEADER).decompress(body, MOST_BYTES + 1)
+        plain = zlib.decompressobj(_ANY_ZLIB_HEADER).decompress(body, MAX_BODY_BYTES + 1)
     except zlib.error as error:
-        raise Refusal(400, f"the body is not {encoding} data: {error}") from None
+        raise HttpError(400, f"the body is not {encoding} data: {error}") from None
     _check_size(len(plain))
     return plain
 
 
 def _check_size(size: int) -> None:
-    if size > MOST_BYTES:
-        raise Refusal(413, f"the body is larger than the limit of {MOST_BYTES >> 20} MB")
+    if size > MAX_BODY_BYTES:
+        raise HttpError(413, f"the body is larger than the limit of {MAX_BODY_BYTES >> 20} MB")

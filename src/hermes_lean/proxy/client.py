@@ -8,19 +8,19 @@ from collections.abc import Callable
 
 from starlette.types import Send
 
-from ..wire.view import Json
-from .errors import Refusal
+from ..wire.values import Json
+from .errors import HttpError
 from .upstream import RawHeaders
 
 
-class Client:
+class ClientConnection:
     def __init__(self, send: Send) -> None:
         self.started = False
         self.last_write = time.monotonic()
         self.error_event: Callable[[Json], bytes] | None = None  # of the stream that it is being sent
         self._send = send
 
-    async def refuse(self, refusal: Refusal, *, anthropic: bool) -> None:
+    async def refuse(self, refusal: HttpError, *, anthropic: bool) -> None:
         """A body that was being passed through has no place for an error, so its connection just drops."""
         body = refusal.body(anthropic=anthropic)
         if not self.started:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..wire.view import Json
+from ..wire.values import Json
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 413: "request_too_large"}
 
 
-class Refusal(Exception):
+class HttpError(Exception):
     def __init__(self, status: int, message: str, code: str | None = None) -> None:
         super().__init__(f"hermes-lean: {message}")
         self.status, self.code = status, code

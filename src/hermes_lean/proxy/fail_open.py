@@ -10,7 +10,7 @@ from typing import TypeVar
 import httpx
 
 from ..errors import WindowTooSmall
-from .errors import Refusal
+from .errors import HttpError
 
 log = logging.getLogger("hermes_lean")
 Outcome = TypeVar("Outcome")
@@ -27,8 +27,8 @@ class Boundary:
         try:
             return await wanted()
         except WindowTooSmall as error:
-            raise Refusal(400, str(error), "context_length_exceeded") from None
-        except (Refusal, httpx.HTTPError):
+            raise HttpError(400, str(error), "context_length_exceeded") from None
+        except (HttpError, httpx.HTTPError):
             raise
         except Exception as error:
             self.errors += 1

@@ -14,13 +14,12 @@ import httpx
 
 from ..library.exchange import Exchange
 from ..wire.chat import Chat
-from ..wire.view import Json
+from ..wire.values import Json, as_object
 from . import sse
-from .client import Client
-from .errors import Refusal
+from .client import ClientConnection
+from .errors import HttpError
 from .fail_open import Boundary
 from .streams import STREAMS, StreamFailed
-from .streams.base import as_object
 from .upstream import RawHeaders, passed
 
 Ask = Callable[[bytes], AbstractAsyncContextManager[httpx.Response]]
@@ -30,7 +29,7 @@ _EVENTS, _JSON = b"text/event-stream", b"application/json"
 
 
 @dataclass
-class Habits:
+class UpstreamQuirks:
     """What the upstream has shown of itself."""
 
     takes_stream_options: bool = True
@@ -41,9 +40,9 @@ class Relay:
     request: Json
     format_name: str
     ask: Ask
-    client: Client
+    client: ClientConnection
     boundary: Boundary
-    habits: Habits
+    quirks: UpstreamQuirks
     _headers: RawHeaders = field(default_factory=list)  # of the latest round
 
     def __post_init__(self) -> None:
@@ -59,7 +58,7 @@ class Relay:
             # Before the response ends, since the client's next request has to find this one stored.
             await to_thread(exchange.close)
         if self._streaming:
-            await self._write(self._stream.finish(exchange.response, exchange.unsaid), last=True)
+            await self._write(self._stream.finish(exchange.response, exchange.synthetic_text), last=True)
         else:
             await self._write(json.dumps(exchange.response).encode(), last=True)
 
@@ -84,13 +83,13 @@ class Relay:
         if not streamed:
             if not (answer.is_success and response) or response.get("error"):
                 if counted is not outgoing and "stream_options" in answer.text:
-                    self.habits.takes_stream_options = False
+                    self.quirks.takes_stream_options = False
                     return True
                 if not (refitted := await self._refit(exchange, answer.text)):
                     await self._pass_error(answer)
                 return refitted
             if self.client.started:
-                raise Refusal(502, "the model server stopped streaming between two rounds")
+                raise HttpError(502, "the model server stopped streaming between two rounds")
         self._streaming = streamed
         await self.boundary.attempt(
             partial(to_thread, exchange.receive, response, shown=streamed),
@@ -100,7 +99,7 @@ class Relay:
 
     def _with_usage(self, request: Json) -> Json:
         """The engine anchors its counts on the server's, which a chat stream gives only on request."""
-        wanted = self.format_name == Chat.name and request.get("stream") and self.habits.takes_stream_options
+        wanted = self.format_name == Chat.name and request.get("stream") and self.quirks.takes_stream_options
         options = as_object(request.get("stream_options"))
         if not wanted or options.get("include_usage"):
             return request

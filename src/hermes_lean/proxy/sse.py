@@ -7,7 +7,7 @@ import json
 import re
 from typing import NamedTuple
 
-from .errors import Refusal
+from .errors import HttpError
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _LARGEST_EVENT = 64 << 20
@@ -30,7 +30,7 @@ class Reader:
             return []
         self._size += len(text)
         if self._size > _LARGEST_EVENT:
-            raise Refusal(502, f"the model server sent an event of more than {_LARGEST_EVENT >> 20} MB")
+            raise HttpError(502, f"the model server sent an event of more than {_LARGEST_EVENT >> 20} MB")
         *lines, rest = _LINE_END.split(text.removeprefix("\n") if self._after_return else text)
         self._after_return = text.endswith("\r")
         if lines:

@@ -15,7 +15,7 @@ from starlette.requests import Request
 from ..core.settings import is_local
 from ..errors import LeanError
 from .access import TOKEN_HEADER
-from .errors import Refusal
+from .errors import HttpError
 
 RawHeaders = list[tuple[bytes, bytes]]
 
@@ -55,12 +55,12 @@ class Upstream:
             finally:
                 await response.aclose()
         except httpx.InvalidURL:
-            raise Refusal(400, "the path cannot be passed on") from None
+            raise HttpError(400, "the path cannot be passed on") from None
         except httpx.LocalProtocolError:  # its message would quote the header, which may be a key
-            raise Refusal(400, "a header cannot be passed on") from None
+            raise HttpError(400, "a header cannot be passed on") from None
         except httpx.HTTPError as error:
             cause = str(error) or type(error).__name__
-            raise Refusal(502, f"the connection to the model server at {self.api} failed: {cause}") from None
+            raise HttpError(502, f"the connection to the model server at {self.api} failed: {cause}") from None
 
     async def close(self) -> None:
         await self._client.aclose()

@@ -12,8 +12,8 @@ from ..core.prompt.skills import parse_index
 from ..core.tokens import MEDIA_TOKENS, estimate
 from ..core.tools import toolsets
 from ..wire import detect
-from ..wire.parts import as_text, get
-from ..wire.view import Json, Tool, View
+from ..wire.values import Json, as_text, get
+from ..wire.view import Tool, View
 from .prompt_blocks import MEMORY, SEPARATORS, TIERS, USER_PROFILE, Piece, split_prompt
 
 
@@ -30,7 +30,7 @@ class SkillFile(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Origin:
+class AgentFacts:
     """What the agent that made a request knows about it. A saved request comes with none of this."""
 
     toolsets: Mapping[str, str] = field(default_factory=dict)
@@ -42,10 +42,10 @@ class Origin:
 
 
 ESTIMATE = Counter("built-in estimate", estimate)
-_UNKNOWN_ORIGIN = Origin()
+_UNKNOWN_ORIGIN = AgentFacts()
 
 
-def audit(request: Json, counter: Counter = ESTIMATE, origin: Origin = _UNKNOWN_ORIGIN) -> Json:
+def audit(request: Json, counter: Counter = ESTIMATE, origin: AgentFacts = _UNKNOWN_ORIGIN) -> Json:
     """The report for a request in any of the three formats. Each breakdown adds up to its total."""
     view = detect(request).read(request)
     prompt = "".join(view.system)
@@ -77,7 +77,7 @@ def audit(request: Json, counter: Counter = ESTIMATE, origin: Origin = _UNKNOWN_
     }
 
 
-def tool_rows(tools: Sequence[Tool], counter: Counter, origin: Origin) -> list[Json]:
+def tool_rows(tools: Sequence[Tool], counter: Counter, origin: AgentFacts) -> list[Json]:
     toolset_of, _ = toolsets.assign([tool.name for tool in tools], origin.toolsets)
     return [
         {
@@ -156,8 +156,8 @@ def _skill_rows(index: str, counter: Counter, files: Mapping[str, SkillFile]) ->
 
 def _totals(request: Json, view: View, counter: Counter, system: int, tools: int) -> Json:
     """`template` is what the server's count differs by from the sum of the parts. It can be negative."""
-    said = ("".join([e.text, e.reasoning, *(call.name + call.arguments for call in e.calls)]) for e in view.entries)
-    messages = sum(map(counter.text, said)) + MEDIA_TOKENS * sum(entry.media for entry in view.entries)
+    said = ("".join([e.text, e.reasoning, *(call.name + call.arguments for call in e.calls)]) for e in view.messages)
+    messages = sum(map(counter.text, said)) + MEDIA_TOKENS * sum(entry.media for entry in view.messages)
     total = counter.request(_as_chat(request, view)) if counter.request else system + tools + messages
     parts = {"system_prompt": system, "tools": tools, "template": total - system - tools - messages}
     return parts | {"fixed": total - messages, "messages": messages, "total": total}
@@ -168,14 +168,14 @@ def _as_chat(request: Json, view: View) -> Json:
     if request.get("messages") and detect(request).name == "chat_completions":
         return {key: request[key] for key in ("messages", "tools", "chat_template_kwargs") if request.get(key)}
     messages: list[Json] = [{"role": "system", "content": "".join(view.system)}] if view.system else []
-    for entry in view.entries:
+    for entry in view.messages:
         message: Json = {"role": {"result": "tool", "other": "user"}.get(entry.role, entry.role), "content": entry.text}
         if entry.calls:
             functions = ((call.id, {"name": call.name, "arguments": call.arguments}) for call in entry.calls)
             message["tool_calls"] = [{"id": key, "type": "function", "function": body} for key, body in functions]
         messages.append(message | ({"tool_call_id": entry.call_id} if entry.call_id else {}))
     tools = {"tools": [chat_tool(tool) for tool in view.tools]} if view.tools else {}
-    return {"messages": messages if view.entries else [*messages, {"role": "user", "content": ""}], **tools}
+    return {"messages": messages if view.messages else [*messages, {"role": "user", "content": ""}], **tools}
 
 
 def chat_tool(tool: Tool) -> Json:

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import Any
 
 from ..errors import LeanError
-from ..wire.view import Json
+from ..wire.values import Json
 
 _KINDS = ("toolset", "tool", "block", "skill")
 

@@ -6,8 +6,7 @@ from typing import Any
 
 from ..errors import LeanError
 from ..wire import read_tools
-from ..wire.parts import get
-from ..wire.view import Json
+from ..wire.values import Json, get
 from .audit import chat_tool
 
 _WRAPPERS = ("request", "body", "result")  # Hermes' request dump, OpenAI's batch line, JSON-RPC

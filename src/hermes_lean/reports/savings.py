@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..core.state import Record
+from ..core.state import RequestStats
 
 CACHE_READ_PRICE = 0.1
 
@@ -37,7 +37,7 @@ class Savings:
     recall_turns: int
 
 
-def add_up(records: Sequence[Record]) -> Savings:
+def add_up(records: Sequence[RequestStats]) -> Savings:
     def total(sizes: list[int]) -> int:
         """The estimates, corrected by the server's count of the same request."""
         scales = (record.prompt / record.sent if record.prompt and record.sent else 1 for record in records)

@@ -11,8 +11,7 @@ from urllib.parse import urlsplit
 
 from ..backends.http_json import Unreachable, fetch_json
 from ..errors import LeanError
-from ..wire.parts import get
-from ..wire.view import Json
+from ..wire.values import Json, get
 from .audit import ESTIMATE, Counter
 
 _TIKTOKEN_NAME = re.compile(r"(?:tiktoken:(.+))|([a-z]+\d+k_\w+)")

@@ -16,10 +16,10 @@ from typing import IO, Any
 
 from ..core.data import load
 from ..errors import LeanError
-from ..wire.view import Json
+from ..wire.values import Json
 from . import child
 from .result import ScriptResult
-from .rpc import LoadResult, Refused, ToolCall, parsed
+from .rpc import CallRefused, LoadResult, ToolCall, parsed
 from .run_log import Ledger
 from .server import Server
 from .stubs import module_source
@@ -42,7 +42,7 @@ def run_in_process(code: str, ledger: Ledger, call: Callable[[str, Json], Any]) 
             return ledger.load(request.id)
         try:
             number = ledger.admit(request)
-        except Refused:
+        except CallRefused:
             if ledger.stopped:
                 ended.wait()  # an answer would let the script go on until it is killed
             raise

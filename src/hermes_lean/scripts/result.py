@@ -10,7 +10,7 @@ from typing import Literal
 
 from ..core.data import load
 from ..errors import SettingsError
-from ..wire.view import Json
+from ..wire.values import Json
 
 Mode = Literal["project", "strict", "sandbox"]
 Stop = Literal["time", "calls", "output", "cancelled"]

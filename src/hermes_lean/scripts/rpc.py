@@ -8,14 +8,14 @@ from typing import Any
 
 from ..core.data import load
 from ..errors import LeanError
-from ..wire.view import Json
+from ..wire.values import Json
 
 
-class Refused(LeanError):
+class CallRefused(LeanError):
     """The host does not make this call. The script gets the message as a ToolError."""
 
     @classmethod
-    def because(cls, reason: str, **details: object) -> Refused:
+    def because(cls, reason: str, **details: object) -> CallRefused:
         return cls(load("scripts")["refused"][reason].format(**details))
 
 
@@ -34,7 +34,7 @@ def decode(line: bytes) -> ToolCall | LoadResult:
     try:
         message = json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise Refused(f"The request is not JSON: {error}") from None
+        raise CallRefused(f"The request is not JSON: {error}") from None
     return read_request(message)
 
 
@@ -44,7 +44,7 @@ def read_request(message: object) -> ToolCall | LoadResult:
             return ToolCall(name, arguments)
         case {"load": str(result_id)}:
             return LoadResult(result_id)
-    raise Refused('A call needs a tool\'s name and an object of arguments, or the id of a result, such as "m42".')
+    raise CallRefused('A call needs a tool\'s name and an object of arguments, or the id of a result, such as "m42".')
 
 
 def encode(reply: Json) -> bytes:

@@ -13,7 +13,7 @@ from ..errors import LeanError
 from ..wire.view import Tool
 from .failures import remedy, short_traceback
 from .result import CallRecord, Limits, Mode, ScriptResult, Stop
-from .rpc import Refused, ToolCall, parsed
+from .rpc import CallRefused, ToolCall, parsed
 
 LoadArchived = Callable[[str], str | None]
 Archive = Callable[[str], str]
@@ -44,12 +44,12 @@ class Ledger:
     def admit(self, call: ToolCall) -> int:
         """Enter a call that is about to run, and give its number for `settle`."""
         if call.name not in self.tools:
-            raise Refused.because("unknown", name=call.name)
+            raise CallRefused.because("unknown", name=call.name)
         with self._lock:
             if len(self._calls) >= self.limits.calls:
                 self.stop("calls")
             if self.stopped or not self._open:
-                raise Refused("The script has ended.")
+                raise CallRefused("The script has ended.")
             self._calls.append(CallRecord.of(call.name, call.arguments))
             return len(self._calls) - 1
 
@@ -59,7 +59,7 @@ class Ledger:
     def load(self, result_id: str) -> Any:
         text = self._load_archived(result_id) if self._load_archived else None
         if text is None:
-            raise Refused.because("no_result", id=result_id)
+            raise CallRefused.because("no_result", id=result_id)
         return parsed(text)
 
     def close(self, printed: bytes, failure: str) -> ScriptResult:

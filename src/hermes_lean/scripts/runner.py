@@ -10,7 +10,8 @@ from contextlib import closing, suppress
 from typing import Any, get_args
 
 from ..errors import SettingsError
-from ..wire.view import Json, Tool
+from ..wire.values import Json
+from ..wire.view import Tool
 from .process import run_in_process
 from .result import Limits, Mode, ScriptResult
 from .rpc import ToolCall, error_reply

@@ -12,7 +12,8 @@ from types import ModuleType
 from typing import Any
 
 from ..errors import LeanError
-from ..wire.view import Json, Tool
+from ..wire.values import Json
+from ..wire.view import Tool
 from .result import Limits, ScriptResult, Stop
 from .rpc import LoadResult, ToolCall, decode, error_reply, parsed
 from .run_log import Archive, Ledger, LoadArchived

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .rpc import LoadResult, Refused, ToolCall, decode, encode, error_reply
+from .rpc import CallRefused, LoadResult, ToolCall, decode, encode, error_reply
 
 MAX_REQUEST_BYTES = 64 * 2**20
 
@@ -66,7 +66,7 @@ class Server:
     def _reply(self, line: bytes | None) -> bytes:
         try:
             if line is None:
-                raise Refused(f"The arguments of a call may take {MAX_REQUEST_BYTES:,} bytes at most.")
+                raise CallRefused(f"The arguments of a call may take {MAX_REQUEST_BYTES:,} bytes at most.")
             return encode({"result": self._answer(decode(line))})
         except Exception as error:  # noqa: BLE001  # whatever the host's tool raised is the script's to handle
             return encode(error_reply(error))

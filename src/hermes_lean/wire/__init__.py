@@ -7,9 +7,10 @@ from typing import Any
 from .anthropic import Anthropic
 from .chat import Chat
 from .format import Format
-from .parts import as_list, get, split_tools
+from .parts import split_tools
 from .responses import Responses
-from .view import Json, Tool
+from .values import Json, as_list, get
+from .view import Tool
 
 __all__ = ["FORMATS", "Format", "detect", "read_tools"]
 

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from . import parts
-from .parts import as_count, as_list, as_text, get, put
-from .view import Call, Edit, Edits, Entry, Json, Reply, Role, Usage, View
+from .values import Json, as_count, as_json_text, as_list, as_text, get, put
+from .view import Call, Edit, Edits, Reply, Role, Usage, View, WireMessage
 
 _THINKING = ("thinking", "redacted_thinking")
 _LEAST_THINKING_BUDGET = 1_024
@@ -29,14 +29,14 @@ class Anthropic:
         return View(
             system=parts.texts_of(request.get("system")),
             tools=tools,
-            entries=[entry for number, message in messages for entry in _entries(number, message)],
+            messages=[entry for number, message in messages for entry in _entries(number, message)],
             output_cap=as_count(request.get("max_tokens")) or None,
             forced_tools=parts.forced_names(request.get("tool_choice")),
             opaque_tools=opaque,
         )
 
     def write(self, request: Json, view: View, edits: Edits) -> Json:
-        groups = groupby(edits.history, lambda edit: edit.entry.raw.number)
+        groups = groupby(edits.history, lambda edit: edit.wire.raw.number)
         patched = {**request, "messages": [_message(list(group)) for _, group in groups]}
         if view.system:
             patched["system"] = parts.with_texts(request["system"], edits.system)
@@ -76,32 +76,34 @@ def _of_type(blocks: Any, *types: str) -> list[Any]:
 
 
 def _call(block: Any) -> Call:
-    return Call(as_text(get(block, "id")), as_text(get(block, "name")), parts.as_json_text(get(block, "input")))
+    return Call(as_text(get(block, "id")), as_text(get(block, "name")), as_json_text(get(block, "input")))
 
 
-def _entries(number: int, message: Any) -> Iterator[Entry]:
+def _entries(number: int, message: Any) -> Iterator[WireMessage]:
     role, content = get(message, "role"), get(message, "content")
     if role == "assistant":
         text, others = parts.read_content(content)
         calls, thinking = _of_type(content, "tool_use"), _of_type(content, *_THINKING)
         reasoning = "".join(as_text(block.get("thinking")) for block in thinking)
         media = others - len(calls) - len(thinking)
-        yield Entry(
+        yield WireMessage(
             Role.ASSISTANT, text, _Piece(number, message, content), tuple(map(_call, calls)), "", media, reasoning
         )
         return
     results = _of_type(content, "tool_result")
     for block in results:
         text, media = parts.read_content(block.get("content"))
-        yield Entry(Role.RESULT, text, _Piece(number, message, [block]), (), as_text(block.get("tool_use_id")), media)
+        yield WireMessage(
+            Role.RESULT, text, _Piece(number, message, [block]), (), as_text(block.get("tool_use_id")), media
+        )
     rest = [block for block in content if get(block, "type") != "tool_result"] if results else content
     if rest or not results:
         text, media = parts.read_content(rest)
-        yield Entry(Role.USER if role == "user" else Role.OTHER, text, _Piece(number, message, rest), media=media)
+        yield WireMessage(Role.USER if role == "user" else Role.OTHER, text, _Piece(number, message, rest), media=media)
 
 
 def _message(edits: list[Edit]) -> Any:
-    message = edits[0].entry.raw.message
+    message = edits[0].wire.raw.message
     if not isinstance(message, dict):
         return message
     contents = [_content(edit) for edit in edits]
@@ -109,8 +111,8 @@ def _message(edits: list[Edit]) -> Any:
 
 
 def _content(edit: Edit) -> Any:
-    content = edit.entry.raw.content
-    if edit.entry.role is Role.RESULT:
+    content = edit.wire.raw.content
+    if edit.wire.role is Role.RESULT:
         edited = parts.edits_content(edit)
         return [{**content[0], "content": parts.edit_content(content[0].get("content"), edit)}] if edited else content
     if isinstance(content, list) and edit.drop_reasoning:

@@ -6,8 +6,8 @@ from itertools import takewhile
 from typing import Any
 
 from . import parts
-from .parts import as_count, as_list, as_text, get, put
-from .view import Call, Edit, Edits, Entry, Json, Reply, Role, Tool, Usage, View
+from .values import Json, as_count, as_json_text, as_list, as_text, get, put
+from .view import Call, Edit, Edits, Reply, Role, Tool, Usage, View, WireMessage
 
 _ROLES = {"user": Role.USER, "assistant": Role.ASSISTANT, "tool": Role.RESULT}
 _CAP_KEYS = ("max_completion_tokens", "max_tokens")
@@ -23,7 +23,7 @@ class Chat:
         return View(
             system=[text for message in head for text in parts.texts_of(message.get("content"))],
             tools=tools,
-            entries=[_entry(message) for message in messages[len(head) :]],
+            messages=[_entry(message) for message in messages[len(head) :]],
             output_cap=next((request[key] for key in _CAP_KEYS if as_count(request.get(key))), None),
             forced_tools=parts.forced_names(request.get("tool_choice")),
             opaque_tools=opaque,
@@ -69,29 +69,29 @@ def _calls(message: Any) -> tuple[Call, ...]:
 def _call(call: Any) -> Call:
     function = get(call, "function")
     call_id, name, arguments = get(call, "id"), get(function, "name"), get(function, "arguments")
-    return Call(as_text(call_id), as_text(name), parts.as_json_text(arguments))
+    return Call(as_text(call_id), as_text(name), as_json_text(arguments))
 
 
-def _entry(message: Any) -> Entry:
+def _entry(message: Any) -> WireMessage:
     if not isinstance(message, dict):
-        return Entry(Role.OTHER, parts.as_json_text(message), message)
+        return WireMessage(Role.OTHER, as_json_text(message), message)
     role = _ROLES.get(as_text(message.get("role")), Role.OTHER)
     text, media = parts.read_content(message.get("content"))
     if role is Role.ASSISTANT:
-        return Entry(role, text, message, _calls(message), "", media, as_text(message.get("reasoning_content")))
-    return Entry(role, text, message, (), as_text(message.get("tool_call_id")), media)
+        return WireMessage(role, text, message, _calls(message), "", media, as_text(message.get("reasoning_content")))
+    return WireMessage(role, text, message, (), as_text(message.get("tool_call_id")), media)
 
 
 def _message(edit: Edit) -> Any:
-    message = edit.entry.raw
+    message = edit.wire.raw
     if parts.edits_content(edit):
         message = {**message, "content": parts.edit_content(message.get("content"), edit)}
     if edit.drop_reasoning and "reasoning_details" in message:
         # Plain `reasoning_content` is unsigned, and some providers insist on it.
         message = {key: value for key, value in message.items() if key != "reasoning_details"}
-    if edit.calls and edit.entry.role is Role.RESULT and "name" in message:
-        message = {**message, "name": edit.calls[edit.entry.call_id].name}
-    elif edit.calls and edit.entry.calls:
+    if edit.calls and edit.wire.role is Role.RESULT and "name" in message:
+        message = {**message, "name": edit.calls[edit.wire.call_id].name}
+    elif edit.calls and edit.wire.calls:
         shown = [_with_call(raw, edit.calls.get(get(raw, "id"))) for raw in message["tool_calls"]]
         message = {**message, "tool_calls": shown}
     return message

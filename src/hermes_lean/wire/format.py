@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Protocol
 
-from .view import Call, Edits, Json, Reply, View
+from .values import Json
+from .view import Call, Edits, Reply, View
 
 
 class Format(Protocol):

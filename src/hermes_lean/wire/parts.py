@@ -2,50 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
-from .view import Edit, Json, Tool
+from .values import Json, as_json_text, as_list, as_text
+from .view import Edit, Tool
 
 _TEXT_TYPES = ("text", "input_text", "output_text")
-
-
-def get(holder: Any, key: str) -> Any:
-    """Responses are dicts on the wire and objects in an SDK."""
-    return holder.get(key) if isinstance(holder, dict) else getattr(holder, key, None)
-
-
-def put(holder: Any, key: str, value: Any) -> None:
-    if isinstance(holder, dict):
-        holder[key] = value
-    else:
-        setattr(holder, key, value)
-
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else []
-
-
-def as_text(value: Any) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def as_count(value: Any) -> int:
-    return value if isinstance(value, int) and value > 0 else 0
-
-
-def as_json_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value or {}, ensure_ascii=False, default=str)
-
-
-def nesting(values: list[Any]) -> int:
-    """How deep the deepest of these JSON values is."""
-    depth = 0
-    while values := [value for value in values if type(value) in (dict, list)]:
-        depth += 1
-        values = [child for value in values for child in (value.values() if isinstance(value, dict) else value)]
-    return depth
 
 
 def is_text(part: Any) -> bool:
@@ -88,7 +51,7 @@ def edit_content(content: Any, edit: Edit, text_type: str = "text") -> Any:
     if not edits_content(edit):
         return content
     if not isinstance(content, list):
-        return _joined(edit.before, edit.entry.text if edit.text is None else edit.text, edit.after)
+        return _joined(edit.before, edit.wire.text if edit.text is None else edit.text, edit.after)
     parts = [part for part in content if is_text(part) or not edit.drop_media]
     if not any(map(is_text, parts)):
         parts.append({"type": text_type, "text": ""})

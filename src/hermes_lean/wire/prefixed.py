@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from .format import Format
-from .view import Call, Edits, Json, Reply, Tool, View
+from .values import Json
+from .view import Call, Edits, Reply, Tool, View
 
 Named = TypeVar("Named", Tool, Call)
 
@@ -24,7 +25,7 @@ class Prefixed:
         view = self._inner.read(request)
         view.tools = [self._bare(tool) for tool in view.tools]
         view.forced_tools = tuple(self._plain.get(name, name) for name in view.forced_tools)
-        for entry in view.entries:
+        for entry in view.messages:
             entry.calls = tuple(map(self._bare, entry.calls))
         return view
 

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import Any
 
 from . import parts
-from .parts import as_count, as_list, as_text, get, put
-from .view import Call, Edit, Edits, Entry, Json, Reply, Role, Tool, Usage, View
+from .values import Json, as_count, as_json_text, as_list, as_text, get, put
+from .view import Call, Edit, Edits, Reply, Role, Tool, Usage, View, WireMessage
 
 
 class Responses:
@@ -21,7 +21,7 @@ class Responses:
         return View(
             system=[text for content in contents for text in parts.texts_of(content)],
             tools=tools,
-            entries=list(_entries(items)),
+            messages=list(_entries(items)),
             output_cap=as_count(request.get("max_output_tokens")) or None,
             forced_tools=parts.forced_names(request.get("tool_choice")),
             opaque_tools=opaque,
@@ -70,7 +70,7 @@ def _function_calls(items: list[Any]) -> list[Any]:
 def _call(item: Any) -> Call:
     arguments = get(item, "arguments") or {"input": get(item, "input") or get(item, "action")}
     name = get(item, "name") or get(item, "type")
-    return Call(as_text(get(item, "call_id")), as_text(name), parts.as_json_text(arguments))
+    return Call(as_text(get(item, "call_id")), as_text(name), as_json_text(arguments))
 
 
 def is_from_model(item: Any) -> bool:
@@ -78,7 +78,7 @@ def is_from_model(item: Any) -> bool:
     return get(item, "role") == "assistant" or kind == "reasoning" or kind.endswith("_call")
 
 
-def _entries(items: list[Any]) -> Iterator[Entry]:
+def _entries(items: list[Any]) -> Iterator[WireMessage]:
     for from_model, group in groupby(items, is_from_model):
         if from_model:
             yield _model_entry(list(group))
@@ -86,28 +86,28 @@ def _entries(items: list[Any]) -> Iterator[Entry]:
             yield from map(_input_entry, group)
 
 
-def _model_entry(items: list[Json]) -> Entry:
+def _model_entry(items: list[Json]) -> WireMessage:
     text = "\n".join(text for item in items if item.get("role") for text in parts.texts_of(item.get("content")) if text)
     reasoning = "".join(as_text(get(part, "text")) for item in items for part in as_list(item.get("summary")))
     calls = tuple(_call(item) for item in items if item.get("call_id"))
-    return Entry(Role.ASSISTANT, text, items, calls, reasoning=reasoning)
+    return WireMessage(Role.ASSISTANT, text, items, calls, reasoning=reasoning)
 
 
-def _input_entry(item: Any) -> Entry:
+def _input_entry(item: Any) -> WireMessage:
     if get(item, "call_id") and as_text(get(item, "type")).endswith("_output"):
         output = item.get("output")
         text, media = ("", 1) if isinstance(output, dict) else parts.read_content(output)  # a dict is a screenshot
-        return Entry(Role.RESULT, text, [item], (), as_text(item["call_id"]), media)
+        return WireMessage(Role.RESULT, text, [item], (), as_text(item["call_id"]), media)
     if get(item, "role"):
         text, media = parts.read_content(item.get("content"))
-        return Entry(Role.USER if item["role"] == "user" else Role.OTHER, text, [item], media=media)
-    return Entry(Role.OTHER, "", [item], media=1)
+        return WireMessage(Role.USER if item["role"] == "user" else Role.OTHER, text, [item], media=media)
+    return WireMessage(Role.OTHER, "", [item], media=1)
 
 
 def _items(edit: Edit) -> list[Any]:
-    items: list[Any] = edit.entry.raw
-    if edit.entry.role is not Role.ASSISTANT:
-        key = "output" if edit.entry.role is Role.RESULT else "content"
+    items: list[Any] = edit.wire.raw
+    if edit.wire.role is not Role.ASSISTANT:
+        key = "output" if edit.wire.role is Role.RESULT else "content"
         if parts.edits_content(edit) and not isinstance(items[0].get(key), dict):
             return [{**items[0], key: parts.edit_content(items[0].get(key), edit, "input_text")}]
         return items

@@ -12,9 +12,10 @@ from typing import Any
 from . import FORMATS, Format
 from .anthropic import Anthropic
 from .chat import Chat
-from .parts import as_list, get, tool_body
+from .parts import tool_body
 from .responses import Responses, is_from_model
-from .view import Call, Entry, Json, Tool
+from .values import Json, as_list, get
+from .view import Call, Tool, WireMessage
 
 _MARKER = "cache_control"
 
@@ -43,11 +44,11 @@ class Rounds(ABC):
         """Mends the seams between our items and the client's."""
         return items
 
-    def failed(self, result: Entry) -> bool:
+    def failed(self, result: WireMessage) -> bool:
         return False
 
     @abstractmethod
-    def said(self, response: Json) -> list[Json]:
+    def as_history_items(self, response: Json) -> list[Json]:
         """A response as the next request has to hold it, signatures included."""
 
     @abstractmethod
@@ -60,7 +61,7 @@ class Rounds(ABC):
     def drop_calls(self, response: Json, ids: Collection[str]) -> None: ...
 
     @abstractmethod
-    def made_up(self, model: str, content: str | Call) -> Json:
+    def synthetic_response(self, model: str, content: str | Call) -> Json:
         """A response that no model gave."""
 
     @abstractmethod
@@ -75,7 +76,7 @@ class ChatRounds(Rounds):
     format = FORMATS[Chat.name]
     _REPLAYED = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content")
 
-    def said(self, response: Json) -> list[Json]:
+    def as_history_items(self, response: Json) -> list[Json]:
         message = get(next(iter(as_list(response.get("choices"))), None), "message") or {}
         calls = [_without(call, "index") for call in as_list(message.get("tool_calls"))]
         kept = {key: message[key] for key in self._REPLAYED if message.get(key)}
@@ -92,7 +93,7 @@ class ChatRounds(Rounds):
         message = response["choices"][0]["message"]
         message["tool_calls"] = [call for call in message["tool_calls"] if call.get("id") not in ids]
 
-    def made_up(self, model: str, content: str | Call) -> Json:
+    def synthetic_response(self, model: str, content: str | Call) -> Json:
         message: Json = {"role": "assistant", "content": content}
         if isinstance(content, Call):
             function = {"name": content.name, "arguments": content.arguments}
@@ -108,7 +109,7 @@ class ChatRounds(Rounds):
 class AnthropicRounds(Rounds):
     format = FORMATS[Anthropic.name]
 
-    def said(self, response: Json) -> list[Json]:
+    def as_history_items(self, response: Json) -> list[Json]:
         blocks = [_without(block) for block in as_list(response.get("content")) if get(block, "text") != ""]
         for block in blocks:
             if not isinstance(block.get("input", {}), dict):  # cut off by the output cap
@@ -132,13 +133,13 @@ class AnthropicRounds(Rounds):
                 messages.append(item)
         return messages
 
-    def failed(self, result: Entry) -> bool:
+    def failed(self, result: WireMessage) -> bool:
         return bool(result.raw.content[0].get("is_error"))
 
     def drop_calls(self, response: Json, ids: Collection[str]) -> None:
         response["content"] = [block for block in response["content"] if get(block, "id") not in ids]
 
-    def made_up(self, model: str, content: str | Call) -> Json:
+    def synthetic_response(self, model: str, content: str | Call) -> Json:
         block: Json = {"type": "text", "text": content}
         if isinstance(content, Call):
             block = {"type": "tool_use", "id": content.id, "name": content.name, "input": content.parsed()}
@@ -159,7 +160,7 @@ class ResponsesRounds(Rounds):
     key = "input"
     kept_by_server = True
 
-    def said(self, response: Json) -> list[Json]:
+    def as_history_items(self, response: Json) -> list[Json]:
         items = [_without(item) for item in as_list(response.get("output"))]
         if response.get("store") is not False:
             return items
@@ -181,7 +182,7 @@ class ResponsesRounds(Rounds):
     def drop_calls(self, response: Json, ids: Collection[str]) -> None:
         response["output"] = [item for item in response["output"] if get(item, "call_id") not in ids]
 
-    def made_up(self, model: str, content: str | Call) -> Json:
+    def synthetic_response(self, model: str, content: str | Call) -> Json:
         item: Json
         if isinstance(content, Call):
             called = {"call_id": content.id, "name": content.name, "arguments": content.arguments}

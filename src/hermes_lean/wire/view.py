@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-Json = dict[str, Any]
+from .values import Json, as_object, try_json
 
 
 class Role(StrEnum):
@@ -34,15 +33,11 @@ class Call:
 
     def parsed(self) -> Json:
         """The arguments as an object; empty where they are anything else."""
-        try:
-            value = json.loads(self.arguments)
-        except (ValueError, RecursionError):
-            return {}
-        return value if isinstance(value, dict) else {}
+        return as_object(try_json(self.arguments))
 
 
 @dataclass(slots=True)
-class Entry:
+class WireMessage:
     """One step of the history: a user message, an assistant message with its calls, or one tool result."""
 
     role: Role
@@ -58,7 +53,7 @@ class Entry:
 class View:
     system: list[str]  # one text per block, since hosts put cache markers between them
     tools: list[Tool]
-    entries: list[Entry]
+    messages: list[WireMessage]
     output_cap: int | None = None
     forced_tools: tuple[str, ...] = ()  # named by `tool_choice`
     opaque_tools: list[Any] = field(default_factory=list)  # the provider's own and unreadable ones: always sent
@@ -69,7 +64,7 @@ class View:
 class Edit:
     """How one entry goes out. With the defaults it goes out as it came in."""
 
-    entry: Entry
+    wire: WireMessage
     text: str | None = None
     before: str = ""
     after: str = ""

@@ -111,7 +111,7 @@ def test_threads_share_one_catalog(catalog):
 
 
 def test_meaning_counts_only_once_every_tool_is_indexed():
-    class Meaning:
+    class Embedder:
         unindexed = "label"
 
         def prepare(self, passages):
@@ -120,9 +120,9 @@ def test_meaning_counts_only_once_every_tool_is_indexed():
         def similarities(self, query, passages):
             return [None if self.unindexed in text else 0.8 * ("ticket" in text) for text in passages]
 
-    meaning = Meaning()
-    catalog = catalog_of(FORGE | TRACKER, meaning=meaning)
-    assert len(meaning.prepared) == len(catalog.tools)
+    embedder = Embedder()
+    catalog = catalog_of(FORGE | TRACKER, embedder=embedder)
+    assert len(embedder.prepared) == len(catalog.tools)
     assert catalog.search("complaint") == []
-    meaning.unindexed = "none of them"
+    embedder.unindexed = "none of them"
     assert set(catalog.find([], "", "complaint").tools) == set(TRACKER)

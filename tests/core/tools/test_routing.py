@@ -7,7 +7,7 @@ from hermes_lean.core.language import needs
 from hermes_lean.core.tokens import tool_tokens
 from hermes_lean.core.tools.catalog import Catalog
 from hermes_lean.core.tools.routing import opening_tools, route
-from hermes_lean.core.tools.short_schema import Detail, shorten
+from hermes_lean.core.tools.short_schema import SchemaForm, shorten
 from hermes_lean.wire.view import Tool
 
 NAMES = "cronjob image_generate memory patch read_file session_search skill_manage terminal vision_analyze web_search"
@@ -99,7 +99,7 @@ def test_guesses_come_first_and_the_budget_holds():
     decision = route("serach for it", CATALOG)
     names = opening_tools(decision, CATALOG, 120)
     assert names[:2] == ["web_search", "terminal"]
-    assert sum(tool_tokens(shorten(CATALOG.tools[name], Detail.SHORT)) for name in names) <= 120
+    assert sum(tool_tokens(shorten(CATALOG.tools[name], SchemaForm.SHORT)) for name in names) <= 120
 
 
 def test_the_threshold_decides_what_is_sure():

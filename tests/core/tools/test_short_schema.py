@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
-from hermes_lean.core.tools.short_schema import Detail, left_out, shorten
+from hermes_lean.core.tools.short_schema import SchemaForm, left_out, shorten
 from hermes_lean.core.tools.validation import bound_problems, problems
 from hermes_lean.wire.view import Tool
 
@@ -53,7 +53,7 @@ def rejected_forms(node, root=None):
         True,
     ],
 )
-@pytest.mark.parametrize("detail", [Detail.SHORT, Detail.WHOLE])
+@pytest.mark.parametrize("detail", [SchemaForm.SHORT, SchemaForm.WHOLE])
 def test_forms_that_providers_reject_are_repaired(node, detail):
     tree = {"type": "object", "properties": {"children": {"type": "array", "items": {"$ref": "#/$defs/tree"}}}}
     tool = tool_of({"value": node, "page": tree}, ["value"], **{"$defs": {"tree": tree}})
@@ -62,7 +62,7 @@ def test_forms_that_providers_reject_are_repaired(node, detail):
 
 def test_a_long_bound_leaves_the_wire_and_is_checked_on_the_call():
     tool = tool_of({"lines": {"type": "array", "maxItems": 2, "items": {"type": "string", "maxLength": 2000}}})
-    lines = shorten(tool, Detail.SHORT).parameters["properties"]["lines"]
+    lines = shorten(tool, SchemaForm.SHORT).parameters["properties"]["lines"]
     assert lines == {"type": "array", "maxItems": 2, "items": TEXT}
     arguments = {"lines": ["a", "b", "c" * 2001]}
     assert bound_problems(tool, arguments) == ["lines[2] must have at most 2000 characters, not 2001"]
@@ -71,7 +71,7 @@ def test_a_long_bound_leaves_the_wire_and_is_checked_on_the_call():
 
 def test_an_enum_of_numbers_moves_to_the_description_and_is_checked_on_the_call():
     tool = tool_of({"days": {"type": "integer", "enum": [1, 7]}})
-    assert shorten(tool, Detail.SHORT).parameters["properties"]["days"] == {
+    assert shorten(tool, SchemaForm.SHORT).parameters["properties"]["days"] == {
         "type": "integer",
         "description": "One of [1, 7].",
     }
@@ -83,12 +83,12 @@ def test_the_contract_and_warnings_stay():
     description = "Remove a bucket. " + "It has a long and winding history. " * 20 + "This cannot be undone."
     properties = {"title": TEXT, "mode": {**mode, "title": "Mode"}, "dry_run": {"type": "boolean", "default": False}}
     tool = tool_of(properties, ["title"], description=description)
-    short, whole = shorten(tool, Detail.SHORT), shorten(tool, Detail.WHOLE)
+    short, whole = shorten(tool, SchemaForm.SHORT), shorten(tool, SchemaForm.WHOLE)
     assert short.description.startswith("Remove a bucket.") and len(short.description) < 250
     assert short.description.endswith("This cannot be undone. On request: mode.")
     assert list(short.parameters["properties"]) == ["title", "dry_run"] and left_out(tool) == ["mode"]
     assert whole.parameters == {**tool.parameters, "properties": {**properties, "mode": mode}}
-    assert shorten(tool, Detail.FULL) is tool
+    assert shorten(tool, SchemaForm.FULL) is tool
 
 
 def test_parameters_that_may_be_required_all_stay():
@@ -100,15 +100,15 @@ def test_our_texts_are_only_for_tools_of_the_shape_they_describe():
     hermes = tool_of({"code": TEXT}, name="execute_code", description="Uses hermes_tools.")
     other = tool_of({"code": TEXT}, name="execute_code", description="Run Ruby.")
     changed = tool_of({"code": TEXT, "kernel": TEXT}, name="execute_code", description="Uses hermes_tools.")
-    assert "Python script" in shorten(hermes, Detail.SHORT).description
-    assert shorten(other, Detail.SHORT).description == "Run Ruby."
-    assert shorten(changed, Detail.SHORT).description == "Uses hermes_tools."
+    assert "Python script" in shorten(hermes, SchemaForm.SHORT).description
+    assert shorten(other, SchemaForm.SHORT).description == "Run Ruby."
+    assert shorten(changed, SchemaForm.SHORT).description == "Uses hermes_tools."
 
 
 def test_references_that_multiply_do_not_grow():
     levels = {f"n{n}": {"anyOf": [{"$ref": f"#/$defs/n{n + 1}"}] * 3} for n in range(30)} | {"n30": TEXT}
     tool = tool_of({"value": {"$ref": "#/$defs/n0"}}, **{"$defs": levels})
-    assert len(str(shorten(tool, Detail.SHORT).parameters)) < 2 * len(str(tool.parameters))
+    assert len(str(shorten(tool, SchemaForm.SHORT).parameters)) < 2 * len(str(tool.parameters))
     assert problems(tool, {"value": "text"}) == []
 
 
@@ -116,7 +116,7 @@ def test_a_schema_nested_without_end_is_cut():
     node = TEXT
     for _ in range(5_000):
         node = {"type": "array", "items": node}
-    assert rejected_forms(shorten(tool_of({"value": node}), Detail.SHORT).parameters) == []
+    assert rejected_forms(shorten(tool_of({"value": node}), SchemaForm.SHORT).parameters) == []
 
 
 KEYS = "type properties required items prefixItems anyOf allOf enum const $ref $defs description default maxLength a"
@@ -137,7 +137,7 @@ OBJECTS = st.dictionaries(
 def test_any_schema_comes_out_acceptable_and_untouched(node, arguments, name):
     for tool in (Tool(name, "", node), tool_of({"a": node}, name=name, **{"$defs": {"a": node}})):
         before = copy.deepcopy(tool)
-        short = shorten(tool, Detail.SHORT)
+        short = shorten(tool, SchemaForm.SHORT)
         assert rejected_forms(short.parameters) == []
         assert short.parameters["type"] == "object" and short.raw is tool.raw
         assert set(bound_problems(tool, arguments)) <= set(problems(tool, arguments))

@@ -33,8 +33,8 @@ GATEWAY = """
 SABOTAGE = """
     import sys
     from unittest import mock
-    planner = next(module for name, module in sys.modules.items() if name.endswith("hermes_lean.core.planning.planner"))
-    broken = mock.patch.object(planner, "name_skills", side_effect=KeyError("sabotage"))
+    tool_choice = next(module for name, module in sys.modules.items() if name.endswith("hermes_lean.core.planning.tool_choice"))
+    broken = mock.patch.object(tool_choice, "name_skills", side_effect=KeyError("sabotage"))
     broken.start()
 """
 

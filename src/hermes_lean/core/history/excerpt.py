@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from ..conventions import UNTRUSTED_CLOSE, UNTRUSTED_OPEN
 from ..tokens import estimate, fitting_length
-from ..wording import UNTRUSTED_CLOSE, UNTRUSTED_OPEN, Voice
+from ..wording import Wording
 
 ERROR_LINE = re.compile(
     r"(?i:error|fail|fatal|panic|exception|traceback|denied|refused|critical|timed out|not found|assert|segfault)"
@@ -29,15 +30,15 @@ def page_end(text: str, start: int, length: int) -> int:
     return max((end.end() for end in _LINE_END.finditer(text, start + length // 2, stop)), default=stop)
 
 
-def first_page(text: str, item_id: str, tokens: int, voice: Voice) -> str:
+def first_page(text: str, message_id: str, tokens: int, wording: Wording) -> str:
     """For files and skills, which are read in order and without gaps."""
     stop = page_end(text, 0, fitting_length(text, tokens - _MARKER_TOKENS))
     closing = UNTRUSTED_CLOSE if text.startswith(UNTRUSTED_OPEN) else ""
-    marker = voice.say("marker.page", id=item_id, start=0, stop=stop, length=len(text))
+    marker = wording.say("marker.page", id=message_id, start=0, stop=stop, length=len(text))
     return "\n".join(filter(None, (text[:stop], closing, marker)))
 
 
-def ends_and_errors(text: str, item_id: str, tokens: int, voice: Voice, *, errors: bool = True) -> str:
+def ends_and_errors(text: str, message_id: str, tokens: int, wording: Wording, *, errors: bool = True) -> str:
     """For logs and command output: the start, the lines that report trouble, and the end."""
     room = max(tokens - _MARKER_TOKENS, 30)
     stop = page_end(text, 0, fitting_length(text, room * 3 // 10 if errors else room * 7 // 10))
@@ -45,10 +46,10 @@ def ends_and_errors(text: str, item_id: str, tokens: int, voice: Voice, *, error
     start = len(text) - fitting_length(last[::-1], room * 3 // 10)
     if line_end := _LINE_END.search(text, start, (start + len(text)) // 2):
         start = line_end.end()
-    gap = voice.say("marker.gap", id=item_id)
+    gap = wording.say("marker.gap", id=message_id)
     middle = _error_lines(text, stop, start, room * 4 // 10 - 2 * estimate(gap)) if errors else []
     shown = stop + len(text) - start + sum(map(len, middle))
-    marker = voice.say("marker.gaps", id=item_id, shown=shown, length=len(text), offset=stop)
+    marker = wording.say("marker.gaps", id=message_id, shown=shown, length=len(text), offset=stop)
     return "\n".join([text[:stop], marker, *middle, *([gap] if middle else []), text[start:]])
 
 

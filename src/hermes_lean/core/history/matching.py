@@ -12,151 +12,169 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
-from ...wire.view import Call, Entry, Role
+from ...wire.view import Call, Role, WireMessage
 from .. import data
-from ..state import Item, Step
-from ..tokens import entry_tokens, estimate
-from ..wording import STEER, without_quotes
+from ..conventions import STEER
+from ..state import Message, StoredMessage
+from ..tokens import estimate, message_tokens
+from ..wording import without_quotes
 from . import work_log
 
 _LONGEST_WORDS = 24_000
 _BY_CALL_ID = "cr"  # how the keys of calls and of results begin
 
 
-class Witness:
+class MessageInspector:
     """What only a host can know about a message. This one knows nothing."""
 
-    def steer_start(self, result: Entry) -> int:
+    def steer_start(self, result: WireMessage) -> int:
         """Where the messages that the user sent mid-turn begin in a result's text."""
         return len(result.text)
 
-    def whole_result(self, result: Entry) -> str | None:
+    def whole_result(self, result: WireMessage) -> str | None:
         """The tool's output, where the host put only a preview into the history."""
         return None
 
-    def typed_text(self, message: Entry) -> str:
+    def typed_text(self, wire: WireMessage) -> str:
         """The part of a user message that the user wrote."""
-        return message.text
+        return wire.text
 
 
 @dataclass(slots=True)
-class Original:
+class NewMessage:
     """A new item with everything that the archive keeps of it."""
 
-    item: Item
+    stored: StoredMessage
     text: str
-    entry: Entry | None = None
+    wire: WireMessage | None = None
 
 
 @dataclass
-class Intake:
-    steps: list[Step] = field(default_factory=list)
-    new: dict[int, Original] = field(default_factory=dict)
-    changed: list[Item] = field(default_factory=list)
-    withdrawn: list[Item] = field(default_factory=list)
+class HistoryDiff:
+    messages: list[Message] = field(default_factory=list)
+    new: dict[int, NewMessage] = field(default_factory=dict)
+    changed: list[StoredMessage] = field(default_factory=list)
+    withdrawn: list[StoredMessage] = field(default_factory=list)
     edited_at: int | None = None  # the first place where the host changed its history other than at the end
 
 
-def take_in(
-    entries: Sequence[Entry], items: list[Item], witness: Witness, *, partial: bool = False, continuing: bool = False
-) -> Intake:
+def match_history(
+    wire_messages: Sequence[WireMessage],
+    stored_messages: list[StoredMessage],
+    inspector: MessageInspector,
+    *,
+    partial: bool = False,
+    continuing: bool = False,
+) -> HistoryDiff:
     """Pair every entry with an item, adding to `items`.
 
     A `partial` history may lack its end without that being withdrawn, unless it goes on with something new.
     A `continuing` one follows a history that the server keeps.
     """
-    held = sorted((item for item in items if item.position is not None), key=lambda item: item.position or 0)
-    keys = [key_of(entry) for entry in entries]
-    intake, calls = Intake(), dict[str, Call]()
+    held = sorted(
+        (stored for stored in stored_messages if stored.position is not None), key=lambda stored: stored.position or 0
+    )
+    keys = [key_of(wire) for wire in wire_messages]
+    diff, calls = HistoryDiff(), dict[str, Call]()
     if continuing:
         for earlier in held:
             earlier.position = None
-        intake.changed, held = held, []
-    matches = _match(keys, held, items)
+        diff.changed, held = held, []
+    matches = _match(keys, held, stored_messages)
     last_match = max(matches, default=-1)
-    partial = partial and last_match == len(entries) - 1
-    for position, entry in enumerate(entries):
-        if entry.calls:
-            calls = {call.id: call for call in entry.calls}
-        item = matches.get(position)
-        if item and entry.role is Role.RESULT and not _same_result(entry, item, items, intake):
-            item = None
-        if item is None:
-            item = _admit(entry, keys[position], calls.get(entry.call_id), items, witness, intake)
-            if position <= last_match and intake.edited_at is None:
-                intake.edited_at = position
-        if item.position != position and not (partial and position in matches):
-            item.position = position
-            intake.changed.append(item)
-        intake.steps.append(Step(entry, item))
+    partial = partial and last_match == len(wire_messages) - 1
+    for position, wire in enumerate(wire_messages):
+        if wire.calls:
+            calls = {call.id: call for call in wire.calls}
+        stored = matches.get(position)
+        if stored and wire.role is Role.RESULT and not _same_result(wire, stored, stored_messages, diff):
+            stored = None
+        if stored is None:
+            stored = _admit(wire, keys[position], calls.get(wire.call_id), stored_messages, inspector, diff)
+            if position <= last_match and diff.edited_at is None:
+                diff.edited_at = position
+        if stored.position != position and not (partial and position in matches):
+            stored.position = position
+            diff.changed.append(stored)
+        diff.messages.append(Message(wire, stored))
     if not partial:
-        _release_missing(held, set(map(id, matches.values())), items, intake)
-    return intake
+        _release_missing(held, set(map(id, matches.values())), stored_messages, diff)
+    return diff
 
 
-def add_reply(text: str, items: list[Item]) -> Original:
+def add_reply(text: str, stored_messages: list[StoredMessage]) -> NewMessage:
     """The model's closing words, which no later request may ever bring."""
-    entry, intake = Entry(Role.ASSISTANT, text), Intake()
-    position = 1 + max((item.position for item in items if item.position is not None), default=-1)
-    item = _admit(entry, key_of(entry), None, items, Witness(), intake)
-    item.position = position
-    return intake.new[item.number]
+    wire, diff = WireMessage(Role.ASSISTANT, text), HistoryDiff()
+    position = 1 + max((stored.position for stored in stored_messages if stored.position is not None), default=-1)
+    stored = _admit(wire, key_of(wire), None, stored_messages, MessageInspector(), diff)
+    stored.position = position
+    return diff.new[stored.number]
 
 
-def key_of(entry: Entry) -> str:
+def key_of(wire: WireMessage) -> str:
     """The same in every format, and after a host has reloaded the message."""
-    if entry.role is Role.RESULT:
-        return f"r{entry.call_id}"
-    if entry.calls:
-        return "c" + " ".join(call.id for call in entry.calls)
-    text = without_quotes(entry.text).strip().encode("utf-8", "replace")
-    return entry.role[0] + hashlib.blake2b(text, digest_size=8).hexdigest()
+    if wire.role is Role.RESULT:
+        return f"r{wire.call_id}"
+    if wire.calls:
+        return "c" + " ".join(call.id for call in wire.calls)
+    text = without_quotes(wire.text).strip().encode("utf-8", "replace")
+    return wire.role[0] + hashlib.blake2b(text, digest_size=8).hexdigest()
 
 
-def _match(keys: list[str], held: list[Item], items: list[Item]) -> dict[int, Item]:
+def _match(
+    keys: list[str], held: list[StoredMessage], stored_messages: list[StoredMessage]
+) -> dict[int, StoredMessage]:
     pairs = enumerate(zip(keys, held, strict=False))
-    common = next((place for place, (key, item) in pairs if key != item.key), min(len(keys), len(held)))
+    common = next((place for place, (key, stored) in pairs if key != stored.key), min(len(keys), len(held)))
     matches = dict(enumerate(held[:common]))
     if common in (len(keys), len(held)):
         return matches
     floor = held[common - 1].number if common else 0
-    left = [item for item in items if item.position is None and not item.withdrawn and item.number > floor]
-    rest = held[common:] if not left else sorted(left + held[common:], key=lambda item: item.number)
-    blocks = SequenceMatcher(None, [item.key for item in rest], keys[common:], autojunk=False).get_matching_blocks()
+    left = [
+        stored
+        for stored in stored_messages
+        if stored.position is None and not stored.withdrawn and stored.number > floor
+    ]
+    rest = held[common:] if not left else sorted(left + held[common:], key=lambda stored: stored.number)
+    blocks = SequenceMatcher(None, [stored.key for stored in rest], keys[common:], autojunk=False).get_matching_blocks()
     # A lone "go on" or "Done." after an undo has not brought the withdrawn turns back.
     while blocks and (blocks[-1].size == 0 or (blocks[-1].size == 1 and rest[blocks[-1].a].key[0] not in _BY_CALL_ID)):
         blocks.pop()
     return matches | {common + new + n: rest[old + n] for old, new, size in blocks for n in range(size)}
 
 
-def _release_missing(held: list[Item], matched: set[int], items: list[Item], intake: Intake) -> None:
-    present = {step.item.number for step in intake.steps}
-    last_match = max((place for place, item in enumerate(held) if id(item) in matched), default=-1)
-    for place, item in enumerate(held):
-        if item.number not in present:
-            item.position = None
-            intake.changed.append(item)
+def _release_missing(
+    held: list[StoredMessage], matched: set[int], stored_messages: list[StoredMessage], diff: HistoryDiff
+) -> None:
+    present = {message.stored.number for message in diff.messages}
+    last_match = max((place for place, stored in enumerate(held) if id(stored) in matched), default=-1)
+    for place, stored in enumerate(held):
+        if stored.number not in present:
+            stored.position = None
+            diff.changed.append(stored)
             if place < last_match:
-                intake.edited_at = min(place, intake.edited_at if intake.edited_at is not None else place)
-    gone = [item.number for item in held[last_match + 1 :] if item.number not in present]
-    for item in items[min(gone) - 1 :] if gone else ():
-        if item.position is None and not item.withdrawn and item.parent not in present:
-            item.withdrawn = True
-            intake.withdrawn.append(item)
-            intake.changed.append(item)
+                diff.edited_at = min(place, diff.edited_at if diff.edited_at is not None else place)
+    gone = [stored.number for stored in held[last_match + 1 :] if stored.number not in present]
+    for stored in stored_messages[min(gone) - 1 :] if gone else ():
+        if stored.position is None and not stored.withdrawn and stored.parent not in present:
+            stored.withdrawn = True
+            diff.withdrawn.append(stored)
+            diff.changed.append(stored)
 
 
-def _same_result(entry: Entry, item: Item, items: list[Item], intake: Intake) -> bool:
+def _same_result(
+    wire: WireMessage, stored: StoredMessage, stored_messages: list[StoredMessage], diff: HistoryDiff
+) -> bool:
     """A mid-turn message may have been appended since, or lost in a crash. Any other change makes a new item."""
-    if not item.compacted and _checksum(entry.text[: item.length]) != item.checksum:
+    if not stored.compacted and _checksum(wire.text[: stored.length]) != stored.checksum:
         return False
-    if len(entry.text) in (item.length, item.length + len(item.steer)):
+    if len(wire.text) in (stored.length, stored.length + len(stored.steer)):
         return True
-    added = entry.text[item.length :].removeprefix(item.steer)
+    added = wire.text[stored.length :].removeprefix(stored.steer)
     if not added or STEER.sub("", added).strip():
         return False
-    _add_steer(added, item, items, intake)
-    intake.changed.append(item)
+    _add_steer(added, stored, stored_messages, diff)
+    diff.changed.append(stored)
     return True
 
 
@@ -164,40 +182,49 @@ def _checksum(text: str) -> int:
     return zlib.crc32(text.encode("utf-8", "replace"))
 
 
-def _admit(entry: Entry, key: str, call: Call | None, items: list[Item], witness: Witness, intake: Intake) -> Item:
-    item = Item(len(items) + 1, key, entry.role, length=len(entry.text), tokens=entry_tokens(entry))
-    items.append(item)
-    original = intake.new[item.number] = Original(item, entry.text, entry)
-    if entry.role is Role.USER:
-        item.words, item.opens_turn = _users_words(entry, witness)
-    elif entry.role is Role.RESULT:
-        start = witness.steer_start(entry)
-        if start < len(entry.text):
-            original.text = entry.text[:start].rstrip()
-            item.length = len(original.text)
-            item.tokens -= estimate(entry.text[item.length :])
-            _add_steer(entry.text[item.length :], item, items, intake)
-        item.checksum = _checksum(original.text)
-        original.text = witness.whole_result(entry) or original.text
+def _admit(
+    wire: WireMessage,
+    key: str,
+    call: Call | None,
+    stored_messages: list[StoredMessage],
+    inspector: MessageInspector,
+    diff: HistoryDiff,
+) -> StoredMessage:
+    stored = StoredMessage(len(stored_messages) + 1, key, wire.role, length=len(wire.text), tokens=message_tokens(wire))
+    stored_messages.append(stored)
+    original = diff.new[stored.number] = NewMessage(stored, wire.text, wire)
+    if wire.role is Role.USER:
+        stored.words, stored.opens_turn = _users_words(wire, inspector)
+    elif wire.role is Role.RESULT:
+        start = inspector.steer_start(wire)
+        if start < len(wire.text):
+            original.text = wire.text[:start].rstrip()
+            stored.length = len(original.text)
+            stored.tokens -= estimate(wire.text[stored.length :])
+            _add_steer(wire.text[stored.length :], stored, stored_messages, diff)
+        stored.checksum = _checksum(original.text)
+        original.text = inspector.whole_result(wire) or original.text
         if call:
-            item.source = call.name
-            item.facts = work_log.facts(call, original.text, item.id)
-            item.words = work_log.clarify_answer(call, original.text)
-    return item
+            stored.source = call.name
+            stored.facts = work_log.facts(call, original.text, stored.id)
+            stored.words = work_log.clarify_answer(call, original.text)
+    return stored
 
 
-def _add_steer(text: str, result: Item, items: list[Item], intake: Intake) -> None:
+def _add_steer(text: str, result: StoredMessage, stored_messages: list[StoredMessage], diff: HistoryDiff) -> None:
     result.steer += text
     result.tokens += estimate(text)
     words = "\n".join(STEER.findall(text))
-    item = Item(len(items) + 1, "steer", Role.USER, words=words, parent=result.number, compacted=result.compacted)
-    items.append(item)
-    intake.new[item.number] = Original(item, words)
+    stored = StoredMessage(
+        len(stored_messages) + 1, "steer", Role.USER, words=words, parent=result.number, compacted=result.compacted
+    )
+    stored_messages.append(stored)
+    diff.new[stored.number] = NewMessage(stored, words)
 
 
-def _users_words(entry: Entry, witness: Witness) -> tuple[str, bool]:
+def _users_words(wire: WireMessage, inspector: MessageInspector) -> tuple[str, bool]:
     """The words, and whether they start a turn."""
-    text = without_quotes(witness.typed_text(entry)).strip()
+    text = without_quotes(inspector.typed_text(wire)).strip()
     if steer := STEER.fullmatch(text):  # later Hermes releases send it as a message of its own
         return steer[1], False
     if text.startswith(tuple(data.load("history")["host_openings"])):

@@ -8,9 +8,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...wire.view import Role
-from ..state import Item
+from ..conventions import is_untrusted
+from ..state import StoredMessage
 from ..tokens import estimate, fitting_length
-from ..wording import UNTRUSTED_OPEN, Voice, paragraphs
+from ..wording import Wording, paragraphs
 from .excerpt import page_end
 
 PASSAGE_LENGTH = 600
@@ -21,7 +22,7 @@ _ID = re.compile(r"\s*\[?m?(\d{1,9})\]?\s*", re.IGNORECASE)
 
 
 class Passage(NamedTuple):
-    item: Item
+    stored: StoredMessage
     start: int
     text: str
     untrusted: bool
@@ -36,29 +37,25 @@ def passage_spans(text: str) -> Iterator[tuple[int, int]]:
         start = stop
 
 
-def prose_passages(item: Item, text: str) -> list[Passage]:
+def prose_passages(stored: StoredMessage, text: str) -> list[Passage]:
     """Those worth searching by meaning: not a bare "Done.", and not all of a pasted document."""
     spans = islice(passage_spans(text), _PROSE_PASSAGES)
-    return [Passage(item, start, text[start:stop], False) for start, stop in spans if stop - start >= _SHORTEST_PROSE]
+    return [Passage(stored, start, text[start:stop], False) for start, stop in spans if stop - start >= _SHORTEST_PROSE]
 
 
 def blend(by_words: Sequence[Passage], by_meaning: Iterable[tuple[Passage, float | None]]) -> list[Passage]:
     """A passage's words and its meaning add up; a weak likeness adds nothing."""
     best = max((passage.score for passage in by_words), default=1.0)
-    found = {(p.item.number, p.start): p._replace(score=p.score / best) for p in by_words}
+    found = {(p.stored.number, p.start): p._replace(score=p.score / best) for p in by_words}
     for passage, similarity in by_meaning:
         if similarity and similarity > _UNRELATED:
-            known = found.setdefault((passage.item.number, passage.start), passage)
+            known = found.setdefault((passage.stored.number, passage.start), passage)
             gain = _MEANING_WEIGHT * (similarity - _UNRELATED)
-            found[passage.item.number, passage.start] = known._replace(score=known.score + gain)
+            found[passage.stored.number, passage.start] = known._replace(score=known.score + gain)
     return sorted(found.values(), key=lambda passage: -passage.score)
 
 
-def is_untrusted(text: str) -> bool:
-    return text.startswith(UNTRUSTED_OPEN)
-
-
-def item_number(written: object) -> int:
+def message_number(written: object) -> int:
     found = _ID.fullmatch(str(written))
     return int(found[1]) if found else 0
 
@@ -67,37 +64,37 @@ def page_tokens(window: int) -> int:
     return min(int(window * _PAGE_SHARE), 6_000)
 
 
-def page(item: Item, text: str, offset: int, window: int, voice: Voice) -> str:
+def page(stored: StoredMessage, text: str, offset: int, window: int, wording: Wording) -> str:
     if offset and offset >= len(text):
-        return voice.say("recall.past_end", id=item.id, length=len(text))
+        return wording.say("recall.past_end", id=stored.id, length=len(text))
     # Hermes moves a result to a file above 15% of the window, counted as four characters a token, or 8,000.
     longest = max(window // 2, 7_000)
     stop = page_end(text, offset, fitting_length(text[offset : offset + longest], page_tokens(window)))
-    shown = _labelled(Passage(item, offset, text[offset:stop], is_untrusted(text)), voice)
-    ending = voice.say(
-        "marker.page" if stop < len(text) else "recall.end", id=item.id, start=offset, stop=stop, length=len(text)
+    shown = _labelled(Passage(stored, offset, text[offset:stop], is_untrusted(text)), wording)
+    ending = wording.say(
+        "marker.page" if stop < len(text) else "recall.end", id=stored.id, start=offset, stop=stop, length=len(text)
     )
-    return f"{voice.quote('archive', shown)}\n{ending}"
+    return f"{wording.quote('archive', shown)}\n{ending}"
 
 
-def quote_passages(passages: Iterable[Passage], tokens: int, voice: Voice, source: str) -> str:
+def quote_passages(passages: Iterable[Passage], tokens: int, wording: Wording, source: str) -> str:
     """The best that fit, in the order in which they were said."""
     chosen: dict[str, Passage] = {}
     for passage in passages:
         if passage.text in chosen:
             continue
-        if (size := estimate(_labelled(passage, voice))) > tokens and chosen:
+        if (size := estimate(_labelled(passage, wording))) > tokens and chosen:
             continue
         chosen[passage.text] = passage
         tokens -= size
-    ordered = sorted(chosen.values(), key=lambda passage: (passage.item.number, passage.start))
-    return voice.quote(source, paragraphs(*(_labelled(passage, voice) for passage in ordered)))
+    ordered = sorted(chosen.values(), key=lambda passage: (passage.stored.number, passage.start))
+    return wording.quote(source, paragraphs(*(_labelled(passage, wording) for passage in ordered)))
 
 
-def _labelled(passage: Passage, voice: Voice) -> str:
-    item = passage.item
-    author = f"result of {item.source or 'a tool'}" if item.role is Role.RESULT else str(item.role)
-    if item.role is Role.USER and not item.words:
+def _labelled(passage: Passage, wording: Wording) -> str:
+    stored = passage.stored
+    author = f"result of {stored.source or 'a tool'}" if stored.role is Role.RESULT else str(stored.role)
+    if stored.role is Role.USER and not stored.words:
         author = "the host"
-    text = voice.untrusted(item.source, passage.text) if passage.untrusted else passage.text
-    return f"[{item.id}, {author}, offset {passage.start}]\n{text}"
+    text = wording.untrusted(stored.source, passage.text) if passage.untrusted else passage.text
+    return f"[{stored.id}, {author}, offset {passage.start}]\n{text}"

@@ -9,11 +9,12 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
-from ...wire.view import Call, Json
+from ...wire.values import Json
+from ...wire.view import Call
 from .. import data
-from ..state import Fact, Item
+from ..state import Fact, StoredMessage
 from ..tokens import estimate
-from ..wording import Voice, one_line
+from ..wording import Wording, one_line
 from .excerpt import ERROR_LINE, lines_of
 
 # Most important first. Each kind gets its share of the budget, and what it leaves goes to the next.
@@ -46,13 +47,13 @@ def name_words(tool: str) -> set[str]:
     return set(re.split(r"[^a-z]+", tool.lower()))
 
 
-def facts(call: Call, result: str, item_id: str) -> list[Fact]:
-    if call.name in Voice().names:
+def facts(call: Call, result: str, message_id: str) -> list[Fact]:
+    if call.name in Wording().own_tools:
         return []
     arguments, fields = call.parsed(), _fields(result)
     problem = failure(result)
-    subject, found = _describe(call.name, arguments, fields, problem, item_id)
-    found.append(Fact("error", subject, f"{subject}: {problem} ({item_id})" if problem else ""))
+    subject, found = _describe(call.name, arguments, fields, problem, message_id)
+    found.append(Fact("error", subject, f"{subject}: {problem} ({message_id})" if problem else ""))
     return [*found, Fact("seen", "", _names(result)), Fact("used", "", _names(call.arguments))]
 
 
@@ -98,15 +99,23 @@ def clarify_answer(call: Call, result: str) -> str:
     return "\n".join(f"(asked: {one_line(str(row.get('question')), 120)}) {row['user_response']}" for row in answers)
 
 
-def render(items: Sequence[Item], budget: int, voice: Voice, focus: str = "", in_view: Container[str] = ()) -> str:
+def render(
+    stored_messages: Sequence[StoredMessage],
+    budget: int,
+    wording: Wording,
+    focus: str = "",
+    in_view: Container[str] = (),
+) -> str:
     """The newest facts of each kind that fit; those that mention `focus` first."""
     latest: dict[str, dict[str, str]] = {kind: {} for kind in _SHARES}
     relevance = Counter[str]()
-    for item in items:
-        for kind, subject, text in item.facts:
+    for stored in stored_messages:
+        for kind, subject, text in stored.facts:
             if kind in _WEIGHTS:
                 for name in text.split():
-                    relevance[name] += _WEIGHTS[kind] * 0.5 ** ((items[-1].number - item.number) / _HALF_LIFE)
+                    relevance[name] += _WEIGHTS[kind] * 0.5 ** (
+                        (stored_messages[-1].number - stored.number) / _HALF_LIFE
+                    )
             else:
                 latest[kind].pop(subject, None)
                 if text:
@@ -124,13 +133,19 @@ def render(items: Sequence[Item], budget: int, voice: Voice, focus: str = "", in
         texts = sorted(newest_first, key=lambda text: not any(w in text.lower() for w in wanted))
         if kept := list(_fitting(texts, spare - 5)):
             body = " " + ", ".join(kept) if kind in _INLINE else "".join(f"\n- {text}" for text in reversed(kept))
-            sections.append(f"{voice.say(f'ledger.{kind}')}:{body}")
+            sections.append(f"{wording.say(f'ledger.{kind}')}:{body}")
             spare -= estimate(sections[-1])
     return "\n".join(sections)
 
 
-def names_in(items: Iterable[Item]) -> set[str]:
-    return {name for item in items for kind, _, text in item.facts if kind in _WEIGHTS for name in text.split()}
+def names_in(stored_messages: Iterable[StoredMessage]) -> set[str]:
+    return {
+        name
+        for stored in stored_messages
+        for kind, _, text in stored.facts
+        if kind in _WEIGHTS
+        for name in text.split()
+    }
 
 
 def _fitting(texts: list[str], budget: float) -> Iterator[str]:
@@ -157,7 +172,7 @@ def _first_text(arguments: Json, keys: Iterable[str]) -> str:
     return next((arguments[key] for key in keys if isinstance(arguments.get(key), str)), "")
 
 
-def _describe(tool: str, arguments: Json, fields: Json, problem: str, item_id: str) -> tuple[str, list[Fact]]:
+def _describe(tool: str, arguments: Json, fields: Json, problem: str, message_id: str) -> tuple[str, list[Fact]]:
     """What the call was about, and the facts that it establishes."""
     vocabulary, words = data.load("history")["tools"], name_words(tool)
     path = one_line(_first_text(arguments, vocabulary["path_keys"]), 200)
@@ -165,10 +180,10 @@ def _describe(tool: str, arguments: Json, fields: Json, problem: str, item_id: s
     verbs = words | name_words(_first_text(arguments, ("command",))[:12] if path else "")
     if paths and not (verbs.isdisjoint(vocabulary["changes"]) and verbs.isdisjoint(vocabulary["pages"])):
         kind = "read" if verbs.isdisjoint(vocabulary["changes"]) else "changed"
-        return f"{tool} {paths[0]}", [] if problem else [Fact(kind, name, f"{name} ({item_id})") for name in paths]
+        return f"{tool} {paths[0]}", [] if problem else [Fact(kind, name, f"{name} ({message_id})") for name in paths]
     if command := one_line(_first_text(arguments, vocabulary["command_keys"]), 140):
         outcome = problem.partition(",")[0] if problem.startswith("exit") else "failed" if problem else "ok"
-        return command, [Fact("command", command, f"{command} -> {outcome} ({item_id})")]
+        return command, [Fact("command", command, f"{command} -> {outcome} ({message_id})")]
     if problem:
         return tool, []
     if not words.isdisjoint(("todo", "todowrite")):
@@ -176,7 +191,7 @@ def _describe(tool: str, arguments: Json, fields: Json, problem: str, item_id: s
     if tool == "memory":
         return tool, list(_memory_writes(arguments))
     summary = f"{tool} {one_line(json.dumps(arguments, ensure_ascii=False), 100)}"
-    return tool, [Fact("call", summary, f"{summary} ({item_id})")]
+    return tool, [Fact("call", summary, f"{summary} ({message_id})")]
 
 
 def _todo_list(todos: Any) -> str:

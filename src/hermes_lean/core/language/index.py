@@ -22,7 +22,7 @@ _LONGEST_TEXT = 2_000
 _WORDS_KEPT = 2_000
 
 
-class Meaning(Protocol):
+class Embedder(Protocol):
     def prepare(self, passages: Sequence[str]) -> None:
         """Start to index these, and return at once."""
 
@@ -38,7 +38,7 @@ class Document(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Hit:
+class SearchHit:
     name: str
     score: float  # comparable within one search only
     words: frozenset[str] = frozenset()  # the query's words that its name, group or description has
@@ -59,12 +59,12 @@ def telling_terms(text: str) -> list[str]:
 class Index:
     """Safe to share between threads."""
 
-    def __init__(self, documents: dict[str, Document], meaning: Meaning | None = None) -> None:
+    def __init__(self, documents: dict[str, Document], embedder: Embedder | None = None) -> None:
         self._names = list(documents)
-        self._meaning = meaning
-        self._passages = _passages(documents.values()) if meaning else []
-        if meaning:
-            meaning.prepare(self._passages)
+        self._embedder = embedder
+        self._passages = _passages(documents.values()) if embedder else []
+        if embedder:
+            embedder.prepare(self._passages)
         self._lock = threading.Lock()
         self._known_holders: dict[str, frozenset[int]] = {}
         self._db = sqlite3.connect(":memory:", check_same_thread=False)
@@ -82,7 +82,7 @@ class Index:
         )
         self._db.commit()
 
-    def search(self, text: str, limit: int, among: Collection[str] | None = None) -> list[Hit]:
+    def search(self, text: str, limit: int, among: Collection[str] | None = None) -> list[SearchHit]:
         words = list(dict.fromkeys(telling_terms(text)))
         query = fts_query(" ".join(words))
         scores = dict(self._rows(f"SELECT rowid, -bm25(docs, {_WEIGHTS}) FROM docs WHERE docs MATCH ?", query))
@@ -96,13 +96,15 @@ class Index:
         rows = [row for row in scores if among is None or self._names[row] in among]
         best = heapq.nlargest(limit, rows, key=scores.__getitem__)
         anywhere, in_name = (self._having(words, columns, best) for columns in ("name family description", "name"))
-        return [Hit(self._names[row], scores[row], anywhere[row], in_name[row], similarities.get(row)) for row in best]
+        return [
+            SearchHit(self._names[row], scores[row], anywhere[row], in_name[row], similarities.get(row)) for row in best
+        ]
 
     def _similarities(self, text: str) -> dict[int, float]:
         """All or none, since a ranking of the indexed part would favour that part."""
-        if not (self._meaning and text.strip()):
+        if not (self._embedder and text.strip()):
             return {}
-        found = self._meaning.similarities(ends(text, _LONGEST_TEXT), self._passages)
+        found = self._embedder.similarities(ends(text, _LONGEST_TEXT), self._passages)
         known = {row: similarity for row, similarity in enumerate(found) if similarity is not None}
         return known if len(known) == len(found) else {}
 

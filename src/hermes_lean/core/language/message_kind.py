@@ -9,7 +9,7 @@ from enum import Enum, auto
 from functools import cache
 
 from .. import data
-from .needs import ASK, LONGEST_MESSAGE, TOPIC, Sign, detect, needle, padded, phrases, tokens
+from .needs import ASK, MAX_MESSAGE_CHARS, TOPIC, Evidence, detect, needle, padded, phrases, tokens
 from .words import ends, fold, stop_words
 
 _LONGEST_SMALL_TALK = 14
@@ -26,7 +26,7 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class UserRequest:
     text: str  # the user's own words, cut to their two ends if there are many
     runs_skill: bool = False
     scheduled: bool = False
@@ -48,7 +48,7 @@ class Message:
         other = sum(not word.isascii() or fold(word) in _markers() for word in words)
         return other > english or (not english and len(words) >= 6 and not {"a", "i"} & set(words))
 
-    def kind(self, signs: Sequence[Sign]) -> Kind:
+    def kind(self, signs: Sequence[Evidence]) -> Kind:
         folded = fold(self.text)
         spaced = padded(folded)
         strength = max((sign.strength for sign in signs), default=0.0)
@@ -67,18 +67,18 @@ class Message:
         return Kind.QUESTION if opening.startswith(_needles("questions")) and strength < TOPIC else Kind.TASK
 
 
-def unwrap(text: str) -> Message:
+def unwrap(text: str) -> UserRequest:
     wrappers = data.load("messages")["wrappers"]
     text = ends(text, _LONGEST_WRAPPED)
     if re.match(wrappers["review"], text):
-        return Message("", reviews=True)
-    runs_skill = bool(re.search(wrappers["skill"], text[:LONGEST_MESSAGE]))
+        return UserRequest("", reviews=True)
+    runs_skill = bool(re.search(wrappers["skill"], text[:MAX_MESSAGE_CHARS]))
     if runs_skill:
         _, *instructions = re.split(wrappers["instruction"], text)
         text = instructions[-1] if instructions else ""
-    text, scheduled = re.subn(wrappers["cron"], "", ends(text, 4 * LONGEST_MESSAGE), count=1)
+    text, scheduled = re.subn(wrappers["cron"], "", ends(text, 4 * MAX_MESSAGE_CHARS), count=1)
     text = re.sub(wrappers["sender"], "", re.sub(wrappers["note"], "", text))
-    return Message(ends(text.strip(), LONGEST_MESSAGE), runs_skill, bool(scheduled))
+    return UserRequest(ends(text.strip(), MAX_MESSAGE_CHARS), runs_skill, bool(scheduled))
 
 
 def _has_any(spaced: str, name: str) -> bool:

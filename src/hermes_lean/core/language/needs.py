@@ -16,7 +16,7 @@ ASK = 0.97  # asks for the ability, whatever else the message says
 TOPIC = 0.93  # asks for it unless the message only wants something explained or written
 HINT = 0.5  # often comes with the need
 
-LONGEST_MESSAGE = 3_000
+MAX_MESSAGE_CHARS = 3_000
 _PAIR_REACH = 7  # words from a verb to its object
 _SHORTEST_TYPO = 5
 _TOKEN = re.compile(r"[^\W_]+")
@@ -24,7 +24,7 @@ _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied"
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
-class Sign(NamedTuple):
+class Evidence(NamedTuple):
     need: str
     strength: float
     evidence: str
@@ -41,16 +41,18 @@ class _Vocabulary:
     misspelt: dict[str, str] = field(default_factory=dict)
 
 
-def detect(text: str) -> list[Sign]:
+def detect(text: str) -> list[Evidence]:
     """Every sign of a need, the strongest first."""
     vocabulary = _vocabulary()
-    folded = fold(ends(text, LONGEST_MESSAGE))
+    folded = fold(ends(text, MAX_MESSAGE_CHARS))
     words = tokens(folded)
-    signs = [Sign(need, ASK, label) for need, label, pattern in vocabulary.patterns if pattern.search(folded)]
+    signs = [Evidence(need, ASK, label) for need, label, pattern in vocabulary.patterns if pattern.search(folded)]
     signs += _phrases(words)
     signs += _pairs(words)
     spaced = padded(folded)
-    signs += [Sign(need, ASK, f'"{phrase.strip()}"', True) for need, phrase in vocabulary.foreign if phrase in spaced]
+    signs += [
+        Evidence(need, ASK, f'"{phrase.strip()}"', True) for need, phrase in vocabulary.foreign if phrase in spaced
+    ]
     signs += _typos(words)
     return sorted(dict.fromkeys(signs), key=lambda sign: -sign.strength)
 
@@ -105,7 +107,7 @@ def toolsets() -> dict[str, list[str]]:
     return {need: rule["toolsets"] for need, rule in data.load("needs").items()}
 
 
-def _phrases(words: Sequence[str]) -> Iterator[Sign]:
+def _phrases(words: Sequence[str]) -> Iterator[Evidence]:
     vocabulary = _vocabulary()
     for start in range(len(words)):
         begun = [""]
@@ -114,24 +116,24 @@ def _phrases(words: Sequence[str]) -> Iterator[Sign]:
             if not (begun := [phrase for phrase in longer if phrase in vocabulary.openings]):
                 break
             for need, strength in (entry for phrase in begun for entry in vocabulary.phrases.get(phrase, ())):
-                yield Sign(need, strength, f'"{" ".join(words[start : end + 1])}"')
+                yield Evidence(need, strength, f'"{" ".join(words[start : end + 1])}"')
 
 
-def _pairs(words: Sequence[str]) -> Iterator[Sign]:
+def _pairs(words: Sequence[str]) -> Iterator[Evidence]:
     for start, word in enumerate(words):
         for need, objects in (entry for form in forms(word) for entry in _vocabulary().verbs.get(form, ())):
             for later in takewhile("about".__ne__, words[start + 1 : start + 1 + _PAIR_REACH]):
                 if not objects.isdisjoint(forms(later)) and set(forms(word)).isdisjoint(forms(later)):
-                    yield Sign(need, ASK, f'"{word} … {later}"')
+                    yield Evidence(need, ASK, f'"{word} … {later}"')
 
 
-def _typos(words: Sequence[str]) -> Iterator[Sign]:
+def _typos(words: Sequence[str]) -> Iterator[Evidence]:
     """A word that is a slip of the finger away from one of the vocabulary may be another word, so it only hints."""
     vocabulary = _vocabulary()
     for word in dict.fromkeys(words):
         if (meant := vocabulary.misspelt.get(word)) and vocabulary.openings.isdisjoint(forms(word)):
             for need, _ in vocabulary.phrases[meant]:
-                yield Sign(need, HINT, f'"{word}" for "{meant}"')
+                yield Evidence(need, HINT, f'"{word}" for "{meant}"')
 
 
 def _slips(word: str) -> Iterator[str]:

@@ -10,9 +10,10 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...wire.view import Call, Json
+from ...wire.values import Json
+from ...wire.view import Call
 from .. import data
-from ..tools.short_schema import Detail
+from ..tools.short_schema import SchemaForm
 from ..tools.validation import bound_problems, problems
 from ..wording import MARKER, one_line
 from .loader import Loader
@@ -28,44 +29,44 @@ class Target(NamedTuple):
 
 
 def dispatch(call: Call, loader: Loader) -> Call:
-    voice, toolbox = loader.policy.voice, loader.toolbox
-    if call.name == voice.use_tool:
+    wording, tool_forms = loader.context.wording, loader.tool_forms
+    if call.name == wording.use_tool:
         return _dispatch_bridged(call, loader)
-    if call.name not in toolbox or not isinstance(arguments := _strict_json(call.arguments or "{}"), dict):
+    if call.name not in tool_forms or not isinstance(arguments := _strict_json(call.arguments or "{}"), dict):
         return call  # the host has its own answers to an unknown name and to broken JSON
-    tool, seen = toolbox.catalog.tools[call.name], call.name in loader.state.offered
+    tool, seen = tool_forms.catalog.tools[call.name], call.name in loader.state.offered
     if _has_marker(arguments) or (bound_problems if seen else problems)(tool, arguments):
         return _wrapped(call, loader)
     return call
 
 
 def refusal(arguments: Json, loader: Loader) -> str:
-    voice, toolbox = loader.policy.voice, loader.toolbox
+    wording, tool_forms = loader.context.wording, loader.tool_forms
     name, given = unwrap(arguments, loader)
     example = json.dumps({"name": name or next(iter(loader.state.described), "TOOL"), "arguments": {"PARAMETER": "…"}})
     if not name:
-        return voice.say("refusal.nameless", example=example)
-    if name not in toolbox:
-        return voice.say("refusal.unknown", name=one_line(name, 80))
-    schema = loader.schema(name, Detail.WHOLE)
+        return wording.say("refusal.nameless", example=example)
+    if name not in tool_forms:
+        return wording.say("refusal.unknown", name=one_line(name, 80))
+    schema = loader.schema(name, SchemaForm.WHOLE)
     if given is None:
-        return f"{voice.say('refusal.unreadable', example=example)}\n{schema}"
+        return f"{wording.say('refusal.unreadable', example=example)}\n{schema}"
     if _has_marker(given):
-        return voice.say("refusal.marker", name=name)
-    if wrong := problems(toolbox.catalog.tools[name], given):
-        return voice.say("refusal.invalid", name=name, problems=one_line("; ".join(wrong), 600), schema=schema)
-    return voice.say("refusal.retry", name=name)
+        return wording.say("refusal.marker", name=name)
+    if wrong := problems(tool_forms.catalog.tools[name], given):
+        return wording.say("refusal.invalid", name=name, problems=one_line("; ".join(wrong), 600), schema=schema)
+    return wording.say("refusal.retry", name=name)
 
 
 def shown(call: Call, loader: Loader) -> Call:
     """A model must never see a call of a tool that it is not offered: a grammar would force its next one astray."""
     state = loader.state
     if loader.bridging:
-        bridged = call.name not in state.offered and (call.name in loader.toolbox or call.name in state.described)
+        bridged = call.name not in state.offered and (call.name in loader.tool_forms or call.name in state.described)
         return _wrapped(call, loader) if bridged else call
-    if call.name == loader.policy.voice.use_tool:
+    if call.name == loader.context.wording.use_tool:
         name, arguments = unwrap(call.parsed(), loader)
-        if name in loader.toolbox:
+        if name in loader.tool_forms:
             return Call(call.id, name, _dumps(arguments or {}))
     return call
 
@@ -77,7 +78,7 @@ def unwrap(envelope: Json, loader: Loader) -> Target:
         name_key = next((key for key in _NAME_KEYS if isinstance(envelope.get(key), str) and envelope[key]), "")
         name = _resolve(envelope.get(name_key, ""), loader)
         arguments = _arguments({k: v for k, v in envelope.items() if k != name_key}, _parameters(name, loader))
-        if arguments is None or name not in ("", loader.policy.voice.use_tool):
+        if arguments is None or name not in ("", loader.context.wording.use_tool):
             return Target(name, arguments)
         envelope = arguments
     return Target("", None)
@@ -95,11 +96,11 @@ def read_json(text: str) -> Any:
 
 
 def _dispatch_bridged(call: Call, loader: Loader) -> Call:
-    catalog, voice = loader.toolbox.catalog, loader.policy.voice
+    catalog, wording = loader.tool_forms.catalog, loader.context.wording
     name, arguments = unwrap(call.parsed(), loader)
     if not name or arguments is None:
         return call
-    if name in voice.names:
+    if name in wording.own_tools:
         return Call(call.id, name, _dumps(arguments))
     if name in catalog.tools:
         refused = _has_marker(arguments) or problems(catalog.tools[name], arguments)
@@ -115,7 +116,7 @@ def _dispatch_bridged(call: Call, loader: Loader) -> Call:
 
 def _resolve(written: str, loader: Loader) -> str:
     name = written.strip().removeprefix("functions.")
-    if not name or name in loader.toolbox:
+    if not name or name in loader.tool_forms:
         return name
     loaded = {**loader.state.offered, **loader.state.described}
     alike = [known for known in loaded if known.lower() == name.lower() or known.endswith(f"__{name}")]
@@ -123,7 +124,7 @@ def _resolve(written: str, loader: Loader) -> str:
 
 
 def _parameters(name: str, loader: Loader) -> Json:
-    tool = loader.toolbox.catalog.tools.get(name)
+    tool = loader.tool_forms.catalog.tools.get(name)
     properties = tool.parameters.get("properties") if tool else None
     return properties if isinstance(properties, dict) else {}
 
@@ -157,7 +158,7 @@ def _written_texts(arguments: Json) -> Iterator[str]:
 
 
 def _wrapped(call: Call, loader: Loader) -> Call:
-    return Call(call.id, loader.policy.voice.use_tool, _dumps({"name": call.name, "arguments": call.parsed()}))
+    return Call(call.id, loader.context.wording.use_tool, _dumps({"name": call.name, "arguments": call.parsed()}))
 
 
 def _strict_json(text: str) -> Any:

@@ -7,12 +7,13 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..request_context import Policy
+from ..conventions import HOST_SEARCH_TOOLS
+from ..request_context import RequestContext
 from ..state import Offer, State
-from ..tools.short_schema import Detail, left_out
+from ..tools.short_schema import SchemaForm, left_out
 from ..window.budget import Budget
 from ..wording import paragraphs
-from .tool_forms import HOST_SEARCH, Form, Toolbox
+from .tool_forms import RenderedTool, ToolForms
 
 UNSURE = "first message was unclear"
 
@@ -28,25 +29,25 @@ _BLAMES_ARGUMENTS = re.compile(r"argument|parameter|required|invalid|missing|mus
 @dataclass
 class Loader:
     state: State
-    toolbox: Toolbox
+    tool_forms: ToolForms
     budget: Budget
-    policy: Policy
+    context: RequestContext
     has_skills: bool
-    _laid_out: tuple[object, list[Form]] = field(default=(None, []), init=False)
+    _laid_out: tuple[object, list[RenderedTool]] = field(default=(None, []), init=False)
 
     @property
     def bridging(self) -> bool:
         return self.state.loading == "bridge"
 
-    def form(self, name: str, detail: str) -> Form:
-        return self.toolbox.form(name, detail, guided=self.state.short_prompt, listing=self.state.listing)
+    def form(self, name: str, detail: str) -> RenderedTool:
+        return self.tool_forms.form(name, detail, guided=self.state.short_prompt, listing=self.state.listing)
 
     def schema(self, name: str, detail: str) -> str:
         tool = self.form(name, detail).tool
         shown = {"name": name, "description": tool.description, "parameters": tool.parameters}
         return json.dumps(shown, ensure_ascii=False, separators=(",", ":"), default=str)
 
-    def forms(self) -> Sequence[Form]:
+    def forms(self) -> Sequence[RenderedTool]:
         state = self.state
         offers = list(state.offered.items())
         if self._laid_out[0] != (layout := (offers, state.short_prompt, state.listing)):
@@ -57,28 +58,28 @@ class Loader:
         return sum(form.tokens for form in self.forms())
 
     def hidden(self) -> list[str]:
-        return [name for name in self.toolbox.catalog.tools if name not in self.state.offered]
+        return [name for name in self.tool_forms.catalog.tools if name not in self.state.offered]
 
     def floor(self) -> dict[str, str]:
         """Memory is here because nothing in a message announces that it will be worth remembering."""
-        names = ["memory", *(["skill_view"] if self.has_skills else []), *HOST_SEARCH]
-        if toolsets := (*self.policy.settings.floor_toolsets, *self.policy.floor):
-            catalog = self.toolbox.catalog
+        names = ["memory", *(["skill_view"] if self.has_skills else []), *HOST_SEARCH_TOOLS]
+        if toolsets := (*self.context.settings.floor_toolsets, *self.context.floor):
+            catalog = self.tool_forms.catalog
             found = catalog.find(toolsets, "", "")
             names += [*found.tools, *(name for toolset in found.too_large for name in catalog.toolsets[toolset])]
-        return {name: "floor" for name in names if name in self.toolbox}
+        return {name: "floor" for name in names if name in self.tool_forms}
 
-    def lay_out(self, needed: Mapping[str, str], welcome: Mapping[str, str], *, tight: bool = False) -> None:
+    def rebuild(self, needed: Mapping[str, str], optional: Mapping[str, str], *, tight: bool = False) -> None:
         """Choose the list afresh: the floor and `needed`, then what fits of `welcome`. Each maps a name to a reason."""
-        state, voice = self.state, self.policy.voice
-        own = [voice.recall, *([voice.use_tool] if self.bridging else []), voice.request_toolset]
+        state, wording = self.state, self.context.wording
+        own = [wording.recall, *([wording.use_tool] if self.bridging else []), wording.request_toolset]
         before, state.offered, state.described = state.offered, {}, {}
         for name, why in {**self.floor(), **dict.fromkeys(own, "floor"), **needed}.items():
-            state.offered[name] = Offer(Detail.SHORT, why) if tight else before.get(name) or self._offer(name, why)
+            state.offered[name] = Offer(SchemaForm.SHORT, why) if tight else before.get(name) or self._offer(name, why)
         if state.off and not tight:
             self._offer_everything()
         elif not tight:
-            offers = {name: before.get(name) or self._offer(name, why) for name, why in welcome.items()}
+            offers = {name: before.get(name) or self._offer(name, why) for name, why in optional.items()}
             self._add_within(offers, self.budget.share(OPENING_SHARE) + self._floor_tokens())
         # What stays keeps its place, so that a compaction which changes no tool leaves the tools cached.
         state.offered = {name: state.offered[name] for name in {**before, **state.offered} if name in state.offered}
@@ -87,7 +88,7 @@ class Loader:
         self.budget.note_tools(self.tokens())
 
     def listing(self, names: Collection[str], size: int = 1) -> str:
-        return self.toolbox.catalog.listing(names, size * min(self.budget.share(_LISTING_SHARE), _LARGEST_LISTING))
+        return self.tool_forms.catalog.listing(names, size * min(self.budget.share(_LISTING_SHARE), _LARGEST_LISTING))
 
     def load(self, wanted: Mapping[str, str]) -> tuple[str, list[str]]:
         """Make tools callable. Gives the schemas that the bridge has to show, and the names that found no room."""
@@ -102,7 +103,7 @@ class Loader:
         added = self._fitting(offers, min(self.budget.share(_ONE_NOTE_SHARE), 6_000), at_least=1)
         state.described.update({name: offers[name] for name in added})
         schemas = [self.schema(name, offers[name].detail) for name in added]
-        text = "\n".join([self.policy.voice.say("loading.described"), *schemas]) if added else ""
+        text = "\n".join([self.context.wording.say("loading.described"), *schemas]) if added else ""
         return text, [name for name in offers if name not in added]
 
     def require(self, names: Iterable[str], why: str) -> None:
@@ -114,41 +115,41 @@ class Loader:
 
     def complete(self, name: str) -> str:
         """Give a loaded tool all its parameters, in the host's own words where the window can afford them."""
-        state, voice = self.state, self.policy.voice
-        detail = Detail.FULL if self._affords_full(name) else Detail.WHOLE
+        state, wording = self.state, self.context.wording
+        detail = SchemaForm.FULL if self._affords_full(name) else SchemaForm.WHOLE
         if self.bridging:
             state.described[name] = Offer(detail, "asked for")
-            return voice.say("loading.schema", schema=self.schema(name, detail))
+            return wording.say("loading.schema", schema=self.schema(name, detail))
         self._raise_detail(name, detail)
-        return voice.say("loading.complete", name=name)
+        return wording.say("loading.complete", name=name)
 
     def after_failure(self, name: str, error: str) -> str:
         """A failed call may have lacked a parameter that its short schema left out. Said once for each tool."""
-        state, voice = self.state, self.policy.voice
+        state, wording = self.state, self.context.wording
         offer = state.described.get(name) or state.offered.get(name)
-        if name not in self.toolbox or not offer or offer.detail != Detail.SHORT:
+        if name not in self.tool_forms or not offer or offer.detail != SchemaForm.SHORT:
             return ""
-        if not left_out(self.toolbox.catalog.tools[name]):
+        if not left_out(self.tool_forms.catalog.tools[name]):
             return ""
         if not self.bridging and _BLAMES_ARGUMENTS.search(error):
-            self._raise_detail(name, Detail.WHOLE)
-            return voice.say("loading.complete", name=name)
-        state.described[name] = Offer(Detail.WHOLE, offer.why)
-        note = voice.say("loading.after_failure", name=name, schema=self.schema(name, Detail.WHOLE))
-        return paragraphs(note, "" if self.bridging else voice.say("loading.ask_for_parameters", name=name))
+            self._raise_detail(name, SchemaForm.WHOLE)
+            return wording.say("loading.complete", name=name)
+        state.described[name] = Offer(SchemaForm.WHOLE, offer.why)
+        note = wording.say("loading.after_failure", name=name, schema=self.schema(name, SchemaForm.WHOLE))
+        return paragraphs(note, "" if self.bridging else wording.say("loading.ask_for_parameters", name=name))
 
-    def _raise_detail(self, name: str, detail: Detail) -> None:
+    def _raise_detail(self, name: str, detail: SchemaForm) -> None:
         offer = self.state.offered[name]
-        if offer.detail not in (detail, Detail.FULL):
+        if offer.detail not in (detail, SchemaForm.FULL):
             self.state.offered[name] = Offer(detail, offer.why)
             self.state.break_due = self.state.break_due or f"full schema of {name}"
 
     def _affords_full(self, name: str) -> bool:
-        return self.form(name, Detail.FULL).tokens <= self.budget.share(_ONE_SCHEMA_SHARE)
+        return self.form(name, SchemaForm.FULL).tokens <= self.budget.share(_ONE_SCHEMA_SHARE)
 
     def _offer(self, name: str, why: str) -> Offer:
         full = self.state.detail == "full" and why != UNSURE and self._affords_full(name)
-        return Offer(Detail.FULL if full else Detail.SHORT, why)
+        return Offer(SchemaForm.FULL if full else SchemaForm.SHORT, why)
 
     def _floor_tokens(self) -> int:
         offers = self.state.offered.items()
@@ -165,7 +166,7 @@ class Loader:
 
     def _add_within(self, offers: Mapping[str, Offer], total: int, at_least: int = 0) -> Sequence[str]:
         offers = {
-            name: offer for name, offer in offers.items() if name in self.toolbox and name not in self.state.offered
+            name: offer for name, offer in offers.items() if name in self.tool_forms and name not in self.state.offered
         }
         added = self._fitting(offers, total - self.tokens(), at_least)
         self.state.offered.update({name: offers[name] for name in added})
@@ -173,15 +174,15 @@ class Loader:
 
     def _offer_everything(self) -> None:
         """`/lean off`: as many tools as fit, and as many of those in full as fit."""
-        state, catalog, total = self.state, self.toolbox.catalog, self.budget.share(_ALL_TOOLS_SHARE)
+        state, catalog, total = self.state, self.tool_forms.catalog, self.budget.share(_ALL_TOOLS_SHARE)
         builtin = [name for name in catalog.tools if catalog.is_builtin(name)]
         others = [name for name in catalog.tools if not catalog.is_builtin(name)]
         for names in (builtin, others):
-            self._add_within(dict.fromkeys(names, Offer(Detail.SHORT, "lean is off")), total)
+            self._add_within(dict.fromkeys(names, Offer(SchemaForm.SHORT, "lean is off")), total)
             room = total - self.tokens()
             for name in filter(state.offered.__contains__, names):
                 offer = state.offered[name]
-                growth = self.form(name, Detail.FULL).tokens - self.form(name, offer.detail).tokens
+                growth = self.form(name, SchemaForm.FULL).tokens - self.form(name, offer.detail).tokens
                 if growth <= room:
-                    state.offered[name] = Offer(Detail.FULL, offer.why)
+                    state.offered[name] = Offer(SchemaForm.FULL, offer.why)
                     room -= growth

@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
-from ...wire.view import Json, Tool
-from ..wording import Voice
+from ...wire.values import Json
+from ...wire.view import Tool
+from ..wording import Wording
 
 _TEXT = {"type": "string"}
 
 
-def own_tools(voice: Voice, listing: str = "") -> dict[str, Tool]:
-    loader = voice.say("tools.request_toolset") + (
-        f"\n{voice.say('loading.hidden', listing=listing)}" if listing else ""
+def own_tools(wording: Wording, listing: str = "") -> dict[str, Tool]:
+    loader = wording.say("tools.request_toolset") + (
+        f"\n{wording.say('loading.hidden', listing=listing)}" if listing else ""
     )
     # Without `additionalProperties`, a grammar backend lets the model write nothing but {}.
     anything = {"type": "object", "properties": {}, "required": [], "additionalProperties": True}
     tools = (
-        Tool(voice.recall, voice.say("tools.recall"), object_schema(query=_TEXT, id=_TEXT, offset={"type": "integer"})),
         Tool(
-            voice.use_tool,
-            voice.say("tools.use_tool"),
+            wording.recall,
+            wording.say("tools.recall"),
+            object_schema(query=_TEXT, id=_TEXT, offset={"type": "integer"}),
+        ),
+        Tool(
+            wording.use_tool,
+            wording.say("tools.use_tool"),
             object_schema("name", "arguments", name=_TEXT, arguments=anything),
         ),
         Tool(
-            voice.request_toolset,
+            wording.request_toolset,
             loader,
             object_schema(toolsets={"type": "array", "items": _TEXT}, tool_name=_TEXT, query=_TEXT),
         ),

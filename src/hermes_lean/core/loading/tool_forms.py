@@ -11,41 +11,40 @@ from typing import NamedTuple
 
 from ...wire.view import Tool
 from .. import data
+from ..conventions import SCRIPT_TOOL
 from ..tokens import tool_tokens
 from ..tools.catalog import Catalog
-from ..tools.short_schema import Detail, shorten
-from ..wording import Voice
+from ..tools.short_schema import SchemaForm, shorten
+from ..wording import Wording
 from .own_tools import object_schema, own_tools
 
-HOST_SEARCH = ("tool_search", "tool_describe", "tool_call")
-SCRIPT_TOOL = "execute_code"
 _HOST_SEARCH_TOKENS = 600
 
 
-class Form(NamedTuple):
+class RenderedTool(NamedTuple):
     tool: Tool
     tokens: int
     digest: str
 
 
 @dataclass
-class Toolbox:
+class ToolForms:
     catalog: Catalog
     notes: Mapping[str, str]  # guidance that moved from the system prompt to its tool
-    voice: Voice
+    wording: Wording
     scripts: bool
-    _forms: dict[tuple[str, str, bool], Form] = field(default_factory=dict, init=False)
+    _forms: dict[tuple[str, str, bool], RenderedTool] = field(default_factory=dict, init=False)
 
     def __contains__(self, name: str) -> bool:
         return name in self.catalog.tools
 
-    def form(self, name: str, detail: str, *, guided: bool, listing: str = "") -> Form:
+    def form(self, name: str, detail: str, *, guided: bool, listing: str = "") -> RenderedTool:
         """`guided` adds the tool's guidance, which is due once the system prompt no longer has it."""
-        key = name, listing if name == self.voice.request_toolset else detail, guided
+        key = name, listing if name == self.wording.request_toolset else detail, guided
         if key not in self._forms:
-            tool = self._build(name, Detail(detail), guided, listing)
+            tool = self._build(name, SchemaForm(detail), guided, listing)
             digest = zlib.crc32(json.dumps([tool.description, tool.parameters], default=str).encode())
-            self._forms[key] = Form(tool, tool_tokens(tool), f"{name} {digest:x}")
+            self._forms[key] = RenderedTool(tool, tool_tokens(tool), f"{name} {digest:x}")
         return self._forms[key]
 
     def stock_tokens(self, window: int, host_defers: bool) -> int:
@@ -58,13 +57,13 @@ class Toolbox:
         builtin = sum(size for name, size in sizes.items() if self.catalog.is_builtin(name))
         return builtin, sum(sizes.values()) - builtin
 
-    def _build(self, name: str, detail: Detail, guided: bool, listing: str) -> Tool:
-        if name in self.voice.names:
-            return own_tools(self.voice, listing)[name]
+    def _build(self, name: str, detail: SchemaForm, guided: bool, listing: str) -> Tool:
+        if name in self.wording.own_tools:
+            return own_tools(self.wording, listing)[name]
         if name not in self:
-            return Tool(name, self.voice.say("tools.gone"), object_schema())
+            return Tool(name, self.wording.say("tools.gone"), object_schema())
         tool = shorten(self.catalog.tools[name], detail)
         additions = [note] if guided and (note := self.notes.get(name)) else []
         if self.scripts and name == SCRIPT_TOOL:
-            additions.append(data.load("scripts")["note"].format(request_toolset=self.voice.request_toolset))
+            additions.append(data.load("scripts")["note"].format(request_toolset=self.wording.request_toolset))
         return replace(tool, description="\n".join([tool.description, *additions])) if additions else tool

@@ -9,9 +9,9 @@ from ...wire.view import Call, Edit, Edits, Role, View
 from ..loading import bridge
 from ..loading.loader import Loader
 from ..prompt.guidance import Prompt
-from ..request_context import Policy
-from ..state import Item, State, Step
-from ..tokens import MESSAGE_TOKENS, estimate_lasting
+from ..request_context import RequestContext
+from ..state import Message, State, StoredMessage
+from ..tokens import MESSAGE_TOKENS, estimate_cached
 from ..window.budget import Budget
 from ..wording import paragraphs, without_quotes
 
@@ -19,8 +19,8 @@ from ..wording import paragraphs, without_quotes
 @dataclass
 class Draft:
     view: View
-    steps: list[Step]
-    items: list[Item]
+    messages: list[Message]
+    stored_messages: list[StoredMessage]
     prompts: Sequence[Prompt]  # the short form of each system block
     loader: Loader
 
@@ -29,33 +29,42 @@ class Draft:
         return self.loader.state
 
     @property
-    def policy(self) -> Policy:
-        return self.loader.policy
+    def context(self) -> RequestContext:
+        return self.loader.context
 
     @property
     def budget(self) -> Budget:
         return self.loader.budget
 
-    def visible(self) -> list[Step]:
-        return [step for step in self.steps if not step.item.compacted]
+    def visible(self) -> list[Message]:
+        return [message for message in self.messages if not message.stored.compacted]
+
+    def latest_message(self) -> Message | None:
+        """The user's message that opened the current turn."""
+        return next((message for message in reversed(self.messages) if message.stored.opens_turn), None)
+
+    def new_message(self) -> Message | None:
+        """The user's latest message, unless it was sent before."""
+        latest = self.latest_message()
+        return latest if latest and latest.stored.number > self.state.sent_through else None
 
     def system(self) -> list[str]:
         texts = [prompt.text for prompt in self.prompts] if self.state.short_prompt else list(self.view.system)
         if self.state.pins and texts:
-            pins = "\n".join([self.policy.voice.say("carry.pins"), *(f"- {pin}" for pin in self.state.pins)])
+            pins = "\n".join([self.context.wording.say("carry.pins"), *(f"- {pin}" for pin in self.state.pins)])
             texts[-1] = paragraphs(texts[-1], pins)
         return texts
 
     def stock_system_tokens(self) -> int:
-        return MESSAGE_TOKENS + sum(map(estimate_lasting, self.view.system))
+        return MESSAGE_TOKENS + sum(map(estimate_cached, self.view.system))
 
     def parts(self) -> dict[str, int]:
         carry = self.state.carry
         return {
-            "system prompt": MESSAGE_TOKENS + sum(map(estimate_lasting, self.system())),
+            "system prompt": MESSAGE_TOKENS + sum(map(estimate_cached, self.system())),
             "tools": self.loader.tokens() if self.view.tools else 0,
-            "carried over": estimate_lasting(carry.before) + estimate_lasting(carry.after) if carry else 0,
-            "messages": sum(step.tokens for step in self.visible()),
+            "carried over": estimate_cached(carry.before) + estimate_cached(carry.after) if carry else 0,
+            "messages": sum(message.tokens for message in self.visible()),
         }
 
     def size(self) -> int:
@@ -65,11 +74,11 @@ class Draft:
         parts = self.parts()
         return parts["system prompt"] + parts["tools"]
 
-    def called(self, steps: Sequence[Step]) -> list[str]:
+    def called(self, messages: Sequence[Message]) -> list[str]:
         """The tools that these steps show calls of, latest first."""
-        names = (self._unbridged(call).name for step in reversed(steps) for call in step.entry.calls)
-        known = (*self.policy.voice.names, *self.state.offered)
-        return [name for name in dict.fromkeys(names) if name in self.loader.toolbox or name in known]
+        names = (self._unbridged(call).name for message in reversed(messages) for call in message.wire.calls)
+        known = (*self.context.wording.own_tools, *self.state.offered)
+        return [name for name in dict.fromkeys(names) if name in self.loader.tool_forms or name in known]
 
     def _unbridged(self, call: Call) -> Call:
         return call if self.loader.bridging else bridge.shown(call, self.loader)
@@ -80,31 +89,33 @@ class Draft:
 
     def edits(self, output_cap: int | None) -> Edits:
         history, renamed = [], dict[str, Call]()
-        for step in self.visible():
-            if step.entry.calls:
-                pairs = ((call, bridge.shown(call, self.loader)) for call in step.entry.calls)
+        for message in self.visible():
+            if message.wire.calls:
+                pairs = ((call, bridge.shown(call, self.loader)) for call in message.wire.calls)
                 renamed = {call.id: shown for call, shown in pairs if shown is not call}
-            edit = self._edit(step)
-            if renamed and (step.entry.calls or step.entry.call_id in renamed):
+            edit = self._edit(message)
+            if renamed and (message.wire.calls or message.wire.call_id in renamed):
                 edit.calls = renamed
             history.append(edit)
         return Edits(self.system(), [form.tool for form in self.loader.forms()], history, output_cap)
 
-    def _edit(self, step: Step) -> Edit:
-        entry, item, carry = step.entry, step.item, self.state.carry
-        if item.role is Role.ASSISTANT:
-            return Edit(entry, drop_reasoning=item.number <= self.state.stale_through)
-        edit = Edit(entry, after=item.note)
-        if item.steer and (item.short is not None or item.note or len(entry.text) != item.length + len(item.steer)):
+    def _edit(self, message: Message) -> Edit:
+        wire, stored, carry = message.wire, message.stored, self.state.carry
+        if stored.role is Role.ASSISTANT:
+            return Edit(wire, drop_reasoning=stored.number <= self.state.stale_through)
+        edit = Edit(wire, after=stored.note)
+        if stored.steer and (
+            stored.short is not None or stored.note or len(wire.text) != stored.length + len(stored.steer)
+        ):
             # A mid-turn message stays last in its result, also where the host lost it in a crash.
-            edit.text = paragraphs(item.short or entry.text[: item.length], item.note) + item.steer
+            edit.text = paragraphs(stored.short or wire.text[: stored.length], stored.note) + stored.steer
             edit.after = ""
-        elif item.short is not None:
-            edit.text = item.short
-        edit.drop_media = item.short is not None and item.role is Role.RESULT
-        if carry and item.role is Role.USER:
-            if edit.text is None and (plain := without_quotes(entry.text)) != entry.text:
+        elif stored.short is not None:
+            edit.text = stored.short
+        edit.drop_media = stored.short is not None and stored.role is Role.RESULT
+        if carry and stored.role is Role.USER:
+            if edit.text is None and (plain := without_quotes(wire.text)) != wire.text:
                 edit.text = plain  # the host holds the carry of an earlier `/compress`
-            if item.number == carry.anchor:
-                edit.before, edit.after = carry.before, paragraphs(item.note, carry.after)
+            if stored.number == carry.turn_start:
+                edit.before, edit.after = carry.before, paragraphs(stored.note, carry.after)
         return edit

@@ -14,7 +14,7 @@ from functools import lru_cache
 from types import MappingProxyType
 
 from .. import data
-from ..wording import Voice
+from ..wording import Wording
 from .skills import Skill, parse_index
 
 SKILLS_INDEX = "skills_index"
@@ -50,7 +50,7 @@ def fingerprint(text: str) -> str:
 
 
 def shorten_prompt(
-    text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[str] = (), loader: str = Voice.request_toolset
+    text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[str] = (), loader: str = Wording.request_toolset
 ) -> Prompt:
     """`loader` is the name that `request_toolset` goes by."""
     rules = data.load("guidance")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..language.index import Document, Hit, Index, Meaning, telling_terms, word_list
+from ..language.index import Document, Embedder, Index, SearchHit, telling_terms, word_list
 from ..language.message_kind import unwrap
 
 _SKILL = re.compile(r" {4}- (.+?)(?:: (.*))?")
@@ -40,9 +40,9 @@ def parse_index(text: str) -> tuple[Skill, ...]:
 
 
 class SkillIndex:
-    def __init__(self, skills: Sequence[Skill], meaning: Meaning | None = None) -> None:
+    def __init__(self, skills: Sequence[Skill], embedder: Embedder | None = None) -> None:
         self._skills = {skill.name: skill for skill in skills}
-        self._meaning = meaning
+        self._embedder = embedder
 
     def match(self, message: str, limit: int = 3) -> list[Skill]:
         """The skills worth naming with a user message, best first. Most messages have none."""
@@ -66,14 +66,14 @@ class SkillIndex:
         documents = {
             name: Document(name, "", skill.description, skill.category) for name, skill in self._skills.items()
         }
-        return Index(documents, self._meaning)
+        return Index(documents, self._embedder)
 
 
-def _is_close(hit: Hit) -> bool:
+def _is_close(hit: SearchHit) -> bool:
     return hit.similarity is not None and hit.similarity >= _CLOSE_IN_MEANING
 
 
-def _is_called_for(hit: Hit) -> bool:
+def _is_called_for(hit: SearchHit) -> bool:
     generic = word_list("generic")
     name = set(telling_terms(hit.name))
     if hit.name_words - generic and (len(hit.words) >= 2 or hit.name_words >= name - generic):

@@ -11,11 +11,11 @@ from types import MappingProxyType
 
 from ...wire.view import Tool
 from ..language import needs
-from ..language.index import Document, Hit, Index, Meaning, telling_terms, word_list
+from ..language.index import Document, Embedder, Index, SearchHit, telling_terms, word_list
 from . import listing
 from .toolsets import MCP, assign, known_tools, plain, short_name
 
-__all__ = ["Catalog", "Found", "Hit"]
+__all__ = ["Catalog", "Found", "SearchHit"]
 
 SMALL_TOOLSET = 8  # a server with more tools than this is never loaded whole
 _NEAR_BEST = 0.5  # a query loads the hits that score at least this share of the best one
@@ -34,7 +34,7 @@ class Catalog:
         self,
         tools: Sequence[Tool],
         toolsets: Mapping[str, str] = MappingProxyType({}),
-        meaning: Meaning | None = None,
+        embedder: Embedder | None = None,
     ) -> None:
         self.tools: dict[str, Tool] = {}
         for tool in tools:
@@ -43,10 +43,10 @@ class Catalog:
         self.toolsets: dict[str, list[str]] = {}
         for name, toolset in self._toolset.items():
             self.toolsets.setdefault(toolset, []).append(name)
-        self._meaning = meaning
+        self._embedder = embedder
         self._index: Index | None = None
         self._lock = threading.Lock()
-        if meaning:
+        if embedder:
             self._indexed()  # so that the model is at work before the first search
 
     def toolset_of(self, name: str) -> str:
@@ -87,7 +87,7 @@ class Catalog:
         """The tools for a need of the routing vocabulary, or for the need that stands in where there are none."""
         return next(filter(None, map(self._serving.get, needs.with_fallbacks(need))), [])
 
-    def search(self, query: str, limit: int = 5, among: Collection[str] | None = None) -> list[Hit]:
+    def search(self, query: str, limit: int = 5, among: Collection[str] | None = None) -> list[SearchHit]:
         """The best tools for a query. The routing vocabulary adds what the descriptions do not say in its words."""
         signs = [sign for sign in needs.detect(query) if sign.strength >= needs.TOPIC]
         glosses = dict.fromkeys(needs.gloss(sign.need) for sign in signs if sign.foreign)
@@ -95,11 +95,11 @@ class Catalog:
         boosts = {name: 0.5 / (1 + place / 4) for sign in signs for place, name in enumerate(self.serving(sign.need))}
         for name, boost in boosts.items():
             if among is None or name in among:
-                hit = hits.get(name, Hit(name, 0.0))
+                hit = hits.get(name, SearchHit(name, 0.0))
                 hits[name] = replace(hit, score=hit.score + boost, similarity=None)
         return sorted(hits.values(), key=lambda hit: -hit.score)[:limit]
 
-    def search_descriptions(self, query: str, limit: int, among: Collection[str] | None = None) -> list[Hit]:
+    def search_descriptions(self, query: str, limit: int, among: Collection[str] | None = None) -> list[SearchHit]:
         return self._indexed().search(query, limit, among)
 
     def listing(self, hidden: Collection[str], budget: int) -> str:
@@ -133,8 +133,10 @@ class Catalog:
         if query.strip() and not (tools or large):
             tools += self._tools_named(query, []) or self._matches(query)
             missed += [] if tools else [query]
-        served = {self._toolset[name] for name in tools}
-        return Found(tuple(dict.fromkeys(tools)), tuple(missed), tuple(group for group in large if group not in served))
+        server_info = {self._toolset[name] for name in tools}
+        return Found(
+            tuple(dict.fromkeys(tools)), tuple(missed), tuple(group for group in large if group not in server_info)
+        )
 
     def _matches(self, query: str, among: Collection[str] | None = None) -> list[str]:
         hits = self.search(query, among=among)
@@ -171,7 +173,10 @@ class Catalog:
     @cached_property
     def _serving(self) -> dict[str, list[str]]:
         kinds = {name: known_tools().get(plain(name), self._toolset[name]) for name in self.builtins}
-        return {need: [name for name in kinds if kinds[name] in served] for need, served in needs.toolsets().items()}
+        return {
+            need: [name for name in kinds if kinds[name] in server_info]
+            for need, server_info in needs.toolsets().items()
+        }
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
@@ -184,7 +189,7 @@ class Catalog:
     def _indexed(self) -> Index:
         with self._lock:
             if self._index is None:
-                self._index = Index({name: self._document(tool) for name, tool in self.tools.items()}, self._meaning)
+                self._index = Index({name: self._document(tool) for name, tool in self.tools.items()}, self._embedder)
             return self._index
 
     def _document(self, tool: Tool) -> Document:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from ...wire.view import Json
+from ...wire.values import Json
 
 LENGTH_BOUNDS = ("minLength", "maxLength", "minItems", "maxItems")
 BRANCHES = ("anyOf", "oneOf", "allOf")

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..language import needs
-from ..language.index import Hit, telling_terms, word_list
-from ..language.message_kind import Kind, Message, unwrap
-from ..language.needs import ASK, HINT, TOPIC, Sign
+from ..language.index import SearchHit, telling_terms, word_list
+from ..language.message_kind import Kind, UserRequest, unwrap
+from ..language.needs import ASK, HINT, TOPIC, Evidence
 from ..tokens import tool_tokens
 from .catalog import Catalog
-from .short_schema import Detail, shorten
+from .short_schema import SchemaForm, shorten
 
 _SMALL_TALK = 0.99
 _KNOWLEDGE = 0.92
@@ -70,35 +70,35 @@ def opening_tools(route: Route, catalog: Catalog, budget: int) -> list[str]:
         return list(route.tools)
     chosen = []
     for name in dict.fromkeys([*route.tools, *catalog.builtins]):
-        size = tool_tokens(shorten(catalog.tools[name], Detail.SHORT))
+        size = tool_tokens(shorten(catalog.tools[name], SchemaForm.SHORT))
         if size <= budget:
             chosen.append(name)
             budget -= size
     return chosen
 
 
-def _is_partly_read(said: Message, signs: list[Sign], confidence: float) -> bool:
+def _is_partly_read(said: UserRequest, signs: list[Evidence], confidence: float) -> bool:
     """Whether the evidence shows one need while the rest of the message may well hold others."""
     if said.runs_skill or (said.is_foreign and not any(sign.foreign for sign in signs)):
         return True
     return confidence < ASK and len(said.text.split()) > _LONG_MESSAGE
 
 
-def _signs(said: Message, media: int) -> list[Sign]:
+def _signs(said: UserRequest, media: int) -> list[Evidence]:
     if said.reviews:
-        return [Sign(need, ASK, "background review") for need in ("memory", "skills")]
+        return [Evidence(need, ASK, "background review") for need in ("memory", "skills")]
     signs = needs.detect(said.text)
     if said.scheduled:  # "every morning" in a job that is already running asks for no new job
         signs = [sign for sign in signs if sign.need != "schedule"]
     if said.runs_skill:
-        signs.append(Sign("files", HINT, "a skill is run"))
+        signs.append(Evidence("files", HINT, "a skill is run"))
     if media:
-        signs.append(Sign("vision", TOPIC, "an attachment"))
+        signs.append(Evidence("vision", TOPIC, "an attachment"))
     return signs
 
 
-def _served(signs: list[Sign], catalog: Catalog) -> Iterator[_Choice]:
-    strongest: dict[str, Sign] = {}
+def _served(signs: list[Evidence], catalog: Catalog) -> Iterator[_Choice]:
+    strongest: dict[str, Evidence] = {}
     for sign in signs:
         strongest.setdefault(sign.need, sign)
     for sign in strongest.values():
@@ -130,11 +130,11 @@ def _found(text: str, catalog: Catalog, explained: bool) -> Iterator[_Choice]:
             yield _Choice(hit.name, strength, f"its description has {shared}" if shared else "close in meaning")
 
 
-def _leading(hits: list[Hit]) -> list[Hit]:
+def _leading(hits: list[SearchHit]) -> list[SearchHit]:
     return [hit for hit in hits if hit.score >= 0.6 * hits[0].score]
 
 
-def _strength(hit: Hit, message_words: int) -> float:
+def _strength(hit: SearchHit, message_words: int) -> float:
     telling = {word for word in hit.words - word_list("generic") if not word.isdigit()}
     share = len(hit.words) / max(message_words, 1)
     similarity = hit.similarity or 0.0

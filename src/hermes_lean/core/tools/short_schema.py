@@ -7,7 +7,8 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
-from ...wire.view import Json, Tool
+from ...wire.values import Json
+from ...wire.view import Tool
 from .. import data
 from .provider_schema import BRANCHES, portable
 
@@ -18,17 +19,17 @@ _MOST_NAMED = 8
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*(?:[-*#]|[A-Z]\w+:))")
 
 
-class Detail(StrEnum):
+class SchemaForm(StrEnum):
     SHORT = "short"  # short descriptions, and only the parameters that are commonly needed
     WHOLE = "whole"  # short descriptions, every parameter
     FULL = "full"  # the tool as it came
 
 
-def shorten(tool: Tool, detail: Detail) -> Tool:
-    if detail == Detail.FULL:
+def shorten(tool: Tool, detail: SchemaForm) -> Tool:
+    if detail == SchemaForm.FULL:
         return tool
     written = _written(tool)
-    omitted = left_out(tool) if detail == Detail.SHORT else []
+    omitted = left_out(tool) if detail == SchemaForm.SHORT else []
     notes = written.get("common", {}) | written.get("rare", {})
     kept = {name: _noted(node, notes.get(name)) for name, node in _properties(tool).items() if name not in omitted}
     schema = {**tool.parameters, "properties": kept}

@@ -7,8 +7,8 @@ import operator
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...wire.parts import as_list
-from ...wire.view import Json, Tool
+from ...wire.values import Json, as_list
+from ...wire.view import Tool
 from .provider_schema import MAX_DEPTH, is_dropped, resolve, types_of
 
 _MOST_PROBLEMS = 8

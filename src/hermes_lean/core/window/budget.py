@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ..state import State
 
-LEAST_ANSWER = 512
+MIN_ANSWER_TOKENS = 512
 _MARGIN, _CAP_MARGIN, _FIXED_MARGIN = 1.3, 1.5, 1.04
 _MOSTLY_FIXED = 0.85
 _SLACK = 48  # the template's opening of the answer
@@ -58,15 +58,15 @@ class Budget:
             state.sent_parts["tools"], state.reported = tokens, 0
 
     def fits(self, size: int) -> bool:
-        return self.ceiling(size) + LEAST_ANSWER <= self.window
+        return self.ceiling(size) + MIN_ANSWER_TOKENS <= self.window
 
     def excess(self, size: int) -> int:
-        return int((self.ceiling(size) + LEAST_ANSWER - self.window) / self._factor / _MARGIN) + 1
+        return int((self.ceiling(size) + MIN_ANSWER_TOKENS - self.window) / self._factor / _MARGIN) + 1
 
     def history_share(self, fixed: int) -> int:
         """Up to the threshold, but a quarter of the window where the fixed part alone comes near that."""
         fixed = self._weighed(fixed)
-        most = self.share(1 - min(max(self.window // 8, LEAST_ANSWER), 16_384) / self.window)
+        most = self.share(1 - min(max(self.window // 8, MIN_ANSWER_TOKENS), 16_384) / self.window)
         return max(min(max(self.share(self.threshold), fixed + self.share(1 / 4)), most) - fixed, 0)
 
     def is_full(self, size: int, fixed: int) -> bool:
@@ -77,10 +77,10 @@ class Budget:
             return None
         # A cap that is a little low costs nothing, so it gets a wider margin than the history does.
         room = self.window - self._count(size, _CAP_MARGIN) - _SLACK
-        return min(asked, self.state.learned_cap or asked, max(room, LEAST_ANSWER))
+        return min(asked, self.state.learned_cap or asked, max(room, MIN_ANSWER_TOKENS))
 
 
-def anchor(state: State, prompt_tokens: int) -> None:
+def calibrate(state: State, prompt_tokens: int) -> None:
     """Take the server's count of the last request, unless it cannot be a count of that request."""
     scale = prompt_tokens / max(state.sent, 1)
     plausible = _PLAUSIBLE_SCALE[0] <= scale <= _PLAUSIBLE_SCALE[1]

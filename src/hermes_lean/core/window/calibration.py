@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ..request_context import Policy
-from ..state import Record, State
+from ..request_context import RequestContext
+from ..state import RequestStats, State
 from ..tokens import estimate
-from .budget import LEAST_ANSWER, anchor
+from .budget import MIN_ANSWER_TOKENS, calibrate
 from .overflow import Overflow
 
 _LATIN = re.compile(r"[\x00-\u024f\u2000-\u2bff]+")  # with punctuation and drawing characters
 _SAMPLED = 40_000
-_WORST_SCRIPT_SCALE = 2.5
+_WORST_NON_LATIN_SCALE = 2.5
 _SHRINK = 0.7
 _SMALLEST_GUESS = 2_048
 _UNDERCOUNT = 1.3
@@ -21,51 +21,51 @@ _NOTICEABLE_GROWTH = 300
 _FAR_BELOW = 0.65
 
 
-def settle_window(state: State, policy: Policy) -> int:
+def settle_window(state: State, context: RequestContext) -> int:
     """What was learned holds until the model or its stated window changes."""
-    basis = f"{policy.model} {policy.window}"
+    basis = f"{context.model} {context.window}"
     if state.limits_basis != basis:
         state.limits_basis, state.learned_window, state.learned_cap = basis, 0, 0
     if not state.learned_window:
-        state.window, state.window_source = policy.window, policy.window_source
+        state.window, state.window_source = context.window, context.window_source
     return state.window
 
 
-def allow_for_script(state: State, new_results: Sequence[str]) -> None:
+def allow_for_non_latin(state: State, new_results: Sequence[str]) -> None:
     """Vocabularies differ threefold on other scripts, which a scale learned from English does not show."""
     other = sum(estimate(_LATIN.sub("", text[:_SAMPLED])) for text in new_results if not text.isascii())
     whole = sum(estimate(text[:_SAMPLED]) for text in new_results) if other else 0
     state.sent_other_script = other > max(state.window // 32, whole // 3)
     if state.sent_other_script:
-        state.scale = max(state.scale, state.script_scale or _WORST_SCRIPT_SCALE)
+        state.scale = max(state.scale, state.script_scale or _WORST_NON_LATIN_SCALE)
 
 
-def learn_from_refusal(state: State, overflow: Overflow, cap_sent: int | None) -> bool:
+def learn_from_overflow(state: State, overflow: Overflow, cap_sent: int | None) -> bool:
     """Whether the same request would now go out smaller."""
     if overflow.cap:
         state.learned_cap = overflow.cap
         return bool(cap_sent and cap_sent > overflow.cap)
     expected = int(state.sent * max(state.scale, 1.0))
-    anchor(state, overflow.prompt)
+    calibrate(state, overflow.prompt)
     if overflow.window and overflow.window < state.window:
         _lower(state, overflow.window, "the server's overflow error")
     elif overflow.window and not state.reported:
         # The window was right, so our count was too low.
         state.scale, state.fixed_scale = max(state.scale, 1.0) * _UNDERCOUNT, 0.0
-    elif not overflow.window and (cap_sent or 0) > max(expected, 4 * LEAST_ANSWER) and not state.learned_cap:
-        state.learned_cap = max(expected // 4, 2 * LEAST_ANSWER)  # cheaper to try than dropping history
+    elif not overflow.window and (cap_sent or 0) > max(expected, 4 * MIN_ANSWER_TOKENS) and not state.learned_cap:
+        state.learned_cap = max(expected // 4, 2 * MIN_ANSWER_TOKENS)  # cheaper to try than dropping history
     elif not overflow.window:
         guess = int(min(overflow.prompt or expected, state.window) * _SHRINK)
         _lower(state, max(guess, _SMALLEST_GUESS), "a guess after an overflow error without numbers")
     return True
 
 
-def learn_from_usage(state: State, record: Record, last_count: int, policy: Policy) -> bool:
+def learn_from_usage(state: State, record: RequestStats, last_count: int, context: RequestContext) -> bool:
     """Anchor on the server's count. True where that shows that the server dropped a part of the request."""
-    if not (policy.truncates_silently and _was_truncated(record, last_count, state.scale)):
+    if not (context.truncates_silently and _was_truncated(record, last_count, state.scale)):
         if state.sent_other_script and last_count and not record.cache_break and record.prompt > last_count:
             state.script_scale = (record.prompt - last_count) / max(record.fresh, 1)
-        anchor(state, record.prompt)
+        calibrate(state, record.prompt)
         return False
     # Served windows are powers of two in practice, and this one holds at least what the server counted.
     window = max(1 << (max(record.prompt, last_count) - 1).bit_length(), _SMALLEST_GUESS)
@@ -77,7 +77,7 @@ def learn_from_usage(state: State, record: Record, last_count: int, policy: Poli
     return True
 
 
-def _was_truncated(record: Record, last_count: int, scale: float) -> bool:
+def _was_truncated(record: RequestStats, last_count: int, scale: float) -> bool:
     if record.prompt < _SMALLEST_GUESS // 4:
         return False
     if last_count and not record.cache_break:

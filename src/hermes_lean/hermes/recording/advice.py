@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...core.tools.toolsets import MCP
-from ...wire.view import Json
+from ...wire.values import Json
 
 STARTING_SET = ("terminal", "file", "web", "skills", "memory", "clarify")
 _FLOOR_SHARE, _FLOOR_SESSIONS = 0.5, 5  # used this often, a toolset is cheaper loaded than fetched in an extra turn
@@ -20,7 +20,7 @@ _SETTINGS = {
 
 
 @dataclass(frozen=True)
-class History:
+class ToolUsage:
     sessions: int = 0
     tools: Mapping[str, Collection[str]] = field(default_factory=dict)  # name: the sessions that called it
     calls: Mapping[str, int] = field(default_factory=dict)
@@ -55,7 +55,7 @@ class Switches:
         return [self.disable(*together)] * bool(together) + [self.turn_off(t) for t in toolsets if t not in together]
 
 
-def advise(report: Json, history: History, switches: Switches) -> Json:
+def advise(report: Json, history: ToolUsage, switches: Switches) -> Json:
     """Costs include the guidance that a toolset brings. With no history, all beyond a starting set counts as unused."""
     usage = [_usage(row["toolset"], row["tokens"], report, history) for row in report["toolsets_breakdown"]]
     usage.sort(key=lambda row: -row["tokens"])
@@ -83,7 +83,7 @@ def advise(report: Json, history: History, switches: Switches) -> Json:
     }
 
 
-def _usage(toolset: str, tokens: int, report: Json, history: History) -> Json:
+def _usage(toolset: str, tokens: int, report: Json, history: ToolUsage) -> Json:
     names = {tool["name"] for tool in report["tools_breakdown"] if tool["toolset"] == toolset}
     return {
         "toolset": toolset,

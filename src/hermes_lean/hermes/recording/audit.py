@@ -7,13 +7,13 @@ from pathlib import Path
 
 from ...core.tools.toolsets import MCP
 from ...errors import LeanError
-from ...reports.audit import ESTIMATE, Counter, Origin, SkillFile, audit, tool_rows, toolset_rows
+from ...reports.audit import ESTIMATE, AgentFacts, Counter, SkillFile, audit, tool_rows, toolset_rows
 from ...reports.prompt_blocks import IDENTITY, MEMORY, OWN_PROMPT, USER_PROFILE
 from ...wire import read_tools
-from ...wire.view import Json
+from ...wire.values import Json
 from ..config import HERMES_MINIMUM, lookup
 from ..locate import profile_name
-from .advice import History, Switches, advise
+from .advice import Switches, ToolUsage, advise
 from .capture_server import NoRequest
 from .installation import Installation, Job, Recording
 from .tool_usage import read_history
@@ -47,7 +47,7 @@ def audit_installation(installation: Installation, job: Job, counter: Counter) -
     try:
         history = read_history(installation.home)
     except LeanError as error:
-        history = History()
+        history = ToolUsage()
         notes.append(f"The advice uses no history: {error}")
     report["advice"] = advise(report, history, switches)
     if "cronjob" in stock.facts["enabled_toolsets"] and "cronjob" not in stock.toolsets.values():
@@ -96,11 +96,11 @@ def _sent_tokens(installation: Installation, job: Job, counter: Counter, report:
     return int(report["tokens"]["fixed"])
 
 
-def _origin(recording: Recording) -> Origin:
+def _origin(recording: Recording) -> AgentFacts:
     facts = recording.facts
     files = {}
     for name, path in facts["skill_files"].items():
         with contextlib.suppress(OSError):
             files[name] = SkillFile(path, Path(path).read_bytes())
     texts = {name: facts[key] for name, key in _TEXTS.items()} | {"platform_hint": facts["platform_hint"]}
-    return Origin(recording.toolsets, set(facts["deferrable"]), facts["tiers"], texts, facts["guidance"], files)
+    return AgentFacts(recording.toolsets, set(facts["deferrable"]), facts["tiers"], texts, facts["guidance"], files)

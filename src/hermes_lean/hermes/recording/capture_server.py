@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from ...errors import LeanError
-from ...wire.view import Json
+from ...wire.values import Json
 from .scratch_home import Scratch
 
 _MODEL_ROUTES = ("/chat/completions", "/messages", "/responses")

@@ -92,21 +92,22 @@ def _recorded_cause(actual: Recording) -> str:
 
 
 def _server(installation: Installation) -> Iterator[str]:
-    served, settings = installation.served, installation.settings
-    if served and served.window:
+    server_info, settings = installation.server_info, installation.settings
+    if server_info and server_info.window:
         configured = {
             "The setting window": settings.window,
             "model.context_length": installation.endpoint.context_length,
         }
         for name, window in configured.items():
-            if window and window != served.window:
-                fix = f"Remove it, or set it to {served.window}. {served.advice if window > served.window else ''}"
-                yield f"{name} is {window:,}, but {served.source} serves {served.window:,}. {fix}".strip()
-    elif served:
-        yield f"{served.source} has not loaded {installation.endpoint.model}, so its window is not known yet."
-    if served and served.supports_tools is False:
+            if window and window != server_info.window:
+                advice = server_info.advice if window > server_info.window else ""
+                fix = f"Remove it, or set it to {server_info.window}. {advice}"
+                yield f"{name} is {window:,}, but {server_info.source} serves {server_info.window:,}. {fix}".strip()
+    elif server_info:
+        yield f"{server_info.source} has not loaded {installation.endpoint.model}, so its window is not known yet."
+    if server_info and server_info.supports_tools is False:
         yield (
-            f"The chat template that {served.source} uses drops tools without a word, so the model can call none. "
+            f"The chat template that {server_info.source} uses drops tools without a word, so the model can call none. "
             "Use a model or template with tool support (llama-server: --jinja --chat-template-file FILE)."
         )
     yield from _summariser(installation)
@@ -118,9 +119,9 @@ def _summariser(installation: Installation) -> Iterator[str]:
         return
     base_url = summary.base_url or installation.endpoint.base_url
     key = installation.environment.get(summary.api_key_env, "") if summary.base_url else installation.endpoint.api_key
-    served = probe_server(base_url, summary.model, key) if base_url and is_local(base_url) else None
-    if served and served.window and served.window < window:
+    server_info = probe_server(base_url, summary.model, key) if base_url and is_local(base_url) else None
+    if server_info and server_info.window and server_info.window < window:
         yield (
-            f"The summariser's window ({served.window:,}) is smaller than the main model's ({window:,}), "
+            f"The summariser's window ({server_info.window:,}) is smaller than the main model's ({window:,}), "
             "so summaries are made in more chunks and take longer."
         )

@@ -10,10 +10,11 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from ...backends.probes import Served, probe_server
+from ...backends.probes import ServerInfo, probe_server
 from ...core.settings import read_settings
 from ...wire import FORMATS
-from ...wire.view import Json, View
+from ...wire.values import Json
+from ...wire.view import View
 from .. import KILL_SWITCHES
 from ..config import ABSENT, HERMES_MINIMUM, SETTINGS, lookup, profile_environment, section, updated
 from ..endpoint import read_endpoint
@@ -21,7 +22,7 @@ from ..locate import find_hermes, find_home
 from ..setup import plugin_folders
 from ..setup.changes import ENGINE, applied, is_enabled, needed_changes, reversals, without_plugin
 from ..setup.config_file import ConfigFile
-from ..setup.plan import Journal
+from ..setup.plan import SetupRecord
 from .capture_server import Recorder
 from .scratch_home import Scratch
 
@@ -71,7 +72,7 @@ class Installation:
         self._asked_window, self._hermes_window = window, 0
 
     @cached_property
-    def served(self) -> Served | None:
+    def server_info(self) -> ServerInfo | None:
         """Only a server of the user's own is asked."""
         endpoint = self.endpoint
         is_own = endpoint.local and endpoint.base_url
@@ -84,8 +85,8 @@ class Installation:
             return self._asked_window, "--window"
         if self.settings.window:
             return self.settings.window, "the window setting"
-        if self.served and self.served.window:
-            return self.served.window, self.served.source
+        if self.server_info and self.server_info.window:
+            return self.server_info.window, self.server_info.source
         if self.endpoint.context_length:
             return self.endpoint.context_length, "model.context_length"
         return (self._hermes_window, "Hermes' model data") if self.has_model else (_DEFAULT_WINDOW, "assumed")
@@ -117,8 +118,10 @@ class Installation:
 
     @cached_property
     def stock_config(self) -> Json:
-        journal = Journal.read(self.home)
-        return without_plugin(applied(self.config, reversals(self.config, journal.changes if journal else [])))
+        setup_record = SetupRecord.read(self.home)
+        return without_plugin(
+            applied(self.config, reversals(self.config, setup_record.changes if setup_record else []))
+        )
 
     def record_stock(self, job: Job) -> Recording:
         """Stock Hermes refuses a small window, so it is told of the smallest that it accepts."""

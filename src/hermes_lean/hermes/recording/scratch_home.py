@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from ...wire.view import Json
+from ...wire.values import Json
 from ..config import ABSENT, SETTINGS, lookup, section, updated
 from ..locate import profile_name
 from ..setup.plugin_folders import BULK
@@ -68,7 +68,7 @@ class Scratch:
             _copy(self.real_home / name, self.home / name)
         for name, allowed in _TREES.items():
             _copy_tree(self.real_home / name, self.home / name, allowed, set())
-        config = disarmed("", config)
+        config = with_dummy_secrets("", config)
         for key, value in _OFF.items():
             config = updated(config, key, value)
         if folders := lookup(config, key := ("skills", "external_dirs"), None):
@@ -84,7 +84,11 @@ class Scratch:
         """`proxy` refuses everything, so that only the MCP servers which the user was told of can be reached."""
         urls = (lookup(server, ("url",), "") for server in section(config, "mcp_servers").values())
         reachable = ["127.0.0.1", "localhost", *filter(None, (urlsplit(str(url)).hostname for url in urls))]
-        kept = {name: disarmed(name, value) for name, value in real.items() if not _DROPPED_VARIABLE.fullmatch(name)}
+        kept = {
+            name: with_dummy_secrets(name, value)
+            for name, value in real.items()
+            if not _DROPPED_VARIABLE.fullmatch(name)
+        }
         caches = {"HF_HOME": "huggingface", "PLAYWRIGHT_BROWSERS_PATH": "ms-playwright"}
         programs = [str(self.real_home / folder) for folder in ("node/bin", "node_modules/.bin", "bin")]
         return {
@@ -109,13 +113,13 @@ class Scratch:
         return str(self.real_home / os.path.expanduser(os.path.expandvars(folder)))  # noqa: PTH111
 
 
-def disarmed(name: str, value: Any) -> Any:
+def with_dummy_secrets(name: str, value: Any) -> Any:
     """Keys become dummies under their real names, since Hermes offers many tools only where a key is set."""
     if isinstance(value, dict):
-        return {str(key): disarmed(str(key), item) for key, item in value.items()}
+        return {str(key): with_dummy_secrets(str(key), item) for key, item in value.items()}
     if isinstance(value, list):
         flags = [item if str(item).startswith("--") else name for item in [name, *value]]
-        return [disarmed(flag, item) for flag, item in zip(flags, value, strict=False)]
+        return [with_dummy_secrets(flag, item) for flag, item in zip(flags, value, strict=False)]
     if not isinstance(value, str) or not value:
         return value
     return DUMMY if _SECRET_NAME.search(name) else _SECRET_VALUE.sub(DUMMY, value)

@@ -12,17 +12,17 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import LeanError
-from ...wire.parts import as_list, as_text, get
-from .advice import History
+from ...wire.values import as_list, as_text, get
+from .advice import ToolUsage
 
 _INVOKED = re.compile(r'The user has invoked the "([^"]+)"')
 _SCRIPT_CALL = re.compile(r"\b(\w+)\(")
 
 
-def read_history(home: Path) -> History:
+def read_history(home: Path) -> ToolUsage:
     path = home / "state.db"
     if not path.is_file():
-        return History()
+        return ToolUsage()
     # Even a read-only connection leaves WAL files beside a database that has none.
     mode = "mode=ro" if path.with_name("state.db-wal").exists() else "immutable=1"
     try:
@@ -33,7 +33,7 @@ def read_history(home: Path) -> History:
         raise LeanError(f"cannot read {path}: {error}") from error
 
 
-def _summarise(database: sqlite3.Connection) -> History:
+def _summarise(database: sqlite3.Connection) -> ToolUsage:
     columns = {row[1] for row in database.execute("PRAGMA table_info(messages)")}
     kept = " OR ".join(sorted(columns & {"active", "compacted"})) or "1"  # neither means undone
     (sessions,) = database.execute(f"SELECT count(DISTINCT session_id) FROM messages WHERE {kept}").fetchone()
@@ -56,7 +56,7 @@ def _summarise(database: sqlite3.Connection) -> History:
                     skills.add(re.split("[/:]", as_text(get(arguments, "name")))[-1])
     invocations = f"SELECT substr(content, 1, 300) FROM messages WHERE role = 'user' AND ({kept})"
     skills.update(name for (text,) in database.execute(invocations) for name in _INVOKED.findall(as_text(text)))
-    return History(sessions, tools, calls, skills)
+    return ToolUsage(sessions, tools, calls, skills)
 
 
 def _tools_run(function: Any) -> Iterator[tuple[str, Any]]:

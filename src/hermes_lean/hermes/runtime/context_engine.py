@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 from agent.context_engine import ContextEngine
 
-from ...core.request_context import Policy
+from ...core.request_context import RequestContext
 from ...errors import LeanError
 from ...wire import FORMATS
-from ...wire.view import Json
+from ...wire.values import Json
 from ..config import HERMES_MINIMUM
 from ..endpoint import Model
-from .registry import Profiles, session_here
+from .registry import ProfileRegistry, session_here
 
 if TYPE_CHECKING:
     from .sessions import Profile, Session
@@ -26,13 +26,13 @@ if TYPE_CHECKING:
 log = logging.getLogger("hermes_lean")
 
 
-class LeanEngine(ContextEngine):  # type: ignore[misc]
+class LeanContextEngine(ContextEngine):  # type: ignore[misc]
     name = "lean"
     last_real_prompt_tokens = 0
     # Hermes warns that accuracy degrades once this reaches 2. Nothing is summarised from a summary here.
     compression_count = 0
 
-    def __init__(self, profiles: Profiles) -> None:
+    def __init__(self, profiles: ProfileRegistry) -> None:
         self._profiles = profiles
         self._profile: Profile | None = None
         self._model = Model("", "", "")
@@ -40,7 +40,7 @@ class LeanEngine(ContextEngine):  # type: ignore[misc]
         self._subagent = False
         self._shared = True  # Hermes 0.17 gives all agents one instance
 
-    def __deepcopy__(self, _memo: object) -> LeanEngine:
+    def __deepcopy__(self, _memo: object) -> LeanContextEngine:
         twin = copy.copy(self)
         twin._shared = False
         return twin
@@ -57,7 +57,7 @@ class LeanEngine(ContextEngine):  # type: ignore[misc]
     ) -> None:
         self._model, self._api_mode = Model(model, str(base_url or ""), provider or ""), api_mode
         self._profile = self._profile if self._profile and not self._shared else self._profiles.get()
-        self._profile.tell(self._model, context_length, api_key if isinstance(api_key, str) else "")
+        self._profile.remember_model(self._model, context_length, api_key if isinstance(api_key, str) else "")
         # Hermes refuses to start below its minimum. The first response puts the real window back.
         self._report_window(max(context_length, HERMES_MINIMUM))
 
@@ -79,8 +79,8 @@ class LeanEngine(ContextEngine):  # type: ignore[misc]
         self.last_prompt_tokens = self.last_real_prompt_tokens = usage.get("prompt_tokens") or 0
         self.last_completion_tokens = usage.get("completion_tokens") or 0
         self.last_total_tokens = usage.get("total_tokens") or 0
-        if (session := self._running()) and session.policy:
-            self._report_window(session.conversation.state.window or session.policy.window, session.policy)
+        if (session := self._running()) and session.context:
+            self._report_window(session.conversation.state.window or session.context.window, session.context)
 
     def should_defer_preflight_to_real_usage(self, rough_tokens: int) -> bool:
         """Hermes' estimate counts every schema and all history, and would replace the real figure on its status bar."""
@@ -105,7 +105,7 @@ class LeanEngine(ContextEngine):  # type: ignore[misc]
         shed_only, session.hand_over = session.hand_over and not force, False
         self._last_compress_aborted, self._last_summary_error = False, None
         try:
-            return _compact(messages, session, profile.policy(self._model), None if shed_only else focus_topic or "")
+            return _compact(messages, session, profile.context(self._model), None if shed_only else focus_topic or "")
         except Exception as error:  # Hermes would end the turn
             log.error("hermes-lean: nothing was compacted", exc_info=not isinstance(error, LeanError))
             self._last_compress_aborted, self._last_summary_error = True, str(error)  # Hermes shows this
@@ -117,19 +117,19 @@ class LeanEngine(ContextEngine):  # type: ignore[misc]
     def _running(self) -> Session | None:
         return self._profile.running(self._current_id(), "") if self._profile else None
 
-    def _report_window(self, window: int, policy: Policy | None = None) -> None:
-        self.context_length, self.threshold_percent = window, (policy or Policy(window)).threshold_for(window)
+    def _report_window(self, window: int, context: RequestContext | None = None) -> None:
+        self.context_length, self.threshold_percent = window, (context or RequestContext(window)).threshold_for(window)
         self.threshold_tokens = int(window * self.threshold_percent)
 
 
-def _compact(messages: list[Json], session: Session, policy: Policy, focus: str | None) -> list[Json]:
+def _compact(messages: list[Json], session: Session, context: RequestContext, focus: str | None) -> list[Json]:
     """`api_content` is what was really sent, so that is what the archive knows a message by."""
     as_sent = [
         {**message, "content": message.get("api_content") or message.get("content"), "_place": place}
         for place, message in enumerate(messages)
     ]
-    request = session.conversation.compact_stored(
-        {"messages": as_sent}, FORMATS["chat_completions"], policy, session.host, focus
+    request = session.conversation.compact_host_history(
+        {"messages": as_sent}, FORMATS["chat_completions"], context, session.host, focus
     )
     kept = []
     for message in request["messages"]:

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from ...backends.summariser import Complete
-from ...core.history.passages import is_untrusted
-from ...core.wording import STEER, UNTRUSTED_CLOSE, Voice
+from ...core.conventions import STEER, UNTRUSTED_CLOSE, is_untrusted
+from ...core.wording import Wording
 from ...engine.host import Host
-from ...wire.view import Entry, Tool
+from ...wire.view import Tool, WireMessage
 from ..guidance_texts import known_guidance
 from . import internals
 
@@ -38,7 +38,7 @@ class HermesHost(Host):
     def forget_outputs(self) -> None:
         self._outputs = {}
 
-    def steer_start(self, result: Entry) -> int:
+    def steer_start(self, result: WireMessage) -> int:
         """A marker counts only where Hermes put it: at the end, and absent from the tool's own output."""
         text, start = result.text, len(result.text)
         while (opening := text.rfind(_STEER_OPENING, 0, start)) >= 0:
@@ -58,7 +58,7 @@ class HermesHost(Host):
         # It ran before this process did. Hermes' results are JSON or tagged, so their own end can be told.
         return before.endswith((UNTRUSTED_CLOSE, _PREVIEW_CLOSE)) or _is_json(before)
 
-    def whole_result(self, result: Entry) -> str | None:
+    def whole_result(self, result: WireMessage) -> str | None:
         output = self._outputs.get(result.call_id)
         if not output or len(output) <= len(result.text) or output[:200] not in result.text:
             return None
@@ -68,9 +68,9 @@ class HermesHost(Host):
         appended = result.text[ends[-1].end() : self.steer_start(result)].replace(UNTRUSTED_CLOSE, "").rstrip()
         source = re.search(r'source="([^"]*)"', result.text[:200])
         whole = output + appended
-        return Voice().untrusted(source[1] if source else "", whole) if is_untrusted(result.text) else whole
+        return Wording().untrusted(source[1] if source else "", whole) if is_untrusted(result.text) else whole
 
-    def typed_text(self, message: Entry) -> str:
+    def typed_text(self, message: WireMessage) -> str:
         if self.typed and message.text.startswith(f"{self.typed}\n\n"):
             return self.typed
         return _APPENDED_BY_HERMES.split(message.text, maxsplit=1)[0]

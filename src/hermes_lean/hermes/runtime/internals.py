@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ...wire.view import Json
+from ...wire.values import Json
 
 # A repeated read answers "unchanged" until these are called. Releases differ in which exist.
 _READ_CACHES = (

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from typing import Any
 
 from ...core.loading.own_tools import own_tools
-from ...core.wording import Voice
-from .context_engine import LeanEngine
-from .registry import Profiles
+from ...core.wording import Wording
+from .context_engine import LeanContextEngine
+from .registry import ProfileRegistry
 from .replies import unanswered
 from .slash import SlashCommands
 
@@ -21,7 +21,7 @@ def register(ctx: Any) -> None:
     if not hasattr(ctx, "register_middleware"):
         logging.getLogger("hermes_lean").warning("hermes-lean needs Hermes 0.17 or later; use `hermes-lean proxy`")
         return
-    profiles = Profiles(ctx)
+    profiles = ProfileRegistry(ctx)
     middleware, slash = _LateMiddleware(profiles), SlashCommands(profiles)
     ctx.register_middleware("llm_execution", middleware.on_request)
     ctx.register_middleware("tool_execution", middleware.on_tool)
@@ -31,8 +31,8 @@ def register(ctx: Any) -> None:
     ctx.register_hook("subagent_start", slash.on_subagent)
     ctx.register_command("lean", slash.lean, "Show or control what hermes-lean sends", "status|on|off|reset|pin|unpin")
     ctx.register_command("router", slash.router, "The same as /lean", "status|on|off|reset")
-    ctx.register_context_engine(LeanEngine(profiles))
-    for name, tool in own_tools(Voice()).items():
+    ctx.register_context_engine(LeanContextEngine(profiles))
+    for name, tool in own_tools(Wording()).items():
         # Registered so that Hermes accepts their calls. Middleware answers them, since it knows the conversation.
         schema = {"name": name, "description": tool.description, "parameters": tool.parameters}
         ctx.register_tool(name, TOOLSET, schema, unanswered)
@@ -41,7 +41,7 @@ def register(ctx: Any) -> None:
 class _LateMiddleware:
     """Stands in for `Middleware` until the first turn: Hermes loads its plugins for every command."""
 
-    def __init__(self, profiles: Profiles) -> None:
+    def __init__(self, profiles: ProfileRegistry) -> None:
         self._profiles, self._lock = profiles, threading.Lock()
         self._middleware: object = None
 

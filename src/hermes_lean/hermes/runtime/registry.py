@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 session_here: ContextVar[str] = ContextVar("hermes_lean_session", default="")
 
 
-class Profiles:
+class ProfileRegistry:
     """Every home that this process serves."""
 
     def __init__(self, plugin_context: Any) -> None:

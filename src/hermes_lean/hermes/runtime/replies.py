@@ -6,7 +6,7 @@ import json
 from types import SimpleNamespace
 from typing import Any
 
-from ...wire.view import Json
+from ...wire.values import Json
 
 
 def spoken(text: str, api_mode: str, request: Json) -> Any:

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ...archive.conversation_store import Journal
+from ...archive.conversation_store import ConversationStore
 from ...archive.tables import Archive
-from ...backends.windows import Belief, Windows, with_window
-from ...core.request_context import Policy
+from ...backends.windows import HostWindow, Windows, with_window
+from ...core.request_context import RequestContext
 from ...core.settings import is_local, read_settings
 from ...engine.conversation import Conversation
 from ...errors import ArchiveError
@@ -35,7 +35,7 @@ _PROBED_PROVIDERS = ("custom", "openrouter", "anthropic", "auto", "")
 class Session:
     conversation: Conversation
     host: HermesHost
-    policy: Policy | None = None
+    context: RequestContext | None = None
     side_run: bool = False
     hand_over: bool = False  # Hermes should now shed what is out of view from its own history
     untouched: bool = False  # the last request went out as Hermes built it
@@ -63,7 +63,7 @@ class Profile:
         self._told: dict[tuple[str, str], tuple[int, str]] = {}
         self._config: dict[str, Any] = {}
         self._config_stamp: object = None
-        self._defaults = Policy(HERMES_MINIMUM)
+        self._defaults = RequestContext(HERMES_MINIMUM)
         self._next_sweep = 0.0
 
     def session(self, session_id: str, *, subagent: bool = False) -> Session:
@@ -73,7 +73,7 @@ class Profile:
                 with suppress(ArchiveError):  # the journal meets the same error, and tells the user
                     if parent and not subagent:
                         self.archive.fork(parent, session_id, origin)
-                self._open((session_id, ""), Conversation(Journal(self.archive, session_id, origin)))
+                self._open((session_id, ""), Conversation(ConversationStore(self.archive, session_id, origin)))
             self._sessions.move_to_end((session_id, ""))
             return self._sessions[session_id, ""]
 
@@ -87,24 +87,24 @@ class Profile:
         with self._lock:
             return self._sessions.get((session_id, turn_id)) or self._sessions.get((session_id, ""))
 
-    def tell(self, model: Model, window: int, api_key: str) -> None:
+    def remember_model(self, model: Model, window: int, api_key: str) -> None:
         """What Hermes passes to its engine and withholds from middleware."""
         self._told[model.name, model.base_url] = window, api_key
 
-    def policy(self, model: Model, *, side_run: bool = False) -> Policy:
+    def context(self, model: Model, *, side_run: bool = False) -> RequestContext:
         self._follow_config()
         if (model.name, model.base_url) not in self._told:
-            self.tell(model, internals.model_window(model.name, model.base_url, model.provider), "")
+            self.remember_model(model, internals.model_window(model.name, model.base_url, model.provider), "")
         window, api_key = self._told[model.name, model.base_url]
-        local, served = is_local(model.base_url, model.provider), None
+        local, server_info = is_local(model.base_url, model.provider), None
         if local or model.provider.partition(":")[0] in _PROBED_PROVIDERS:
-            served = self._windows.served(model.base_url, model.name, api_key, local=local)
+            server_info = self._windows.server_info(model.base_url, model.name, api_key, local=local)
         floor = (
             *(_REVIEW_TOOLSETS if side_run else ()),
             *(("kanban",) if os.environ.get("HERMES_KANBAN_TASK") else ()),
         )
-        policy = replace(self._defaults, model=model.name, local=local, floor=floor)
-        return with_window(policy, served, self._belief(model, window))
+        context = replace(self._defaults, model=model.name, local=local, floor=floor)
+        return with_window(context, server_info, self._host_window(model, window))
 
     def iteration_limit(self, *, subagent: bool) -> int:
         key, default = (("delegation", "max_iterations"), 50) if subagent else (("agent", "max_turns"), 90)
@@ -122,12 +122,14 @@ class Profile:
             self._sessions.popitem(last=False)
         return self._sessions[key]
 
-    def _belief(self, model: Model, window: int) -> Belief:
+    def _host_window(self, model: Model, window: int) -> HostWindow:
         endpoint = read_endpoint(self._config, {})
         if endpoint.context_length and endpoint.model == model.name:
             # Hermes tells users of small models to write its minimum here, so that figure states no wish.
-            return Belief(endpoint.context_length, "model.context_length", endpoint.context_length != HERMES_MINIMUM)
-        return Belief(window, "Hermes' model data")
+            return HostWindow(
+                endpoint.context_length, "model.context_length", endpoint.context_length != HERMES_MINIMUM
+            )
+        return HostWindow(window, "Hermes' model data")
 
     def _follow_config(self) -> None:
         try:
@@ -137,15 +139,15 @@ class Profile:
             stamp = "missing"
         if stamp != self._config_stamp:
             self._config = internals.written_config()
-            self._defaults, self.problems = _read_policy(self._config)
+            self._defaults, self.problems = _read_context(self._config)
             self._config_stamp = stamp
 
 
-def _read_policy(config: dict[str, Any]) -> tuple[Policy, list[str]]:
+def _read_context(config: dict[str, Any]) -> tuple[RequestContext, list[str]]:
     settings, wrong = read_settings(lookup(config, SETTINGS, None))
     problems = [f"{'.'.join(SETTINGS)}: {problem}" for problem in wrong]
     compression = section(config, "compression")
-    policy = Policy(
+    context = RequestContext(
         HERMES_MINIMUM,
         settings=settings,
         protect_first=whole_number(compression.get("protect_first_n")) or 0,
@@ -156,6 +158,6 @@ def _read_policy(config: dict[str, Any]) -> tuple[Policy, list[str]]:
     if (written := compression.get("threshold")) is not None:
         with suppress(ValueError):
             if 0 < float(str(written)) <= 1:
-                return replace(policy, threshold=float(str(written))), problems
+                return replace(context, threshold=float(str(written))), problems
         problems.append(f"compression.threshold is {written!r}; allowed: a number above 0, up to 1")
-    return policy, problems
+    return context, problems

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from . import internals
-from .registry import Profiles
+from .registry import ProfileRegistry
 
 _ROUTER_WORDS = ("status", "on", "off", "reset")
 _UNKNOWN = "hermes-lean cannot tell which conversation this is, so it changed nothing. {remedy}"
@@ -20,7 +20,7 @@ _gateway_event: ContextVar[tuple[Any, Any, object] | None] = ContextVar("hermes_
 
 
 class SlashCommands:
-    def __init__(self, profiles: Profiles) -> None:
+    def __init__(self, profiles: ProfileRegistry) -> None:
         self._profiles = profiles
         self._serves_gateway = False
         self._parents: OrderedDict[str, str] = OrderedDict()

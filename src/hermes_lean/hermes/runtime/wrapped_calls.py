@@ -11,10 +11,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from ...core.loading.tool_forms import HOST_SEARCH
-from ...core.wording import Voice
+from ...core.conventions import HOST_SEARCH_TOOLS
+from ...core.wording import Wording
 from ...wire import Format
-from ...wire.view import Call, Edits, Json, Reply, Tool, View
+from ...wire.values import Json
+from ...wire.view import Call, Edits, Reply, Tool, View
 
 _ENVELOPE = "hermes_lean_call"
 _HARMLESS = ("skills_list", "search_files", "read_file", "web_search", "session_search", "process", "process_manage")
@@ -22,7 +23,7 @@ _HARMLESS = ("skills_list", "search_files", "read_file", "web_search", "session_
 
 def choose(tools: Sequence[Tool]) -> str:
     """A tool that would do nothing even if it ran with the envelope alone; empty where there is no tool to use."""
-    usable = {tool.name: tool for tool in tools if tool.name not in HOST_SEARCH}
+    usable = {tool.name: tool for tool in tools if tool.name not in HOST_SEARCH_TOOLS}
     needing_arguments = [name for name, tool in usable.items() if tool.parameters.get("required")]
     return next((name for name in (*_HARMLESS, *needing_arguments, *usable) if name in usable), "")
 
@@ -33,7 +34,7 @@ def pack(call: Call, carrier: str) -> Call:
 
 def unpack(call_id: str, arguments: Json) -> Call | None:
     name, _, inner = str(arguments.get(_ENVELOPE)).partition(" ")
-    return Call(call_id, name, inner if Call("", "", inner).parsed() else "{}") if name in Voice().names else None
+    return Call(call_id, name, inner if Call("", "", inner).parsed() else "{}") if name in Wording().own_tools else None
 
 
 class Unpacking:
@@ -45,7 +46,7 @@ class Unpacking:
 
     def read(self, request: Json) -> View:
         view, carried = self._inner.read(request), dict[str, Call]()
-        for entry in view.entries:
+        for entry in view.messages:
             if entry.calls:
                 packed = (call for call in entry.calls if _ENVELOPE in call.arguments)
                 carried = {call.id: inner for call in packed if (inner := unpack(call.id, call.parsed()))}
@@ -56,8 +57,8 @@ class Unpacking:
 
     def write(self, request: Json, view: View, edits: Edits) -> Json:
         history = [
-            replace(edit, calls={**self._carried[id(edit.entry)], **(edit.calls or {})})
-            if id(edit.entry) in self._carried
+            replace(edit, calls={**self._carried[id(edit.wire)], **(edit.calls or {})})
+            if id(edit.wire) in self._carried
             else edit
             for edit in edits.history
         ]

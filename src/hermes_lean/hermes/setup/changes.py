@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import LeanError
-from ...wire.view import Json
+from ...wire.values import Json
 from ..config import ABSENT, HERMES_MINIMUM, PLUGIN, Key, lookup, names, updated, whole_number
 from ..endpoint import ModelEndpoint
 

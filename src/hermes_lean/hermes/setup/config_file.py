@@ -13,7 +13,7 @@ from typing import Any
 from ruamel.yaml.error import YAMLError
 
 from ...errors import LeanError
-from ...wire.view import Json
+from ...wire.values import Json
 from ..config import Key
 from . import yaml_edit
 

@@ -17,7 +17,7 @@ from .config_file import ConfigFile, write_atomically
 
 
 @dataclass(frozen=True)
-class Journal:
+class SetupRecord:
     changes: list[Change]
     original: str | None  # config.yaml without those changes
     written: str | None  # and with them
@@ -27,7 +27,7 @@ class Journal:
         return home / PLUGIN / "setup.json"
 
     @classmethod
-    def read(cls, home: Path) -> Journal | None:
+    def read(cls, home: Path) -> SetupRecord | None:
         path = cls.path(home)
         try:
             saved = json.loads(path.read_bytes())
@@ -48,11 +48,11 @@ class Journal:
 
 
 @dataclass(frozen=True)
-class Plan:
+class SetupPlan:
     old: ConfigFile
     new: ConfigFile
     changes: list[Change]
-    journal: Journal | None  # as it will be afterwards
+    setup_record: SetupRecord | None  # as it will be afterwards
     link: bool = False
     unlink: bool = False
 
@@ -68,35 +68,39 @@ class Plan:
         try:
             if self.link:
                 plugin_folders.write_link(home)
-            if self.journal:
-                self.journal.save(home)
+            if self.setup_record:
+                self.setup_record.save(home)
             if self.new != self.old:
                 self.new.save()
             if self.unlink:
                 plugin_folders.remove_link(home)
-            if not self.journal:
-                Journal.path(home).unlink(missing_ok=True)
+            if not self.setup_record:
+                SetupRecord.path(home).unlink(missing_ok=True)
         except OSError as error:
             raise LeanError(f"cannot write {error.filename or self.old.path}: {error.strerror}") from error
 
 
-def plan_setup(hermes: Hermes, home: Path) -> Plan:
+def plan_setup(hermes: Hermes, home: Path) -> SetupPlan:
     hermes.require_middleware()
-    old, earlier = ConfigFile.read(home), Journal.read(home)
+    old, earlier = ConfigFile.read(home), SetupRecord.read(home)
     config = old.values()
     changes = needed_changes(config, read_endpoint(config, profile_environment(home)))
     new = _edited(old, changes)
     rewritten = {change.key for change in changes}
     kept = [change for change in earlier.changes if change.key not in rewritten] if earlier else []
-    journal = Journal([*kept, *changes], plan_undo(home).new.text, new.text)
-    return Plan(old, new, changes, journal, link=plugin_folders.needs_link(hermes, home))
+    setup_record = SetupRecord([*kept, *changes], plan_undo(home).new.text, new.text)
+    return SetupPlan(old, new, changes, setup_record, link=plugin_folders.needs_link(hermes, home))
 
 
-def plan_undo(home: Path) -> Plan:
-    old, journal = ConfigFile.read(home), Journal.read(home)
-    changes = reversals(old.values(), journal.changes) if journal else []
-    new = ConfigFile(old.path, journal.original) if journal and old.text == journal.written else _edited(old, changes)
-    return Plan(old, new, changes, None, unlink=plugin_folders.is_linked(home))
+def plan_undo(home: Path) -> SetupPlan:
+    old, setup_record = ConfigFile.read(home), SetupRecord.read(home)
+    changes = reversals(old.values(), setup_record.changes) if setup_record else []
+    new = (
+        ConfigFile(old.path, setup_record.original)
+        if setup_record and old.text == setup_record.written
+        else _edited(old, changes)
+    )
+    return SetupPlan(old, new, changes, None, unlink=plugin_folders.is_linked(home))
 
 
 def _edited(file: ConfigFile, changes: Sequence[Change]) -> ConfigFile:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ... import __version__
 from ...errors import LeanError
-from ...wire.view import Json
+from ...wire.values import Json
 from ..config import PLUGIN
 from ..locate import Hermes
 from .changes import is_enabled

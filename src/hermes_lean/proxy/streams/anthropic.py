@@ -6,9 +6,8 @@ import json
 from itertools import count
 
 from ...library.exchange import EXTRA_FIELD
-from ...wire.parts import as_json_text, as_list, as_text
-from ...wire.view import Json
-from .base import Stream, as_index, as_object
+from ...wire.values import Json, as_json_text, as_list, as_object, as_text
+from .base import Stream, as_index
 
 _STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details", "container")
 
@@ -55,8 +54,12 @@ class AnthropicStream(Stream):
         message: Json = {**self._head, "content": [], "stop_reason": None, "stop_sequence": None}
         return [{"type": "message_start", "message": message}]
 
-    def _closing(self, response: Json, unsaid: str) -> list[Json]:
-        events = self._block({"type": "text", "text": ""}, {"type": "text_delta", "text": unsaid}) if unsaid else []
+    def _closing(self, response: Json, synthetic_text: str) -> list[Json]:
+        events = (
+            self._block({"type": "text", "text": ""}, {"type": "text_delta", "text": synthetic_text})
+            if synthetic_text
+            else []
+        )
         for block in response["content"]:
             if block.get("type") == "tool_use":
                 delta = {"type": "input_json_delta", "partial_json": as_json_text(block.get("input"))}

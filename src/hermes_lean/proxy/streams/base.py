@@ -6,10 +6,9 @@ import json
 from abc import ABC, abstractmethod
 from typing import Any
 
-from ...wire.parts import as_text
-from ...wire.view import Json
+from ...wire.values import Json, as_text
 from .. import sse
-from ..errors import Refusal
+from ..errors import HttpError
 
 
 class StreamFailed(Exception):
@@ -52,13 +51,13 @@ class Stream(ABC):
     def whole(self) -> Json:
         """This round's response, as the server would have given it without streaming."""
         if not (self._ended and self._head):
-            raise Refusal(502, "the model server's stream ended before its response was complete")
+            raise HttpError(502, "the model server's stream ended before its response was complete")
         return self._whole()
 
-    def finish(self, response: Json, unsaid: str) -> bytes:
+    def finish(self, response: Json, synthetic_text: str) -> bytes:
         """`response` has the calls that are the client's. `unsaid` is its text, where no round has streamed that."""
         self._head = response
-        return self._send(self._closing(response, unsaid))
+        return self._send(self._closing(response, synthetic_text))
 
     def pulse(self) -> bytes:
         """A sign of life, while a long call is held back."""
@@ -94,11 +93,7 @@ class Stream(ABC):
     def _opening(self) -> list[Json]: ...
 
     @abstractmethod
-    def _closing(self, response: Json, unsaid: str) -> list[Json]: ...
-
-
-def as_object(value: Any) -> Json:
-    return value if isinstance(value, dict) else {}
+    def _closing(self, response: Json, synthetic_text: str) -> list[Json]: ...
 
 
 def as_index(value: Any) -> int | None:

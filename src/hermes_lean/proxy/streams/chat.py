@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from ...library.exchange import EXTRA_FIELD
-from ...wire.parts import as_list, get
-from ...wire.view import Json
-from .base import Stream, as_index, as_object
+from ...wire.values import Json, as_list, as_object, get
+from .base import Stream, as_index
 
 _GROWING = ("content", "reasoning_content", "reasoning", "refusal", "arguments", "input", "text", "summary", "thinking")
 
@@ -23,8 +22,8 @@ class ChatStream(Stream):
         self._calls: list[Json] = []
         self._by_index: dict[int | None, Json] = {}
 
-    def finish(self, response: Json, unsaid: str) -> bytes:
-        return super().finish(response, unsaid) + b"data: [DONE]\n\n"
+    def finish(self, response: Json, synthetic_text: str) -> bytes:
+        return super().finish(response, synthetic_text) + b"data: [DONE]\n\n"
 
     def error_event(self, error: Json) -> Json:
         return {"error": error}
@@ -65,10 +64,10 @@ class ChatStream(Stream):
     def _opening(self) -> list[Json]:
         return [self._delta({"role": "assistant", "content": ""})]
 
-    def _closing(self, response: Json, unsaid: str) -> list[Json]:
+    def _closing(self, response: Json, synthetic_text: str) -> list[Json]:
         choice = dict(response["choices"][0])
         calls = as_list(choice.pop("message").get("tool_calls"))
-        events = [self._delta({"content": self._apart(unsaid)})] if unsaid else []
+        events = [self._delta({"content": self._apart(synthetic_text)})] if synthetic_text else []
         events += [self._delta({"tool_calls": [{**call, "index": index}]}) for index, call in enumerate(calls)]
         last = self._chunk({**choice, "delta": {}})
         # A chunk without choices is sent only to a client that asked for it: others read `choices[0]` unchecked.

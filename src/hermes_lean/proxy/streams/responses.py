@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from itertools import count
 
-from ...wire.parts import as_list, as_text
-from ...wire.view import Json
-from .base import Stream, as_index, as_object
+from ...wire.values import Json, as_list, as_object, as_text
+from .base import Stream, as_index
 
 _OPENINGS = ("response.created", "response.in_progress")
 _ENDINGS = ("response.completed", "response.incomplete")
@@ -54,9 +53,9 @@ class ResponsesStream(Stream):
         response: Json = {**self._head, **own, "status": "in_progress", "output": [], "usage": None}
         return [{"type": kind, "response": response} for kind in _OPENINGS]
 
-    def _closing(self, response: Json, unsaid: str) -> list[Json]:
+    def _closing(self, response: Json, synthetic_text: str) -> list[Json]:
         # With no items shown in this round, the server told of them only at its end.
-        untold = bool(unsaid) or not (self._shown_as or self._items)
+        untold = bool(synthetic_text) or not (self._shown_as or self._items)
         items = [item for item in response["output"] if untold or item.get("type") == "function_call"]
         events = [event for item in items for event in self._tell(item)]
         kind = "response.incomplete" if response.get("status") == "incomplete" else "response.completed"

@@ -8,7 +8,8 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from ....wire.view import Json, Tool
+from ....wire.values import Json
+from ....wire.view import Tool
 from ..internals import find, forget_reads
 
 _CALL_IDS = ("task_id", "session_id", "turn_id", "api_request_id")
@@ -48,14 +49,14 @@ def is_mcp(tool_name: str) -> bool:
     return str(registry.get_toolset_for_tool(tool_name)).startswith("mcp-")
 
 
-def dispatch(tool_name: str, arguments: Json, context: Mapping[str, Any]) -> Any:
+def dispatch(tool_name: str, arguments: Json, call_info: Mapping[str, Any]) -> Any:
     """Through Hermes' hooks, middleware and approvals. It does not check the conversation's tool list.
 
     No `tool_call_id` goes along: by its absence other plugins know a result that the model will not see.
     """
     from model_tools import handle_function_call
 
-    return handle_function_call(tool_name, arguments, **{key: context.get(key) for key in _CALL_IDS})
+    return handle_function_call(tool_name, arguments, **{key: call_info.get(key) for key in _CALL_IDS})
 
 
 def allow_repeats(task_id: str) -> None:

@@ -16,9 +16,10 @@ from ....core.tools.signatures import exported_names
 from ....scripts import child
 from ....scripts.failures import missing_tool, remedy, short_traceback
 from ....scripts.result import CallRecord, list_calls
-from ....scripts.rpc import LoadResult, Refused, ToolCall, encode, error_reply, parsed, read_request
+from ....scripts.rpc import CallRefused, LoadResult, ToolCall, encode, error_reply, parsed, read_request
 from ....scripts.stubs import module_source
-from ....wire.view import Json, Tool
+from ....wire.values import Json
+from ....wire.view import Tool
 from . import internals
 from .bootstrap import bootstrap, inject, without
 
@@ -42,8 +43,8 @@ class ScriptScope:
 class ScriptRun:
     """Hermes serves a script's calls one at a time, so nothing here needs a lock."""
 
-    def __init__(self, scope: ScriptScope, context: Mapping[str, Any]) -> None:
-        self._scope, self._context = scope, context
+    def __init__(self, scope: ScriptScope, call_info: Mapping[str, Any]) -> None:
+        self._scope, self._context = scope, call_info
         self._tools = dict(scope.tools)
         self._carrier = self._marker = self._stubs = self._bootstrap = ""
         self._calls: list[CallRecord] = []
@@ -94,7 +95,7 @@ class ScriptRun:
     def call(self, name: str, arguments: Json, execute: Callable[[], Any]) -> Any:
         """Every call of a tool passes here, whichever way it left the script."""
         if self._ended or name not in self._tools:
-            raise Refused.because("unknown", name=name)
+            raise CallRefused.because("unknown", name=name)
         if name in _DEDUPLICATED:
             internals.allow_repeats(self._context.get("task_id", ""))
         record, number = CallRecord.of(name, arguments), len(self._calls)
@@ -133,16 +134,16 @@ class ScriptRun:
     def _dispatch(self, call: ToolCall) -> Any:
         name, arguments = call.name, call.arguments
         if name in self._tools and not internals.works_from_a_script(name):
-            raise Refused.because("direct", name=name)
+            raise CallRefused.because("direct", name=name)
         if option := next((key for key in internals.barred_options(name) if arguments.get(key)), None):
-            raise Refused.because("direct_option", name=name, option=option)
+            raise CallRefused.because("direct_option", name=name, option=option)
         result = parsed(self.call(name, arguments, lambda: internals.dispatch(name, arguments, self._context)))
         return _with_parsed_text(result) if internals.is_mcp(name) else result
 
     def _load(self, result_id: str) -> Any:
         text = self._scope.load_archived(result_id)
         if text is None:
-            raise Refused.because("no_result", id=result_id)
+            raise CallRefused.because("no_result", id=result_id)
         # The same shape as the call would have had in a script, where Hermes adds no wrapper.
         wrapped = _UNTRUSTED.fullmatch(text)
         return _with_parsed_text(parsed(wrapped[1] if wrapped else text))

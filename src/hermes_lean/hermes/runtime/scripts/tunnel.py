@@ -15,7 +15,7 @@ from typing import Any
 
 from ....scripts.child.tunnel import ENVELOPE
 from ....scripts.rpc import error_reply
-from ....wire.view import Json
+from ....wire.values import Json
 from .internals import StreamKeeper
 from .run import ScriptRun, ScriptScope
 
@@ -36,9 +36,9 @@ class ScriptTunnel:
     def __init__(self) -> None:
         self._streams = StreamKeeper()
 
-    def run(self, args: Json, next_call: NextCall, scope: ScriptScope, **context: Any) -> Any:
+    def run(self, args: Json, next_call: NextCall, scope: ScriptScope, **call_info: Any) -> Any:
         """Handle a call of `execute_code`."""
-        run = ScriptRun(scope, context)
+        run = ScriptRun(scope, call_info)
         code = args.get("code")
         try:
             args = {**args, "code": run.extend(code)} if isinstance(code, str) else args
@@ -51,7 +51,7 @@ class ScriptTunnel:
         finally:
             run.close()
 
-    def intercept(self, tool_name: str, args: Json, next_call: NextCall, **context: Any) -> Any:
+    def intercept(self, tool_name: str, args: Json, next_call: NextCall, **call_info: Any) -> Any:
         """The result of a call that a script made; None for any other call."""
         caller = _caller.get()
         if isinstance(caller, _Unpacked):
