@@ -1,19 +1,48 @@
-"""The decisions of one conversation. They are stored, so that a later request can replay them exactly."""
+"""What has been decided about one conversation, and every way in which that changes.
+
+Theory of operation
+-------------------
+
+A server caches the start of a request (its *prefix*), so each request should extend the one before. We therefore
+decide a thing once, store the decision, and replay it in every later request, also after a restart. Decisions about
+one message are in its `StoredMessage`; all others are in `State`. A request is a pure function of the host's request
+and those two, which `planning/draft.py` computes.
+
+Anyone may read a field of `State`, and only its methods assign one. They come in five groups:
+
+1. *Work that is due.* A command or an event cannot rebuild a request on the spot, since it has none. It leaves a note
+   (`rebuild_tools`, `compact_soon`), and the next request does the work and clears it (`tools_rebuilt`, `set_carry`).
+2. *The prefix.* Whatever changes text that was already sent calls `break_prefix` with its cause. The next
+   `record_request` reports that cause and clears it. A prefix that moved without one was moved by the host.
+3. *Tools.* Between two rebuilds the list only grows (`offer`), and the bridge only adds schemas (`describe`).
+4. *The server's count.* `reported` is the server's count of the last request. It holds only while the next request
+   extends that one, so whatever removes text calls `forget_server_count`, and sizes are estimated until the next
+   `take_server_count`.
+5. *The user's wishes:* `switch`, `pin`, `unpin`.
+
+Field names and the values of the enums are the stored format. A field gets another name only through `_STORED_NAMES`.
+"""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ..wire.view import Role, WireMessage
 from .tokens import MEDIA_TOKENS, MESSAGE_TOKENS, estimate_cached
 
-_COMPACTIONS_KEPT = 20
+_MAX_COMPACTIONS_KEPT = 20  # status shows the last few
+_MAX_NOTICES_KEPT = 5  # likewise
+
+# A field's name in the code, and the name that it is stored under.
+_STORED_NAMES = {"non_latin_scale": "script_scale", "sent_non_latin": "sent_other_script"}
 
 
 class Fact(NamedTuple):
-    """One line of the ledger. A later fact with the same kind and subject replaces it; an empty text removes it."""
+    """One line of the work log. A later fact with the same kind and subject replaces it; an empty text removes it."""
 
     kind: str
     subject: str
@@ -32,8 +61,8 @@ class StoredMessage:
     checksum: int = 0  # of that text, for a result: its key is only its call id
     tokens: int = 0  # as the host sends it
     position: int | None = None  # in the host's history; None once the host no longer holds it
-    withdrawn: bool = False
-    compacted: bool = False
+    withdrawn: bool = False  # the user undid it
+    compacted: bool = False  # it has left the request
     opens_turn: bool = False
     words: str = ""  # what the user really said in it
     facts: list[Fact] = field(default_factory=list)
@@ -44,32 +73,98 @@ class StoredMessage:
 
     @property
     def id(self) -> str:
+        """The name by which the model asks `recall` for it."""
         return f"m{self.number}"
 
 
 @dataclass(slots=True)
 class Message:
-    """An entry of the current request, with its item."""
+    """A message of the current request: as the host sent it, and what we have stored about it."""
 
     wire: WireMessage
     stored: StoredMessage
 
     @property
     def tokens(self) -> int:
+        """Its size as it goes out."""
         stored = self.stored
+        if stored.short is None and not stored.note:
+            return stored.tokens
         if stored.short is None:
-            return stored.tokens + estimate_cached(stored.note) if stored.note else stored.tokens
+            return stored.tokens + estimate_cached(stored.note)
+        texts = sum(map(estimate_cached, (stored.short, stored.steer, stored.note)))
         media = self.wire.media * MEDIA_TOKENS if stored.role is Role.USER else 0
-        return MESSAGE_TOKENS + media + sum(map(estimate_cached, (stored.short, stored.steer, stored.note)))
+        return MESSAGE_TOKENS + texts + media
+
+
+class Cause(StrEnum):
+    """Why the prefix moves, or why the tool list is built anew."""
+
+    FIRST_REQUEST = "first request"
+    RESET = "reset"
+    SWITCHED_ON = "lean is on"
+    SWITCHED_OFF = "lean is off"
+    MODEL_CHANGED = "model changed to"
+    SETTINGS_CHANGED = "settings changed"
+    PROMPT_TOO_LARGE = "the full prompt is too large for the window"
+    PINS_CHANGED = "pins changed"
+    COMPACTION = "compaction"
+    TOOL_LOADED = "loaded"
+    SCHEMA_COMPLETED = "full schema of"
+
+    @property
+    def starts_afresh(self) -> bool:
+        """Whether the tools are routed as for a first message, keeping none of those loaded so far."""
+        return self in (Cause.FIRST_REQUEST, Cause.RESET, Cause.SWITCHED_ON)
+
+
+class Reason(NamedTuple):
+    """A cause with its subject, such as the tool that was loaded. It is shown and stored as one phrase."""
+
+    cause: Cause
+    subject: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.cause} {self.subject}".strip()
+
+    @classmethod
+    def parse(cls, phrase: str) -> Reason | None:
+        for cause in Cause:
+            if phrase.startswith(cause):
+                return cls(cause, phrase.removeprefix(cause).strip())
+        return None
+
+
+class Why(StrEnum):
+    """Why a tool is offered. Routing gives the words that matched instead, which are only ever shown."""
+
+    FLOOR = "floor"
+    ROUTED = "routed"
+    UNCLEAR = "first message was unclear"
+    CALLED = "called"
+    ASKED_FOR = "asked for"
+    FORCED = "forced by the host"
+    SWITCHED_OFF = "lean is off"
+
+
+class Part(StrEnum):
+    """The parts that a request's size is made of."""
+
+    SYSTEM = "system prompt"
+    TOOLS = "tools"
+    CARRIED = "carried over"
+    MESSAGES = "messages"
 
 
 class Offer(NamedTuple):
+    """In which form of its schema a tool is offered, and why."""
+
     detail: str
     why: str
 
 
 class CompactedText(NamedTuple):
-    """What stands in for the compacted messages, around the user message numbered `anchor`."""
+    """What stands in for the compacted messages. It goes around the user message numbered `turn_start`."""
 
     turn_start: int
     before: str
@@ -77,6 +172,8 @@ class CompactedText(NamedTuple):
 
 
 class Compaction(NamedTuple):
+    """The record of one compaction, for status."""
+
     at: float
     messages: int
     tokens_before: int
@@ -84,6 +181,8 @@ class Compaction(NamedTuple):
 
 
 class Summary(NamedTuple):
+    """A helper model's summary of the messages numbered `first` to `last`."""
+
     first: int
     last: int
     text: str
@@ -107,74 +206,282 @@ class RequestStats:
 
 @dataclass
 class State:
+    """The decisions that hold for a whole conversation. See the top of this file."""
+
+    # Modes, chosen for a model.
     model: str = ""
-    loading: str = ""  # empty until the first request
-    detail: str = ""
+    loading: str = ""  # "native" or "bridge"; empty until the first request
+    detail: str = ""  # "compact" or "full"
+    short_prompt: bool = False
+
+    # Tools.
     offered: dict[str, Offer] = field(default_factory=dict)  # in `tools`, in this order
     described: dict[str, Offer] = field(default_factory=dict)  # schemas shown in the history, for the bridge
     fresh_tools: list[str] = field(default_factory=list)  # loaded for the current turn, so kept at a compaction
-    listing: str = ""
-    short_prompt: bool = False
+    listing: str = ""  # of the hidden tools, in the description of `request_toolset`
+
+    # History.
     carry: CompactedText | None = None
     compactions: list[Compaction] = field(default_factory=list)
     summaries: list[Summary] = field(default_factory=list)
-    stale_through: int = 0  # signed reasoning up to this item was made under another prefix
+    stale_through: int = 0  # signed reasoning up to this message was made under another prefix
 
+    # The user's wishes.
     off: bool = False
     pins: list[str] = field(default_factory=list)
-    layout_due: str = ""  # why the tools are to be laid out afresh
-    compaction_due: bool = False
-    break_due: str = ""
 
-    # What the server taught us; `limits_basis` is the model and stated window that it was learned under.
-    limits_basis: str = ""
+    # Work that is due at the next request.
+    layout_due: Reason | None = None  # why the tool list is to be built anew
+    compaction_due: bool = False
+    break_due: Reason | None = None  # why that request will not extend the last
+
+    # What the server taught us.
+    limits_basis: str = ""  # the model and stated window that the next two were learned under
     learned_window: int = 0
     learned_cap: int = 0
     scale: float = 1.0  # reported tokens for each estimated one
     fixed_scale: float = 0.0  # the same for prompt and tools alone; 0 until a request has shown it
-    script_scale: float = 0.0  # and for results in a script other than Latin; 0 until one has been counted
+    non_latin_scale: float = 0.0  # and for results in a non-Latin script; 0 until one has been counted
     reported: int = 0  # the last request's prompt tokens; 0 where they say nothing about the next
 
     # The last request.
-    sent_through: int = 0
-    sent_other_script: bool = False  # whether its new part was mostly in such a script
+    sent_through: int = 0  # the number of the newest message then
+    sent_non_latin: bool = False  # whether its new part was mostly in a non-Latin script
     sent_system: str = ""
     sent_tools: list[str] = field(default_factory=list)  # name and digest
-    sent_parts: dict[str, int] = field(default_factory=dict)
-    stock: int = 0
+    sent_parts: dict[Part, int] = field(default_factory=dict)
+    stock: int = 0  # what the host alone would have sent
     window: int = 0
     window_source: str = ""
     notices: list[str] = field(default_factory=list)
 
     @property
     def sent(self) -> int:
+        """The estimated size of the last request."""
         return sum(self.sent_parts.values())
 
     @property
     def sent_fixed(self) -> int:
-        return self.sent_parts.get("system prompt", 0) + self.sent_parts.get("tools", 0)
+        """The part of it that no compaction of the history can shrink."""
+        return self.sent_parts.get(Part.SYSTEM, 0) + self.sent_parts.get(Part.TOOLS, 0)
 
-    def note_compaction(self, compaction: Compaction) -> None:
-        self.compactions = [*self.compactions[1 - _COMPACTIONS_KEPT :], compaction]
+    # Modes
+
+    def choose_modes(self, model: str, loading: str, detail: str) -> None:
+        self.model = model
+        self.loading = loading
+        self.detail = detail
+        self.short_prompt = detail == "compact" and not self.off
+
+    def shorten_prompt(self) -> None:
+        """Use the short system prompt whatever the mode, since the full one leaves no room."""
+        self.short_prompt = True
+        self.break_prefix(Cause.PROMPT_TOO_LARGE)
+
+    # Work that is due
+
+    def rebuild_tools(self, cause: Cause, subject: str = "") -> None:
+        """Have the tool list built anew. A rebuild that is due already keeps its cause, unless this one asks more."""
+        if not self.layout_due or cause.starts_afresh or cause is Cause.SWITCHED_OFF:
+            self.layout_due = Reason(cause, subject)
+
+    def tools_rebuilt(self) -> None:
+        """The rebuild that was due is done, and its cause is why the prefix moves."""
+        self.break_due = self.layout_due
+        self.layout_due = None
+        self.forget_server_count()
+
+    def compact_soon(self) -> None:
+        """Drop the compacted text, which no longer matches the history, and have the next request make it anew."""
+        self.carry = None
+        self.compaction_due = True
+
+    # The prefix
+
+    def break_prefix(self, cause: Cause, subject: str = "") -> None:
+        """Note why the next request will not extend the last. A change to one tool never hides an earlier cause."""
+        if self.break_due and cause in (Cause.TOOL_LOADED, Cause.SCHEMA_COMPLETED):
+            return
+        self.break_due = Reason(cause, subject)
+        if cause is Cause.COMPACTION:
+            self.forget_server_count()
+
+    def record_request(
+        self, system: str, tools: list[str], parts: dict[Part, int], stock: int, newest_message: int
+    ) -> None:
+        """Note the request that is going out, as the one to compare the next with."""
+        self.sent_system = system
+        self.sent_tools = tools
+        self.sent_parts = parts
+        self.sent_through = newest_message
+        self.stock = stock
+        self.break_due = None
+        self.forget_server_count()
+
+    def mark_reasoning_stale(self, through: int) -> None:
+        self.stale_through = through
+
+    # Tools
+
+    def offer(self, offers: Mapping[str, Offer]) -> None:
+        """Append tools to the list. One that is there already keeps its place."""
+        self.offered.update(offers)
+
+    def describe(self, offers: Mapping[str, Offer]) -> None:
+        """Note schemas that the history shows."""
+        self.described.update(offers)
+
+    def replace_tools(self, offered: Mapping[str, Offer]) -> None:
+        """Start a new tool list. The schemas in the history count as gone."""
+        self.offered = dict(offered)
+        self.described = {}
+
+    def keep_only_tools(self, names: Collection[str]) -> None:
+        self.offered = {name: offer for name, offer in self.offered.items() if name in names}
+        self.described = {name: offer for name, offer in self.described.items() if name in names}
+
+    def withdraw_tools(self, names: Collection[str]) -> None:
+        """Take tools that the host no longer has off the list."""
+        self.offered = {name: offer for name, offer in self.offered.items() if name not in names}
+
+    def offer_no_tools(self) -> None:
+        """The host's request has none, so there is no list to build."""
+        self.offered = {}
+        self.layout_due = None
+
+    def set_listing(self, listing: str) -> None:
+        self.listing = listing
+
+    def start_turn(self) -> None:
+        """The tools of the last turn may now leave at a compaction."""
+        self.fresh_tools = []
+
+    def keep_for_turn(self, names: Iterable[str]) -> None:
+        self.fresh_tools = list(dict.fromkeys([*self.fresh_tools, *names]))
+
+    # History
+
+    def set_carry(self, carry: CompactedText | None) -> None:
+        self.carry = carry
+        self.compaction_due = False
+
+    def record_compaction(self, compaction: Compaction) -> None:
+        self.compactions = [*self.compactions, compaction][-_MAX_COMPACTIONS_KEPT:]
+
+    def add_summary(self, summary: Summary) -> None:
+        self.summaries.append(summary)
+
+    def undo_from(self, number: int) -> None:
+        """Forget what rests on this message or a later one, since the host took them back."""
+        self.summaries = [summary for summary in self.summaries if summary.last < number]
+        self.described = {}
+        self.forget_server_count()
+
+    # The window and the server's count
+
+    def use_stated_window(self, model: str, window: int, source: str) -> None:
+        """Take the window that the host states, unless a smaller one was learned under the same statement."""
+        basis = f"{model} {window}"
+        if self.limits_basis != basis:
+            self.limits_basis = basis
+            self.learned_window = 0
+            self.learned_cap = 0
+        if not self.learned_window:
+            self.window = window
+            self.window_source = source
+
+    def learn_window(self, window: int, source: str) -> None:
+        self.learned_window = window
+        self.window = window
+        self.window_source = source
+
+    def learn_cap(self, tokens: int) -> None:
+        self.learned_cap = tokens
+
+    def take_server_count(self, prompt_tokens: int) -> None:
+        """The server counted the last request, which also shows how its tokenizer compares with our estimate."""
+        self.reported = prompt_tokens
+        self.scale = prompt_tokens / max(self.sent, 1)
+
+    def forget_server_count(self) -> None:
+        self.reported = 0
+
+    def rescale(
+        self, *, scale: float | None = None, fixed: float | None = None, non_latin: float | None = None
+    ) -> None:
+        """Correct those of the three scales that are given."""
+        if scale is not None:
+            self.scale = scale
+        if fixed is not None:
+            self.fixed_scale = fixed
+        if non_latin is not None:
+            self.non_latin_scale = non_latin
+
+    def forget_tokenizer(self) -> None:
+        """Another model counts differently."""
+        self.rescale(scale=1.0, fixed=0.0, non_latin=0.0)
+        self.forget_server_count()
+
+    def mark_non_latin(self, mostly_non_latin: bool) -> None:
+        self.sent_non_latin = mostly_non_latin
+
+    def shrink_sent_tools(self, tokens: int, fixed_scale: float) -> None:
+        """Restate the last request as if it had had the smaller tool list, so that its scale fits the next."""
+        self.sent_parts[Part.TOOLS] = tokens
+        self.fixed_scale = fixed_scale
+        self.forget_server_count()
+
+    # The user's wishes
+
+    def switch(self, *, off: bool) -> None:
+        self.off = off
+        self.rebuild_tools(Cause.SWITCHED_OFF if off else Cause.SWITCHED_ON)
+
+    def pin(self, text: str) -> None:
+        self.pins.append(text)
+        self.break_prefix(Cause.PINS_CHANGED)
+
+    def unpin(self, texts: Collection[str]) -> None:
+        self.pins = [pin for pin in self.pins if pin not in texts]
+        self.break_prefix(Cause.PINS_CHANGED)
+
+    def add_notice(self, text: str) -> None:
+        self.notices = [*self.notices, text][-_MAX_NOTICES_KEPT:]
+
+    # The stored form
 
     def dump(self) -> str:
-        return json.dumps(vars(self))
+        values = {_STORED_NAMES.get(name, name): value for name, value in vars(self).items()}
+        values["layout_due"] = str(self.layout_due or "")
+        values["break_due"] = str(self.break_due or "")
+        return json.dumps(values)
 
     @classmethod
     def parse(cls, text: str) -> State:
-        state = cls(**_known(cls, json.loads(text)))
+        values = json.loads(text)
+        for name, stored_name in _STORED_NAMES.items():
+            if stored_name in values:
+                values[name] = values[stored_name]
+        values["layout_due"] = Reason.parse(values.get("layout_due", ""))
+        values["break_due"] = Reason.parse(values.get("break_due", ""))
+        state = cls(**_known(cls, values))
         state.offered = {name: Offer(*offer) for name, offer in state.offered.items()}
         state.described = {name: Offer(*offer) for name, offer in state.described.items()}
         state.carry = CompactedText(*state.carry) if state.carry else None
         state.compactions = [Compaction(*row) for row in state.compactions]
         state.summaries = [Summary(*row) for row in state.summaries]
+        state.sent_parts = {Part(part): tokens for part, tokens in state.sent_parts.items()}
         return state
 
 
 def dump_message(stored: StoredMessage) -> str:
-    return json.dumps(
-        {spec.name: value for spec in fields(StoredMessage) if (value := getattr(stored, spec.name)) != spec.default}
-    )
+    """The stored form of a message's decisions. Fields with their default are left out."""
+    values = {}
+    for spec in fields(StoredMessage):
+        value = getattr(stored, spec.name)
+        if value != spec.default:
+            values[spec.name] = value
+    return json.dumps(values)
 
 
 def parse_message(text: str) -> StoredMessage:

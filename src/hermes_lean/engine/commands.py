@@ -1,55 +1,65 @@
-"""What the user can see and change of one conversation."""
+"""The `/lean` commands: what the user can see and change of one conversation."""
 
 from __future__ import annotations
 
 import time
 from collections import defaultdict
 
-from ..core.state import State
+from ..core.state import Cause, State
 from ..core.tokens import estimate
 
-_PINS_SHARE = 1 / 8
-_NAMES_SHOWN = 12
+CHANGES = ("on", "off", "reset", "pin", "unpin")
+
+_MAX_PINS_SHARE = 1 / 8  # of the window; pins never leave, so they must not crowd out the work
+_MAX_NAMES_SHOWN = 12  # tools in one line of status
+_MAX_COMPACTIONS_SHOWN = 5
 
 
-def control(state: State, word: str, text: str) -> str:
+def change(state: State, word: str, text: str) -> str:
+    """Carry out one of `CHANGES`, and give the answer for the user."""
     if word == "pin":
-        return _pin(state, text) if text else _pins(state) or "Nothing is pinned. Usage: /lean pin TEXT"
+        return _pin(state, text)
     if word == "unpin":
         return _unpin(state, text)
     if word == "reset":
-        state.layout_due = "reset"
+        state.rebuild_tools(Cause.RESET)
         return "Tools will be routed afresh at your next message."
-    if word in ("on", "off"):
-        if state.off == (word == "off"):
-            return f"hermes-lean is already {word} in this conversation."
-        state.off, state.layout_due = word == "off", f"lean is {word}"
-        if state.off:
-            return "Off in this conversation: every tool is offered in full, as far as the window allows."
-        return "On in this conversation."
-    return status(state)
+    off = word == "off"
+    if state.off == off:
+        return f"hermes-lean is already {word} in this conversation."
+    state.switch(off=off)
+    if off:
+        return "Off in this conversation: every tool is offered in full, as far as the window allows."
+    return "On in this conversation."
 
 
 def status(state: State) -> str:
+    """What fills the window, what is loaded and why, and what has happened lately."""
     lines = [f"hermes-lean is {'off' if state.off else 'on'} in this conversation."]
     if state.sent_parts:
-        now, scale = state.reported or int(state.sent * state.scale), state.scale
-        stock = int(state.stock * scale)
-        change = f"{1 - now / stock:.0%} less" if now <= stock else f"{now / stock - 1:.0%} MORE"
-        parts = ", ".join(f"{part} {int(size * scale):,}" for part, size in state.sent_parts.items() if size)
-        lines += [
-            f"Last request: {now:,} tokens ({'reported' if state.reported else 'estimated'}); "
-            f"stock would send about {stock:,} ({change}).",
-            f"Window: {now / state.window:.0%} of {state.window:,} (from {state.window_source}): {parts}.",
-            f"Loading: {state.loading}. Detail: {state.detail}.",
-            *_tool_lines(state),
-        ]
+        lines += _size_lines(state)
+        lines.append(f"Loading: {state.loading}. Detail: {state.detail}.")
+        lines += _tool_lines(state)
     else:
         lines.append("No request has been trimmed yet.")
-    for at, messages, before, after in state.compactions[-5:]:
+    for at, messages, before, after in state.compactions[-_MAX_COMPACTIONS_SHOWN:]:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
         lines.append(f"Compacted {when}: {messages} messages archived, about {before:,} -> {after:,} tokens.")
-    return "\n".join(filter(None, [*lines, _pins(state), *(f"Note: {notice}" for notice in state.notices)]))
+    lines += _pin_lines(state)
+    lines += [f"Note: {notice}" for notice in state.notices]
+    return "\n".join(lines)
+
+
+def _size_lines(state: State) -> list[str]:
+    now = state.reported or int(state.sent * state.scale)
+    stock = int(state.stock * state.scale)
+    how_known = "reported" if state.reported else "estimated"
+    saving = f"{1 - now / stock:.0%} less" if now <= stock else f"{now / stock - 1:.0%} MORE"
+    parts = ", ".join(f"{part} {int(size * state.scale):,}" for part, size in state.sent_parts.items() if size)
+    return [
+        f"Last request: {now:,} tokens ({how_known}); stock would send about {stock:,} ({saving}).",
+        f"Window: {now / state.window:.0%} of {state.window:,} (from {state.window_source}): {parts}.",
+    ]
 
 
 def _tool_lines(state: State) -> list[str]:
@@ -61,32 +71,38 @@ def _tool_lines(state: State) -> list[str]:
             by_reason[f"{offer.why}, through the bridge"].append(name)
     lines = ["Loaded:"] if by_reason else []
     for why, names in by_reason.items():
-        more = f" and {len(names) - _NAMES_SHOWN} more" if len(names) > _NAMES_SHOWN else ""
-        lines.append(f"  {', '.join(names[:_NAMES_SHOWN])}{more} ({why})")
+        more = f" and {len(names) - _MAX_NAMES_SHOWN} more" if len(names) > _MAX_NAMES_SHOWN else ""
+        lines.append(f"  {', '.join(names[:_MAX_NAMES_SHOWN])}{more} ({why})")
     return lines
 
 
-def _pins(state: State) -> str:
-    return "\n".join(f"Pin {number}: {pin}" for number, pin in enumerate(state.pins, 1))
+def _pin_lines(state: State) -> list[str]:
+    return [f"Pin {number}: {pin}" for number, pin in enumerate(state.pins, 1)]
 
 
 def _pin(state: State, text: str) -> str:
+    if not text:
+        return "\n".join(_pin_lines(state)) or "Nothing is pinned. Usage: /lean pin TEXT"
     if text in state.pins:
         return "That is already pinned."
     size = estimate("\n".join([*state.pins, text]))
-    if state.window and size > state.window * _PINS_SHARE:
+    if state.window and size > state.window * _MAX_PINS_SHARE:
         return f"Not pinned: pins would take {size:,} tokens, over an eighth of the window. Shorten or unpin one."
-    state.pins.append(text)
-    state.break_due = "pins changed"
+    state.pin(text)
     return f"Pinned as {len(state.pins)}; it stays in every request of this conversation."
 
 
 def _unpin(state: State, which: str) -> str:
-    """By number, by a part of its text, or all of them."""
-    chosen = [pin for number, pin in enumerate(state.pins, 1) if which in ("", "all", str(number))]
-    chosen = chosen or [pin for pin in state.pins if which.lower() in pin.lower()]
+    """Remove all pins, the one with this number, or those that contain this text. A number is never a text."""
+    if not state.pins:
+        return "Nothing is pinned."
+    if which in ("", "all"):
+        chosen = state.pins
+    elif which.isdecimal():
+        chosen = [pin for number, pin in enumerate(state.pins, 1) if str(number) == which.lstrip("0")]
+    else:
+        chosen = [pin for pin in state.pins if which.lower() in pin.lower()]
     if not chosen:
-        return f"No pin matches.\n{_pins(state)}" if state.pins else "Nothing is pinned."
-    state.pins = [pin for pin in state.pins if pin not in chosen]
-    state.break_due = "pins changed"
+        return "\n".join(["No pin matches.", *_pin_lines(state)])
+    state.unpin(chosen)
     return "\n".join(f"Unpinned: {pin}" for pin in chosen)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import logging
 import os
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from ..archive.conversation_store import ConversationStore
 from ..backends.classifier import classify
@@ -14,61 +15,94 @@ from ..core.history import matching
 from ..core.history.passages import message_number
 from ..core.loading import bridge, request_toolset
 from ..core.loading.loader import Loader
-from ..core.planning import accounting, host_history, planner, tool_choice
+from ..core.planning import host_history, planner
 from ..core.planning.draft import Draft
-from ..core.planning.fitting import Fitter
-from ..core.prompt.skills import SkillIndex
 from ..core.request_context import RequestContext
-from ..core.state import Message, RequestStats, State, Summary
+from ..core.state import Message, RequestStats, State, StoredMessage, Summary
 from ..core.tools.routing import Route, route
-from ..core.window import budget, calibration
+from ..core.window import calibration
+from ..core.window.budget import Budget
 from ..core.window.overflow import read_overflow
 from ..core.wording import paragraphs
-from ..errors import ArchiveError
+from ..errors import ArchiveError, WindowTooSmall
 from ..wire import Format
 from ..wire.values import Json
 from ..wire.view import Call, Reply, Tool, View
 from . import commands
 from .host import Host
 from .recall import Recall
-from .shared_cache import index_request
+from .shared_cache import RequestIndex, index_request
 from .summaries import Summaries
 
 log = logging.getLogger("hermes_lean")
+Outcome = TypeVar("Outcome")
 
-_NOTICES_KEPT = 5
-_MOST_REFITS = 2  # in a row; hosts give a request about three tries
+_MAX_REFITS = 2  # in a row; hosts give a request about three tries
+_MAX_WRITE_TRIES = 3  # a conflict needs a second process on the same conversation, so a repeated one is rare
 
 
 @dataclass(frozen=True)
 class Prepared:
+    """The request to send, and what the host has to know about it."""
+
     request: Json
     hid_text: bool = False  # text left the model's view, so a host must not answer a repeated read with "unchanged"
     hidden_messages: int = 0  # of those that the host sent
+    fault: Exception | None = None  # the internal error for which `request` is the host's own, unchanged
 
 
 @dataclass
 class _InFlight:
     """What the response and our own tools need to know of the latest request."""
 
-    loader: Loader
-    skills: SkillIndex
+    index: RequestIndex
+    context: RequestContext
     wire_format: Format
     host: Host
+    history_on_server: bool
     output_cap: int | None
-    record: RequestStats | None = None
-    counted: bool = True
-    last_prompt_tokens: int = 0
+    stats: RequestStats | None = None  # None for a replayed request, and once the response is in
+    last_prompt_tokens: int = 0  # the server's count of the request before
+
+
+@dataclass(frozen=True)
+class _Effects:
+    """The planner's way to the archive and the helper models."""
+
+    store: ConversationStore
+    recall: Recall
+    host: Host
+
+    def route(self, message: Message, draft: Draft) -> Route:
+        settings = draft.context.settings
+        catalog = draft.loader.tool_forms.catalog
+        found = route(message.stored.words, catalog, settings.confidence_threshold, media=message.wire.media)
+        if found.sure or not settings.classifier.enabled:
+            return found
+        key = self.host.secret(settings.classifier.api_key_env)
+        return classify(message.stored.words, catalog, settings.classifier, key) or found
+
+    def read_original(self, stored: StoredMessage) -> str:
+        return self.store.read(stored).text
+
+    def recall_unasked(self, draft: Draft) -> None:
+        self.recall.offer_unasked(draft)
 
 
 class Conversation:
+    """A host calls `prepare` for each request, then `receive` with the response or `learn_from_error` with the error.
+
+    It passes calls of our own tools to `answer`, and the user's commands to `control`. Threads may share it.
+    """
+
     def __init__(self, store: ConversationStore) -> None:
         self.store = store
         self._lock = threading.RLock()
         self._flight: _InFlight | None = None
         self._untold: list[str] = []
+        self._changed: list[StoredMessage] = []  # by the change that `_update` is making
         self._refits = 0
-        self._memory = Recall(store)
+        self._recall = Recall(store)
         self._summaries = Summaries(self._keep_summary, self.log_status)
 
     @property
@@ -78,10 +112,10 @@ class Conversation:
     @property
     def tools(self) -> dict[str, Tool]:
         """Every tool that the host allows this conversation, loaded or not."""
-        return self._flight.loader.tool_forms.catalog.tools if self._flight else {}
+        return self._flight.index.tool_forms.catalog.tools if self._flight else {}
 
     def side_branch(self) -> Conversation:
-        """Starts with this one's decisions, and so with its cached prefix, but leaves no trace."""
+        """A copy that starts with this one's decisions, and so with its cached prefix, but stores nothing."""
         with self._lock:
             self.store.refresh()
             return Conversation(self.store.temporary_copy())
@@ -89,20 +123,13 @@ class Conversation:
     def prepare(
         self, request: Json, wire_format: Format, context: RequestContext, host: Host, view: View | None = None
     ) -> Prepared:
-        """The request to send instead. Originals and decisions are stored before it is returned.
+        """The request to send instead of the host's. Originals and decisions are stored before it is returned.
 
         `view` is for a host that has read the request already.
         """
         with self._lock:
-            try:
-                view = view or wire_format.read(request)
-                for _ in range(2):
-                    prepared, committed = self._plan(request, view, wire_format, context, host)
-                    if committed:
-                        break
-            except BaseException:
-                self.store.forget()  # half-made decisions must not outlive the attempt
-                raise
+            view = view or wire_format.read(request)
+            prepared = self._update(lambda: self._plan(request, view, wire_format, context, host))
             if self.store.last_error:
                 self.warn_once(
                     f"The archive cannot be written: {self.store.last_error}. What leaves the window is kept in "
@@ -110,75 +137,98 @@ class Conversation:
                 )
             return prepared
 
-    def replay(self, request: Json, wire_format: Format, context: RequestContext, host: Host) -> Json:
-        """After `prepare` failed: archive what is new and apply the stored decisions, making none."""
-        with self._lock:
-            draft, diff, _ = self._draft(wire_format.read(request), wire_format, context, host)
-            planner.follow_host(draft, diff)
-            self.store.commit(diff.changed)
-            if not self.state.sent_parts:
-                return request
-            return wire_format.write(request, draft.view, draft.edits(draft.output_cap()))
+    def prepare_or_replay(
+        self,
+        request: Json,
+        wire_format: Format,
+        context: RequestContext,
+        host: Host,
+        report: Callable[[Exception], None],
+        view: View | None = None,
+    ) -> Prepared:
+        """`prepare`, failing open: after an internal error, the request under the stored decisions, or else unchanged.
+
+        Each such error goes to `report`. Only `WindowTooSmall` is raised, once the new messages are archived.
+        """
+        try:
+            return self.prepare(request, wire_format, context, host, view)
+        except Exception as error:  # noqa: BLE001 - the agent must go on
+            fault = error
+        if not isinstance(fault, WindowTooSmall):
+            report(fault)
+        replayed = request
+        try:
+            replayed = self.replay(request, wire_format, context, host)
+        except Exception as error:  # noqa: BLE001
+            report(error)
+        if isinstance(fault, WindowTooSmall):
+            raise fault
+        return Prepared(replayed, fault=fault if replayed is request else None)
 
     def receive(self, response: Any) -> Reply:
-        """Rewrites the response's calls, in place, into those that the host should run."""
+        """Rewrite the response's calls, in place, into those that the host should run, and store the reply."""
         with self._lock:
-            flight, self._refits = self._require_flight(), 0
+            flight = self._flight
+            if flight is None:
+                raise RuntimeError("a response came before any request was prepared")
+            self._refits = 0
             reply = flight.wire_format.read_reply(response)
-            calls = [
-                bridge.dispatch(replace(call, id=call.id or f"call_{os.urandom(6).hex()}"), flight.loader)
-                for call in reply.calls
-            ]
-            for index, (written, call) in enumerate(zip(reply.calls, calls, strict=True)):
+            loader = self._loader(flight)
+            calls = []
+            for place, written in enumerate(reply.calls):
+                call = bridge.dispatch(replace(written, id=written.id or f"call_{os.urandom(6).hex()}"), loader)
                 if call != written:
-                    flight.wire_format.replace_call(response, index, call)
+                    flight.wire_format.replace_call(response, place, call)
+                calls.append(call)
             reply = replace(reply, calls=tuple(calls))
             self._settle(flight, reply)
             return reply
 
     def answer(self, call: Call, context: RequestContext) -> str:
-        """The result of one of our own tools."""
+        """The result of a call of one of our own tools."""
         with self._lock:
-            wording, arguments = context.wording, call.parsed()
+            wording = context.wording
+            arguments = call.parsed()
+            flight = self._flight
             if call.name == wording.recall:
                 try:
-                    return self._memory.answer(arguments, context)
+                    return self._recall.answer(arguments, context)
                 except ArchiveError as error:
                     self.warn_once(f"The archive cannot be read: {error}.")
                     return wording.say("recall.unreadable")
-            if self._flight is None:
+            if flight is None:
                 return wording.say("loading.nothing_hidden")
             if call.name == wording.use_tool:
-                return request_toolset.refusal(arguments, self._flight.loader)
-            text = request_toolset.answer(arguments, self._flight.loader, self._flight.skills)
-            self.store.commit()
-            return text
+                return request_toolset.refusal(arguments, self._loader(flight))
+            return self._update(lambda: request_toolset.answer(arguments, self._loader(flight), flight.index.skills))
 
     def learn_from_error(self, error: str) -> bool:
         """Whether the server's error taught us enough to send the same request again, refitted."""
         with self._lock:
             overflow = read_overflow(error)
-            if not overflow or not self._flight or not self._flight.counted:
+            flight = self._flight
+            if not overflow or not flight or flight.history_on_server:
                 return False
-            learned = calibration.learn_from_overflow(self.state, overflow, self._flight.output_cap)
-            self.store.commit()
+            learned = self._update(lambda: calibration.learn_from_overflow(self.state, overflow, flight.output_cap))
             self._refits += 1
-            if self._refits > _MOST_REFITS:
+            if self._refits > _MAX_REFITS:
                 self._refits = 0
                 return False
             return learned
 
     def control(self, word: str, text: str = "") -> str:
+        """Carry out `/lean WORD TEXT`, and give the answer for the user."""
         with self._lock:
-            self.store.refresh()
-            reply = commands.control(self.state, word, text)
-            if word != "status":
-                self.store.commit()
-            return paragraphs(
-                reply, f"The archive is failing: {self.store.last_error}" if self.store.last_error else ""
-            )
+            if word in commands.CHANGES:
+                reply = self._update(lambda: commands.change(self.state, word, text))
+            else:
+                self.store.refresh()
+                reply = commands.status(self.state)
+            failing = f"The archive is failing: {self.store.last_error}" if self.store.last_error else ""
+            return paragraphs(reply, failing)
 
     def read_archived(self, written_id: str) -> str | None:
+        """The whole text of a message, by its id as a model wrote it."""
         with self._lock:
             stored = self.store.message(message_number(written_id))
             return self.store.read(stored).readable if stored else None
@@ -193,68 +243,90 @@ class Conversation:
         with self._lock:
             self.store.refresh()
             view = wire_format.read(request)
-            diff = matching.match_history(view.messages, self.store.stored_messages, host, partial=True)
+            stored_messages = self.store.stored_messages
+            diff = matching.match_history(view.messages, stored_messages, host, partial=True)
             self.store.add(diff.new.values(), context.wording.own_tools)
             if not self.store.commit(diff.changed) or self.store.last_error:
-                raise ArchiveError(
-                    f"nothing was compacted, since the archive cannot be written: {self.store.last_error}"
-                )
+                cause = self.store.last_error or "another process is writing this conversation"
+                raise ArchiveError(f"nothing was compacted, since the archive cannot be written: {cause}")
             calibration.settle_window(self.state, context)
-            edits, changed = host_history.hand_over(
-                view, diff.messages, self.store.stored_messages, self.state, context, focus
-            )
+            edits, changed = host_history.compact(view, diff.messages, stored_messages, self.state, context, focus)
             self.store.commit(changed)
             return wire_format.write(request, view, edits)
 
     def log_status(self, text: str) -> None:
-        """For status and the log."""
+        """Put a line into `/lean status` and the log."""
         with self._lock:
             if text not in self.state.notices:
                 log.warning("hermes-lean: %s", text)
-                self.state.notices = [*self.state.notices[1 - _NOTICES_KEPT :], text]
+                self.state.add_notice(text)
 
     def notify_user(self, text: str) -> None:
-        """For the user, at the end of the turn."""
+        """Keep a line for the host to show at the end of the turn."""
         with self._lock:
-            self._untold.append(text)
+            if text not in self._untold:
+                self._untold.append(text)
 
     def warn_once(self, text: str) -> None:
+        """Both of the above, unless status has the line already."""
         if text not in self.state.notices:
             self.log_status(text)
             self.notify_user(text)
 
     def take_notices(self) -> list[str]:
+        """The lines for the user since the last call."""
         with self._lock:
-            notices, self._untold = self._untold, []
+            notices = self._untold
+            self._untold = []
             return notices
 
-    def _plan(
-        self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host
-    ) -> tuple[Prepared, bool]:
+    def _update(self, change: Callable[[], Outcome], stats: RequestStats | None = None) -> Outcome:
+        """Make a change to the newest stored state, and commit it. Where another process was first, start over."""
+        try:
+            for _ in range(_MAX_WRITE_TRIES):
+                self.store.refresh()
+                self._changed = []
+                outcome = change()
+                if self.store.commit(self._changed, stats):
+                    return outcome
+        except BaseException:
+            self.store.forget()  # half-made decisions must not outlive the attempt
+            raise
+        raise ArchiveError("another process keeps writing this conversation")
+
+    def _plan(self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host) -> Prepared:
         draft, diff, flight = self._draft(view, wire_format, context, host)
-        planner.choose_modes(draft, diff)
-        planner.follow_host(draft, diff)
-        tool_choice.choose_tools(draft, lambda latest: _route(latest, draft, host))
-        tool_choice.name_skills(draft, flight.skills)
-        fitter = Fitter(draft, diff, lambda stored: self.store.read(stored).text)
-        if flight.counted:
-            fitter.fit()
-            self._memory.offer_unasked(draft)
-        for notice in fitter.notices:
+        sent_through = self.state.sent_through
+        plan = planner.plan_request(draft, diff, flight.index.skills, _Effects(self.store, self._recall, host))
+        flight.output_cap = plan.edits.output_cap
+        flight.stats = plan.stats
+        flight.last_prompt_tokens = plan.last_prompt_tokens
+        for notice in plan.notices:
             self.warn_once(notice)
-        noted = [message.stored for message in draft.messages if message.stored.number > self.state.sent_through]
-        flight.output_cap, flight.last_prompt_tokens = draft.output_cap(), self.state.reported
-        flight.record = accounting.account(draft, diff)
-        edits = draft.edits(flight.output_cap)
-        prepared = Prepared(
-            wire_format.write(request, draft.view, edits), fitter.hid_text, len(draft.messages) - len(edits.history)
-        )
-        return prepared, self.store.commit([*diff.changed, *noted])
+        self._changed += diff.changed
+        self._changed += [message.stored for message in draft.messages if message.stored.number > sent_through]
+        hidden = len(draft.messages) - len(plan.edits.history)
+        return Prepared(wire_format.write(request, view, plan.edits), plan.hid_text, hidden)
+
+    def replay(self, request: Json, wire_format: Format, context: RequestContext, host: Host) -> Json:
+        """Archive what is new and apply the stored decisions, making none."""
+
+        def follow_host() -> Draft:
+            draft, diff, _ = self._draft(wire_format.read(request), wire_format, context, host)
+            planner.follow_host(draft, diff)
+            self._changed += diff.changed
+            return draft
+
+        with self._lock:
+            draft = self._update(follow_host)
+            if not self.state.sent_parts:
+                return request
+            return wire_format.write(request, draft.view, draft.edits(draft.output_cap()))
 
     def _draft(
         self, view: View, wire_format: Format, context: RequestContext, host: Host
     ) -> tuple[Draft, matching.HistoryDiff, _InFlight]:
-        self.store.refresh()
+        """Take in the request's new messages, and set up the request as the stored decisions make it."""
         stored_messages = self.store.stored_messages
         if not view.tools:
             context = replace(context, wording=replace(context.wording, offered=False))
@@ -263,51 +335,53 @@ class Conversation:
         index = index_request(view, context, host, self.store.archive.database.path)
         if index.problem:
             self.warn_once(index.problem)
-        window = calibration.settle_window(self.state, context)
-        room = budget.Budget(window, context.threshold_for(window), self.state)
-        loader = Loader(self.state, index.tool_forms, room, context, index.has_skills)
-        self._flight = _InFlight(
-            loader, index.skills, wire_format, host, view.output_cap, counted=not view.history_on_server
-        )
-        return Draft(view, diff.messages, stored_messages, index.prompts, loader), diff, self._flight
+        flight = _InFlight(index, context, wire_format, host, view.history_on_server, view.output_cap)
+        self._flight = flight
+        loader = self._loader(flight)
+        draft = Draft(view, diff.messages, stored_messages, index.prompts, self.state, context, loader.budget, loader)
+        return draft, diff, flight
+
+    def _loader(self, flight: _InFlight) -> Loader:
+        """A loader on the current state, which `refresh` may have replaced since the request was made."""
+        window = calibration.settle_window(self.state, flight.context)
+        budget = Budget(window, flight.context.threshold_for(window), self.state)
+        return Loader(self.state, flight.index.tool_forms, budget, flight.context, flight.index.has_skills)
 
     def _settle(self, flight: _InFlight, reply: Reply) -> None:
-        record, context, flight.record = flight.record, flight.loader.context, None
-        if record is None:
+        """Learn from the response's usage, and store its figures and its closing words."""
+        stats = flight.stats
+        flight.stats = None
+        if stats is None:
             return
         if reply.usage:
-            record.prompt, record.cached, record.output = reply.usage.prompt, reply.usage.cached, reply.usage.output
-        if flight.counted and calibration.learn_from_usage(self.state, record, flight.last_prompt_tokens, context):
+            stats.prompt = reply.usage.prompt
+            stats.cached = reply.usage.cached
+            stats.output = reply.usage.output
+        wording = flight.context.wording
+        called = {call.name for call in reply.calls}
+        if called and called.issubset(wording.own_tools):
+            stats.extra_turn = "recall" if wording.recall in called else "loading"
+        self.store.refresh()
+        if not self.state.sent_parts:  # the conversation was deleted meanwhile
+            return
+        self._update(lambda: self._store_reply(flight, stats, reply), stats)
+        if not reply.calls and not self.store.last_error:
+            self._summaries.start_if_due(self.store, flight.context, flight.host)
+
+    def _store_reply(self, flight: _InFlight, stats: RequestStats, reply: Reply) -> None:
+        state = self.state
+        comparable = state.sent == stats.sent and not flight.history_on_server  # or another process has sent since
+        if comparable and calibration.learn_from_usage(state, stats, flight.last_prompt_tokens, flight.context):
             self.warn_once(
-                f"The server silently dropped part of a request: it counted {record.prompt:,} of about {record.sent:,} "
-                f"tokens, so that answer may have missed something. Requests now fit {self.state.window:,} tokens. "
-                f"{context.window_advice}"
+                f"The server silently dropped part of a request: it counted {stats.prompt:,} of about {stats.sent:,} "
+                f"tokens, so that answer may have missed something. Requests now fit {state.window:,} tokens. "
+                f"{flight.context.window_advice}"
             )
-        names = {call.name for call in reply.calls}
-        if names and names <= set(context.wording.own_tools):
-            record.extra_turn = "recall" if context.wording.recall in names else "loading"
         if reply.text and not reply.calls:
             self.store.add([matching.add_reply(reply.text, self.store.stored_messages)])
-        self.store.commit(record=record)
-        if not reply.calls and not self.store.last_error:
-            self._summaries.start_if_due(self.store, context, flight.host)
 
     def _keep_summary(self, summary: Summary) -> None:
         with self._lock:
+            self.store.refresh()
             if self.store.message(summary.last):  # or it was undone meanwhile
-                self.state.summaries.append(summary)
-                self.store.commit()
-
-    def _require_flight(self) -> _InFlight:
-        if self._flight is None:
-            raise RuntimeError("a response came before any request was prepared")
-        return self._flight
-
-
-def _route(latest: Message, draft: Draft, host: Host) -> Route:
-    settings, catalog = draft.context.settings, draft.loader.tool_forms.catalog
-    found = route(latest.stored.words, catalog, settings.confidence_threshold, media=latest.wire.media)
-    if found.sure or not settings.classifier.enabled:
-        return found
-    key = host.secret(settings.classifier.api_key_env)
-    return classify(latest.stored.words, catalog, settings.classifier, key) or found
+                self._update(lambda: self.state.add_summary(summary))

@@ -153,7 +153,7 @@ def apply(plan: CompactionPlan, messages: Sequence[Message], state: State) -> li
     changed = [message.stored for message in messages if message.stored.compacted == (message.stored.number in kept)]
     for stored in changed:
         stored.compacted = stored.number not in kept
-    state.carry = plan.carry
+    state.set_carry(plan.carry)
     if changed:  # the prefix moves anyway, so the hints of past turns go too
         current = max((message.stored.number for message in plan.kept if message.stored.opens_turn), default=0)
         for message in plan.kept:

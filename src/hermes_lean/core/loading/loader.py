@@ -9,13 +9,11 @@ from dataclasses import dataclass, field
 
 from ..conventions import HOST_SEARCH_TOOLS
 from ..request_context import RequestContext
-from ..state import Offer, State
+from ..state import Cause, Offer, State, Why
 from ..tools.short_schema import SchemaForm, left_out
 from ..window.budget import Budget
 from ..wording import paragraphs
 from .tool_forms import RenderedTool, ToolForms
-
-UNSURE = "first message was unclear"
 
 # Shares of the window.
 OPENING_SHARE = 1 / 4
@@ -67,24 +65,26 @@ class Loader:
             catalog = self.tool_forms.catalog
             found = catalog.find(toolsets, "", "")
             names += [*found.tools, *(name for toolset in found.too_large for name in catalog.toolsets[toolset])]
-        return {name: "floor" for name in names if name in self.tool_forms}
+        return {name: Why.FLOOR for name in names if name in self.tool_forms}
 
     def rebuild(self, needed: Mapping[str, str], optional: Mapping[str, str], *, tight: bool = False) -> None:
         """Choose the list afresh: the floor and `needed`, then what fits of `welcome`. Each maps a name to a reason."""
         state, wording = self.state, self.context.wording
         own = [wording.recall, *([wording.use_tool] if self.bridging else []), wording.request_toolset]
-        before, state.offered, state.described = state.offered, {}, {}
-        for name, why in {**self.floor(), **dict.fromkeys(own, "floor"), **needed}.items():
-            state.offered[name] = Offer(SchemaForm.SHORT, why) if tight else before.get(name) or self._offer(name, why)
+        before = state.offered
+        state.replace_tools({})
+        for name, why in {**self.floor(), **dict.fromkeys(own, Why.FLOOR), **needed}.items():
+            state.offer({name: Offer(SchemaForm.SHORT, why) if tight else before.get(name) or self._offer(name, why)})
         if state.off and not tight:
             self._offer_everything()
         elif not tight:
             offers = {name: before.get(name) or self._offer(name, why) for name, why in optional.items()}
             self._add_within(offers, self.budget.share(OPENING_SHARE) + self._floor_tokens())
         # What stays keeps its place, so that a compaction which changes no tool leaves the tools cached.
-        state.offered = {name: state.offered[name] for name in {**before, **state.offered} if name in state.offered}
+        order = [name for name in {**before, **state.offered} if name in state.offered]
+        state.replace_tools({name: state.offered[name] for name in order})
         if not before or not before.keys() <= state.offered.keys():
-            state.listing = self.listing(self.hidden())
+            state.set_listing(self.listing(self.hidden()))
         self.budget.note_tools(self.tokens())
 
     def listing(self, names: Collection[str], size: int = 1) -> str:
@@ -93,15 +93,16 @@ class Loader:
     def load(self, wanted: Mapping[str, str]) -> tuple[str, list[str]]:
         """Make tools callable. Gives the schemas that the bridge has to show, and the names that found no room."""
         state = self.state
-        state.fresh_tools += [name for name in wanted if name not in state.fresh_tools]
+        state.keep_for_turn(wanted)
         known = {**state.offered, **state.described} if self.bridging else state.offered
         offers = {name: self._offer(name, why) for name, why in wanted.items() if name not in known}
         if not self.bridging:
             added = self._add_within(offers, self.budget.share(_ALL_TOOLS_SHARE), at_least=1)
-            state.break_due = state.break_due or (f"loaded {', '.join(added)}" if added else "")
+            if added:
+                state.break_prefix(Cause.TOOL_LOADED, ", ".join(added))
             return "", [name for name in offers if name not in added]
         added = self._fitting(offers, min(self.budget.share(_ONE_NOTE_SHARE), 6_000), at_least=1)
-        state.described.update({name: offers[name] for name in added})
+        state.describe({name: offers[name] for name in added})
         schemas = [self.schema(name, offers[name].detail) for name in added]
         text = "\n".join([self.context.wording.say("loading.described"), *schemas]) if added else ""
         return text, [name for name in offers if name not in added]
@@ -110,15 +111,15 @@ class Loader:
         """Offer natively, whatever the room."""
         for name in names:
             if name not in self.state.offered:
-                self.state.offered[name] = self._offer(name, why)
-                self.state.break_due = self.state.break_due or f"loaded {name}"
+                self.state.offer({name: self._offer(name, why)})
+                self.state.break_prefix(Cause.TOOL_LOADED, name)
 
     def complete(self, name: str) -> str:
         """Give a loaded tool all its parameters, in the host's own words where the window can afford them."""
         state, wording = self.state, self.context.wording
         detail = SchemaForm.FULL if self._affords_full(name) else SchemaForm.WHOLE
         if self.bridging:
-            state.described[name] = Offer(detail, "asked for")
+            state.describe({name: Offer(detail, Why.ASKED_FOR)})
             return wording.say("loading.schema", schema=self.schema(name, detail))
         self._raise_detail(name, detail)
         return wording.say("loading.complete", name=name)
@@ -134,26 +135,26 @@ class Loader:
         if not self.bridging and _BLAMES_ARGUMENTS.search(error):
             self._raise_detail(name, SchemaForm.WHOLE)
             return wording.say("loading.complete", name=name)
-        state.described[name] = Offer(SchemaForm.WHOLE, offer.why)
+        state.describe({name: Offer(SchemaForm.WHOLE, offer.why)})
         note = wording.say("loading.after_failure", name=name, schema=self.schema(name, SchemaForm.WHOLE))
         return paragraphs(note, "" if self.bridging else wording.say("loading.ask_for_parameters", name=name))
 
     def _raise_detail(self, name: str, detail: SchemaForm) -> None:
         offer = self.state.offered[name]
         if offer.detail not in (detail, SchemaForm.FULL):
-            self.state.offered[name] = Offer(detail, offer.why)
-            self.state.break_due = self.state.break_due or f"full schema of {name}"
+            self.state.offer({name: Offer(detail, offer.why)})
+            self.state.break_prefix(Cause.SCHEMA_COMPLETED, name)
 
     def _affords_full(self, name: str) -> bool:
         return self.form(name, SchemaForm.FULL).tokens <= self.budget.share(_ONE_SCHEMA_SHARE)
 
     def _offer(self, name: str, why: str) -> Offer:
-        full = self.state.detail == "full" and why != UNSURE and self._affords_full(name)
+        full = self.state.detail == "full" and why != Why.UNCLEAR and self._affords_full(name)
         return Offer(SchemaForm.FULL if full else SchemaForm.SHORT, why)
 
     def _floor_tokens(self) -> int:
         offers = self.state.offered.items()
-        return sum(self.form(name, offer.detail).tokens for name, offer in offers if offer.why == "floor")
+        return sum(self.form(name, offer.detail).tokens for name, offer in offers if offer.why == Why.FLOOR)
 
     def _fitting(self, offers: Mapping[str, Offer], room: int, at_least: int = 0) -> list[str]:
         names: list[str] = []
@@ -169,7 +170,7 @@ class Loader:
             name: offer for name, offer in offers.items() if name in self.tool_forms and name not in self.state.offered
         }
         added = self._fitting(offers, total - self.tokens(), at_least)
-        self.state.offered.update({name: offers[name] for name in added})
+        self.state.offer({name: offers[name] for name in added})
         return added
 
     def _offer_everything(self) -> None:
@@ -178,11 +179,11 @@ class Loader:
         builtin = [name for name in catalog.tools if catalog.is_builtin(name)]
         others = [name for name in catalog.tools if not catalog.is_builtin(name)]
         for names in (builtin, others):
-            self._add_within(dict.fromkeys(names, Offer(SchemaForm.SHORT, "lean is off")), total)
+            self._add_within(dict.fromkeys(names, Offer(SchemaForm.SHORT, Why.SWITCHED_OFF)), total)
             room = total - self.tokens()
             for name in filter(state.offered.__contains__, names):
                 offer = state.offered[name]
                 growth = self.form(name, SchemaForm.FULL).tokens - self.form(name, offer.detail).tokens
                 if growth <= room:
-                    state.offered[name] = Offer(SchemaForm.FULL, offer.why)
+                    state.offer({name: Offer(SchemaForm.FULL, offer.why)})
                     room -= growth

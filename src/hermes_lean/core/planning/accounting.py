@@ -6,54 +6,62 @@ import os
 
 from ...wire.view import Role
 from ..history.matching import HistoryDiff
-from ..state import RequestStats
+from ..state import Cause, Part, RequestStats
 from .draft import Draft
 
-_SHOWN_AROUND = 24
+_CHARS_AROUND_CHANGE = 24  # quoted on each side of the first byte that the host changed
+_MAX_TOOLS_NAMED = 5  # in the cause of a cache break
 
 
 def account(draft: Draft, diff: HistoryDiff) -> RequestStats:
-    """Also notes the request in the state, as the one to compare the next with."""
-    state, parts = draft.state, draft.parts()
+    """Measure the request, and record it in the state as the one to compare the next with."""
+    state = draft.state
+    parts = draft.parts()
     system = "\n\n".join(draft.system())
     tools = [form.digest for form in draft.loader.forms()] if draft.view.tools else []
-    first = not state.sent_parts
-    fixed_part_holds = system == state.sent_system and tools == state.sent_tools
-    host_cause = "" if first else _host_break(draft, diff, system, tools)
-    own_cause = state.break_due if not fixed_part_holds or state.break_due == "compaction" else ""
-    cause = "" if first else own_cause or host_cause
-    if first or cause:
-        state.stale_through = max((message.stored.number for message in draft.messages), default=0)
+    size = sum(parts.values())
+    stock = _stock_size(draft)
+    stats = RequestStats(state.model, size, max(size - state.sent, 0), stock, max(stock - state.stock, 0))
+    if state.sent_parts:
+        _price_cache_break(stats, draft, diff, system, tools)
+    if stats.cache_break or not state.sent_parts:
+        state.mark_reasoning_stale(max((message.stored.number for message in draft.messages), default=0))
+    state.record_request(system, tools, parts, stock, len(draft.stored_messages))
+    return stats
 
-    size, stock = sum(parts.values()), _stock_size(draft)
-    fresh, stock_fresh = max(size - state.sent, 0), max(stock - state.stock, 0)
-    if cause:
-        fresh = parts["carried over"] + parts["messages"] if fixed_part_holds else size
-    if cause == "compaction" or (cause and not own_cause):  # stock compacts too, and its host breaks the same bytes
-        stock_fresh = parts["carried over"] + parts["messages"] if fixed_part_holds or own_cause else stock
-    state.reported = 0  # until the server has counted this request
-    state.sent_system, state.sent_tools, state.sent_parts, state.stock = system, tools, parts, stock
-    state.sent_through, state.break_due = len(draft.stored_messages), ""
-    return RequestStats(state.model, size, fresh, stock, stock_fresh, cause)
+
+def _price_cache_break(stats: RequestStats, draft: Draft, diff: HistoryDiff, system: str, tools: list[str]) -> None:
+    """Where the request does not extend the last, name the cause and count what the server must read again."""
+    state = draft.state
+    history = stats.sent - draft.fixed()
+    fixed_part_holds = system == state.sent_system and tools == state.sent_tools
+    if state.break_due and state.break_due.cause is Cause.COMPACTION:
+        stats.cache_break = str(state.break_due)
+        stats.stock_fresh = history  # stock compacts too
+    elif state.break_due and not fixed_part_holds:
+        stats.cache_break = str(state.break_due)
+    elif cause := _host_change(draft, diff, system, tools):
+        stats.cache_break = cause
+        stats.stock_fresh = history if fixed_part_holds else stats.stock  # the host breaks the same bytes without us
+    if stats.cache_break:
+        stats.fresh = history if fixed_part_holds else stats.sent
 
 
 def _stock_size(draft: Draft) -> int:
     """Stock's prompt and tools with the history that we show. Stock would have compacted too, so that earns nothing."""
-    context, own = draft.context, draft.context.wording.own_tools
-    theirs = [message for message in draft.visible() if message.stored.source not in own]
-    history = sum(message.stored.tokens for message in theirs) + draft.parts()["carried over"]
-    return (
-        draft.stock_system_tokens()
-        + draft.loader.tool_forms.stock_tokens(context.window, context.stock_defers)
-        + history
-    )
+    context = draft.context
+    own_tools = context.wording.own_tools
+    messages = sum(message.stored.tokens for message in draft.visible() if message.stored.source not in own_tools)
+    tools = draft.loader.tool_forms.stock_tokens(context.window, context.stock_defers)
+    return draft.stock_system_tokens() + tools + draft.parts()[Part.CARRIED] + messages
 
 
-def _host_break(draft: Draft, diff: HistoryDiff, system: str, tools: list[str]) -> str:
+def _host_change(draft: Draft, diff: HistoryDiff, system: str, tools: list[str]) -> str:
+    """What the host changed since the last request; empty where it only appended."""
     state = draft.state
     if tools != state.sent_tools:
         changed = sorted({digest.split()[0] for digest in set(tools) ^ set(state.sent_tools)})
-        return f"host changed tools: {', '.join(changed[:5])}"
+        return f"host changed tools: {', '.join(changed[:_MAX_TOOLS_NAMED])}"
     if system != state.sent_system:
         return f"host changed the system prompt {_first_difference(state.sent_system, system)}"
     if diff.edited_at is not None:
@@ -65,5 +73,5 @@ def _host_break(draft: Draft, diff: HistoryDiff, system: str, tools: list[str]) 
 
 def _first_difference(before: str, now: str) -> str:
     same = len(os.path.commonprefix([before, now]))
-    window = slice(max(same - _SHOWN_AROUND, 0), same + _SHOWN_AROUND)
-    return f"at byte {len(now[:same].encode('utf-8', 'replace'))}: {before[window]!r} became {now[window]!r}"
+    around = slice(max(same - _CHARS_AROUND_CHANGE, 0), same + _CHARS_AROUND_CHANGE)
+    return f"at byte {len(now[:same].encode('utf-8', 'replace'))}: {before[around]!r} became {now[around]!r}"

@@ -10,7 +10,7 @@ from ..loading import bridge
 from ..loading.loader import Loader
 from ..prompt.guidance import Prompt
 from ..request_context import RequestContext
-from ..state import Message, State, StoredMessage
+from ..state import Message, Part, State, StoredMessage
 from ..tokens import MESSAGE_TOKENS, estimate_cached
 from ..window.budget import Budget
 from ..wording import paragraphs, without_quotes
@@ -18,23 +18,16 @@ from ..wording import paragraphs, without_quotes
 
 @dataclass
 class Draft:
-    view: View
-    messages: list[Message]
-    stored_messages: list[StoredMessage]
+    """A request in the making. The planner's steps change the state, and the draft shows what follows."""
+
+    view: View  # the host's request
+    messages: list[Message]  # its history
+    stored_messages: list[StoredMessage]  # all that the conversation ever had
     prompts: Sequence[Prompt]  # the short form of each system block
+    state: State
+    context: RequestContext
+    budget: Budget
     loader: Loader
-
-    @property
-    def state(self) -> State:
-        return self.loader.state
-
-    @property
-    def context(self) -> RequestContext:
-        return self.loader.context
-
-    @property
-    def budget(self) -> Budget:
-        return self.loader.budget
 
     def visible(self) -> list[Message]:
         return [message for message in self.messages if not message.stored.compacted]
@@ -58,13 +51,13 @@ class Draft:
     def stock_system_tokens(self) -> int:
         return MESSAGE_TOKENS + sum(map(estimate_cached, self.view.system))
 
-    def parts(self) -> dict[str, int]:
+    def parts(self) -> dict[Part, int]:
         carry = self.state.carry
         return {
-            "system prompt": MESSAGE_TOKENS + sum(map(estimate_cached, self.system())),
-            "tools": self.loader.tokens() if self.view.tools else 0,
-            "carried over": estimate_cached(carry.before) + estimate_cached(carry.after) if carry else 0,
-            "messages": sum(message.tokens for message in self.visible()),
+            Part.SYSTEM: MESSAGE_TOKENS + sum(map(estimate_cached, self.system())),
+            Part.TOOLS: self.loader.tokens() if self.view.tools else 0,
+            Part.CARRIED: estimate_cached(carry.before) + estimate_cached(carry.after) if carry else 0,
+            Part.MESSAGES: sum(message.tokens for message in self.visible()),
         }
 
     def size(self) -> int:
@@ -72,7 +65,7 @@ class Draft:
 
     def fixed(self) -> int:
         parts = self.parts()
-        return parts["system prompt"] + parts["tools"]
+        return parts[Part.SYSTEM] + parts[Part.TOOLS]
 
     def called(self, messages: Sequence[Message]) -> list[str]:
         """The tools that these steps show calls of, latest first."""

@@ -10,7 +10,7 @@ from ...errors import WindowTooSmall
 from ...wire.view import Role
 from ..history import compaction
 from ..history.matching import HistoryDiff
-from ..state import Compaction, Message, StoredMessage
+from ..state import Cause, Compaction, Message, Part, StoredMessage, Why
 from ..tokens import estimate
 from ..window import calibration
 from ..window.budget import MIN_ANSWER_TOKENS
@@ -23,10 +23,10 @@ _LARGEST_PREVIEW = 1_500  # where the host itself thought a result too large
 _SMALLEST_SHORT_FORM = 150
 _CRAMPED = 1 / 5
 _REMEDIES = {
-    "system prompt": "Shorten the context files (AGENTS.md, SOUL.md), memory or pins; `hermes-lean audit` ranks them",
-    "tools": "Take toolsets out of floor_toolsets; `hermes-lean audit` ranks them",
-    "carried over": "Start a new conversation",
-    "messages": "Send fewer attachments or a shorter message",
+    Part.SYSTEM: "Shorten the context files (AGENTS.md, SOUL.md), memory or pins; `hermes-lean audit` ranks them",
+    Part.TOOLS: "Take toolsets out of floor_toolsets; `hermes-lean audit` ranks them",
+    Part.CARRIED: "Start a new conversation",
+    Part.MESSAGES: "Send fewer attachments or a shorter message",
 }
 
 
@@ -72,7 +72,7 @@ class Fitter:
         self._shortened.add(stored.number)
         self.diff.changed.append(stored)
         if stored.number <= state.sent_through:
-            state.break_due, state.reported = "compaction", 0
+            state.break_prefix(Cause.COMPACTION)
 
     def _droppable(self) -> int:
         visible = self.draft.visible()
@@ -84,7 +84,7 @@ class Fitter:
         """Give up the least that will do: old steps, then spare tools and the carry, then the newest texts."""
         draft, state, budget = self.draft, self.draft.state, self.draft.budget
         before, visible = draft.size(), draft.visible()
-        target = budget.history_share(min(draft.fixed(), draft.parts()["system prompt"] + budget.share(1 / 3))) // 2
+        target = budget.history_share(min(draft.fixed(), draft.parts()[Part.SYSTEM] + budget.share(1 / 3))) // 2
         for fraction in (1, 1 / 2, 1 / 4):
             self._compact(visible, int(target * fraction), tight=fraction < 1)
             self._squeeze(max(int(budget.share(_SQUEEZED) * fraction**2), _SMALLEST_SHORT_FORM))
@@ -93,8 +93,7 @@ class Fitter:
         else:
             self._last_resort(visible, target)
         if left := len(visible) - len(draft.visible()):
-            state.note_compaction(Compaction(time.time(), left, before, draft.size()))
-        state.compaction_due = False
+            state.record_compaction(Compaction(time.time(), left, before, draft.size()))
         self._tell_user(visible)
 
     def _last_resort(self, visible: list[Message], target: int) -> None:
@@ -125,12 +124,13 @@ class Fitter:
             siblings = [name for toolset in in_use for name in catalog.toolsets[toolset]]
             optional = [*state.fresh_tools, *recently_called, *(siblings if plan.carry else state.offered)]
             draft.loader.rebuild(
-                {name: known[name].why if name in known else "called" for name in needed},
+                {name: known[name].why if name in known else Why.CALLED for name in needed},
                 {name: known[name].why for name in optional if name in known},
                 tight=tight,
             )
         if (state.carry, state.offered) != was:
-            state.break_due, state.reported, self.hid_text = "compaction", 0, True
+            state.break_prefix(Cause.COMPACTION)
+            self.hid_text = True
 
     def _squeeze(self, smallest: int) -> None:
         """The user's messages are paged only when results cannot give enough, and never for the margin's sake alone."""

@@ -7,14 +7,14 @@ import time
 from ...wire.view import Edit, Edits, Role, View
 from ..history import compaction
 from ..request_context import RequestContext
-from ..state import Compaction, Message, State, StoredMessage
+from ..state import Cause, Compaction, Message, State, StoredMessage
 from ..window.budget import Budget
 from ..wording import without_quotes
 
 _UNKNOWN_FIXED_SHARE = 1 / 4
 
 
-def hand_over(
+def compact(
     view: View,
     messages: list[Message],
     stored_messages: list[StoredMessage],
@@ -59,15 +59,15 @@ def _compact(
         return []
     changed = compaction.apply(plan, visible, state)
     after = sum(message.tokens for message in plan.kept) + compaction.carry_tokens(plan.carry)
-    state.note_compaction(Compaction(time.time(), len(visible) - len(plan.kept), fixed + before, fixed + after))
+    state.record_compaction(Compaction(time.time(), len(visible) - len(plan.kept), fixed + before, fixed + after))
     used = {
         *state.fresh_tools,
         *context.wording.own_tools,
         *(call.name for message in visible for call in message.wire.calls),
     }
-    state.offered = {name: offer for name, offer in state.offered.items() if name in used}
-    state.described = {name: offer for name, offer in state.described.items() if name in used}
-    state.break_due, state.layout_due, state.reported = "compaction", state.layout_due or "compaction", 0
+    state.keep_only_tools(used)
+    state.break_prefix(Cause.COMPACTION)
+    state.rebuild_tools(Cause.COMPACTION)
     return changed
 
 

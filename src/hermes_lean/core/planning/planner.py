@@ -1,61 +1,114 @@
-"""The decisions that a request calls for before it is fitted to the window: modes, tools and hints."""
+"""The steps that make one request, in their order."""
 
 from __future__ import annotations
 
-from ...wire.view import Role
-from ..history.matching import HistoryDiff
-from .draft import Draft
+from dataclasses import dataclass
+from typing import Protocol
 
-_STOCK_PROMPT_SHARE = 1 / 4
+from ...wire.view import Edits, Role
+from ..history.matching import HistoryDiff
+from ..prompt.skills import SkillIndex
+from ..state import Cause, Message, RequestStats, StoredMessage
+from ..tools.routing import Route
+from . import accounting, tool_choice
+from .draft import Draft
+from .fitting import Fitter
+
+_MAX_FULL_PROMPT_SHARE = 1 / 4  # of the window; a larger system prompt is shortened in any mode
+
+
+class Effects(Protocol):
+    """What planning needs of the archive and of helper models. The core itself does no I/O."""
+
+    def route(self, message: Message, draft: Draft) -> Route:
+        """The tools that a user's message asks for."""
+
+    def read_original(self, stored: StoredMessage) -> str:
+        """A message's whole text."""
+
+    def recall_unasked(self, draft: Draft) -> None:
+        """Add to the new user message what the archive has on it."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The outcome: how to change the host's request, and what there is to say about it."""
+
+    edits: Edits
+    stats: RequestStats
+    last_prompt_tokens: int  # the server's count of the last request; 0 unless this one extends it
+    notices: list[str]
+    hid_text: bool  # text left the model's view
+
+
+def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: Effects) -> Plan:
+    """Make every decision that the request calls for. Each step relies on those above it."""
+    fitter = Fitter(draft, diff, effects.read_original)
+    # Reads the model and the settings. Sets the modes, which every size below depends on.
+    choose_modes(draft, diff)
+    # Reads what the host undid or edited. Drops the decisions that rested on it, and may show messages again.
+    follow_host(draft, diff)
+    # Reads the new user message and the visible calls. Sets the tool list, and notes with schemas.
+    tool_choice.choose_tools(draft, lambda message: effects.route(message, draft))
+    # Reads the notes so far, to name no skill twice. Adds to the new user message's note.
+    tool_choice.name_skills(draft, skills)
+    if not draft.view.history_on_server:
+        # Reads the size of all the above. Sets short forms and the compacted text, and may drop tools.
+        fitter.fit()
+        # Reads what is out of view now, and takes only room that is left. Adds to the new user message's note.
+        effects.recall_unasked(draft)
+    # These read the server's count of the last request, which the next step forgets.
+    output_cap = draft.output_cap()
+    last_prompt_tokens = draft.state.reported
+    # Compares with the last request, then replaces it. Sets which signed reasoning is stale, so it precedes the edits.
+    stats = accounting.account(draft, diff)
+    return Plan(draft.edits(output_cap), stats, last_prompt_tokens, fitter.notices, fitter.hid_text)
 
 
 def choose_modes(draft: Draft, diff: HistoryDiff) -> None:
-    """Modes are fixed for a model. Another model has no cached prefix, so it starts cold."""
-    state, context, settings, window = draft.state, draft.context, draft.context.settings, draft.budget.window
-    chosen = (settings.loading in ("auto", state.loading)) and (settings.detail in ("auto", state.detail))
-    if not state.loading or (
-        diff.withdrawn and all(message.stored.number > state.sent_through for message in diff.messages)
-    ):
-        state.layout_due = "first request"
+    """Choose how tools are loaded and how much detail is sent. That changes only when nothing is cached anyway."""
+    state = draft.state
+    context = draft.context
+    settings = context.settings
+    window = draft.budget.window
+    all_undone = diff.withdrawn and all(message.stored.number > state.sent_through for message in diff.messages)
+    if not state.loading or all_undone:
+        state.rebuild_tools(Cause.FIRST_REQUEST)
     elif state.model != context.model:
-        state.layout_due = state.layout_due or f"model changed to {context.model}"
-        state.scale, state.fixed_scale, state.script_scale, state.reported = 1.0, 0.0, 0.0, 0
-    elif not chosen:
-        state.layout_due = state.layout_due or "settings changed"
-    if state.layout_due and state.layout_due != "compaction":
-        state.model = context.model
-        state.loading = settings.loading_for(context.local, window)
-        state.detail = settings.detail_for(context.local, window)
-        state.short_prompt = state.detail == "compact" and not state.off
-    if not state.short_prompt and draft.stock_system_tokens() > window * _STOCK_PROMPT_SHARE:
-        state.short_prompt, state.break_due = True, "the full prompt is too large for the window"
+        state.rebuild_tools(Cause.MODEL_CHANGED, context.model)
+        state.forget_tokenizer()
+    elif settings.loading not in ("auto", state.loading) or settings.detail not in ("auto", state.detail):
+        state.rebuild_tools(Cause.SETTINGS_CHANGED)
+    if state.layout_due and state.layout_due.cause is not Cause.COMPACTION:
+        loading = settings.loading_for(context.local, window)
+        detail = settings.detail_for(context.local, window)
+        state.choose_modes(context.model, loading, detail)
+    if not state.short_prompt and draft.stock_system_tokens() > window * _MAX_FULL_PROMPT_SHARE:
+        state.shorten_prompt()
 
 
 def follow_host(draft: Draft, diff: HistoryDiff) -> None:
     """Forget what was decided about messages that the host has taken back or changed."""
     state = draft.state
     if any(stored.number <= state.sent_through for stored in diff.withdrawn):
-        first = min(stored.number for stored in diff.withdrawn)
-        state.summaries = [summary for summary in state.summaries if summary.last < first]
-        state.described, state.reported = {}, 0
+        state.undo_from(min(stored.number for stored in diff.withdrawn))
     if diff.edited_at is not None:
-        state.reported = 0
-    if state.carry and (any(stored.compacted for stored in diff.withdrawn) or not _carry_holds(draft)):
-        state.carry, state.compaction_due = None, True
+        state.forget_server_count()
+    if state.carry and (any(stored.compacted for stored in diff.withdrawn) or not _compaction_holds(draft)):
+        state.compact_soon()
         for message in draft.messages:
             message.stored.compacted = False
             diff.changed.append(message.stored)
 
 
-def _carry_holds(draft: Draft) -> bool:
-    assert draft.state.carry
-    messages, turn_start, sent_through = draft.messages, draft.state.carry.turn_start, draft.state.sent_through
-    last_hidden = max((place for place, message in enumerate(messages) if message.stored.compacted), default=-1)
-    return (
-        any(message.stored.number == turn_start for message in messages)
-        and not any(
-            message.stored.number > sent_through and not message.stored.compacted
-            for message in messages[: last_hidden + 1]
-        )
-        and not (0 <= last_hidden < len(messages) - 1 and messages[last_hidden + 1].stored.role is Role.RESULT)
-    )
+def _compaction_holds(draft: Draft) -> bool:
+    """Whether the last compaction still makes a valid request of the history as the host now sends it."""
+    state = draft.state
+    messages = [message.stored for message in draft.messages]
+    assert state.carry
+    if all(stored.number != state.carry.turn_start for stored in messages):
+        return False
+    hidden_end = max((place + 1 for place, stored in enumerate(messages) if stored.compacted), default=0)
+    if any(stored.number > state.sent_through and not stored.compacted for stored in messages[:hidden_end]):
+        return False  # the host put a message into the part that is out of view
+    return not (0 < hidden_end < len(messages) and messages[hidden_end].role is Role.RESULT)

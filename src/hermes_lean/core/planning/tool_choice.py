@@ -7,27 +7,26 @@ from collections.abc import Callable
 from ...wire.view import Role
 from ..history import work_log
 from ..loading import request_toolset
-from ..loading.loader import OPENING_SHARE, UNSURE
+from ..loading.loader import OPENING_SHARE
 from ..prompt.skills import SkillIndex
-from ..state import Message
+from ..state import Cause, Message, Why
 from ..tools.routing import Route, opening_tools
 from ..wording import paragraphs
 from .draft import Draft
 
 _CHEAP_REREAD = 4_000  # tokens
-_AS_FIRST_MESSAGE = ("first request", "reset", "lean is on")
 
 
 def choose_tools(draft: Draft, route_for: Callable[[Message], Route]) -> None:
     state, loader, latest = draft.state, draft.loader, draft.new_message()
     if not draft.view.tools:
-        state.layout_due, state.offered = "", {}
+        state.offer_no_tools()
         return
     if not state.offered:
-        state.layout_due = "first request"
+        state.rebuild_tools(Cause.FIRST_REQUEST)
     if latest:
-        state.fresh_tools = []
-    if state.layout_due and (latest or state.layout_due != "reset"):
+        state.start_turn()
+    if state.layout_due and (latest or state.layout_due.cause is not Cause.RESET):
         latest = draft.latest_message()
         _rebuild_tool_list(draft, route_for(latest) if latest else None)
     elif latest and not state.off:
@@ -44,21 +43,24 @@ def _worth_loading(draft: Draft, route: Route) -> dict[str, str]:
     wanted = route.tools if route.sure else ()
     if costly and only_hints_missing:
         wanted = tuple(name for name in wanted if name not in route.hinted)
-    return {name: route.reasons.get(name, "routed") for name in wanted}
+    return {name: route.reasons.get(name, Why.ROUTED) for name in wanted}
 
 
 def _rebuild_tool_list(draft: Draft, route: Route | None) -> None:
     """Nothing is cached now, so whatever is wanted is offered natively."""
     state, loader = draft.state, draft.loader
-    afresh = state.layout_due in _AS_FIRST_MESSAGE
+    afresh = state.layout_due is not None and state.layout_due.cause.starts_afresh
     optional = {} if afresh else {name: offer.why for name, offer in {**state.offered, **state.described}.items()}
     if route and (afresh or route.sure):
         names = opening_tools(route, loader.tool_forms.catalog, draft.budget.share(OPENING_SHARE))
-        optional = {name: route.reasons.get(name, "routed") if route.sure else UNSURE for name in names} | optional
-        state.fresh_tools = list(route.tools)
-    state.offered = {}
-    loader.rebuild(dict.fromkeys(draft.called(draft.visible()), "called"), optional)
-    state.break_due, state.layout_due, state.reported = state.layout_due, "", 0
+        optional = {
+            name: route.reasons.get(name, Why.ROUTED) if route.sure else Why.UNCLEAR for name in names
+        } | optional
+        state.start_turn()
+        state.keep_for_turn(route.tools)
+    state.replace_tools({})
+    loader.rebuild(dict.fromkeys(draft.called(draft.visible()), Why.CALLED), optional)
+    state.tools_rebuilt()
 
 
 def _follow_calls(draft: Draft) -> None:
@@ -67,14 +69,13 @@ def _follow_calls(draft: Draft) -> None:
     new = [message for message in visible if message.stored.number > state.sent_through]
     own = draft.context.wording.own_tools
     if gone := [name for name in state.offered if name not in loader.tool_forms and name not in own]:
-        for name in set(gone) - set(draft.called(visible)):
-            del state.offered[name]
-    loader.require([name for name in draft.view.forced_tools if name in loader.tool_forms], "forced by the host")
+        state.withdraw_tools(set(gone) - set(draft.called(visible)))
+    loader.require([name for name in draft.view.forced_tools if name in loader.tool_forms], Why.FORCED)
     called = draft.called(new)
     if loader.bridging:
-        loader.load({name: "called" for name in called if name in loader.tool_forms})
+        loader.load({name: Why.CALLED for name in called if name in loader.tool_forms})
     else:
-        loader.require(called, "called")
+        loader.require(called, Why.CALLED)
     for message in new:
         if message.stored.role is Role.RESULT and (error := work_log.tool_error(message.wire.text)):
             message.stored.note = draft.context.wording.quote(

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..state import State
+from ..state import Part, State
 
 MIN_ANSWER_TOKENS = 512
 _MARGIN, _CAP_MARGIN, _FIXED_MARGIN = 1.3, 1.5, 1.04
@@ -51,11 +51,11 @@ class Budget:
     def note_tools(self, tokens: int) -> None:
         """Tools that leave may have been cheap for their estimate, which makes the rest of the fixed part dearer."""
         state = self.state
-        removed = state.sent_parts.get("tools", 0) - tokens
+        removed = state.sent_parts.get(Part.TOOLS, 0) - tokens
         if removed > 0 and state.fixed_scale:
             rest = state.sent_fixed - removed
-            state.fixed_scale = min(state.fixed_scale * (rest + removed / 2) / rest, self._factor * _MARGIN)
-            state.sent_parts["tools"], state.reported = tokens, 0
+            fixed_scale = min(state.fixed_scale * (rest + removed / 2) / rest, self._factor * _MARGIN)
+            state.shrink_sent_tools(tokens, fixed_scale)
 
     def fits(self, size: int) -> bool:
         return self.ceiling(size) + MIN_ANSWER_TOKENS <= self.window
@@ -83,10 +83,10 @@ class Budget:
 def calibrate(state: State, prompt_tokens: int) -> None:
     """Take the server's count of the last request, unless it cannot be a count of that request."""
     scale = prompt_tokens / max(state.sent, 1)
-    plausible = _PLAUSIBLE_SCALE[0] <= scale <= _PLAUSIBLE_SCALE[1]
-    state.reported = prompt_tokens if plausible else 0
-    if plausible:
-        state.scale = scale
-    if plausible and state.sent_fixed >= state.sent * _MOSTLY_FIXED:
+    if not _PLAUSIBLE_SCALE[0] <= scale <= _PLAUSIBLE_SCALE[1]:
+        state.forget_server_count()
+        return
+    state.take_server_count(prompt_tokens)
+    if state.sent_fixed >= state.sent * _MOSTLY_FIXED:
         # This outlives a compaction, so a large prompt is not charged the margin again after each one.
-        state.fixed_scale = (prompt_tokens - (state.sent - state.sent_fixed) * scale / 2) / state.sent_fixed
+        state.rescale(fixed=(prompt_tokens - (state.sent - state.sent_fixed) * scale / 2) / state.sent_fixed)

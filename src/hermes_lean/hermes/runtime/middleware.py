@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import json
-import logging
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from ...core.conventions import HOST_SEARCH_TOOLS, SCRIPT_TOOL
 from ...core.request_context import RequestContext
 from ...core.window.overflow import read_overflow
 from ...core.wording import Wording
+from ...engine.conversation import Prepared
+from ...engine.error_log import ErrorLog
 from ...errors import WindowTooSmall
 from ...wire import FORMATS, Format, read_tools
 from ...wire.prefixed import Prefixed
@@ -21,15 +23,15 @@ from ..config import HERMES_MINIMUM
 from ..endpoint import Model
 from . import internals, wrapped_calls
 from .registry import ProfileRegistry, session_here
-from .replies import error_text, spoken, unanswered
+from .replies import error_text, synthetic_response, unanswered
 from .scripts.tunnel import ScriptScope, ScriptTunnel
 from .sessions import Profile, Session
 
-log = logging.getLogger("hermes_lean")
 NextCall = Callable[[Any], Any]
 
-_OAUTH_PREFIX = "mcp__"
-_MOST_HIDDEN_MESSAGES = 2_000
+_OAUTH_PREFIX = "mcp__"  # with Anthropic's OAuth sign-in, Hermes names even its own tools as MCP tools
+_MAX_HIDDEN_MESSAGES = 2_000  # beyond this, the history that Hermes keeps copying slows every request
+_CLOSING_REQUESTS = 2  # this near the iteration limit, Hermes' own history must already fit the window
 
 
 class Refitted(RuntimeError):
@@ -37,52 +39,53 @@ class Refitted(RuntimeError):
 
 
 class Middleware:
+    """Hermes calls `on_turn_start`, then `on_request` and `on_tool` in turns, and last `on_final_text`."""
+
     def __init__(self, profiles: ProfileRegistry) -> None:
         self._profiles = profiles
         self._tunnel = ScriptTunnel()
-        self._logged: set[str] = set()
+        self._errors = ErrorLog()
 
     def on_request(self, request: Json, next_call: NextCall, **call_info: Any) -> Any:
-        session, wire_format, outgoing = None, None, request
+        """Send the lean request in place of Hermes' own, and give the response with the calls for Hermes to run."""
+        session = None
         try:
             profile = self._profiles.get()
             session = _session(profile, call_info)
+            session.untouched = True
             wire_format = _format(request, call_info, session)
-            if wire_format:
-                outgoing = _prepare(request, wire_format, profile, session, call_info)
+            prepared = self._prepare(request, wire_format, profile, session, call_info) if wire_format else None
         except WindowTooSmall as error:
-            self._replay(request, wire_format, session)
-            if session:
-                session.note_fault(str(error))
-            return spoken(f"hermes-lean: {error}", call_info["api_mode"], request)
+            assert session
+            session.untouched = False
+            session.note_fault(str(error))
+            return synthetic_response(f"hermes-lean: {error}", call_info["api_mode"], request)
         except Exception as error:  # noqa: BLE001 - the agent must go on
-            self._report(error, session)
-            outgoing = self._replay(request, wire_format, session)
-            if outgoing is request and wire_format:
-                next_call = partial(_explaining_overflow, next_call, error, call_info["api_mode"])
-        if session:
-            session.untouched = outgoing is request
-        if not session or not wire_format or outgoing is request:
+            self._report(session, error)
             return next_call(request)
-        response = self._send(outgoing, next_call, session)
+        if not wire_format or not prepared:
+            return next_call(request)
+        if prepared.fault:
+            return _send_untrimmed(request, next_call, prepared.fault, call_info["api_mode"])
+        session.untouched = False
+        response = self._send(prepared.request, next_call, session)
         try:
             _receive(response, request, wire_format, session)
         except Exception as error:  # noqa: BLE001
-            self._report(error, session)
+            self._report(session, error)
         return response
 
     def on_tool(self, tool_name: str, args: Json, next_call: NextCall, **call_info: Any) -> Any:
-        if (from_script := self._tunnel.intercept(tool_name, args, next_call, **call_info)) is not None:
+        """Answer a call of one of our own tools, open the tunnel for a script, and let every other call run."""
+        from_script = self._tunnel.intercept(tool_name, args, next_call, **call_info)
+        if from_script is not None:
             return from_script
         session = self._profiles.get().running(_session_id(call_info), call_info.get("turn_id") or "")
         call_id = call_info.get("tool_call_id") or ""
-        own = (
-            Call(call_id, tool_name, json.dumps(args))
-            if tool_name in Wording().own_tools
-            else wrapped_calls.unpack(call_id, args)
-        )
-        if own:
-            result = self._answer(own, session)
+        if tool_name in Wording().own_tools:
+            result = self._answer(Call(call_id, tool_name, json.dumps(args)), session)
+        elif wrapped := wrapped_calls.unwrap(call_id, args):
+            result = self._answer(wrapped, session)
         elif tool_name == SCRIPT_TOOL and session and session.conversation.tools:
             conversation = session.conversation
             scope = ScriptScope(conversation.tools, conversation.read_archived, conversation.log_status)
@@ -94,90 +97,111 @@ class Middleware:
         return result
 
     def on_turn_start(self, session_id: str = "", user_message: object = "", **call_info: Any) -> None:
+        """Note the user's message before Hermes and other plugins add to it."""
         if session_id and not internals.in_side_run():
-            session = self._profiles.get().session(session_id, subagent=call_info.get("platform") == "subagent")
+            session = self._profiles.get().session(session_id, subagent=_is_subagent(call_info))
             session.host.typed = as_text(user_message).strip()
 
     def on_final_text(self, response_text: str = "", session_id: str = "", **_: Any) -> str | None:
+        """Show the turn's notices below its answer. None leaves the answer as it is."""
         session = None if internals.in_side_run() else self._profiles.get().running(session_id, "")
-        notices = "\n".join(f"hermes-lean: {text}" for text in session.conversation.take_notices()) if session else ""
-        if notices and getattr(internals.interactive_cli(), "streaming_enabled", False):
+        if not session:
+            return None
+        notices = "\n".join(f"hermes-lean: {text}" for text in session.conversation.take_notices())
+        if not notices:
+            return None
+        if getattr(internals.interactive_cli(), "streaming_enabled", False):
             print(f"\n{notices}")  # the answer is on the screen already, and Hermes does not show it again
             return None
-        return f"{response_text}\n\n{notices}" if notices else None
+        return f"{response_text}\n\n{notices}"
+
+    def _prepare(
+        self, request: Json, wire_format: Format, profile: Profile, session: Session, call_info: Json
+    ) -> Prepared:
+        assert session.context
+        report = partial(self._report, session)
+        prepared = session.conversation.prepare_or_replay(request, wire_format, session.context, session.host, report)
+        session.host.forget_outputs()
+        if prepared.hid_text:
+            internals.forget_reads(call_info.get("task_id") or "")
+        # The closing summary at the iteration limit bypasses middleware.
+        limit = profile.iteration_limit(subagent=_is_subagent(call_info))
+        at_limit = limit - _CLOSING_REQUESTS <= (call_info.get("api_call_count") or 0) <= limit
+        allowed_hidden = 0 if at_limit else _MAX_HIDDEN_MESSAGES
+        session.hand_over = not session.side_run and prepared.hidden_messages > allowed_hidden
+        return prepared
 
     def _send(self, outgoing: Json, next_call: NextCall, session: Session) -> Any:
         try:
             return next_call(outgoing)
         except Exception as error:
-            try:
-                refit = session.conversation.learn_from_error(error_text(error))
-            except Exception as own_error:  # noqa: BLE001
-                refit = False
-                self._report(own_error, session)
-            if not refit:
+            if not self._learn(error, session):
                 raise
         # Outside the handler, so that Hermes does not find the overflow among this error's causes.
         raise Refitted("hermes-lean has learned the server's real size and will send the request again")
+
+    def _learn(self, server_error: Exception, session: Session) -> bool:
+        try:
+            return session.conversation.learn_from_error(error_text(server_error))
+        except Exception as error:  # noqa: BLE001
+            self._report(session, error)
+            return False
 
     def _answer(self, call: Call, session: Session | None) -> str:
         try:
             if session:
                 return session.conversation.answer(call, session.context or RequestContext(HERMES_MINIMUM))
         except Exception as error:  # noqa: BLE001
-            self._report(error, session)
+            self._report(session, error)
         return unanswered()
 
-    def _replay(self, request: Json, wire_format: Format | None, session: Session | None) -> Json:
-        try:
-            if wire_format and session and session.context:
-                return session.conversation.replay(request, wire_format, session.context, session.host)
-        except Exception as error:  # noqa: BLE001
-            self._report(error, session)
-        return request
-
-    def _report(self, error: Exception, session: Session | None) -> None:
-        text = (
-            f"Internal error ({type(error).__name__}: {error}); the agent went on. Details are in Hermes' errors.log."
-        )
-        if text not in self._logged:
-            self._logged.add(text)
-            log.error("hermes-lean: internal error", exc_info=error)
+    def _report(self, session: Session | None, error: Exception) -> None:
+        self._errors.report(error)
         if session:
-            session.note_fault(text)
+            what = f"{type(error).__name__}: {error}"
+            session.note_fault(f"Internal error ({what}); the agent went on. Details are in Hermes' errors.log.")
 
 
-def _explaining_overflow(next_call: NextCall, fault: Exception, api_mode: str, request: Json) -> Any:
+def _send_untrimmed(request: Json, next_call: NextCall, fault: Exception, api_mode: str) -> Any:
+    """Send Hermes' own request. Where that overflows, tell the user that our fault is the cause."""
     try:
         return next_call(request)
     except Exception as error:
         if not read_overflow(error_text(error)):
             raise
     text = f"hermes-lean: Hermes' own request does not fit the window, and trimming it failed ({fault!r})."
-    return spoken(f"{text} Details are in Hermes' errors.log.", api_mode, request)
+    return synthetic_response(f"{text} Details are in Hermes' errors.log.", api_mode, request)
 
 
 def _session_id(call_info: Json) -> str:
     return str(call_info.get("session_id") or call_info.get("task_id") or "")
 
 
+def _is_subagent(call_info: Json) -> bool:
+    return call_info.get("platform") == "subagent"
+
+
 def _session(profile: Profile, call_info: Json) -> Session:
+    """The session that a request belongs to, set up for that request's model."""
+    session_id = _session_id(call_info)
     side_run = internals.in_side_run()
     if side_run:
-        session = profile.side_session(_session_id(call_info), call_info.get("turn_id") or call_info["task_id"])
+        session = profile.side_session(session_id, call_info.get("turn_id") or call_info["task_id"])
     else:
-        session = profile.session(_session_id(call_info), subagent=call_info.get("platform") == "subagent")
-        session_here.set(_session_id(call_info))
+        session = profile.session(session_id, subagent=_is_subagent(call_info))
+        session_here.set(session_id)
     model = Model(call_info.get("model") or "", str(call_info.get("base_url") or ""), call_info.get("provider") or "")
     session.context = profile.context(model, side_run=side_run)
     profile.sweep()
     for problem in profile.problems:
-        if session.note_fault(text := f"{problem}. The default is used."):
+        text = f"{problem}. The default is used."
+        if session.note_fault(text):
             session.conversation.notify_user(text)
     return session
 
 
 def _format(request: Json, call_info: Json, session: Session) -> Format | None:
+    """The format to read a request in; None for one that has to pass untouched."""
     wire_format = FORMATS.get(call_info.get("api_mode") or "")
     if wire_format is None:
         session.note_fault(f"Requests in the {call_info.get('api_mode')} format pass untouched.")
@@ -186,41 +210,25 @@ def _format(request: Json, call_info: Json, session: Session) -> Format | None:
     if names and set(names) <= set(HOST_SEARCH_TOOLS):
         session.note_fault("Requests pass untouched: Hermes' Tool Search hides every tool, ours included.")
         return None
-    # With Anthropic's OAuth sign-in, Hermes names even its own tools as MCP tools.
     if all(name.startswith(_OAUTH_PREFIX) for name in names) and any(name.count("__") == 1 for name in names):
-        spellings = {name: (name, name.replace("__", "_", 1), name.removeprefix(_OAUTH_PREFIX)) for name in names}
-        registered = internals.toolsets_of(spelling for options in spellings.values() for spelling in options)
-        plain = {
-            name: next(filter(registered.__contains__, options), options[-1]) for name, options in spellings.items()
-        }
-        wire_format = Prefixed(wire_format, _OAUTH_PREFIX, plain)
-    return wrapped_calls.Unpacking(wire_format)
+        wire_format = Prefixed(wire_format, _OAUTH_PREFIX, _registered_names(names))
+    return wrapped_calls.Unwrapping(wire_format)
 
 
-def _prepare(request: Json, wire_format: Format, profile: Profile, session: Session, call_info: Json) -> Json:
-    assert session.context
-    conversation = session.conversation
-    prepared = conversation.prepare(request, wire_format, session.context, session.host)
-    session.host.forget_outputs()
-    if prepared.hid_text:
-        internals.forget_reads(call_info.get("task_id") or "")
-    # The closing summary at the iteration limit bypasses middleware, so Hermes' own history has to fit by then.
-    limit = profile.iteration_limit(subagent=call_info.get("platform") == "subagent")
-    at_limit = limit - 2 <= (call_info.get("api_call_count") or 0) <= limit
-    session.hand_over = not session.side_run and prepared.hidden_messages > (0 if at_limit else _MOST_HIDDEN_MESSAGES)
-    return prepared.request
+def _registered_names(wire_names: list[str]) -> dict[str, str]:
+    """The name under which Hermes knows each tool that it sends with the OAuth prefix."""
+    spellings = {name: (name, name.replace("__", "_", 1), name.removeprefix(_OAUTH_PREFIX)) for name in wire_names}
+    registered = internals.toolsets_of(chain.from_iterable(spellings.values()))
+    return {name: next(filter(registered.__contains__, options), options[-1]) for name, options in spellings.items()}
 
 
 def _receive(response: Any, request: Json, wire_format: Format, session: Session) -> None:
+    """Pass the response to the conversation, and wrap those calls of our own tools that Hermes would reject."""
     conversation = session.conversation
-    own = {
-        index: call
-        for index, call in enumerate(conversation.receive(response).calls)
-        if call.name in Wording().own_tools
-    }
-    known = {tool.name.removeprefix(_OAUTH_PREFIX) for tool in read_tools(request.get("tools"))} if own else set()
-    for index, call in own.items():
-        if call.name not in known:
-            wire_format.replace_call(
-                response, index, wrapped_calls.pack(call, wrapped_calls.choose(list(conversation.tools.values())))
-            )
+    for place, call in enumerate(conversation.receive(response).calls):
+        if call.name not in Wording().own_tools:
+            continue
+        known_to_hermes = {tool.name.removeprefix(_OAUTH_PREFIX) for tool in read_tools(request.get("tools"))}
+        if call.name not in known_to_hermes:
+            wrapper_tool = wrapped_calls.choose_wrapper(list(conversation.tools.values()))
+            wire_format.replace_call(response, place, wrapped_calls.wrap(call, wrapper_tool))
