@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from typing import Any
 
-from .hermes import switched_off
+from .hermes import kill_switch
 
 
 def register(ctx: Any) -> None:
+    """Hermes calls this at each start. With the kill switch set, only the `hermes lean` command is added."""
     ctx.register_cli_command("lean", "Set up and inspect hermes-lean", _add_commands, _run_command)
-    if not switched_off():
+    if not kill_switch(os.environ):
         from .hermes.runtime.register import register as connect
 
         connect(ctx)

@@ -2,8 +2,10 @@ import json
 import re
 import sys
 
-from rig import Mcp
+import pytest
+from rig import HERMES_PYTHON, Mcp
 
+from hermes_lean.hermes.recording.installation import Installation
 from hermes_lean.hermes.recording.scratch_home import DUMMY, Scratch, with_dummy_secrets
 
 SECRET = "sk-live-0123456789abcdefghijklmn"
@@ -78,6 +80,20 @@ def test_doctor_passes_with_warnings_about_the_server_and_the_settings(make_mode
     assert "drops tools" in said
     assert "loading is 'brigde'; allowed: auto | native | bridge" in said
     assert "MCP" not in done.stderr
+
+
+@pytest.mark.parametrize(("served", "configured", "expected"), [(None, 64_000, 8_192), (32_768, 16_384, 16_384)])
+def test_doctor_and_the_plugin_name_the_same_window(make_model, make_home, monkeypatch, served, configured, expected):
+    model = make_model(routes={"/props": {"default_generation_settings": {"n_ctx": served}}})
+    home = make_home(model, config={"model": {"context_length": configured}})
+
+    monkeypatch.setenv("HERMES_HOME", str(home.path))
+    window = Installation(HERMES_PYTHON, None).window
+    status = home.chat(["hello", "/lean status"]).outputs[-1]
+
+    assert window.tokens == expected
+    assert f"{window.tokens:,}" in status
+    assert window.source in status
 
 
 def test_doctor_fails_when_the_plugin_loads_but_the_wire_is_not_trimmed(model, make_home):

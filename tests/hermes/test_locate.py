@@ -8,10 +8,9 @@ from hermes_lean.hermes.locate import find_hermes
 
 VENV = Path(sys.prefix)
 WRAPPERS = {
-    "absolute": '#!/usr/bin/env bash\nunset PYTHONPATH\nexec "{home}/my agent/bin/hermes" "$@"\n',
-    "variables": '#!/bin/sh\nexport AGENT="$HOME/my agent"\nexec "${{AGENT}}/bin/python" -m hermes_cli.main "$@"\n',
-    "relative": '#!/bin/bash\nHERE="$(cd "$(dirname "$0")" && pwd)"\nexec "$HERE/../my agent/bin/python" "$@"\n',
-    "activate": "#!/bin/sh\n. ~/'my agent'/bin/activate\nhermes \"$@\"\n",
+    "installer": '#!/usr/bin/env bash\nunset PYTHONPATH\nexec "{home}/my agent/bin/hermes" "$@"\n',
+    "later installer": '#!/usr/bin/env bash\nexec "{home}/my agent/bin/python" "{home}/my agent/hermes" "$@"\n',
+    "pip": "#!/bin/sh\n'''exec' '{home}/my agent/bin/python' \"$0\" \"$@\"\n' '''\n",
 }
 
 

@@ -28,8 +28,13 @@ COMMANDS = {
     "proxy": ("proxy", "Serve the same engine to any agent, in front of a model server"),
 }
 
+_EXIT_ERROR = 2
+_EXIT_INTERRUPTED = 130  # as a shell reports SIGINT
+_EXIT_BROKEN_PIPE = 141  # and SIGPIPE
+
 
 def add_commands(parser: argparse.ArgumentParser) -> None:
+    """Adds every command to our own parser, or to the one that Hermes made for `hermes lean`."""
     parser.add_argument("--version", action="version", version=f"hermes-lean {__version__}")
     commands = parser.add_subparsers(dest="lean_command", metavar="COMMAND", required=True)
     for name, (module_name, summary) in COMMANDS.items():
@@ -40,17 +45,18 @@ def add_commands(parser: argparse.ArgumentParser) -> None:
 
 
 def dispatch(args: argparse.Namespace) -> int:
+    """Runs the chosen command and returns its exit status. An error meant for the user becomes one message."""
     try:
         status: int = args.lean_run(args)
         sys.stdout.flush()
     except LeanError as error:
         print(f"hermes-lean: {error}", file=sys.stderr)
-        return 2
+        return _EXIT_ERROR
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
-        return 141
+        return _EXIT_BROKEN_PIPE
     except KeyboardInterrupt:
-        return 130
+        return _EXIT_INTERRUPTED
     return status
 
 

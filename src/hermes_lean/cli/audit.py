@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from ..errors import LeanError
 from .files import read_json
-from .queries import positive
-from .terminal import add_hermes_arguments, recording
+from .options import add_hermes_arguments, positive
+from .terminal import recording
 
 if TYPE_CHECKING:
     from ..wire.values import Json
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     from .audit_page import write_page
     from .audit_text import show_difference, show_report
 
-    old = read_json(args.diff) if args.diff else None
+    old = read_json(args.diff) if args.diff else None  # first, so that a wrong name costs no recording
     report = _of_file(args) if args.file else _of_hermes(args)
     if args.diff:
         report["diff"] = difference(old, report)
@@ -55,8 +55,10 @@ def run(args: argparse.Namespace) -> int:
         print(f"Wrote {args.html}", file=sys.stderr)
     if args.json:
         print(json.dumps(report, indent=2))
+    elif args.diff:
+        show_difference(report)
     else:
-        (show_difference if args.diff else show_report)(report)
+        show_report(report)
     if args.max_tokens and report["sent_tokens"] > args.max_tokens:
         print(f"The fixed cost is {report['sent_tokens']:,} tokens, above {args.max_tokens:,}.", file=sys.stderr)
         return 1
@@ -92,7 +94,9 @@ def _of_hermes(args: argparse.Namespace) -> Json:
         counter = server_counter(endpoint.base_url, endpoint.model, endpoint.api_key)
     else:
         raise LeanError("--tokenizer server needs model.base_url in config.yaml; or pass the server's URL")
-    toolsets = None if args.what_if is None else tuple(args.what_if.replace(",", " ").split())
+    toolsets = None
+    if args.what_if is not None:
+        toolsets = tuple(args.what_if.replace(",", " ").split())
     job = Job(platform=(args.platform or "cli").lower(), toolsets=toolsets, all_tools=args.all_tools)
     with recording(installation):
         return audit_installation(installation, job, counter)

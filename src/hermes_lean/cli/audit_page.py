@@ -13,9 +13,12 @@ _PARTS = Path(__file__).with_name("page")
 
 
 def write_page(report: Json, path: Path) -> None:
+    """Writes the page. Its content security policy lets only our own script run, by its digest."""
     import jinja2
 
-    template, style, script = ((_PARTS / f"audit.{kind}").read_text("utf-8") for kind in ("html", "css", "js"))
+    template = (_PARTS / "audit.html").read_text("utf-8")
+    style = (_PARTS / "audit.css").read_text("utf-8")
+    script = (_PARTS / "audit.js").read_text("utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     skills = [{**skill, "path": ""} for skill in report["skills_breakdown"]]  # pages get shared
     page = jinja2.Template(template, autoescape=True).render(

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
+from operator import itemgetter
 
 from ..wire.values import Json
 from .terminal import Page, share
 
-_TOP_SKILLS = 20
+_MAX_SKILLS_SHOWN = 20  # about a screen; --json has them all
 _PARTS = {
     "system_prompt": "System prompt",
     "tools": "Tool schemas",
@@ -19,6 +20,7 @@ _PARTS = {
 
 
 def show_report(report: Json) -> None:
+    """Prints a whole audit, section by section."""
     page = Page()
     for section in (_summary, _toolsets, _tools, _prompt, _skills, _advice):
         section(report, page)
@@ -29,114 +31,127 @@ def show_report(report: Json) -> None:
 
 
 def show_difference(report: Json) -> None:
-    page, diff = Page(), report["diff"]
+    """Prints what changed since an earlier audit."""
+    page = Page()
+    diff = report["diff"]
     page.line(f"Fixed cost: {diff['before']:,} -> {diff['after']:,} tokens ({diff['change']:+,})", "bold")
     page.line(f"Counted with: {report['counter']}")
     page.line()
     if not diff["rows"]:
         page.line("No toolset, tool, block or skill changed.")
         return
-    rows = ((r["kind"], r["name"], r["before"], r["after"], f"{r['change']:+,}") for r in diff["rows"])
+    rows = ((row["kind"], row["name"], row["before"], row["after"], f"{row['change']:+,}") for row in diff["rows"])
     page.table(("", "name", "before", "after", "change"), rows)
 
 
 def _summary(report: Json, page: Page) -> None:
-    lean, window = report["lean"], report["window"]
-    columns = {"stock": report["tokens"], "lean": lean["tokens"]} if lean else {"tokens": report["tokens"]}
-
-    def cost(tokens: Json) -> str:
-        return f"{tokens['fixed']:,} tokens" + (f" ({share(tokens['fixed'], window['tokens'])})" if window else "")
-
-    beside = f" stock, {cost(lean['tokens'])} lean" if lean else ""
-    page.line(f"Every request carries {cost(report['tokens'])}{beside}", "bold")
+    lean = report["lean"]
+    window = report["window"]
+    headline = f"Every request carries {_fixed_cost(report['tokens'], window)}"
+    columns = {"tokens": report["tokens"]}
+    if lean:
+        headline += f" stock, {_fixed_cost(lean['tokens'], window)} lean"
+        columns = {"stock": report["tokens"], "lean": lean["tokens"]}
+    page.line(headline, "bold")
     if report["platform"]:
         state = "on" if lean and lean["active"] else "off"
         page.line(f"Hermes {report['hermes']}, {report['platform']}, {report['model']}; the plugin is {state}")
-    of_window = f"Window: {window['tokens']:,} tokens ({window['source']}). " if window else ""
-    page.line(f"{of_window}Counted with: {report['counter']}")
+    basis = f"Counted with: {report['counter']}"
+    if window:
+        basis = f"Window: {window['tokens']:,} tokens ({window['source']}). {basis}"
+    page.line(basis)
     page.line()
-    shown = [key for key in _PARTS if key != "template" or report["tokens"][key]]
-    page.table(("", *columns), ((_PARTS[key], *(tokens[key] for tokens in columns.values())) for key in shown))
+    rows = []
+    for part, label in _PARTS.items():
+        if part != "template" or report["tokens"][part]:
+            rows.append([label, *(tokens[part] for tokens in columns.values())])
+    page.table(("", *columns), rows)
+
+
+def _fixed_cost(tokens: Json, window: Json | None) -> str:
+    if window:
+        return f"{tokens['fixed']:,} tokens ({share(tokens['fixed'], window['tokens'])})"
+    return f"{tokens['fixed']:,} tokens"
 
 
 def _toolsets(report: Json, page: Page) -> None:
-    toolsets, deferred = report["toolsets_breakdown"], report["deferred_toolsets"]
+    toolsets = report["toolsets_breakdown"]
+    deferred = report["deferred_toolsets"]
+    advice = report["advice"]
     if not toolsets:
         return
+    head = ("toolset", "tools", "tokens")
+    cells = itemgetter("toolset", "tool_count", "tokens")
     page.heading("Toolsets")
-    page.table(("toolset", "tools", "tokens"), ((t["toolset"], t["tool_count"], t["tokens"]) for t in toolsets), bars=2)
+    page.table(head, map(cells, toolsets), bars=2)
     if deferred:
         page.line("Behind Hermes' Tool Search, and not sent:")
-        page.table(("toolset", "tools", "tokens"), ((t["toolset"], t["tool_count"], t["tokens"]) for t in deferred))
-    if advice := report["advice"]:
-        page.line("To turn one off:")
-        page.command(f"{advice['disable_command']} TOOLSET")
-        for row in (*toolsets, *deferred):
-            if not row["turn_off"].startswith(advice["disable_command"]):
-                page.command(
-                    row["turn_off"] + (f" # {row['toolset']}" if row["toolset"] not in row["turn_off"] else "")
-                )
+        page.table(head, map(cells, deferred))
+    if not advice:
+        return
+    page.line("To turn one off:")
+    page.command(f"{advice['disable_command']} TOOLSET")
+    for row in (*toolsets, *deferred):
+        command = row["turn_off"]
+        if command.startswith(advice["disable_command"]):
+            continue
+        if row["toolset"] not in command:
+            command += f" # {row['toolset']}"
+        page.command(command)
 
 
 def _tools(report: Json, page: Page) -> None:
-    if not (tools := report["tools_breakdown"]):
+    tools = report["tools_breakdown"]
+    if not tools:
         return
     page.heading("Tools")
-    rows = (
-        (t["name"] + "*" * t["deferrable"], t["description_tokens"], t["parameter_tokens"], t["tokens"]) for t in tools
-    )
+    rows = []
+    for tool in tools:
+        mark = "*" if tool["deferrable"] else ""
+        rows.append((tool["name"] + mark, tool["description_tokens"], tool["parameter_tokens"], tool["tokens"]))
     page.table(("tool", "description", "parameters", "tokens"), rows, bars=3)
     if any(tool["deferrable"] for tool in tools):
         page.line("* Hermes' own Tool Search can defer it.", "dim")
 
 
 def _prompt(report: Json, page: Page) -> None:
-    if not (blocks := report["blocks_breakdown"]):
+    blocks = report["blocks_breakdown"]
+    if not blocks:
         return
     page.heading("System prompt")
-    if tiers := [(t["tier"], t["bytes"], t["tokens"]) for t in report["tiers_breakdown"] if t["tier"]]:
+    tiers = [(row["tier"], row["bytes"], row["tokens"]) for row in report["tiers_breakdown"] if row["tier"]]
+    if tiers:
         total = report["system_prompt"]
         page.table(("cache tier", "bytes", "tokens"), [*tiers, ("total", total["bytes"], total["tokens"])])
         page.line()
-    rows = ((b["name"], b["tier"], b["tool"], b["tokens"]) for b in blocks if b["tier"] != b["name"])
+    cells = itemgetter("name", "tier", "tool", "tokens")
+    rows = [cells(block) for block in blocks if block["tier"] != block["name"]]
     page.table(("block", "tier" if tiers else "", "comes with", "tokens"), rows, bars=3)
 
 
 def _skills(report: Json, page: Page) -> None:
-    if not (skills := report["skills_breakdown"]):
+    skills = report["skills_breakdown"]
+    if not skills:
         return
     page.heading("Skills")
     page.line(f"The index of {len(skills)} skills takes {report['skills_index']['tokens']:,} tokens in every request.")
-    has_files = any(skill["skill_md_tokens"] for skill in skills)
-    top = sorted(skills, key=lambda skill: (-(skill["skill_md_tokens"] or 0), -skill["tokens"]))[:_TOP_SKILLS]
-    rows = ((skill["name"], skill["tokens"], skill["skill_md_tokens"]) for skill in top)
-    page.table(("skill", "in the index", "when read" if has_files else ""), rows, bars=2 if has_files else 1)
-    if len(skills) > len(top):
-        page.line(f"and {len(skills) - len(top)} more; --json lists them all.", "dim")
+    largest_first = sorted(skills, key=lambda skill: (-(skill["skill_md_tokens"] or 0), -skill["tokens"]))
+    rows = [(skill["name"], skill["tokens"], skill["skill_md_tokens"]) for skill in largest_first[:_MAX_SKILLS_SHOWN]]
+    if any(skill["skill_md_tokens"] for skill in skills):
+        page.table(("skill", "in the index", "when read"), rows, bars=2)
+    else:
+        page.table(("skill", "in the index", ""), rows, bars=1)
+    if len(skills) > len(rows):
+        page.line(f"and {len(skills) - len(rows)} more; --json lists them all.", "dim")
 
 
 def _advice(report: Json, page: Page) -> None:
-    if not (advice := report["advice"]):
+    advice = report["advice"]
+    if not advice:
         return
     page.heading("Advice")
-    unused, skills = advice["unused_toolsets"], advice["unused_skills"]
-    saving = sum(row["tokens"] for row in unused)
-    if not advice["sessions"]:
-        page.line(f"There is no history yet. A lean set to grow from: {', '.join(advice['starting_set']) or 'none'}.")
-    if unused:
-        which = f"Never used in {advice['sessions']:,} sessions" if advice["sessions"] else "Beyond that set"
-        page.line(f"{which}: {saving:,} tokens of every stock request, guidance included.")
-        page.table(("toolset", "tokens"), ((row["toolset"], row["tokens"]) for row in unused), bars=1)
-        for command in advice["toolset_commands"]:
-            page.command(command)
-    elif advice["sessions"]:
-        page.line("You have used every toolset.")
-    if skills:
-        page.line()
-        page.line(f"Never read: {len(skills)} skills, {sum(row['tokens'] for row in skills):,} tokens of the index.")
-        page.table(("skill", "tokens"), ((row["name"], row["tokens"]) for row in skills[:_TOP_SKILLS]), bars=1)
-        page.line(f"Untick them in `{advice['skills_command']}`, or add them all to skills.disabled in config.yaml:")
-        page.command(json.dumps([row["name"] for row in skills], ensure_ascii=False))
+    _unused_toolsets(advice, page)
+    _unused_skills(advice, page)
     if advice["floor_command"]:
         page.line()
         page.line(f"Most sessions use {', '.join(advice['floor_toolsets'])}. To have the plugin always load that:")
@@ -145,3 +160,29 @@ def _advice(report: Json, page: Page) -> None:
         page.line()
         page.line(f"Or keep every ability and send {report['lean']['tokens']['fixed']:,} tokens:")
         page.command("hermes-lean setup")
+
+
+def _unused_toolsets(advice: Json, page: Page) -> None:
+    unused = advice["unused_toolsets"]
+    if not advice["sessions"]:
+        page.line(f"There is no history yet. A lean set to grow from: {', '.join(advice['starting_set']) or 'none'}.")
+    if unused:
+        which = f"Never used in {advice['sessions']:,} sessions" if advice["sessions"] else "Beyond that set"
+        saving = sum(row["tokens"] for row in unused)
+        page.line(f"{which}: {saving:,} tokens of every stock request, guidance included.")
+        page.table(("toolset", "tokens"), ((row["toolset"], row["tokens"]) for row in unused), bars=1)
+        for command in advice["toolset_commands"]:
+            page.command(command)
+    elif advice["sessions"]:
+        page.line("You have used every toolset.")
+
+
+def _unused_skills(advice: Json, page: Page) -> None:
+    skills = advice["unused_skills"]
+    if not skills:
+        return
+    page.line()
+    page.line(f"Never read: {len(skills)} skills, {sum(row['tokens'] for row in skills):,} tokens of the index.")
+    page.table(("skill", "tokens"), ((row["name"], row["tokens"]) for row in skills[:_MAX_SKILLS_SHOWN]), bars=1)
+    page.line(f"Untick them in `{advice['skills_command']}`, or add them all to skills.disabled in config.yaml:")
+    page.command(json.dumps([row["name"] for row in skills], ensure_ascii=False))

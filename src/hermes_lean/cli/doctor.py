@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import argparse
 
-from .terminal import Page, add_hermes_arguments, recording
+from .options import add_hermes_arguments
+from .terminal import Page, recording
 
 _STYLES = {"ok": "green", "warning": "yellow", "fault": "red"}
 
@@ -21,11 +22,11 @@ def run(args: argparse.Namespace) -> int:
     with recording(installation):
         findings = diagnose(installation)
 
-    page, (window, source) = Page(), installation.window
+    page = Page()
+    window = installation.window
     print(f"Hermes   {installation.hermes.version}, {installation.hermes.python}")
     print(f"Profile  {installation.home}")
-    if window:
-        print(f"Window   {window:,} tokens ({source})")
+    print(f"Window   {window.tokens:,} tokens ({window.source})")
     for finding in findings:
         page.line()
         page.line(f"{finding.level.upper()}: {finding.text}", _STYLES[finding.level])

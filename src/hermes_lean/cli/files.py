@@ -1,8 +1,7 @@
-"""Read the files that commands are given, as people and their editors really save them."""
+"""Reads the files that commands are given, as people and their editors really save them."""
 
 from __future__ import annotations
 
-import codecs
 import json
 import re
 import sys
@@ -12,22 +11,16 @@ from typing import Any
 from ..errors import LeanError
 from ..wire.values import nesting
 
-MAX_BYTES = 256 * 1024 * 1024
-MAX_DEPTH = 200
+MAX_BYTES = 256 * 1024 * 1024  # far above any request, and still safe to hold in memory
+MAX_DEPTH = 200  # levels of nesting; the code that walks a schema is recursive
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-    ((codecs.BOM_UTF8,), "utf-8-sig"),
-)
 _VALUE_START = re.compile(r"[^ \t\n]")
 
 
 def read_text(source: str | Path) -> str:
     """The text of a file, or of standard input for `-`, with every line ending in a plain newline."""
     content = _read_bytes(source)
-    encoding = _encoding(content)
+    encoding = json.detect_encoding(content)
     try:
         text = content.decode(encoding)
     except UnicodeDecodeError as error:
@@ -42,7 +35,8 @@ def read_json(source: str | Path) -> Any:
     text = read_text(source)
     too_deep = LeanError(f"{_label(source)} is nested more than {MAX_DEPTH} levels deep")
     decoder = json.JSONDecoder()
-    values, position = [], 0
+    values = []
+    position = 0
     try:
         while start := _VALUE_START.search(text, position):
             value, position = decoder.raw_decode(text, start.start())
@@ -77,13 +71,3 @@ def _read_bytes(source: str | Path) -> bytes:
     if len(content) > MAX_BYTES:
         raise LeanError(f"{_label(source)} is larger than the limit of {MAX_BYTES >> 20} MB")
     return content
-
-
-def _encoding(content: bytes) -> str:
-    for marks, encoding in _MARKS:
-        if content.startswith(marks):
-            return encoding
-    # Without a mark, UTF-16 shows in the zero byte beside each ASCII character.
-    if content[1:4:2] == b"\0\0":
-        return "utf-16-le"
-    return "utf-16-be" if content[0:3:2] == b"\0\0" else "utf-8"

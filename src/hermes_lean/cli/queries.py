@@ -5,13 +5,20 @@ from __future__ import annotations
 import argparse
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..errors import LeanError
 from .files import read_json, read_text
+from .options import add_hermes_arguments
+from .options import positive as positive
+from .terminal import printable as printable
 
 if TYPE_CHECKING:
     from ..core.tools.catalog import Catalog
+    from ..wire.view import Tool
+
+_MAX_HEADING_CHARS = 200  # enough to tell which text an answer belongs to
+_EXAMPLE = '[{"type": "function", "function": {"name": ..., "description": ..., "parameters": ...}}]'
 
 
 def add_query_arguments(parser: argparse.ArgumentParser, noun: str, top: int | None) -> None:
@@ -20,17 +27,11 @@ def add_query_arguments(parser: argparse.ArgumentParser, noun: str, top: int | N
     parser.add_argument("--json", action="store_true", help=f"print one JSON object for each {noun}")
     parser.add_argument("--top", type=positive, default=top, metavar="N", help="give at most N tools")
     parser.add_argument("--semantic", action="store_true", help="search by meaning too, and wait for its index")
-    parser.add_argument("--hermes", metavar="PATH", help="the hermes command or its Python, if it is not found")
-    parser.add_argument("--profile", metavar="NAME", help="the Hermes profile whose tools to use")
-
-
-def positive(text: str) -> int:
-    if not (text.isdecimal() and int(text) > 0):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
+    add_hermes_arguments(parser, records=False)
 
 
 def texts(args: argparse.Namespace) -> list[str]:
+    """The one text on the command line, or for `-` each line of standard input."""
     if args.text != ["-"]:
         return [" ".join(args.text)]
     if args.tools == "-":
@@ -39,22 +40,24 @@ def texts(args: argparse.Namespace) -> list[str]:
     return content.removesuffix("\n").split("\n") if content else []
 
 
+def print_text(text: str) -> None:
+    """Prints the start of a text, as the heading of its answer."""
+    print(printable(text)[:_MAX_HEADING_CHARS])
+
+
 def load_catalog(args: argparse.Namespace) -> Catalog:
+    """The catalog of the tools in `--tools`, or else of the user's Hermes."""
     from ..backends.embeddings import Embeddings
     from ..core.settings import Semantic
     from ..core.tools.catalog import Catalog
-    from ..wire import read_tools
 
     toolsets: dict[str, str] = {}
     if args.tools:
-        entries = _tool_entries(read_json(args.tools))
+        tools = _tools_in_file(args.tools)
     else:
         from ..hermes.recording.installation import stock_tools
 
-        entries, toolsets = stock_tools(args.hermes, args.profile)
-    if not (tools := read_tools(entries)):
-        example = '[{"type": "function", "function": {"name": ..., "description": ..., "parameters": ...}}]'
-        raise LeanError(f"{args.tools or 'Hermes'} has no tools; expected an array such as {example}")
+        tools, toolsets = stock_tools(args.hermes, args.profile)
     if not args.semantic:
         return Catalog(tools, toolsets)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -64,13 +67,18 @@ def load_catalog(args: argparse.Namespace) -> Catalog:
     return catalog
 
 
-def printable(text: str) -> str:
-    """On one line, with nothing that a terminal would act on."""
-    return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
+def _tools_in_file(source: str) -> list[Tool]:
+    """The tools of any file that `audit` takes: an array, a request, an MCP reply or a log of those."""
+    from ..reports.saved_requests import saved_request
+    from ..wire import read_tools
 
-
-def _tool_entries(content: Any) -> Any:
-    """The array itself, a request or an MCP `tools/list` result that holds one, or a single tool."""
-    if isinstance(content, dict) and isinstance(content.get("result"), dict):
-        content = content["result"]
-    return content.get("tools", [content]) if isinstance(content, dict) else content
+    saved = read_json(source)
+    problem = f"{source} has no tools; expected an array such as {_EXAMPLE}"
+    try:
+        request, _ = saved_request(saved)
+    except LeanError as error:
+        raise LeanError(f"{problem}\n  {error}") from None
+    tools = read_tools(request.get("tools"))
+    if not tools:
+        raise LeanError(problem)
+    return list(tools)

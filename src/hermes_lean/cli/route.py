@@ -5,7 +5,9 @@ from __future__ import annotations
 import argparse
 import json
 
-from .queries import add_query_arguments, load_catalog, positive, printable, texts
+from .options import positive
+from .queries import add_query_arguments, load_catalog, print_text, texts
+from .terminal import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
             answer = {"tools": names, "confidence": decision.confidence, "sure": decision.sure, "reasons": reasons}
             print(json.dumps(answer))
             continue
-        print(printable(message)[:200])
+        print_text(message)
         verdict = "Sure" if decision.sure else "Unsure"
         print(f"  {verdict} ({decision.confidence:.2f}): {len(names)} of {len(catalog.tools)} tools, besides the floor")
         width = max(map(len, names), default=0)

@@ -5,14 +5,16 @@ from __future__ import annotations
 import argparse
 import json
 import time
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from .queries import positive, printable
+from .options import positive
 from .stored import add_archive_arguments, named, open_archive, when
+from .terminal import printable
 
 if TYPE_CHECKING:
     from ..core.state import RequestStats
     from ..reports.savings import Savings
+    from ..wire.values import Json
 
 _ROWS = {
     "requests": "Requests",
@@ -21,7 +23,14 @@ _ROWS = {
     "uncached": "  uncached",
     "cost": "Cost, cached at 0.1",
 }
-_BREAKS_SHOWN = 20
+_MAX_BREAKS_SHOWN = 20  # about two screens; --json has them all
+_DAY_SECONDS = 86_400
+
+
+class _Request(NamedTuple):
+    at: float
+    conversation: str
+    stats: RequestStats
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,20 +43,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from ..reports.savings import add_up
 
-    archive = open_archive(args)
-    chosen = [named(archive, args.conversation)] if args.conversation else archive.conversations()
-    since = time.time() - args.days * 86_400 if args.days else 0
-    rows = [(at, listed.name, record) for listed in chosen for at, record in archive.records(listed.id, since)]
-    rows.sort(key=lambda row: row[0])
-    savings, breaks = add_up([record for _, _, record in rows]), [row for row in rows if row[2].cache_break]
+    requests = _requests(args)
+    savings = add_up([request.stats for request in requests])
+    breaks = [request for request in requests if request.stats.cache_break]
     if args.json:
-        report = {
-            side: {key: getattr(getattr(savings, side), key) for key in _ROWS} for side in ("lean", "stock", "reported")
-        }
-        listed = [{"at": at, "conversation": name, "cause": r.cache_break, "tokens": r.fresh} for at, name, r in breaks]
-        turns = {"loading": savings.loading_turns, "recall": savings.recall_turns}
-        print(json.dumps({**report, "extra_turns": turns, "cache_breaks": listed}, indent=2))
-    elif not rows:
+        print(json.dumps(_as_json(savings, breaks), indent=2))
+    elif not requests:
         print("No requests are recorded yet.")
     else:
         _print_totals(savings)
@@ -55,23 +56,54 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _requests(args: argparse.Namespace) -> list[_Request]:
+    """The recorded requests that the options ask for, oldest first."""
+    archive = open_archive(args)
+    conversations = [named(archive, args.conversation)] if args.conversation else archive.conversations()
+    since = time.time() - args.days * _DAY_SECONDS if args.days else 0
+    requests = []
+    for conversation in conversations:
+        for at, stats in archive.records(conversation.id, since):
+            requests.append(_Request(at, conversation.name, stats))
+    return sorted(requests, key=lambda request: request.at)
+
+
+def _as_json(savings: Savings, breaks: list[_Request]) -> Json:
+    report: Json = {}
+    for side in ("lean", "stock", "reported"):
+        totals = getattr(savings, side)
+        report[side] = {key: getattr(totals, key) for key in _ROWS}
+    report["extra_turns"] = {"loading": savings.loading_turns, "recall": savings.recall_turns}
+    report["cache_breaks"] = [
+        {"at": at, "conversation": name, "cause": stats.cache_break, "tokens": stats.fresh}
+        for at, name, stats in breaks
+    ]
+    return report
+
+
 def _print_totals(savings: Savings) -> None:
     print(f"{'':20}{'stock':>13}{'lean':>13}{'change':>12}{'server says':>15}")
     for key, label in _ROWS.items():
-        stock, lean, reported = (getattr(side, key) for side in (savings.stock, savings.lean, savings.reported))
-        said = f"{reported:,}" if savings.reported.requests else "-"
-        print(f"{label:20}{stock:>13,}{lean:>13,}{_change(stock, lean):>12}{said:>15}")
+        stock = getattr(savings.stock, key)
+        lean = getattr(savings.lean, key)
+        reported = f"{getattr(savings.reported, key):,}" if savings.reported.requests else "-"
+        print(f"{label:20}{stock:>13,}{lean:>13,}{_change(stock, lean):>12}{reported:>15}")
     print(f"\nExtra turns: {savings.loading_turns} to load tools, {savings.recall_turns} to recall.")
     print("Stock and lean are estimates for a server that caches every repeated prefix.")
 
 
-def _print_breaks(breaks: list[tuple[float, str, RequestStats]]) -> None:
-    more = f" (the last {_BREAKS_SHOWN}; --json has all)" if len(breaks) > _BREAKS_SHOWN else ""
-    print(f"\nCache breaks: {len(breaks)}{more}")
-    for at, name, record in breaks[-_BREAKS_SHOWN:]:
-        print(f"  {when(at)}  {printable(name)}  {record.fresh:,} tokens read again")
-        print(f"    {printable(record.cache_break)}")
+def _print_breaks(breaks: list[_Request]) -> None:
+    heading = f"\nCache breaks: {len(breaks)}"
+    if len(breaks) > _MAX_BREAKS_SHOWN:
+        heading += f" (the last {_MAX_BREAKS_SHOWN}; --json has all)"
+    print(heading)
+    for at, name, stats in breaks[-_MAX_BREAKS_SHOWN:]:
+        print(f"  {when(at)}  {printable(name)}  {stats.fresh:,} tokens read again")
+        print(f"    {printable(stats.cache_break)}")
 
 
 def _change(stock: int, lean: int) -> str:
-    return f"{lean / stock - 1:+.0%}{' LOSS' if lean > stock else ''}" if stock else "-"
+    if not stock:
+        return "-"
+    change = f"{lean / stock - 1:+.0%}"
+    return f"{change} LOSS" if lean > stock else change

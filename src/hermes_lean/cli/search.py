@@ -6,7 +6,8 @@ import argparse
 import json
 from typing import TYPE_CHECKING
 
-from .queries import add_query_arguments, load_catalog, printable, texts
+from .queries import add_query_arguments, load_catalog, print_text, texts
+from .terminal import printable
 
 if TYPE_CHECKING:
     from ..core.language.index import SearchHit
@@ -24,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print(json.dumps({"tools": [hit.name for hit in hits], "scores": [round(hit.score, 3) for hit in hits]}))
             continue
-        print(printable(query)[:200])
+        print_text(query)
         width = max((len(hit.name) for hit in hits), default=0)
         for hit in hits:
             print(f"  {hit.score:.2f}  {printable(hit.name):{width}}  {printable(_why(hit))}")
@@ -34,6 +35,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _why(hit: SearchHit) -> str:
-    reasons = [f"words: {', '.join(sorted(hit.words))}"] if hit.words else []
-    reasons += [] if hit.similarity is None else [f"meaning: {hit.similarity:.2f}"]
+    reasons = []
+    if hit.words:
+        reasons.append(f"words: {', '.join(sorted(hit.words))}")
+    if hit.similarity is not None:
+        reasons.append(f"meaning: {hit.similarity:.2f}")
     return "; ".join(reasons) or "routing vocabulary"

@@ -6,8 +6,8 @@ import argparse
 import json
 from typing import TYPE_CHECKING, Any
 
-from ..errors import LeanError
-from .terminal import Page, add_hermes_arguments
+from .options import add_hermes_arguments, confirm
+from .terminal import Page
 
 if TYPE_CHECKING:
     from ..hermes.setup.plan import SetupPlan
@@ -25,7 +25,8 @@ def run(args: argparse.Namespace) -> int:
     from ..hermes.setup.plan import plan_setup, plan_undo
     from ..hermes.setup.plugin_folders import conflicts
 
-    home, page = find_home(args.profile), Page()
+    home = find_home(args.profile)
+    page = Page()
     if args.undo:
         plan = plan_undo(home)
     else:
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         page.line("Nothing to take back." if args.undo else f"Already set up in {plan.old.path}.")
     else:
         _show(plan, page, args.undo)
-        if not (args.yes or _agrees()):
+        if not (args.yes or confirm("Go ahead?")):
             page.line("Nothing was changed.")
             return 1
         plan.carry_out()
@@ -50,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _show(plan: SetupPlan, page: Page, undo: bool) -> None:
+    """Prints each change that the plan would make."""
     from ..hermes.config import ABSENT
     from ..hermes.setup.changes import ENGINE
     from ..hermes.setup.plugin_folders import link_folder
@@ -69,10 +71,3 @@ def _show(plan: SetupPlan, page: Page, undo: bool) -> None:
         print(f"Write {link_folder(plan.old.path.parent)}, so that Hermes loads the plugin from this environment.")
     if plan.unlink:
         print(f"Remove {link_folder(plan.old.path.parent)}, which setup wrote.")
-
-
-def _agrees() -> bool:
-    try:
-        return input("Go ahead? [y/N] ").strip().lower() in ("y", "yes")
-    except EOFError:
-        raise LeanError("there was no answer, so nothing was changed; --yes skips the question") from None

@@ -1,30 +1,27 @@
-"""What `try`, `doctor` and `audit` share: their options, their progress line and their tables."""
+"""What the commands print with: safe text, a progress line, and a page of lines and tables."""
 
 from __future__ import annotations
 
-import argparse
 import contextlib
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from .queries import printable
-
 if TYPE_CHECKING:
     from rich.segment import Segment
 
     from ..hermes.recording.installation import Installation
 
-WIDTH = 80
-_BAR = 14
+_MAX_COLUMNS = 80  # a page reads the same in any terminal, and in a bug report
+_MAX_BAR_COLUMNS = 14  # what the widest table leaves of those
+
+Row = Sequence[str | int | None]
 
 
-def add_hermes_arguments(parser: argparse.ArgumentParser, *, records: bool = True) -> None:
-    parser.add_argument("--hermes", metavar="PATH", help="the hermes command or its Python, if it is not found")
-    parser.add_argument("--profile", metavar="NAME", help="the Hermes profile; by default the active one")
-    if records:
-        parser.add_argument("--no-mcp", action="store_true", help="do not start your MCP servers")
+def printable(text: str) -> str:
+    """The text on one line, with nothing that a terminal would act on."""
+    return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
 
 
 @contextlib.contextmanager
@@ -32,8 +29,8 @@ def recording(installation: Installation) -> Iterator[None]:
     """Says on standard error what is about to start, and shows a spinner there if that is a terminal."""
     from rich.console import Console
 
-    if servers := installation.started_servers:
-        names = printable(", ".join(servers))
+    if installation.started_servers:
+        names = printable(", ".join(installation.started_servers))
         print(f"Starting your MCP servers, with dummy keys (--no-mcp skips them): {names}", file=sys.stderr)
     text = f"Recording Hermes {printable(installation.hermes.version)} in a scratch copy of the profile..."
     if sys.stderr.isatty():
@@ -52,7 +49,7 @@ class Page:
 
         colours = None if os.environ.get("NO_COLOR") else "auto"
         self._console = Console(markup=False, emoji=False, highlight=False, color_system=colours)  # type: ignore[arg-type]
-        self._console.width = min(self._console.width, WIDTH) if sys.stdout.isatty() else WIDTH
+        self._console.width = min(self._console.width, _MAX_COLUMNS) if sys.stdout.isatty() else _MAX_COLUMNS
 
     def heading(self, text: str) -> None:
         self.line()
@@ -66,11 +63,11 @@ class Page:
             self._console.print(line)
 
     def command(self, text: str) -> None:
-        """Never wrapped, so that it can be copied."""
+        """Prints a command. It is never wrapped, so that it can be copied."""
         self._console.print(f"  {self._safe(text)}", style="cyan", soft_wrap=True)
 
-    def table(self, head: Sequence[str], rows: Iterable[Sequence[str | int | None]], bars: int | None = None) -> None:
-        """Numbers go to the right. `bars` is the column to draw."""
+    def table(self, head: Sequence[str], rows: Iterable[Row], bars: int | None = None) -> None:
+        """Prints a table with its numbers set to the right. `bars` is the index of a column to draw as bars too."""
         from rich.table import Table
 
         listed = list(rows)
@@ -78,15 +75,24 @@ class Page:
         for place, title in enumerate(head):
             is_numeric = any(isinstance(row[place], int) for row in listed)
             table.add_column(title, justify="right" if is_numeric else "left", no_wrap=is_numeric, overflow="fold")
+        printed = [[self._cell(value) for value in row] for row in listed]
         if bars is not None:
             table.add_column(style="cyan", no_wrap=True)
-        sizes = [size if bars is not None and isinstance(size := row[bars], int) else 0 for row in listed]
-        block = "#" if self._console.options.ascii_only else "█"
-        for row, size in zip(listed, sizes, strict=True):
-            cells = [f"{cell:,}" if isinstance(cell, int) else self._safe(cell or "") for cell in row]
-            table.add_row(*cells, *[block * round(_BAR * size / max(*sizes, 1))] * (bars is not None))
+            for cells, bar in zip(printed, self._bars([row[bars] for row in listed]), strict=True):
+                cells.append(bar)
+        for cells in printed:
+            table.add_row(*cells)
         for segments in self._console.render_lines(table, pad=False):
             self._print_trimmed(segments)
+
+    def _cell(self, value: str | int | None) -> str:
+        return f"{value:,}" if isinstance(value, int) else self._safe(value or "")
+
+    def _bars(self, values: Row) -> list[str]:
+        sizes = [value if isinstance(value, int) else 0 for value in values]
+        largest = max([1, *sizes])
+        block = "#" if self._console.options.ascii_only else "█"
+        return [block * round(_MAX_BAR_COLUMNS * size / largest) for size in sizes]
 
     def _print_trimmed(self, segments: Sequence[Segment]) -> None:
         from rich.text import Text
@@ -100,4 +106,5 @@ class Page:
 
 
 def share(tokens: int, window: int) -> str:
+    """The part of the window that these tokens take, as a percentage."""
     return f"{tokens / window:.1%}"

@@ -6,10 +6,13 @@ import argparse
 from typing import TYPE_CHECKING
 
 from ..errors import LeanError
-from .terminal import Page, add_hermes_arguments, recording, share
+from .options import add_hermes_arguments
+from .terminal import Page, recording, share
 
 if TYPE_CHECKING:
     from ..wire.values import Json
+
+_MAX_MESSAGE_CHARS = 40  # so that the heading fits one line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,11 +30,16 @@ def run(args: argparse.Namespace) -> int:
     installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
     installation.hermes.require_middleware()
     with recording(installation):
-        stock, lean = installation.record_stock(job), installation.record_lean(job)
+        stock = installation.record_stock(job)
+        lean = installation.record_lean(job)
 
-    page, (window, source) = Page(), installation.window
-    before, after = _parts(audit_recording(stock)), _parts(audit_recording(lean))
-    said = job.message if len(job.message) <= 40 else f"{job.message[:37]}..."
+    page = Page()
+    window, source = installation.window
+    before = _parts(audit_recording(stock))
+    after = _parts(audit_recording(lean))
+    said = job.message
+    if len(said) > _MAX_MESSAGE_CHARS:
+        said = f"{said[: _MAX_MESSAGE_CHARS - 3]}..."
     page.line(f'"{said}" in Hermes {installation.hermes.version}, in tokens (built-in estimate)', "bold")
     page.line()
     counts = ("Tools offered", len(stock.view.tools), len(lean.view.tools))
@@ -50,9 +58,12 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _parts(report: Json) -> dict[str, int]:
+    """The tokens of each row of the table, from an audit."""
     from ..reports.prompt_blocks import OWN, SKILLS
 
-    own, skills = (sum(b["tokens"] for b in report["blocks_breakdown"] if b["kind"] == kind) for kind in (OWN, SKILLS))
+    blocks = report["blocks_breakdown"]
+    own = sum(block["tokens"] for block in blocks if block["kind"] == OWN)
+    skills = sum(block["tokens"] for block in blocks if block["kind"] == SKILLS)
     tokens = report["tokens"]
     return {
         "Tool schemas": tokens["tools"],

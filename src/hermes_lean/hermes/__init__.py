@@ -1,9 +1,13 @@
 """The Hermes Agent host: the only code that imports Hermes."""
 
-import os
+from collections.abc import Mapping
 
 KILL_SWITCHES = ("HERMES_LEAN_ENABLED", "HERMES_TOKEN_ROUTER_ENABLED")
 
 
-def switched_off() -> bool:
-    return any(os.environ.get(name, "").strip().lower() in ("0", "false", "no", "off") for name in KILL_SWITCHES)
+def kill_switch(environment: Mapping[str, str]) -> str | None:
+    """The name of the variable that switches the plugin off, if one does."""
+    for name in KILL_SWITCHES:
+        if environment.get(name, "").strip().lower() in ("0", "false", "no", "off"):
+            return name
+    return None

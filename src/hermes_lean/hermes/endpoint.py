@@ -11,10 +11,13 @@ from ..wire.values import Json
 from .config import names, section, whole_number
 
 _LM_STUDIO = ("lmstudio", "lm-studio", "lm_studio")
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 @dataclass(frozen=True)
 class Model:
+    """The model of one request, as Hermes names it to a plugin."""
+
     name: str
     base_url: str
     provider: str
@@ -22,6 +25,8 @@ class Model:
 
 @dataclass(frozen=True)
 class ModelEndpoint:
+    """The default model and its server, as config.yaml describes them."""
+
     model: str
     provider: str
     base_url: str  # empty where Hermes knows it from the provider's name
@@ -39,14 +44,18 @@ class ModelEndpoint:
 
 
 def read_endpoint(config: Json, environment: Mapping[str, str]) -> ModelEndpoint:
-    """Hermes' own resolver is no use here: it needs credentials, and refreshes them."""
+    """Reads the endpoint from a profile's config. Hermes' own resolver needs credentials, and would refresh them."""
     model = section(config, "model") or {"default": config.get("model")}
     provider = str(model.get("provider") or config.get("provider") or "auto").strip().lower()
     named = _named_provider(config, provider.removeprefix("custom:"))
 
     def first(*keys: str) -> str:
-        value = next((place[key] for place in (model, named) for key in keys if place.get(key)), "")
-        return re.sub(r"\$\{(\w+)\}", lambda match: environment.get(match[1], ""), str(value)).strip()
+        """The first of these keys that the model or else its provider sets, with each `${NAME}` filled in."""
+        for place in (model, named):
+            for key in keys:
+                if place.get(key):
+                    return _VARIABLE.sub(lambda match: environment.get(match[1], ""), str(place[key])).strip()
+        return ""
 
     base_url = first("base_url", "api_base", "api", "url") or str(config.get("base_url") or "")
     if not base_url and provider in _LM_STUDIO:
@@ -66,9 +75,12 @@ def read_endpoint(config: Json, environment: Mapping[str, str]) -> ModelEndpoint
 
 
 def _named_provider(config: Json, name: str) -> Json:
-    entries = [*section(config, "providers").items(), *((None, entry) for entry in names(config, "custom_providers"))]
-    for key, entry in entries:
+    """The provider's entry under `providers` or in the older list `custom_providers`, or an empty one."""
+    for key, entry in section(config, "providers").items():
         if isinstance(entry, dict) and name in (_slug(key), _slug(entry.get("name"))):
+            return entry
+    for entry in names(config, "custom_providers"):
+        if isinstance(entry, dict) and name == _slug(entry.get("name")):
             return entry
     return {}
 

@@ -5,14 +5,12 @@ from __future__ import annotations
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from string import Template
 
 from ..errors import LeanError
 
@@ -20,8 +18,11 @@ _PYTHON_NAME = re.compile(r"python[\d.]*(\.exe)?", re.IGNORECASE)
 _IN_A_FOLDER = [
     f"{venv}{python}" for venv in ("", "venv/", ".venv/") for python in ("bin/python", "Scripts/python.exe")
 ]
-_OWN_FOLDER = re.compile(r"""\$\((?:cd "?\$\()?dirname [^\n]*?\$\{?(?:0|BASH_SOURCE)[^\n]*\)""")
-_WRAPPER_BYTES, _WRAPPER_DEPTH = 16_384, 3
+# The program that a launcher names by its absolute path: in its #! line, or after `exec` as the installer writes it.
+_LAUNCHED = re.compile(r"""^(?:#!|'*exec'?) *(?:"(/[^"\n]*)"|'(/[^'\n]*)'|(/\S*))""", re.MULTILINE)
+_MAX_LAUNCHER_BYTES = 16_384  # a launcher is a few lines; the `hermes` on PATH might also be a large binary
+_MAX_LAUNCHER_DEPTH = 3  # the installer's wrapper starts a console script, which names the interpreter
+_ANSWER_TIMEOUT_SECONDS = 60  # for a cold disk
 
 # Answers in a tenth of a second, since it imports nothing of Hermes.
 _QUESTION = """
@@ -45,6 +46,8 @@ print(json.dumps({
 
 @dataclass(frozen=True)
 class Hermes:
+    """An installed Hermes: its interpreter, and what that says about it."""
+
     python: Path
     version: str
     has_middleware: bool
@@ -75,14 +78,16 @@ def find_home(profile: str | None = None) -> Path:
 
 
 def profile_name(home: Path) -> str | None:
+    """The name of the profile that has this home, or None for the default one."""
     return home.name if home.parent.name == "profiles" else None
 
 
 def find_hermes(hint: str | None = None) -> Hermes:
-    """`hint` is Hermes' interpreter, its command, a wrapper around that, or the folder of its environment."""
+    """Finds Hermes in the usual places, or at `hint`: its interpreter, its command or its environment's folder."""
+    starts = [Path(shutil.which(hint) or hint).expanduser().absolute()] if hint else _usual_places()
     tried: dict[Path, str] = {}
-    for start in [Path(shutil.which(hint) or hint).expanduser().absolute()] if hint else _usual_places():
-        for python in _interpreters(start, _WRAPPER_DEPTH):
+    for start in starts:
+        for python in _interpreters(start, _MAX_LAUNCHER_DEPTH):
             if python not in tried and (hermes := _ask(python)):
                 return hermes
             tried[python] = "cannot import Hermes"
@@ -100,49 +105,41 @@ def _default_root() -> Path:
 
 
 def _usual_places() -> list[Path]:
-    """The command that the user types outranks a Hermes that merely shares our environment."""
+    """Where to look. The command that the user types outranks a Hermes that merely shares our environment."""
     inside_hermes = [sys.executable] if "hermes_cli.main" in sys.modules else []
     installers = [str(_default_root() / "hermes-agent"), "/usr/local/lib/hermes-agent"]
     return [Path(place) for place in (*inside_hermes, shutil.which("hermes"), sys.executable, *installers) if place]
 
 
 def _interpreters(path: Path, depth: int) -> Iterator[Path]:
+    """The interpreters that a folder holds or a launcher leads to, the likeliest first."""
     if path.is_dir():
         yield from (path / inside for inside in _IN_A_FOLDER if (path / inside).is_file())
     elif path.is_file() and _PYTHON_NAME.fullmatch(path.name):
         yield path  # unresolved: a virtual environment's interpreter is a link out of it
     elif path.is_file() and depth:
         script = path.resolve()
-        for named in _programs_named_in(script):
-            yield from _interpreters(named, depth - 1)
+        for program in _launched_by(script):
+            yield from _interpreters(program, depth - 1)
         yield from filter(Path.is_file, (script.with_name("python"), script.with_name("python.exe")))
 
 
-def _programs_named_in(script: Path) -> Iterator[Path]:
-    """Reads a launcher instead of running it: its #! line, and the paths in a shell wrapper."""
+def _launched_by(script: Path) -> list[Path]:
+    """The Pythons and `hermes` commands that a launcher names. It is read, and not run."""
     try:
         with script.open("rb") as file:
-            text = file.read(_WRAPPER_BYTES).decode("utf-8", "replace")
+            text = file.read(_MAX_LAUNCHER_BYTES).decode("utf-8", "replace")
     except OSError:
-        return
-    variables = {**os.environ, "OWN_FOLDER": str(script.parent)}
-    for line in _OWN_FOLDER.sub("${OWN_FOLDER}", text.removeprefix("#!")).splitlines():
-        try:
-            words = shlex.split(line, comments=True)
-        except ValueError:
-            continue
-        for word in words:
-            name, is_assignment, value = Template(word).safe_substitute(variables).rpartition("=")
-            if is_assignment:
-                variables[name] = value
-            if re.search(r"(^|/)(python[\d.]*|\.?hermes[\w.-]*|activate)$", value):
-                found = os.path.expanduser(value) if "/" in value else shutil.which(value)  # noqa: PTH111
-                yield from [Path(found)] if found and Path(found).is_absolute() else []
+        return []
+    programs = [Path("".join(spellings)) for spellings in _LAUNCHED.findall(text)]
+    return [program for program in programs if "python" in program.name or "hermes" in program.name]
 
 
 def _ask(python: Path) -> Hermes | None:
     try:
-        done = subprocess.run([python, "-P", "-c", _QUESTION], capture_output=True, timeout=60, check=True)
+        done = subprocess.run(
+            [python, "-P", "-c", _QUESTION], capture_output=True, timeout=_ANSWER_TIMEOUT_SECONDS, check=True
+        )
         return Hermes(python, **json.loads(done.stdout.splitlines()[-1]))
     except (OSError, subprocess.SubprocessError, ValueError, IndexError):
         return None

@@ -11,7 +11,9 @@ from ...core.tools.toolsets import MCP
 from ...wire.values import Json
 
 STARTING_SET = ("terminal", "file", "web", "skills", "memory", "clarify")
-_FLOOR_SHARE, _FLOOR_SESSIONS = 0.5, 5  # used this often, a toolset is cheaper loaded than fetched in an extra turn
+_MIN_FLOOR_SHARE = 0.5  # of all sessions: used this often, a toolset is cheaper loaded than fetched in an extra turn
+_MIN_FLOOR_SESSIONS = 5  # fewer show no habit
+# Toolsets that a setting brings, and the command that takes each away.
 _SETTINGS = {
     "tool_search": "config set tools.tool_search.enabled off",
     "context_engine": "config set context.engine compressor",
@@ -21,6 +23,8 @@ _SETTINGS = {
 
 @dataclass(frozen=True)
 class ToolUsage:
+    """Which tools and skills the user's stored sessions have used."""
+
     sessions: int = 0
     tools: Mapping[str, Collection[str]] = field(default_factory=dict)  # name: the sessions that called it
     calls: Mapping[str, int] = field(default_factory=dict)
@@ -29,14 +33,15 @@ class ToolUsage:
 
 @dataclass(frozen=True)
 class Switches:
-    """The commands of one profile and platform."""
+    """Writes the `hermes` commands that switch things off, for one profile and platform."""
 
     profile: str | None
     platform: str
     switchable: Collection[str]  # the toolsets that `hermes tools disable` takes
 
     def command(self, words: str, *names: str) -> str:
-        return shlex.join(["hermes", *(["-p", self.profile] if self.profile else []), *words.split(), *names])
+        profile = ["-p", self.profile] if self.profile else []
+        return shlex.join(["hermes", *profile, *words.split(), *names])
 
     def disable(self, *toolsets: str) -> str:
         return self.command("tools disable --platform", self.platform, *toolsets)
@@ -52,11 +57,15 @@ class Switches:
 
     def turn_all_off(self, toolsets: Sequence[str]) -> list[str]:
         together = [name for name in toolsets if name in self.switchable and name not in _SETTINGS]
-        return [self.disable(*together)] * bool(together) + [self.turn_off(t) for t in toolsets if t not in together]
+        commands = [self.disable(*together)] if together else []
+        return commands + [self.turn_off(name) for name in toolsets if name not in together]
 
 
 def advise(report: Json, history: ToolUsage, switches: Switches) -> Json:
-    """Costs include the guidance that a toolset brings. With no history, all beyond a starting set counts as unused."""
+    """The `advice` of an audit: what is unused, what is used nearly always, and the commands for both.
+
+    Costs include the guidance that a toolset brings. With no history, all beyond a starting set counts as unused.
+    """
     usage = [_usage(row["toolset"], row["tokens"], report, history) for row in report["toolsets_breakdown"]]
     usage.sort(key=lambda row: -row["tokens"])
     optional = [row for row in usage if row["toolset"] not in ("tool_search", "context_engine")]  # others rely on these
@@ -64,8 +73,9 @@ def advise(report: Json, history: ToolUsage, switches: Switches) -> Json:
         unused = [row for row in optional if not row["calls"]]
         skills = [row for row in report["skills_breakdown"] if row["name"] not in history.skills]
     else:
-        unused, skills = [row for row in optional if row["toolset"] not in STARTING_SET], []
-    often = max(_FLOOR_SESSIONS, _FLOOR_SHARE * history.sessions)
+        unused = [row for row in optional if row["toolset"] not in STARTING_SET]
+        skills = []
+    often = max(_MIN_FLOOR_SESSIONS, _MIN_FLOOR_SHARE * history.sessions)
     floor = [row["toolset"] for row in optional if row["sessions"] >= often]
     skills.sort(key=lambda row: -row["tokens"])
     setting = "plugins.entries.hermes-lean.settings.floor_toolsets"

@@ -19,15 +19,16 @@ from .installation import Installation, Job, Recording
 from .tool_usage import read_history
 
 _TEXTS = {IDENTITY: "identity", MEMORY: "memory", USER_PROFILE: "user_profile", OWN_PROMPT: "own_prompt"}
-_OF_LEAN = ("tokens", "system_prompt", "tools", "blocks_breakdown", "toolsets_breakdown", "tools_breakdown")
+_KEYS_OF_LEAN = ("tokens", "system_prompt", "tools", "blocks_breakdown", "toolsets_breakdown", "tools_breakdown")
 
 
 def audit_recording(recording: Recording, counter: Counter = ESTIMATE) -> Json:
-    return audit(recording.request, counter, _origin(recording))
+    """The audit of one recorded request."""
+    return audit(recording.request, counter, _agent_facts(recording))
 
 
 def audit_installation(installation: Installation, job: Job, counter: Counter) -> Json:
-    """Stock's report, with the plugin's figures under `lean`."""
+    """The audit of a profile: stock's report, with the plugin's figures under `lean`."""
     stock = installation.record_stock(job)
     notes = differences_from_real(installation, stock)
     size, source = installation.window
@@ -39,7 +40,7 @@ def audit_installation(installation: Installation, job: Job, counter: Counter) -
     report |= audit_recording(stock, counter)
     sent = {tool.name for tool in stock.view.tools}
     folded = [tool for tool in read_tools(stock.facts["tools"]) if tool.name not in sent]
-    report["deferred_toolsets"] = toolset_rows(tool_rows(folded, counter, _origin(stock)))
+    report["deferred_toolsets"] = toolset_rows(tool_rows(folded, counter, _agent_facts(stock)))
 
     switches = Switches(profile_name(installation.home), job.platform, stock.facts["switchable"])
     for row in [*report["toolsets_breakdown"], *report["deferred_toolsets"]]:
@@ -61,10 +62,11 @@ def differences_from_real(installation: Installation, stock: Recording) -> list[
     notes = []
     if not installation.has_model:
         notes.append("No model is configured, so this assumes a local one.")
-    if installation.window[0] < HERMES_MINIMUM:
+    if installation.window.tokens < HERMES_MINIMUM:
         notes.append("Stock Hermes refuses this window; its request was recorded with the 64K that it demands.")
     answered = {toolset.removeprefix(MCP) for toolset in stock.facts["registered_toolsets"]}
-    if missing := [name for name in installation.configured_servers if name not in answered]:
+    missing = [name for name in installation.configured_servers if name not in answered]
+    if missing:
         cause = "they did not start, or need a real key or login" if installation.mcp else "--no-mcp"
         notes.append(f"Left out are the tools of the MCP servers {', '.join(missing)} ({cause}).")
     if provider := lookup(installation.config, ("memory", "provider"), None):
@@ -75,6 +77,7 @@ def differences_from_real(installation: Installation, stock: Recording) -> list[
 
 
 def _lean(installation: Installation, job: Job, counter: Counter, notes: list[str]) -> Json | None:
+    """The figures with the plugin, or None with the reason added to `notes`."""
     if not installation.hermes.has_middleware:
         notes.append(f"The plugin needs Hermes 0.17 or later, and this is {installation.hermes.version}.")
         return None
@@ -83,7 +86,7 @@ def _lean(installation: Installation, job: Job, counter: Counter, notes: list[st
     except NoRequest as error:
         notes.append(f"With the plugin, {error}")
         return None
-    return {"active": installation.is_active} | {key: report[key] for key in _OF_LEAN}
+    return {"active": installation.is_active} | {key: report[key] for key in _KEYS_OF_LEAN}
 
 
 def _sent_tokens(installation: Installation, job: Job, counter: Counter, report: Json) -> int:
@@ -96,7 +99,7 @@ def _sent_tokens(installation: Installation, job: Job, counter: Counter, report:
     return int(report["tokens"]["fixed"])
 
 
-def _origin(recording: Recording) -> AgentFacts:
+def _agent_facts(recording: Recording) -> AgentFacts:
     facts = recording.facts
     files = {}
     for name, path in facts["skill_files"].items():

@@ -15,7 +15,9 @@ from ...wire.values import Json
 from .scratch_home import Scratch
 
 _MODEL_ROUTES = ("/chat/completions", "/messages", "/responses")
-_PATIENCE = 300  # seconds; an MCP server may have to be downloaded first
+_TIMEOUT_SECONDS = 300  # an MCP server may have to be downloaded first
+_POLL_SECONDS = 0.02  # how soon the server notices its shutdown
+_MAX_LOG_CHARS = 600  # the end of Hermes' output, which names the cause
 
 
 class NoRequest(LeanError):
@@ -23,7 +25,7 @@ class NoRequest(LeanError):
 
 
 class Recorder(ThreadingHTTPServer):
-    """Also Hermes' HTTP proxy, in which role it refuses everything."""
+    """The model server of a recording. It is also Hermes' HTTP proxy, in which role it refuses everything."""
 
     def __init__(self, scratch: Scratch) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -34,18 +36,20 @@ class Recorder(ThreadingHTTPServer):
         self._request = ""
 
     def run(self, python: Path, job: Json, variables: Mapping[str, str]) -> tuple[Json, Json]:
-        """The request, and what child.py found out about the agent."""
-        job_file, answer_file, log_file = (self._scratch.root / name for name in ("job", "answer", "log"))
+        """Runs child.py in Hermes' interpreter. Returns the request, and what the child found out about the agent."""
+        job_file = self._scratch.root / "job"
+        answer_file = self._scratch.root / "answer"
+        log_file = self._scratch.root / "log"
         job_file.write_text(json.dumps(job | {"recorder": self.url, "tool_count_file": str(self._tool_count_file)}))
         command = [str(python), "-P", str(Path(__file__).with_name("child.py")), str(job_file), str(answer_file)]
         with log_file.open("wb") as log:
             self._hermes = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=variables)
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(_POLL_SECONDS,), daemon=True).start()
         with self._hermes:
             try:
-                self._hermes.wait(_PATIENCE)
+                self._hermes.wait(_TIMEOUT_SECONDS)
             except subprocess.TimeoutExpired:
-                raise NoRequest(f"Hermes sent no request in {_PATIENCE} seconds. Try --no-mcp.") from None
+                raise NoRequest(f"Hermes sent no request in {_TIMEOUT_SECONDS} seconds. Try --no-mcp.") from None
             finally:
                 self._hermes.kill()
                 self.finished.set()
@@ -53,12 +57,12 @@ class Recorder(ThreadingHTTPServer):
 
         facts = json.loads(self._scratch.with_real_paths(answer_file.read_text())) if answer_file.exists() else {}
         if not (self._request and facts):
-            cause = facts.get("error") or log_file.read_text("utf-8", "replace").strip()[-600:]
+            cause = facts.get("error") or log_file.read_text("utf-8", "replace").strip()[-_MAX_LOG_CHARS:]
             raise NoRequest(f"Hermes sent no request: {cause}")
         return json.loads(self._scratch.with_real_paths(self._request)), facts
 
     def keeps(self, request: Json) -> bool:
-        """A request without tools is for a title or the like, unless the agent has none."""
+        """Keeps the agent's first request. One without tools is for a title or the like, unless the agent has none."""
         if self._request or not self._tool_count_file.exists():
             return False
         if not request.get("tools") and self._tool_count_file.read_text() != "0":

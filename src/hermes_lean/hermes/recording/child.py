@@ -37,7 +37,9 @@ def _settle_model(job: Json, answer: Json) -> Json:
     from agent.model_metadata import get_model_context_length
     from hermes_cli.providers import determine_api_mode
 
-    name, provider, base_url = job["model"], job["provider"], job["base_url"]
+    name = job["model"]
+    provider = job["provider"]
+    base_url = job["base_url"]
     answer["window"] = job["window"] or get_model_context_length(name, base_url=base_url, provider=provider)
     answer["api_mode"] = job["api_mode"] or determine_api_mode(provider, base_url)
     api_mode = answer["api_mode"] if answer["api_mode"] in _RECORDABLE else _RECORDABLE[0]
@@ -49,7 +51,7 @@ def _settle_model(job: Json, answer: Json) -> Json:
     file = Path(os.environ["HERMES_HOME"], "config.yaml")
     config = json.loads(file.read_bytes())
     kept = config["model"] if isinstance(config.get("model"), dict) else {}
-    window = max(answer["window"], job["least_window"])
+    window = max(answer["window"], job["min_window"])
     config["model"] = {**kept, **route, "default": name, "context_length": window, "ollama_num_ctx": 0}
     file.write_text(json.dumps(config, ensure_ascii=False), "utf-8")
     return {"model": name, **route}
@@ -170,7 +172,9 @@ def _record(job: Json, answer: Json, arrived: threading.Event) -> None:
 
 
 def main() -> None:
-    job, log, arrived = json.loads(Path(sys.argv[1]).read_bytes()), _PluginLog(), threading.Event()
+    job = json.loads(Path(sys.argv[1]).read_bytes())
+    log = _PluginLog()
+    arrived = threading.Event()
     answer: Json = {"log": log.lines}
     logging.getLogger().addHandler(log)
 

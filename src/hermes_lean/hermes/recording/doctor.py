@@ -19,11 +19,14 @@ _SETUP = "Run `hermes-lean setup`."
 
 
 class Finding(NamedTuple):
+    """One paragraph of the doctor's report. Only a fault makes the command fail."""
+
     level: Literal["ok", "warning", "fault"]
     text: str
 
 
 def diagnose(installation: Installation) -> list[Finding]:
+    """The warnings, then the verdict."""
     verdict = list(_trimming(installation))
     warnings = [
         *plugin_folders.conflicts(installation.hermes, installation.home, installation.config),
@@ -31,8 +34,8 @@ def diagnose(installation: Installation) -> list[Finding]:
     ]
     warnings += [f"Setting ignored: {problem}" for problem in installation.setting_problems]
     if installation.is_active:
-        missing = needed_changes(installation.config, installation.endpoint)
-        warnings += [f"{'.'.join(c.key)} should be {c.after}: {c.reason}. {_SETUP}" for c in missing]
+        for change in needed_changes(installation.config, installation.endpoint):
+            warnings.append(f"{'.'.join(change.key)} should be {change.after}: {change.reason}. {_SETUP}")
     return [*(Finding("warning", text) for text in warnings), *verdict]
 
 
@@ -48,7 +51,8 @@ def _trimming(installation: Installation) -> Iterator[Finding]:
         cause = f"Nothing is trimmed: requests in the format {actual.facts['api_mode']} pass untouched."
         yield Finding("fault", f"{cause} Choose a provider that speaks one of {formats}.")
         return
-    before, after = (audit_recording(recording)["tokens"]["fixed"] for recording in (stock, actual))
+    before = audit_recording(stock)["tokens"]["fixed"]
+    after = audit_recording(actual)["tokens"]["fixed"]
     sizes = f"hello takes {after:,} tokens with {len(actual.view.tools)} tools"
     sizes += f", against {before:,} with {len(stock.view.tools)} in stock Hermes (estimated)"
     offered = {tool.name for tool in actual.view.tools}
@@ -92,10 +96,10 @@ def _recorded_cause(actual: Recording) -> str:
 
 
 def _server(installation: Installation) -> Iterator[str]:
-    server_info, settings = installation.server_info, installation.settings
+    server_info = installation.server_info
     if server_info and server_info.window:
         configured = {
-            "The setting window": settings.window,
+            "The setting window": installation.settings.window,
             "model.context_length": installation.endpoint.context_length,
         }
         for name, window in configured.items():
@@ -114,7 +118,8 @@ def _server(installation: Installation) -> Iterator[str]:
 
 
 def _summariser(installation: Installation) -> Iterator[str]:
-    summary, (window, _) = installation.settings.summary, installation.window
+    summary = installation.settings.summary
+    window = installation.window.tokens
     if not (summary.enabled and (summary.base_url or summary.model)):
         return
     base_url = summary.base_url or installation.endpoint.base_url

@@ -9,28 +9,42 @@ import tempfile
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ...backends.probes import ServerInfo, probe_server
+from ...backends.windows import HostWindow, with_window
+from ...core.request_context import RequestContext
 from ...core.settings import read_settings
-from ...wire import FORMATS
+from ...wire import FORMATS, read_tools
 from ...wire.values import Json
-from ...wire.view import View
-from .. import KILL_SWITCHES
-from ..config import ABSENT, HERMES_MINIMUM, SETTINGS, lookup, profile_environment, section, updated
+from ...wire.view import Tool, View
+from .. import KILL_SWITCHES, kill_switch
+from ..config import ABSENT, HERMES_MINIMUM, SETTINGS, lookup, section, updated
 from ..endpoint import read_endpoint
+from ..env_file import profile_environment
 from ..locate import find_hermes, find_home
 from ..setup import plugin_folders
 from ..setup.changes import ENGINE, applied, is_enabled, needed_changes, reversals, without_plugin
 from ..setup.config_file import ConfigFile
 from ..setup.plan import SetupRecord
+from ..window import MODEL_DATA, host_window
 from .capture_server import Recorder
 from .scratch_home import Scratch
 
-_DEFAULT_WINDOW = 65_536
+_ASSUMED_WINDOW_TOKENS = 65_536  # with no model configured: the first round size that stock Hermes accepts
+
+
+class Window(NamedTuple):
+    """A window's size, and where that figure came from."""
+
+    tokens: int
+    source: str
 
 
 @dataclass(frozen=True)
 class Job:
+    """What to record: a message on a platform, with the configured toolsets unless others are named."""
+
     message: str = "hello"
     platform: str = "cli"
     toolsets: tuple[str, ...] | None = None
@@ -39,6 +53,8 @@ class Job:
 
 @dataclass(frozen=True)
 class Recording:
+    """The first request that Hermes sent for a job."""
+
     request: Json
     facts: Json  # what child.py found out about the agent
 
@@ -69,40 +85,43 @@ class Installation:
         self.settings, self.setting_problems = read_settings(lookup(self.config, SETTINGS, None))
         self.has_model = bool(self.endpoint.model or self.endpoint.base_url)
         self.mcp = mcp
-        self._asked_window, self._hermes_window = window, 0
+        self._asked_window = window
+        self._hermes_window = 0  # Hermes' own figure, known after the first recording
 
     @cached_property
     def server_info(self) -> ServerInfo | None:
-        """Only a server of the user's own is asked."""
+        """What the model's server says about itself. Only a server of the user's own is asked."""
         endpoint = self.endpoint
         is_own = endpoint.local and endpoint.base_url
         return probe_server(endpoint.base_url, endpoint.model, endpoint.api_key) if is_own else None
 
     @property
-    def window(self) -> tuple[int, str]:
-        """Its size, and where that came from. Hermes' own figure is known after the first recording."""
+    def window(self) -> Window:
+        """The window that the plugin would use."""
+        return self._window_given(self._hermes_window)
+
+    def _window_given(self, hermes_figure: int) -> Window:
         if self._asked_window:
-            return self._asked_window, "--window"
-        if self.settings.window:
-            return self.settings.window, "the window setting"
-        if self.server_info and self.server_info.window:
-            return self.server_info.window, self.server_info.source
-        if self.endpoint.context_length:
-            return self.endpoint.context_length, "model.context_length"
-        return (self._hermes_window, "Hermes' model data") if self.has_model else (_DEFAULT_WINDOW, "assumed")
+            return Window(self._asked_window, "--window")
+        of_host = host_window(self.endpoint, self.endpoint.model, hermes_figure)
+        if not (self.has_model or self.endpoint.context_length):
+            of_host = HostWindow(_ASSUMED_WINDOW_TOKENS, "assumed")
+        context = with_window(RequestContext(0, settings=self.settings), self.server_info, of_host)
+        return Window(context.window, context.window_source)
 
     @property
     def kill_switch(self) -> str | None:
-        off = ("0", "false", "no", "off")
-        return next((name for name in KILL_SWITCHES if self.environment.get(name, "").strip().lower() in off), None)
+        return kill_switch(self.environment)
 
     @property
     def is_active(self) -> bool:
+        """Whether Hermes would load the plugin and let it trim."""
         is_loadable = not plugin_folders.needs_link(self.hermes, self.home) or plugin_folders.is_linked(self.home)
         return is_enabled(self.config) and is_loadable and self.hermes.has_middleware and not self.kill_switch
 
     @property
     def is_set_up(self) -> bool:
+        """Whether it is also the context engine."""
         return self.is_active and lookup(self.config, ENGINE) == "lean"
 
     @property
@@ -112,20 +131,20 @@ class Installation:
 
     @property
     def started_servers(self) -> Json:
-        """Without its tokens, a server that uses OAuth would open a browser."""
+        """The MCP servers that a recording starts. Without its tokens, one that uses OAuth would open a browser."""
         servers = self.configured_servers if self.mcp else {}
         return {name: server for name, server in servers.items() if lookup(server, ("auth",)) != "oauth"}
 
     @cached_property
     def stock_config(self) -> Json:
+        """The config with the plugin off and every key that `setup` wrote taken back."""
         setup_record = SetupRecord.read(self.home)
-        return without_plugin(
-            applied(self.config, reversals(self.config, setup_record.changes if setup_record else []))
-        )
+        ours = setup_record.changes if setup_record else []
+        return without_plugin(applied(self.config, reversals(self.config, ours)))
 
     def record_stock(self, job: Job) -> Recording:
-        """Stock Hermes refuses a small window, so it is told of the smallest that it accepts."""
-        recording = self._record(job, self.stock_config, self.environment, least_window=HERMES_MINIMUM)
+        """Records without the plugin. Stock Hermes refuses a small window, so it is told the smallest it accepts."""
+        recording = self._record(job, self.stock_config, self.environment, min_window=HERMES_MINIMUM)
         self._hermes_window = recording.facts["window"]
         return recording
 
@@ -133,7 +152,7 @@ class Installation:
         return self._record(job, self._with_auto_resolved(self.config), self.environment)
 
     def record_lean(self, job: Job) -> Recording:
-        """As configured where the plugin is on, else as it would be after `setup`."""
+        """Records with the plugin: as configured where the plugin is on, else as it would be after `setup`."""
         if self.is_set_up:
             return self.record_as_configured(job)
         config = self._with_auto_resolved(applied(self.config, needed_changes(self.config, self.endpoint)))
@@ -141,18 +160,25 @@ class Installation:
         return self._record(job, config, environment, link=True)
 
     def _with_auto_resolved(self, config: Json) -> Json:
-        """The plugin would take the recorder for a local server, whatever the real provider is."""
-        local, (window, _) = self.endpoint.local or not self.has_model, self.window
-        loading, detail = self.settings.loading_for(local, window), self.settings.detail_for(local, window)
-        explicit = {"loading": loading, "detail": detail, "window": window}
+        """The config with each `auto` spelled out, since the plugin would take the recorder for a local server."""
+        local = self.endpoint.local or not self.has_model
+        window = self.window.tokens
+        explicit = {
+            "loading": self.settings.loading_for(local, window),
+            "detail": self.settings.detail_for(local, window),
+            "window": window,
+        }
         return updated(config, SETTINGS, section(config, *SETTINGS) | explicit)
 
     def _record(
-        self, job: Job, config: Json, environment: dict[str, str], *, least_window: int = 0, link: bool = False
+        self, job: Job, config: Json, environment: dict[str, str], *, min_window: int = 0, link: bool = False
     ) -> Recording:
         config = updated(config, ("mcp_servers",), self.started_servers or ABSENT)
         order = asdict(job) | asdict(replace(self.endpoint, api_key="", model=self.endpoint.model or "local-model"))
-        order |= {"window": self.window[0], "least_window": least_window}
+        # Where Hermes' own figure would count, the child has to ask for it. 0 tells it so.
+        hermes_decides = self._window_given(HERMES_MINIMUM).source == MODEL_DATA
+        order["window"] = self._hermes_window if hermes_decides else self.window.tokens
+        order["min_window"] = min_window
         order["memory_provider"] = lookup(config, ("memory", "provider"), "")
         with tempfile.TemporaryDirectory(prefix="hermes-lean-", ignore_cleanup_errors=True) as root:
             scratch = Scratch(Path(root).resolve(), self.home)
@@ -166,16 +192,19 @@ class Installation:
     def _surface(self, job: Job) -> dict[str, str]:
         """What the CLI or the gateway puts into the environment before it starts an agent."""
         if job.platform == "cli":
-            return {"TERMINAL_CWD": str(Path.cwd())} | ({"HERMES_INTERACTIVE": "1"} if job.all_tools else {})
+            variables = {"TERMINAL_CWD": str(Path.cwd())}
+            if job.all_tools:
+                variables["HERMES_INTERACTIVE"] = "1"
+            return variables
         folder = os.path.expanduser(str(lookup(self.config, ("terminal", "cwd"), ".")))  # noqa: PTH111
         folder = folder if Path(folder).is_absolute() else str(Path.cwd())
         return {"TERMINAL_CWD": folder, "HERMES_PLATFORM": job.platform, "HERMES_EXEC_ASK": "1"}
 
 
-def stock_tools(hermes: str | None, profile: str | None) -> tuple[list[Json], dict[str, str]]:
-    """The user's tools as an OpenAI array, those behind Hermes' Tool Search included, and the toolset of each."""
+def stock_tools(hermes: str | None, profile: str | None) -> tuple[list[Tool], dict[str, str]]:
+    """The user's tools, those behind Hermes' Tool Search included, and the toolset of each."""
     installation = Installation(hermes, profile)
     if servers := list(installation.started_servers):
         print(f"Starting your MCP servers, with dummy keys: {json.dumps(servers)}", file=sys.stderr)
     recording = installation.record_stock(Job())
-    return recording.facts["tools"], recording.toolsets
+    return list(read_tools(recording.facts["tools"])), recording.toolsets

@@ -25,6 +25,7 @@ _FILES = (
     "models_dev_cache.json",
     "cache/openrouter_model_metadata.json",
 )
+# Folders, and the files that are copied from each.
 _TREES = {
     "skills": re.compile(r"(SKILL|DESCRIPTION)\.md"),
     "plugins": re.compile(r"(?!.*(auth|token|secret|credential).*\.json).*\.(pyc?|so|ya?ml|toml|json|md|txt|html|sql)"),
@@ -38,6 +39,8 @@ _DROPPED_VARIABLE = re.compile(
     r"(?i:\w+_proxy)|XDG_\w+|SSH_AUTH_SOCK|(CODEX|CLAUDE|GH)_(HOME|CONFIG_DIR)|TERMINAL_(CWD|ENV)"
     r"|HERMES_(SESSION_\w+|KANBAN_\w+|INTERACTIVE|DUMP_REQUESTS)"
 )
+_SKILL_FOLDERS = ("skills", "external_dirs")
+# Keys that would make a recording run a command or reach a service.
 _OFF: dict[tuple[str, ...], Any] = {
     ("hooks",): ABSENT,
     ("secrets",): ABSENT,
@@ -53,8 +56,11 @@ _OFF: dict[tuple[str, ...], Any] = {
 
 
 class Scratch:
+    """A Hermes home under a temporary folder, which stands in for the user's own home folder too."""
+
     def __init__(self, root: Path, real_home: Path) -> None:
-        self.root, self.real_home = root, real_home
+        self.root = root
+        self.real_home = real_home
         if real_home.is_relative_to(Path.home()) and ".." not in real_home.parts:
             self.home = root / real_home.relative_to(Path.home())  # Hermes writes this path as ~/... in schemas
         else:
@@ -62,6 +68,7 @@ class Scratch:
             self.home = root / (f".hermes/profiles/{profile}" if profile else ".hermes")
 
     def fill(self, config: Json) -> None:
+        """Copies what shapes a request from the real home, and writes `config` with its secrets replaced."""
         self.home.mkdir(parents=True, exist_ok=True)
         (self.home / ".env").touch()  # without one, a .env in Hermes' checkout would outrank the dummies
         for name in _FILES:
@@ -71,9 +78,9 @@ class Scratch:
         config = with_dummy_secrets("", config)
         for key, value in _OFF.items():
             config = updated(config, key, value)
-        if folders := lookup(config, key := ("skills", "external_dirs"), None):
+        if folders := lookup(config, _SKILL_FOLDERS, None):
             folders = folders if isinstance(folders, list) else [folders]
-            config = updated(config, key, [self._real_path(str(folder)) for folder in folders])
+            config = updated(config, _SKILL_FOLDERS, [self._real_path(str(folder)) for folder in folders])
         for name, server in section(config, "mcp_servers").items():
             if isinstance(server, dict) and "command" in server:  # it needs its own caches, or npx downloads it anew
                 variables = {"HOME": str(Path.home())} | section(server, "env")
@@ -81,7 +88,10 @@ class Scratch:
         (self.home / "config.yaml").write_text(json.dumps(config, ensure_ascii=False, default=str), "utf-8")
 
     def environment(self, real: Mapping[str, str], config: Json, proxy: str) -> dict[str, str]:
-        """`proxy` refuses everything, so that only the MCP servers which the user was told of can be reached."""
+        """The variables for a recording.
+
+        `proxy` refuses everything, so that only the MCP servers which the user was told of can be reached.
+        """
         urls = (lookup(server, ("url",), "") for server in section(config, "mcp_servers").values())
         reachable = ["127.0.0.1", "localhost", *filter(None, (urlsplit(str(url)).hostname for url in urls))]
         kept = {
@@ -105,6 +115,7 @@ class Scratch:
         }
 
     def with_real_paths(self, json_text: str) -> str:
+        """The text with each scratch path replaced by the real one."""
         for ours, theirs in ((self.home, self.real_home), (self.root, Path.home())):
             json_text = json_text.replace(json.dumps(str(ours))[1:-1], json.dumps(str(theirs))[1:-1])
         return json_text
@@ -114,12 +125,16 @@ class Scratch:
 
 
 def with_dummy_secrets(name: str, value: Any) -> Any:
-    """Keys become dummies under their real names, since Hermes offers many tools only where a key is set."""
+    """A copy in which each secret is a dummy. Its name stays: Hermes offers many tools only where a key is set."""
     if isinstance(value, dict):
         return {str(key): with_dummy_secrets(str(key), item) for key, item in value.items()}
     if isinstance(value, list):
-        flags = [item if str(item).startswith("--") else name for item in [name, *value]]
-        return [with_dummy_secrets(flag, item) for flag, item in zip(flags, value, strict=False)]
+        items = []
+        label = name
+        for item in value:  # in a command line, the flag before a value says what it is
+            items.append(with_dummy_secrets(label, item))
+            label = item if str(item).startswith("--") else name
+        return items
     if not isinstance(value, str) or not value:
         return value
     return DUMMY if _SECRET_NAME.search(name) else _SECRET_VALUE.sub(DUMMY, value)
@@ -132,7 +147,7 @@ def _copy(source: Path, target: Path) -> None:
 
 
 def _copy_tree(source: Path, target: Path, allowed: re.Pattern[str], above: set[Path]) -> None:
-    """Follows links, as Hermes does, but not in a circle."""
+    """Copies the allowed files of a folder. It follows links, as Hermes does, but not in a circle."""
     if not source.is_dir() or source.resolve() in above:
         return
     for entry in source.glob("*"):

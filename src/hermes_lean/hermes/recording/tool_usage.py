@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import sqlite3
 from collections import Counter, defaultdict
@@ -11,8 +10,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from ...core.conventions import HOST_CALL_TOOL, SCRIPT_TOOL, SKILL_TOOL
 from ...errors import LeanError
-from ...wire.values import as_list, as_text, get
+from ...wire.values import as_list, as_text, get, try_json
 from .advice import ToolUsage
 
 _INVOKED = re.compile(r'The user has invoked the "([^"]+)"')
@@ -20,6 +20,7 @@ _SCRIPT_CALL = re.compile(r"\b(\w+)\(")
 
 
 def read_history(home: Path) -> ToolUsage:
+    """Adds up the calls in a profile's stored sessions."""
     path = home / "state.db"
     if not path.is_file():
         return ToolUsage()
@@ -44,7 +45,7 @@ def _summarise(database: sqlite3.Connection) -> ToolUsage:
     for session, stored in database.execute(
         f"SELECT session_id, tool_calls FROM messages WHERE tool_calls > '' AND ({kept})"
     ):
-        for call in as_list(_parsed(stored)):
+        for call in as_list(try_json(stored)):
             identity = (session, str(get(call, "id") or call))
             if identity in seen:  # compaction stores the surviving messages again
                 continue
@@ -52,26 +53,27 @@ def _summarise(database: sqlite3.Connection) -> ToolUsage:
             for name, arguments in _tools_run(get(call, "function")):
                 tools[name].add(session)
                 calls[name] += 1
-                if name == "skill_view":
+                if name == SKILL_TOOL:
                     skills.add(re.split("[/:]", as_text(get(arguments, "name")))[-1])
     invocations = f"SELECT substr(content, 1, 300) FROM messages WHERE role = 'user' AND ({kept})"
-    skills.update(name for (text,) in database.execute(invocations) for name in _INVOKED.findall(as_text(text)))
+    for (text,) in database.execute(invocations):
+        skills.update(_INVOKED.findall(as_text(text)))
     return ToolUsage(sessions, tools, calls, skills)
 
 
 def _tools_run(function: Any) -> Iterator[tuple[str, Any]]:
     """The tool itself, and those that it reaches through Hermes' bridge or from a script."""
-    name, arguments = as_text(get(function, "name")), _parsed(get(function, "arguments"))
+    name = as_text(get(function, "name"))
+    arguments = _arguments(function)
     yield name, arguments
-    if name == "tool_call":
+    if name == HOST_CALL_TOOL:
         for inner in as_list(get(arguments, "calls")) or [arguments]:
-            yield as_text(get(inner, "name")), _parsed(get(inner, "arguments"))
-    if name == "execute_code":
+            yield as_text(get(inner, "name")), _arguments(inner)
+    if name == SCRIPT_TOOL:
         yield from ((called, None) for called in set(_SCRIPT_CALL.findall(as_text(get(arguments, "code")))))
 
 
-def _parsed(value: Any) -> Any:
-    try:
-        return json.loads(value) if isinstance(value, str) else value
-    except (ValueError, RecursionError):
-        return None
+def _arguments(call: Any) -> Any:
+    """A call's arguments, which are stored as JSON text or as an object."""
+    arguments = get(call, "arguments")
+    return try_json(arguments) if isinstance(arguments, str) else arguments

@@ -18,11 +18,13 @@ TOOLSET = "lean"
 
 
 def register(ctx: Any) -> None:
+    """Registers our middleware, hooks, slash commands, context engine and tools."""
     if not hasattr(ctx, "register_middleware"):
         logging.getLogger("hermes_lean").warning("hermes-lean needs Hermes 0.17 or later; use `hermes-lean proxy`")
         return
     profiles = ProfileRegistry(ctx)
-    middleware, slash = _LateMiddleware(profiles), SlashCommands(profiles)
+    middleware = _LateMiddleware(profiles)
+    slash = SlashCommands(profiles)
     ctx.register_middleware("llm_execution", middleware.on_request)
     ctx.register_middleware("tool_execution", middleware.on_tool)
     ctx.register_hook("pre_llm_call", middleware.on_turn_start)
@@ -42,7 +44,8 @@ class _LateMiddleware:
     """Stands in for `Middleware` until the first turn: Hermes loads its plugins for every command."""
 
     def __init__(self, profiles: ProfileRegistry) -> None:
-        self._profiles, self._lock = profiles, threading.Lock()
+        self._profiles = profiles
+        self._lock = threading.Lock()
         self._middleware: object = None
 
     def __getattr__(self, name: str) -> Callable[..., Any]:

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import LeanError
-from ...wire.values import Json
+from ...wire.values import Json, as_list
 from ..config import ABSENT, HERMES_MINIMUM, PLUGIN, Key, lookup, names, updated, whole_number
 from ..endpoint import ModelEndpoint
 
-PASSES_ANY_CHECK = 10_000_000  # too large to lower a real window's threshold, or to be taken for a window
+_SUMMARISER_TOKENS = 10_000_000  # too large to lower a real window's threshold, or to be taken for a window
+_MAX_SCRIPT_CALLS = 500  # enough for one script to loop over a long list
+
 ENABLED: Key = ("plugins", "enabled")
 DISABLED: Key = ("plugins", "disabled")
 ENGINE: Key = ("context", "engine")
@@ -19,6 +21,8 @@ ENGINE: Key = ("context", "engine")
 
 @dataclass(frozen=True)
 class Change:
+    """One key of config.yaml, with its value before and after. ABSENT stands for a key that is not set."""
+
     key: Key
     before: Any
     after: Any
@@ -31,13 +35,14 @@ class Change:
             return Change(self.key, now, self.before)
         if not (isinstance(now, list) and isinstance(self.after, list)):
             return None
-        before = self.before if isinstance(self.before, list) else []
+        before = as_list(self.before)
         restored = [item for item in now if item in before or item not in self.after]
         restored += [item for item in before if item not in self.after and item not in now]
         return Change(self.key, now, restored) if restored != now else None
 
 
 def needed_changes(config: Json, endpoint: ModelEndpoint) -> list[Change]:
+    """The changes that this config still needs for the plugin to work."""
     changes = []
     for key, value, reason in _wanted(config, endpoint):
         changes.append(_change(config, key, value, reason))
@@ -46,15 +51,18 @@ def needed_changes(config: Json, endpoint: ModelEndpoint) -> list[Change]:
 
 
 def reversals(config: Json, changes: Sequence[Change]) -> list[Change]:
+    """The changes that take these back, last first, without those that the user has since overruled."""
     found = []
     for change in reversed(changes):
-        if reverse := change.reverse(config):
+        reverse = change.reverse(config)
+        if reverse:
             found.append(reverse)
             config = applied(config, [reverse])
     return found
 
 
 def applied(config: Json, changes: Sequence[Change]) -> Json:
+    """A copy of the config with these changes made."""
     for change in changes:
         config = updated(config, change.key, change.after)
     return config
@@ -65,13 +73,16 @@ def is_enabled(config: Json, plugin: str = PLUGIN) -> bool:
 
 
 def without_plugin(config: Json) -> Json:
+    """A copy of the config that neither loads the plugin nor names its context engine."""
     if PLUGIN in names(config, *ENABLED):
         config = updated(config, ENABLED, [name for name in names(config, *ENABLED) if name != PLUGIN])
     return updated(config, ENGINE, ABSENT) if lookup(config, ENGINE) == "lean" else config
 
 
 def _wanted(config: Json, endpoint: ModelEndpoint) -> Iterator[tuple[Key, Any, str]]:
-    def is_small(*key: str) -> bool:
+    """Each key that has to change, with its new value and the reason that the user is shown."""
+
+    def is_small(key: Key) -> bool:
         return (whole_number(lookup(config, key)) or 0) < HERMES_MINIMUM
 
     if PLUGIN not in names(config, *ENABLED):
@@ -83,22 +94,37 @@ def _wanted(config: Json, endpoint: ModelEndpoint) -> Iterator[tuple[Key, Any, s
     search = lookup(config, ("tools", "tool_search"))
     if str(lookup(search, ("enabled",), search)).lower() not in ("off", "false", "no", "0"):
         yield ("tools", "tool_search", "enabled"), "off", "Hermes' Tool Search hides tools from the plugin's routing"
-    if is_small(*(key := ("auxiliary", "compression", "context_length"))):
-        yield key, PASSES_ANY_CHECK, "passes Hermes' 64K check of the summariser; never used as a window"
+    summariser_window = ("auxiliary", "compression", "context_length")
+    if is_small(summariser_window):
+        yield (
+            summariser_window,
+            _SUMMARISER_TOKENS,
+            "passes Hermes' 64K check of the summariser; never used as a window",
+        )
     num_ctx = ("model", "ollama_num_ctx")
-    if endpoint.local and is_small(*num_ctx) and lookup(config, num_ctx) != 0:
+    if endpoint.local and is_small(num_ctx) and lookup(config, num_ctx) != 0:
         yield num_ctx, 0, "or Hermes refuses an Ollama model that is served with less than 64K"
-    if endpoint.is_lm_studio and lookup(config, load_mode := ("model", "lmstudio_load_mode")) != "jit":
+    load_mode = ("model", "lmstudio_load_mode")
+    if endpoint.is_lm_studio and lookup(config, load_mode) != "jit":
         yield load_mode, "jit", "or Hermes makes LM Studio reload the model with 64K"
-    if lookup(config, calls := ("code_execution", "max_tool_calls"), None) is None:
-        yield calls, 500, "lets one script loop over many tool calls; Hermes stops at 50"
+    calls = ("code_execution", "max_tool_calls")
+    if lookup(config, calls, None) is None:
+        yield calls, _MAX_SCRIPT_CALLS, "lets one script loop over many tool calls; Hermes stops at 50"
 
 
 def _change(config: Json, key: Key, value: Any, reason: str) -> Change:
-    """Hermes allows two shorthands, `model: NAME` and `tool_search: true`, which have to be spelled out."""
+    """The change that sets a key, after a check of what stands on the way to it.
+
+    Hermes allows two shorthands, `model: NAME` and `tool_search: true`, which have to be spelled out.
+    """
     for depth in range(1, len(key) + 1):
-        above, found = key[:depth], lookup(config, key[:depth], None)
-        expected = dict if above != key else list if isinstance(value, list) else object
+        above = key[:depth]
+        found = lookup(config, above, None)
+        expected: type = object
+        if above != key:
+            expected = dict
+        elif isinstance(value, list):
+            expected = list
         if found in (None, "") or isinstance(found, expected):
             continue
         if above == ("model",) and isinstance(found, str):

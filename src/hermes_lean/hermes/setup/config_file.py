@@ -22,6 +22,8 @@ _BOM = "\ufeff"
 
 @dataclass(frozen=True)
 class ConfigFile:
+    """A config.yaml as text, so that a change keeps its comments and layout."""
+
     path: Path
     text: str | None  # None where there is no file
 
@@ -39,6 +41,7 @@ class ConfigFile:
             raise LeanError(f"cannot read {path}: {error.strerror}") from error
 
     def values(self) -> Json:
+        """What the text holds, read as Hermes reads it."""
         try:
             values = yaml_edit.parse(self.text or "") or {}
         except (YAMLError, ValueError, RecursionError) as error:
@@ -51,12 +54,13 @@ class ConfigFile:
         return values
 
     def with_value(self, key: Key, value: Any) -> ConfigFile:
+        """A copy with one key set, or removed for ABSENT. Nothing is written."""
         text = self.text or ""
         bom = _BOM if text.startswith(_BOM) else ""
         return ConfigFile(self.path, bom + yaml_edit.with_value(text.removeprefix(bom), key, value))
 
     def check_replaceable(self) -> None:
-        """Renaming over a file would get past its read-only flag, and over an edit made since it was read."""
+        """Raises if the file is read-only or has changed since it was read. A rename would get past both."""
         target = self.path.resolve()
         if target.exists() and not (target.stat().st_mode & stat.S_IWUSR and os.access(target, os.W_OK)):
             raise LeanError(f"{target} is read-only. Make it writable, or make the change above by hand.")
@@ -71,7 +75,7 @@ class ConfigFile:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Writes through a link, and keeps the mode and owner. A new file is private."""
+    """Replaces a file in one step. It writes through a link, and keeps the mode and owner. A new file is private."""
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")

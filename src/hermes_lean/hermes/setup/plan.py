@@ -1,4 +1,4 @@
-"""Planning and making the changes of `setup` and `setup --undo`, with a journal of what was ours."""
+"""Planning and making the changes of `setup` and `setup --undo`, with a record of which were ours."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import LeanError
-from ..config import ABSENT, PLUGIN, profile_environment
+from ..config import ABSENT, PLUGIN
 from ..endpoint import read_endpoint
+from ..env_file import profile_environment
 from ..locate import Hermes
 from . import plugin_folders
 from .changes import Change, needed_changes, reversals
@@ -18,6 +19,8 @@ from .config_file import ConfigFile, write_atomically
 
 @dataclass(frozen=True)
 class SetupRecord:
+    """What `setup` changed in a profile, kept in setup.json for `--undo` and for recording stock Hermes."""
+
     changes: list[Change]
     original: str | None  # config.yaml without those changes
     written: str | None  # and with them
@@ -31,7 +34,7 @@ class SetupRecord:
         path = cls.path(home)
         try:
             saved = json.loads(path.read_bytes())
-            changes = [Change(tuple(c["key"]), c.get("before", ABSENT), c["after"]) for c in saved["changes"]]
+            changes = [Change(tuple(row["key"]), row.get("before", ABSENT), row["after"]) for row in saved["changes"]]
             return cls(changes, saved["original"], saved["written"])
         except FileNotFoundError:
             return None
@@ -39,29 +42,33 @@ class SetupRecord:
             raise LeanError(f"cannot read {path}, the record of what setup changed: {error}. Delete it.") from error
 
     def save(self, home: Path) -> None:
-        changes = [
-            {"key": change.key, "after": change.after} | ({} if change.before is ABSENT else {"before": change.before})
-            for change in self.changes
-        ]
+        changes = []
+        for change in self.changes:
+            row = {"key": change.key, "after": change.after}
+            if change.before is not ABSENT:
+                row["before"] = change.before
+            changes.append(row)
         saved = {"changes": changes, "original": self.original, "written": self.written}
         write_atomically(self.path(home), json.dumps(saved, indent=2, default=str))
 
 
 @dataclass(frozen=True)
 class SetupPlan:
+    """Everything that `setup` or `--undo` would do, so that the user can see it first."""
+
     old: ConfigFile
     new: ConfigFile
     changes: list[Change]
     setup_record: SetupRecord | None  # as it will be afterwards
-    link: bool = False
-    unlink: bool = False
+    link: bool = False  # write the folder that loads the plugin from this environment
+    unlink: bool = False  # or remove it
 
     @property
     def is_empty(self) -> bool:
         return self.old == self.new and not (self.link or self.unlink)
 
     def carry_out(self) -> None:
-        """In an order that leaves Hermes working, and the journal complete, wherever it is interrupted."""
+        """Makes the changes, in an order that leaves Hermes working and the record complete if it is interrupted."""
         home = self.old.path.parent
         if self.new != self.old:
             self.old.check_replaceable()
@@ -81,8 +88,10 @@ class SetupPlan:
 
 
 def plan_setup(hermes: Hermes, home: Path) -> SetupPlan:
+    """Plans what is still missing. The record keeps the changes of earlier runs."""
     hermes.require_middleware()
-    old, earlier = ConfigFile.read(home), SetupRecord.read(home)
+    old = ConfigFile.read(home)
+    earlier = SetupRecord.read(home)
     config = old.values()
     changes = needed_changes(config, read_endpoint(config, profile_environment(home)))
     new = _edited(old, changes)
@@ -93,13 +102,14 @@ def plan_setup(hermes: Hermes, home: Path) -> SetupPlan:
 
 
 def plan_undo(home: Path) -> SetupPlan:
-    old, setup_record = ConfigFile.read(home), SetupRecord.read(home)
+    """Plans to take our changes back: byte for byte if nothing else has changed, else key by key."""
+    old = ConfigFile.read(home)
+    setup_record = SetupRecord.read(home)
     changes = reversals(old.values(), setup_record.changes) if setup_record else []
-    new = (
-        ConfigFile(old.path, setup_record.original)
-        if setup_record and old.text == setup_record.written
-        else _edited(old, changes)
-    )
+    if setup_record and old.text == setup_record.written:
+        new = ConfigFile(old.path, setup_record.original)
+    else:
+        new = _edited(old, changes)
     return SetupPlan(old, new, changes, None, unlink=plugin_folders.is_linked(home))
 
 

@@ -9,14 +9,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from ruamel.yaml.error import YAMLError
+
 from ... import __version__
 from ...errors import LeanError
-from ...wire.values import Json
+from ...wire.values import Json, as_text, get
 from ..config import PLUGIN
 from ..locate import Hermes
+from . import yaml_edit
 from .changes import is_enabled
 from .config_file import write_atomically
 
+# Folders inside a plugin that are large and hold none of its own code.
 BULK = re.compile(r"\.git|\.?venv.*|node_modules|site-packages|\.\w+_cache")
 _LINK_MARK = "# Written by `hermes-lean setup`: loads the plugin from the environment that it is installed in."
 _CLAIMS = {
@@ -26,11 +30,14 @@ _CLAIMS = {
 
 
 class Installed(NamedTuple):
+    """A plugin that Hermes can find, and where its code is."""
+
     name: str
     path: Path
 
 
 def link_folder(home: Path) -> Path:
+    """The place of the link: two small files that load the plugin from an environment other than Hermes' own."""
     return home / "plugins" / PLUGIN
 
 
@@ -63,7 +70,7 @@ def conflicts(hermes: Hermes, home: Path, config: Json) -> list[str]:
     """A warning for each enabled plugin that claims our names, and for a second copy of this one."""
     packaged = [Installed(name, Path(path)) for name, path in hermes.entry_points.items() if path]
     plugins = [*_folders(home), *packaged]
-    copies = [p for p in plugins if p.name == PLUGIN or (p.path / "src/hermes_lean/plugin.py").exists()]
+    copies = [plugin for plugin in plugins if _is_ours(plugin)]
     warnings = []
     if len(copies) > 1:
         places = " and ".join(str(copy.path) for copy in copies)
@@ -72,10 +79,15 @@ def conflicts(hermes: Hermes, home: Path, config: Json) -> list[str]:
         if plugin in copies or not (is_enabled(config, plugin.name) or is_enabled(config, plugin.path.name)):
             continue
         source = "\n".join(map(_read, _python_files(plugin.path)))
-        if claims := [claim for claim, pattern in _CLAIMS.items() if pattern.search(source)]:
+        claims = [claim for claim, pattern in _CLAIMS.items() if pattern.search(source)]
+        if claims:
             remedy = f"Switch it off: hermes plugins disable {plugin.name}"
             warnings.append(f"The plugin {plugin.name} also owns {' and '.join(claims)}. {remedy}")
     return warnings
+
+
+def _is_ours(plugin: Installed) -> bool:
+    return plugin.name == PLUGIN or (plugin.path / "src/hermes_lean/plugin.py").exists()
 
 
 def _link_source() -> str:
@@ -85,12 +97,19 @@ def _link_source() -> str:
 
 
 def _folders(home: Path) -> Iterator[Installed]:
+    """The plugins that are installed as folders in a profile."""
     for folder in sorted(home.glob("plugins/*/")):
         nested = [] if _manifest(folder) else sorted(folder.glob("*/"))  # Hermes allows one level of categories
         for candidate in (folder, *nested):
             if manifest := _manifest(candidate):
-                name = re.search(r"""^name:\s*["']?([\w./-]+)""", manifest, re.MULTILINE)
-                yield Installed(name[1] if name else candidate.name, candidate)
+                yield Installed(_name_in(manifest) or candidate.name, candidate)
+
+
+def _name_in(manifest: str) -> str:
+    try:
+        return as_text(get(yaml_edit.parse(manifest), "name"))
+    except (YAMLError, ValueError, RecursionError):
+        return ""
 
 
 def _manifest(folder: Path) -> str:

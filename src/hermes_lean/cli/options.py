@@ -1,0 +1,31 @@
+"""Options and questions that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+
+from ..errors import LeanError
+
+
+def positive(text: str) -> int:
+    """An argparse type for a whole number above 0."""
+    if not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def add_hermes_arguments(parser: argparse.ArgumentParser, *, records: bool = True) -> None:
+    """Adds the options that choose a Hermes and a profile, and `--no-mcp` for a command that records a request."""
+    parser.add_argument("--hermes", metavar="PATH", help="the hermes command or its Python, if it is not found")
+    parser.add_argument("--profile", metavar="NAME", help="the Hermes profile; by default the active one")
+    if records:
+        parser.add_argument("--no-mcp", action="store_true", help="do not start your MCP servers")
+
+
+def confirm(question: str) -> bool:
+    """Asks a yes-or-no question before a change. The command has to offer `--yes`, which the error names."""
+    try:
+        answer = input(f"{question} [y/N] ")
+    except EOFError:
+        raise LeanError("there was no answer, so nothing was changed; --yes skips the question") from None
+    return answer.strip().lower() in ("y", "yes")
