@@ -52,7 +52,7 @@ def test_text_and_reasoning_arrive_before_the_upstream_has_ended(handmade, start
 
 
 def test_a_held_back_call_keeps_the_stream_alive(handmade, start, monkeypatch):
-    monkeypatch.setattr(relay, "_PULSE_SECONDS", 0)
+    monkeypatch.setattr(relay, "_KEEPALIVE_SECONDS", 0)
     alive = threading.Event()
 
     def handle(call):

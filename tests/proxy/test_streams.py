@@ -63,7 +63,7 @@ def test_any_bytes_read_the_same_however_they_are_split(pieces, cuts):
 
 
 def test_an_endless_event_is_refused(monkeypatch):
-    monkeypatch.setattr(sse, "_LARGEST_EVENT", 1_000)
+    monkeypatch.setattr(sse, "_MAX_EVENT_CHARACTERS", 1_000)
     assert len(read(b"data: x\n\n" * 500, range(0, 4_500, 90))) == 500
     with pytest.raises(HttpError):
         read(b"data: x\n" * 500, range(0, 4_000, 90))

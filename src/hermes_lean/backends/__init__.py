@@ -1,1 +1,1 @@
-"""What the core asks of the outside: tokenizers, embeddings, a classifier, model servers."""
+"""What the core asks of the outside: model servers, a classifier, a summariser and embeddings."""

@@ -16,19 +16,22 @@ from .http_json import Unreachable, complete
 
 log = logging.getLogger(__name__)
 
-_CONFIDENCE = 0.95
-_MOST_TOOLSETS = 100
-_SAMPLE_TOOLS = 4
+_CONFIDENCE = 0.95  # reported for the model's choice, which comes with no score of its own
+_MAX_TOOLSETS = 100  # so that the question fits a small model
+_MAX_NAMED_TOOLS = 4  # of each toolset: enough to show what it is for
 _ANSWER = re.compile(r'"toolsets"\s*:\s*(\[[^\[\]]*\]|null)')
 
 
 def classify(message: str, catalog: Catalog, endpoint: Endpoint, api_key: str) -> Route | None:
-    """None where the model cannot tell, or fails in any way, or has not answered within `endpoint.timeout_ms`."""
+    """The tools that the model picks for a message.
+
+    None where it cannot tell, fails in any way, or has not answered within `endpoint.timeout_ms`.
+    """
     text = unwrap(message).text
     if not text:
         return None
     try:
-        content = complete(endpoint, api_key, _body(text, catalog))
+        content = complete(endpoint, api_key, _question(text, catalog))
         toolsets = json.loads(_ANSWER.findall(content)[-1])  # the last, since reasoning may come first
     except (Unreachable, IndexError, ValueError) as error:
         log.info("hermes-lean: no answer from the classifier (%s)", type(error).__name__)
@@ -41,11 +44,12 @@ def classify(message: str, catalog: Catalog, endpoint: Endpoint, api_key: str) -
     return Route(found.tools, _CONFIDENCE, True, dict.fromkeys(found.tools, "the classifier chose it"))
 
 
-def _body(text: str, catalog: Catalog) -> Json:
+def _question(text: str, catalog: Catalog) -> Json:
+    """The chat request. It holds the names of tools, and never their descriptions."""
     builtin_first = sorted(catalog.toolsets.items(), key=lambda entry: not catalog.is_builtin(entry[1][0]))
     lines = [
-        f"{toolset}: {', '.join(map(catalog.short_name, names[:_SAMPLE_TOOLS]))}"
-        for toolset, names in builtin_first[:_MOST_TOOLSETS]
+        f"{toolset}: {', '.join(map(catalog.short_name, names[:_MAX_NAMED_TOOLS]))}"
+        for toolset, names in builtin_first[:_MAX_TOOLSETS]
     ]
     instructions = data.load("classifier")["instructions"].format(toolsets="\n".join(lines))
     messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]

@@ -21,15 +21,17 @@ log = logging.getLogger(__name__)
 
 Vector = Any  # a numpy array; numpy comes with the `semantic` extra only
 
+# Where a model's folder may keep its weights, the fastest first.
 _WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-_MOST_TOKENS = 128
-_LONGEST_TEXT = 2_000
-_MOST_VECTORS = 20_000  # 30 MB
-_BATCH = 32
+_MAX_TOKENS = 128  # of a text: the start says what it is about, and time grows with length
+_MAX_TEXT_CHARACTERS = 2_000  # more than those tokens cover, so that a huge text is not tokenized whole
+_MAX_VECTORS = 20_000  # in memory: 30 MB
+_BATCH_PASSAGES = 32  # indexed and stored together
+_STOP_SECONDS = 2  # that an exit waits for the text being encoded
 
 
 class Encoder:
-    """`model` is a folder, or a repository on Hugging Face, with tokenizer.json and ONNX weights."""
+    """Turns a text into a vector. `model` is a folder or a Hugging Face repository with tokenizer.json and weights."""
 
     def __init__(self, model: str) -> None:
         try:
@@ -48,12 +50,12 @@ class Encoder:
             self.identity = hashlib.file_digest(file, "sha256").digest()
 
     def encode(self, text: str) -> Vector:
-        """One text at a time: in a batch, quantisation makes each vector depend on its neighbours."""
+        """The unit vector of one text. In a batch, quantisation would make each depend on its neighbours."""
         import numpy
 
         encoding = self._tokenizer.encode(_utf8(text).decode())
         *start, closing_id = itertools.compress(encoding.ids, encoding.attention_mask)  # without any padding
-        ids = numpy.array([[*start[: _MOST_TOKENS - 1], closing_id]], dtype=numpy.int64)
+        ids = numpy.array([[*start[: _MAX_TOKENS - 1], closing_id]], dtype=numpy.int64)
         inputs = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": numpy.zeros_like(ids)}
         wanted = {given.name: inputs[given.name] for given in self._session.get_inputs()}
         mean = self._session.run(None, wanted)[0][0].mean(axis=0)
@@ -61,11 +63,15 @@ class Encoder:
 
 
 class Embeddings:
-    """The core's `Meaning`. Vectors are kept in the SQLite file `store`, or with None in memory only."""
+    """The core's `Embedder`: it indexes passages in a background thread, and scores those that are ready.
+
+    Vectors are kept in the SQLite file `store`, or with None in memory only.
+    """
 
     def __init__(self, model: str, store: Path | None = None) -> None:
         self.problem = ""  # why it will never be ready, for status
-        self._model, self._store = model, store
+        self._model = model
+        self._store = store
         self._encoder: Encoder | None = None
         self._vectors: OrderedDict[int, Vector] = OrderedDict()  # by the hash of the passage
         self._waiting: dict[str, None] = {}
@@ -74,6 +80,7 @@ class Embeddings:
         self._stopped = False
 
     def prepare(self, passages: Sequence[str]) -> None:
+        """Start to index the passages that are new, without waiting for them."""
         with self._lock:
             if self.problem or self._stopped:
                 return
@@ -84,6 +91,7 @@ class Embeddings:
                 self._worker.start()
 
     def similarities(self, query: str, passages: Sequence[str]) -> list[float | None]:
+        """The cosine between the query and each passage; None for one that is not indexed yet."""
         self.prepare(passages)
         with self._lock:
             known = {row: self._recalled(key) for row, key in enumerate(map(hash, passages)) if key in self._vectors}
@@ -96,7 +104,7 @@ class Embeddings:
         return [scores.get(row) for row in range(len(passages))]
 
     def wait(self) -> None:
-        """Until all that was prepared is indexed. For commands; a request never waits."""
+        """Block until all that was prepared is indexed. For commands; a request never waits."""
         if worker := self._worker:
             worker.join()
         if self.problem:
@@ -116,39 +124,41 @@ class Embeddings:
                     for passage, vector in vectors.items():
                         self._vectors[hash(passage)] = vector
                         del self._waiting[passage]
-                    while len(self._vectors) > _MOST_VECTORS:
+                    while len(self._vectors) > _MAX_VECTORS:
                         self._vectors.popitem(last=False)
         except Exception as error:  # noqa: BLE001 - ONNX Runtime and tokenizers raise bare exceptions
             self.problem = str(error) if isinstance(error, LeanError) else f"cannot use {self._model}: {error}"
             log.warning("hermes-lean: %s; searching by words alone", self.problem)
 
     def _next_batch(self) -> list[str]:
+        """The passages to index next. With none left, the worker signs off under the same lock."""
         with self._lock:
-            batch = [] if self._stopped else list(self._waiting)[:_BATCH]
+            batch = [] if self._stopped else list(self._waiting)[:_BATCH_PASSAGES]
             if not batch:
                 self._worker = None
                 atexit.unregister(self._stop)
             return batch
 
     def _index(self, encoder: Encoder, passages: list[str]) -> dict[str, Vector]:
+        """The vectors of these passages, from the file where it has them."""
         import numpy
 
         keys = {passage: hashlib.sha256(encoder.identity + _utf8(passage)).digest() for passage in passages}
         marks = ", ".join("?" * len(keys))
         stored = dict(self._execute(f"SELECT key, vector FROM vectors WHERE key IN ({marks})", list(keys.values())))
-        new = {
-            key: encoder.encode(text).tobytes() for text, key in keys.items() if not (key in stored or self._stopped)
-        }
+        new = {}
+        for text, key in keys.items():
+            if key not in stored and not self._stopped:
+                new[key] = encoder.encode(text).tobytes()
         if new:
             rows = ", ".join(["(?, ?)"] * len(new))
-            self._execute(
-                f"INSERT OR REPLACE INTO vectors VALUES {rows}", [cell for row in new.items() for cell in row]
-            )
+            cells = list(itertools.chain.from_iterable(new.items()))
+            self._execute(f"INSERT OR REPLACE INTO vectors VALUES {rows}", cells)
         stored |= new
         return {text: numpy.frombuffer(stored[key], numpy.float32) for text, key in keys.items() if key in stored}
 
     def _execute(self, statement: str, values: list[bytes]) -> list[Any]:
-        """The file only saves time, so indexing goes on without it when it is corrupt or the disk is full."""
+        """Run a statement on the file. It only saves time, so indexing goes on without it when it fails."""
         if not self._store:
             return []
         try:
@@ -162,10 +172,10 @@ class Embeddings:
             return []
 
     def _stop(self) -> None:
-        """A thread that is inside ONNX Runtime when Python exits aborts the process."""
+        """End the worker, since a thread that is inside ONNX Runtime when Python exits aborts the process."""
         self._stopped = True
         if worker := self._worker:
-            worker.join(2)
+            worker.join(_STOP_SECONDS)
 
 
 _loading = threading.Lock()
@@ -178,10 +188,11 @@ def _query_vector(encoder: Encoder, query: str) -> Vector:
 
 
 def _utf8(text: str) -> bytes:
-    return text[:_LONGEST_TEXT].encode("utf-8", "replace")
+    return text[:_MAX_TEXT_CHARACTERS].encode("utf-8", "replace")
 
 
 def _model_files(model: str) -> tuple[Path, Path]:
+    """The weights and the tokenizer, downloaded first where `model` names a repository."""
     folder = Path(model).expanduser()
     if not (folder.is_dir() or folder.is_absolute() or model.startswith(".")):
         return _download(model, _WEIGHTS[0]), _download(model, "tokenizer.json")
@@ -192,7 +203,7 @@ def _model_files(model: str) -> tuple[Path, Path]:
 
 
 def _download(repository: str, name: str) -> Path:
-    """A file that is already here is used without asking the hub."""
+    """A repository's file. One that is already here is used without asking the hub."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     cached = try_to_load_from_cache(repository, name)

@@ -9,9 +9,9 @@ from typing import Any
 
 from ..core.settings import Endpoint, is_local
 from ..wire.chat import Chat
-from ..wire.values import Json
+from ..wire.values import Json, try_json
 
-_LARGEST_BODY = 16 << 20
+_MAX_RESPONSE_BYTES = 16 << 20  # several times the longest list of models
 
 
 class Unreachable(Exception):
@@ -19,7 +19,7 @@ class Unreachable(Exception):
 
 
 def fetch_json(url: str, headers: Mapping[str, str], seconds: float, body: object = None) -> Any:
-    """POST where there is a body. None for an error status or anything but JSON."""
+    """The server's answer, or None for an error status or anything but JSON. With a body, it is a POST."""
     outcome: list[Any] = []
     # A socket's timeout starts again with every byte, and does not cover the name lookup.
     worker = threading.Thread(target=lambda: outcome.append(_exchange(url, headers, seconds, body)), daemon=True)
@@ -37,12 +37,12 @@ def complete(endpoint: Endpoint, api_key: str, body: Json) -> str:
     """A helper model's answer to a chat request; empty where it gave none."""
     url = f"{endpoint.base_url.rstrip('/').removesuffix('/chat/completions')}/chat/completions"
     headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
-    return (
-        Chat().read_reply(fetch_json(url, headers, endpoint.timeout_ms / 1000, {"model": endpoint.model, **body})).text
-    )
+    response = fetch_json(url, headers, endpoint.timeout_ms / 1000, {"model": endpoint.model, **body})
+    return Chat().read_reply(response).text
 
 
 def _exchange(url: str, headers: Mapping[str, str], seconds: float, body: object) -> Any:
+    """The answer, or the exception that ended the exchange: this runs in a thread of its own."""
     import http.client
     import urllib.request as web
 
@@ -55,10 +55,8 @@ def _exchange(url: str, headers: Mapping[str, str], seconds: float, body: object
     try:
         request = web.Request(url, data, {"Content-Type": "application/json", "User-Agent": "hermes-lean", **headers})
         with opener.open(request, timeout=seconds) as response:
-            content = response.read(_LARGEST_BODY) if response.status == http.client.OK else b""
+            if response.status != http.client.OK:
+                return None
+            return try_json(response.read(_MAX_RESPONSE_BYTES))
     except (OSError, ValueError, TypeError, http.client.HTTPException) as error:
         return error
-    try:
-        return json.loads(content)
-    except (ValueError, RecursionError):
-        return None

@@ -1,4 +1,4 @@
-"""`hermes-lean proxy`: the engine between any agent and its model server."""
+"""`hermes-lean proxy`: hermes-lean between any agent and its model server."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import LeanError
+from ..wire.values import as_object
 from .queries import positive
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from ..proxy.access import Guard
 
 _TOKEN_VARIABLE = "HERMES_LEAN_PROXY_TOKEN"
-_TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)
+_TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)  # too long to guess, and usable in a URL's path as it is
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,13 +44,16 @@ def run(args: argparse.Namespace) -> int:
     from ..proxy.server import listen, serve
     from ..proxy.upstream import Upstream
 
-    upstream, guard, settings = Upstream(args.upstream), _guard(args), _settings(args)
+    upstream = Upstream(args.upstream)
+    guard = _guard(args)
+    settings = _settings(args)
     archive = args.archive.expanduser() if args.archive else archive_path(find_home())
     service = Service(upstream.api, settings, archive, "proxy", max_rounds=args.max_rounds, script_seconds=args.scripts)
     service.check_archive()
     with listen(args.host, args.port) as listener:
         host = f"[{args.host}]" if ":" in args.host else args.host
-        url = f"http://{host}:{listener.getsockname()[1]}{'/TOKEN' if guard.token else ''}/v1"
+        path = "/TOKEN/v1" if guard.token else "/v1"
+        url = f"http://{host}:{listener.getsockname()[1]}{path}"
         print(f"Set the client's base URL to {url}\nUpstream: {upstream.api}\nArchive:  {archive}", file=sys.stderr)
         log = logging.getLogger("hermes_lean")
         log.addHandler(logging.StreamHandler())
@@ -65,9 +69,11 @@ def _port(text: str) -> int:
 
 
 def _guard(args: argparse.Namespace) -> Guard:
+    """Who may use the proxy. One that other machines can reach does not start without a token."""
     from ..proxy.access import Guard, is_loopback
 
-    token, exposed = os.environ.get(_TOKEN_VARIABLE, "").strip(), not is_loopback(args.host)
+    token = os.environ.get(_TOKEN_VARIABLE, "").strip()
+    exposed = not is_loopback(args.host)
     if exposed and not token:
         raise LeanError(f"other machines can reach --host {args.host!r}, so set {_TOKEN_VARIABLE} to a secret first")
     if token and not _TOKEN.fullmatch(token):
@@ -76,6 +82,7 @@ def _guard(args: argparse.Namespace) -> Guard:
 
 
 def _settings(args: argparse.Namespace) -> Settings:
+    """The settings of `--set` and `--window`. A dotted key sets one field of a section."""
     from ..core.settings import strict_settings
 
     values: dict[str, Any] = {}
@@ -84,6 +91,7 @@ def _settings(args: argparse.Namespace) -> Settings:
         section, dot, name = key.partition(".")
         if not equals:
             raise LeanError(f"--set takes KEY=VALUE, not {assignment!r}")
-        earlier = values.get(section)
-        values[section] = {**(earlier if isinstance(earlier, dict) else {}), name: value} if dot else value
-    return strict_settings(values | ({"window": args.window} if args.window else {}))
+        values[section] = {**as_object(values.get(section)), name: value} if dot else value
+    if args.window:
+        values["window"] = args.window
+    return strict_settings(values)

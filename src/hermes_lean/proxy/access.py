@@ -16,16 +16,19 @@ TOKEN_HEADER = "x-lean-token"
 
 @dataclass(frozen=True)
 class Guard:
+    """Checks each request: first `check_source`, then `admit`. Both refuse with an `HttpError`."""
+
     token: str = field(default="", repr=False)
     names: frozenset[str] = frozenset()  # beside loopback, in lower case
-    exposed: bool = False
+    exposed: bool = False  # whether other machines can reach the proxy
 
     def check_source(self, headers: Headers) -> None:
-        """A page reaches us through a name of its own that resolves to this machine, or else with its Origin."""
+        """Refuse a web page, which has an Origin, or else a name of its own that resolves to this machine."""
         host = _hostname(f"//{headers.get('host', '')}")
         if not (self._knows(host) or (self.exposed and _address(host))):
             raise HttpError(403, f"the Host {host!r} is not this machine; allow a name with --allow-host")
-        if "origin" in headers and not self._knows(origin := _hostname(headers["origin"])):
+        origin = _hostname(headers.get("origin", ""))
+        if "origin" in headers and not self._knows(origin):
             raise HttpError(403, f"requests from pages at {origin!r} are refused; allow a name with --allow-host")
 
     def admit(self, path: str, headers: Headers) -> str:

@@ -6,6 +6,7 @@ import json
 import re
 from typing import Any
 
+# The routes on which llama.cpp, Ollama, LM Studio and OpenAI-compatible servers describe their models.
 _DESCRIBING = re.compile(r"(?:/api)?(?:/v[01])?/(?:models(?:/.+)?|props)|/api/(?:show|ps|tags)")
 _WINDOW_KEY = re.compile(
     r"n_ctx(?:_train)?|(?:\w+[._])?context_(?:length|window|size)|max_(?:model_len|input_tokens|seq_len)"
@@ -18,6 +19,7 @@ def describes_models(path: str) -> bool:
 
 
 def advertised(body: bytes, window: int) -> bytes:
+    """The body with `window` wherever it states one. A body that is not JSON stays as it is."""
     try:
         return json.dumps(_with_window(json.loads(body), window)).encode()
     except (ValueError, RecursionError):
@@ -25,12 +27,17 @@ def advertised(body: bytes, window: int) -> bytes:
 
 
 def _with_window(value: Any, window: int, key: str = "") -> Any:
+    """`key` is the field that holds `value`."""
     if isinstance(value, list):
         return [_with_window(inner, window, key) for inner in value]
     if isinstance(value, dict):
         is_model = "id" in value and (key == "data" or "model" in (value.get("object"), value.get("type")))
         changed = {name: _with_window(inner, window, name) for name, inner in value.items()}
-        return changed | {"context_length": window} if is_model else changed
+        if is_model:
+            changed["context_length"] = window
+        return changed
     if isinstance(value, int) and _WINDOW_KEY.fullmatch(key):
         return window
-    return _OLLAMA_PARAMETER.sub(rf"\g<1>{window}", value) if key == "parameters" and isinstance(value, str) else value
+    if isinstance(value, str) and key == "parameters":
+        return _OLLAMA_PARAMETER.sub(rf"\g<1>{window}", value)
+    return value

@@ -1,4 +1,4 @@
-"""The ASGI application: requests for a model go through the engine, and all others pass."""
+"""The ASGI application: requests for a model go through the library, and all others pass."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from .. import __version__
 from ..library.exchange import Exchange, is_supported
 from ..library.service import Service
 from ..wire.rounds import ROUNDS, Rounds
+from ..wire.values import Json
 from .access import Guard
 from .advertise import advertised, describes_models
 from .body import parse, read_body
@@ -32,12 +33,14 @@ from .upstream import Upstream, api_key_of, passed, scope_of
 
 _ROUTES = {"chat/completions": "chat_completions", "messages": "anthropic_messages", "responses": "codex_responses"}
 _MODEL_ROUTE = re.compile(rf"(?:/v1)*/({'|'.join(_ROUTES)})/?")
-_WORKERS = 96  # a script or a slow classifier holds one for long
-_LARGEST_INLINE_BODY = 1 << 20  # a larger one is parsed off the event loop
+_MAX_WORKER_THREADS = 96  # a script or a slow classifier holds one for long
+_MAX_INLINE_BODY_BYTES = 1 << 20  # a larger one is parsed off the event loop
 
 
 @dataclass(eq=False)
 class Proxy:
+    """Admits each request, then hands it to a `Relay` if it is for a model, or else passes it on unread."""
+
     upstream: Upstream
     service: Service
     guard: Guard = field(default_factory=Guard)
@@ -46,9 +49,11 @@ class Proxy:
     _quirks: UpstreamQuirks = field(default_factory=UpstreamQuirks)
 
     def application(self) -> Starlette:
+        """The application for a server to run. It closes the upstream and the archive when it stops."""
+
         @asynccontextmanager
         async def lifespan(_: Starlette) -> AsyncIterator[None]:
-            asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_WORKERS))
+            asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_MAX_WORKER_THREADS))
             yield
             await self.upstream.close()
             self.service.close()
@@ -56,7 +61,8 @@ class Proxy:
         return Starlette(routes=[Route("/{path:path}", self)], lifespan=lifespan)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, client = Request(scope, receive), ClientConnection(send)
+        request = Request(scope, receive)
+        client = ClientConnection(send)
         path = scope["raw_path"].decode("latin-1")
         try:
             self.guard.check_source(request.headers)
@@ -73,12 +79,13 @@ class Proxy:
             await client.refuse(refusal, anthropic="anthropic-version" in request.headers or path.endswith("/messages"))
 
     async def _serve(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
-        if request.method != "POST" or not (route := _MODEL_ROUTE.fullmatch(path)):
+        route = _MODEL_ROUTE.fullmatch(path)
+        if request.method != "POST" or not route:
             await self._pass(request, path, body, client)
             return
-        path, rounds = f"/v1/{route[1]}", ROUNDS[_ROUTES[route[1]]]
-        read = partial(parse, body, encoding := request.headers.get("content-encoding", ""))
-        asked = await asyncio.to_thread(read) if encoding or len(body) > _LARGEST_INLINE_BODY else read()
+        path = f"/v1/{route[1]}"
+        rounds = ROUNDS[_ROUTES[route[1]]]
+        asked = await _parse(body, request.headers.get("content-encoding", ""))
         if not is_supported(asked, rounds):
             await self._pass(request, path, body, client)
             return
@@ -93,10 +100,13 @@ class Proxy:
         await self.boundary.attempt(partial(self._converse, request, relay, rounds), untouched)
 
     async def _converse(self, request: Request, relay: Relay, rounds: Rounds) -> None:
-        credentials = scope_of(request), api_key_of(request)
-        await relay.run(await asyncio.to_thread(Exchange, self.service, relay.request, rounds, *credentials))
+        exchange = await asyncio.to_thread(
+            Exchange, self.service, relay.request, rounds, scope_of(request), api_key_of(request)
+        )
+        await relay.run(exchange)
 
     async def _pass(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
+        """Send the request on as it came, and its answer back. Only an advertised window is changed."""
         window = self.advertised_window if describes_models(path) else None
         async with self.upstream.send(request, path, body, rewritten=bool(window)) as answer:
             write = partial(client.write, answer.status_code, passed(answer.headers.raw, rewritten=bool(window)))
@@ -109,8 +119,14 @@ class Proxy:
                 await write(b"", last=True)
 
 
+async def _parse(body: bytes, encoding: str) -> Json:
+    if encoding or len(body) > _MAX_INLINE_BODY_BYTES:
+        return await asyncio.to_thread(parse, body, encoding)
+    return parse(body, encoding)
+
+
 async def _until_disconnect(work: Coroutine[Any, Any, None], receive: Receive) -> None:
-    """A client that goes away cancels the work, also while nothing is being written to it."""
+    """Do the work, and cancel it if the client goes away, also while nothing is being written to it."""
     working = asyncio.ensure_future(work)
     watching = asyncio.ensure_future(receive())  # after the body, only the end of the connection can come
     try:

@@ -10,12 +10,13 @@ from starlette.requests import Request
 from ..wire.values import Json, nesting
 from .errors import HttpError
 
-MAX_BODY_BYTES = 64 << 20
-MAX_NESTING = 128
-_ANY_ZLIB_HEADER = 32 + zlib.MAX_WBITS
+MAX_BODY_BYTES = 64 << 20  # twice what Anthropic takes; a body is held in memory
+MAX_NESTING_LEVELS = 128  # far beyond any real schema, and well within Python's stack
+_ANY_ZLIB_HEADER = 32 + zlib.MAX_WBITS  # has zlib tell gzip from deflate
 
 
 async def read_body(request: Request) -> bytes:
+    """The whole body. One that is too large is refused as soon as that is known."""
     declared = request.headers.get("content-length", "")
     _check_size(int(declared) if declared.isdecimal() else 0)
     body = bytearray()
@@ -26,7 +27,8 @@ async def read_body(request: Request) -> bytes:
 
 
 def parse(body: bytes, encoding: str) -> Json:
-    too_deep = HttpError(400, f"the body is nested more than {MAX_NESTING} levels deep")
+    """The JSON object in a body, or an `HttpError` that says why there is none."""
+    too_deep = HttpError(400, f"the body is nested more than {MAX_NESTING_LEVELS} levels deep")
     try:
         value = json.loads(_decompressed(body, encoding.strip().lower()))
     except ValueError as error:
@@ -35,7 +37,7 @@ def parse(body: bytes, encoding: str) -> Json:
         raise too_deep from None
     if not isinstance(value, dict):
         raise HttpError(400, "the body is not a JSON object")
-    if nesting([value]) > MAX_NESTING:
+    if nesting([value]) > MAX_NESTING_LEVELS:
         raise too_deep
     return value
 

@@ -14,6 +14,8 @@ from .upstream import RawHeaders
 
 
 class ClientConnection:
+    """Writes one response. The status and headers of the first write count."""
+
     def __init__(self, send: Send) -> None:
         self.started = False
         self.last_write = time.monotonic()
@@ -21,7 +23,10 @@ class ClientConnection:
         self._send = send
 
     async def refuse(self, refusal: HttpError, *, anthropic: bool) -> None:
-        """A body that was being passed through has no place for an error, so its connection just drops."""
+        """End the response with an error.
+
+        A body that was being passed through has no place for one, so its connection just drops.
+        """
         body = refusal.body(anthropic=anthropic)
         if not self.started:
             await self.write(
@@ -33,7 +38,8 @@ class ClientConnection:
     async def write(self, status: int, headers: RawHeaders, data: bytes, *, last: bool = False) -> None:
         if not self.started:
             self.started = True
-            length = [(b"content-length", str(len(data)).encode())] if last and data else []
-            await self._send({"type": "http.response.start", "status": status, "headers": [*headers, *length]})
+            if last and data:
+                headers = [*headers, (b"content-length", str(len(data)).encode())]
+            await self._send({"type": "http.response.start", "status": status, "headers": headers})
         await self._send({"type": "http.response.body", "body": data, "more_body": not last})
         self.last_write = time.monotonic()

@@ -8,13 +8,17 @@ _TYPES = {401: "authentication_error", 403: "permission_error", 413: "request_to
 
 
 class HttpError(Exception):
+    """Ends a request with this status and message."""
+
     def __init__(self, status: int, message: str, code: str | None = None) -> None:
         super().__init__(f"hermes-lean: {message}")
-        self.status, self.code = status, code
+        self.status = status
+        self.code = code
 
     def body(self, *, anthropic: bool) -> Json:
-        kind = _TYPES.get(self.status, "api_error" if self.status >= 500 else "invalid_request_error")
-        error = {"type": kind, "message": str(self)}
-        return (
-            {"type": "error", "error": error} if anthropic else {"error": {**error, "param": None, "code": self.code}}
-        )
+        """The error as Anthropic's API would give it, or else as OpenAI's."""
+        general_type = "api_error" if self.status >= 500 else "invalid_request_error"
+        error = {"type": _TYPES.get(self.status, general_type), "message": str(self)}
+        if anthropic:
+            return {"type": "error", "error": error}
+        return {"error": {**error, "param": None, "code": self.code}}

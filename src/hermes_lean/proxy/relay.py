@@ -14,7 +14,7 @@ import httpx
 
 from ..library.exchange import Exchange
 from ..wire.chat import Chat
-from ..wire.values import Json, as_object
+from ..wire.values import Json, as_object, try_json
 from . import sse
 from .client import ClientConnection
 from .errors import HttpError
@@ -24,8 +24,9 @@ from .upstream import RawHeaders, passed
 
 Ask = Callable[[bytes], AbstractAsyncContextManager[httpx.Response]]
 
-_PULSE_SECONDS = 5
-_EVENTS, _JSON = b"text/event-stream", b"application/json"
+_KEEPALIVE_SECONDS = 5  # well within the read timeout of any client
+_EVENTS = b"text/event-stream"
+_JSON = b"application/json"
 
 
 @dataclass
@@ -37,6 +38,11 @@ class UpstreamQuirks:
 
 @dataclass
 class Relay:
+    """The proxy's send loop. `Proxy` makes one for each request for a model, and calls `run` once.
+
+    Each round sends a request and hands the answer to the `Exchange`, until that has the response for the client.
+    """
+
     request: Json
     format_name: str
     ask: Ask
@@ -50,6 +56,7 @@ class Relay:
         self._streaming = bool(self.request.get("stream"))
 
     async def run(self, exchange: Exchange) -> None:
+        """Hold the rounds, and write the response or the upstream's error."""
         try:
             while exchange.response is None:
                 if not await self._round(exchange):
@@ -66,7 +73,7 @@ class Relay:
         return self._stream.fail(self._stream.error_event(error))
 
     async def _round(self, exchange: Exchange) -> bool:
-        """False where the upstream's error has ended the request."""
+        """Ask the upstream once. False where the upstream's error has ended the request."""
         outgoing = await self.boundary.attempt(
             partial(to_thread, exchange.prepare), partial(to_thread, exchange.replay)
         )
@@ -77,7 +84,8 @@ class Relay:
                 streamed = answer.is_success and _EVENTS.decode() in answer.headers.get("content-type", "")
                 response = await self._read_stream(answer) if streamed else _json(await answer.aread())
         except StreamFailed as failure:
-            if not (refitted := await self._refit(exchange, str(failure))):
+            refitted = await self._refit(exchange, str(failure))
+            if not refitted:
                 await self._write(self._stream.fail(failure.event), last=True)
             return refitted
         if not streamed:
@@ -85,7 +93,8 @@ class Relay:
                 if counted is not outgoing and "stream_options" in answer.text:
                     self.quirks.takes_stream_options = False
                     return True
-                if not (refitted := await self._refit(exchange, answer.text)):
+                refitted = await self._refit(exchange, answer.text)
+                if not refitted:
                     await self._pass_error(answer)
                 return refitted
             if self.client.started:
@@ -98,7 +107,7 @@ class Relay:
         return True
 
     def _with_usage(self, request: Json) -> Json:
-        """The engine anchors its counts on the server's, which a chat stream gives only on request."""
+        """The request, asking for the server's token counts, which a chat stream gives only on request."""
         wanted = self.format_name == Chat.name and request.get("stream") and self.quirks.takes_stream_options
         options = as_object(request.get("stream_options"))
         if not wanted or options.get("include_usage"):
@@ -106,13 +115,15 @@ class Relay:
         return {**request, "stream_options": {**options, "include_usage": True}}
 
     async def _read_stream(self, answer: httpx.Response) -> Json:
-        reader, stream = sse.Reader(), self._stream
+        """Relay a round's events as they come, and give its whole response."""
+        reader = sse.Reader()
+        stream = self._stream
         stream.begin_round()
         self._streaming = True
         async for chunk in answer.aiter_bytes():
             await self._relay(reader.feed(chunk))
-            if time.monotonic() - self.client.last_write > _PULSE_SECONDS:
-                await self._write(stream.pulse())
+            if time.monotonic() - self.client.last_write > _KEEPALIVE_SECONDS:
+                await self._write(stream.keepalive())
         await self._relay(reader.end())
         return stream.whole()
 
@@ -121,12 +132,14 @@ class Relay:
             await self._write(self._stream.take(event))
 
     async def _refit(self, exchange: Exchange, error: str) -> bool:
+        """Whether the error taught us enough to try again."""
         refitted = await to_thread(exchange.learn_from_error, error)
         if not refitted:
             await to_thread(exchange.close)
         return refitted
 
     async def _pass_error(self, answer: httpx.Response) -> None:
+        """Give the client the upstream's error: as it came, or as an event once the stream has begun."""
         if not self.client.started:
             await self.client.write(answer.status_code, self._headers, answer.content, last=True)
             return
@@ -143,7 +156,4 @@ class Relay:
 
 
 def _json(content: bytes) -> Json:
-    try:
-        return as_object(json.loads(content))
-    except (ValueError, RecursionError):
-        return {}
+    return as_object(try_json(content))

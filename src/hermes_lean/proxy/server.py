@@ -11,11 +11,12 @@ import uvicorn
 from ..errors import LeanError
 from .app import Proxy
 
-_GRACE_SECONDS = 5
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+_GRACE_SECONDS = 5  # for requests under way when the proxy is told to stop
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # more than one parsed history has
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """A listening socket, or a `LeanError` that says why the address cannot be used."""
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, UnicodeError, TypeError) as error:
@@ -26,7 +27,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def serve(proxy: Proxy, listener: socket.socket) -> None:
-    """Until SIGINT or SIGTERM. Requests under way then get a few seconds to finish."""
+    """Serve until SIGINT or SIGTERM. Requests under way then get a few seconds to finish."""
     config = uvicorn.Config(
         proxy.application(),
         ws="none",

@@ -10,42 +10,55 @@ from typing import NamedTuple
 from .errors import HttpError
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_LARGEST_EVENT = 64 << 20
+_MAX_EVENT_CHARACTERS = 64 << 20  # an event is held in memory, and may hold a generated image
 
 
 class Event(NamedTuple):
+    """One event. Its name is empty where the server gave none."""
+
     name: str
     data: str
 
 
 class Reader:
+    """Reads one stream: `feed` it each chunk, then call `end`."""
+
     def __init__(self) -> None:
         self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
         self._line: list[str] = []  # the pieces of an unfinished one
         self._after_return = False
-        self._name, self._data, self._size = "", list[str](), 0
+        self._start_event()
 
     def feed(self, chunk: bytes) -> list[Event]:
-        if not (text := self._decoder.decode(chunk)):
+        """The events that this chunk completes."""
+        text = self._decoder.decode(chunk)
+        if not text:
             return []
         self._size += len(text)
-        if self._size > _LARGEST_EVENT:
-            raise HttpError(502, f"the model server sent an event of more than {_LARGEST_EVENT >> 20} MB")
+        if self._size > _MAX_EVENT_CHARACTERS:
+            raise HttpError(502, f"the model server sent an event of more than {_MAX_EVENT_CHARACTERS >> 20} MB")
         *lines, rest = _LINE_END.split(text.removeprefix("\n") if self._after_return else text)
         self._after_return = text.endswith("\r")
         if lines:
-            lines[0], self._line = "".join([*self._line, lines[0]]), []
+            lines[0] = "".join([*self._line, lines[0]])
+            self._line = []
         self._line.append(rest)
-        return [event for line in lines if (event := self._take(line))]
+        return [event for event in map(self._take, lines) if event]
 
     def end(self) -> list[Event]:
-        """Some servers leave out the blank line after their last event."""
+        """The last event, where the server left out the blank line after it."""
         return self.feed(b"\n\n\n")
 
+    def _start_event(self) -> None:
+        self._name = ""
+        self._data: list[str] = []
+        self._size = 0
+
     def _take(self, line: str) -> Event | None:
+        """Take in one line. A blank one completes an event."""
         if not line:
             event = Event(self._name, "\n".join(self._data)) if self._data else None
-            self._name, self._data, self._size = "", [], 0
+            self._start_event()
             return event
         field, _, value = line.partition(":")
         value = value.removeprefix(" ")
@@ -54,11 +67,12 @@ class Reader:
         elif field == "data":
             self._data.append(value)
         elif field == "error":  # older llama.cpp
-            self._name, self._data = field, [f'{{"error": {value}}}']
+            self._name = field
+            self._data = [f'{{"error": {value}}}']
         return None
 
 
 def encode(data: object, name: str = "") -> bytes:
-    """ASCII, so that a lone surrogate survives."""
+    """One event with JSON data. It is ASCII, so that a lone surrogate survives."""
     head = f"event: {name}\n" if name.isprintable() and name else ""
     return f"{head}data: {json.dumps(data, separators=(',', ':'))}\n\n".encode()

@@ -19,6 +19,10 @@ from .errors import HttpError
 
 RawHeaders = list[tuple[bytes, bytes]]
 
+_CONNECT_SECONDS = 10  # the only timeout: a local model may think for long, so the client decides the rest
+_MAX_IDLE_CONNECTIONS = 16  # httpx looks through all of them for each request
+_MAX_IDLE_SECONDS = 3  # below the 5 after which llama.cpp and uvicorn close a connection
+
 _OF_ONE_HOP = ("connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "trailer", "upgrade")
 _NEVER_PASSED = (*_OF_ONE_HOP, "transfer-encoding", "content-length", "host", "expect", "date", TOKEN_HEADER)
 _OF_THE_OLD_BODY = ("content-encoding", "accept-encoding", "content-md5", "etag", "idempotency-key")
@@ -28,24 +32,33 @@ _API_PATHS = ("/chat/completions", "/messages", "/responses", "/models", "/compl
 
 
 class Upstream:
+    """The connections to the model server. `api` is its base URL, with a version in the path."""
+
     def __init__(self, url: str) -> None:
         url = _checked(url)
         self.api = url if _VERSION.search(urlsplit(url).path) else f"{url}/v1"
         self._root = url.removesuffix("/v1")
         self._client = httpx.AsyncClient(
-            timeout=httpx.Timeout(None, connect=10),  # a local model may think for long; the client decides
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=16, keepalive_expiry=3),
+            timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
+            limits=httpx.Limits(
+                max_connections=None,
+                max_keepalive_connections=_MAX_IDLE_CONNECTIONS,
+                keepalive_expiry=_MAX_IDLE_SECONDS,
+            ),
             cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
             trust_env=not is_local(url),
         )
 
     @asynccontextmanager
     async def send(self, client: Request, path: str, body: bytes, *, rewritten: bool) -> AsyncIterator[httpx.Response]:
-        """Leaving the block ends the call, which is how a model server learns to stop."""
+        """Send `body` with the client's method, headers and query. `rewritten` says that it is not the client's own.
+
+        Leaving the block ends the call, which is how a model server learns to stop.
+        """
         headers = passed(client.headers.raw, rewritten=rewritten)
-        query = client.scope["query_string"].decode("latin-1")
-        base = self.api if path.startswith(("/v1/", *_API_PATHS)) else self._root
-        url = base + (path.removeprefix("/v1") if path.startswith("/v1/") else path) + (f"?{query}" if query else "")
+        url = self._url_of(path)
+        if query := client.scope["query_string"].decode("latin-1"):
+            url += f"?{query}"
         try:
             request = httpx.Request(client.method, url, headers=headers, content=body)
             request.extensions["timeout"] = self._client.timeout.as_dict()
@@ -65,9 +78,18 @@ class Upstream:
     async def close(self) -> None:
         await self._client.aclose()
 
+    def _url_of(self, path: str) -> str:
+        """An API route lies under the base URL, and a server's own, such as /props, under its root."""
+        if path.startswith("/v1/"):
+            return self.api + path.removeprefix("/v1")
+        if path.startswith(_API_PATHS):
+            return self.api + path
+        return self._root + path
+
 
 def passed(headers: Iterable[tuple[bytes, bytes]], *, rewritten: bool) -> RawHeaders:
-    dropped = (*_NEVER_PASSED, *(_OF_THE_OLD_BODY if rewritten else ()))
+    """The headers that go on to the other side, in either direction."""
+    dropped = _NEVER_PASSED + _OF_THE_OLD_BODY if rewritten else _NEVER_PASSED
     return [(name.lower(), value) for name, value in headers if name.decode("latin-1").lower() not in dropped]
 
 
@@ -83,6 +105,7 @@ def api_key_of(client: Request) -> str:
 
 
 def _checked(url: str) -> str:
+    """The URL without its closing slash, or a `LeanError` that says what is wrong with it."""
     url = url.strip().rstrip("/")
     try:
         parts = urlsplit(url)

@@ -1,4 +1,7 @@
-"""One module per request format: read a view, apply edits."""
+"""The request formats. Each reads a request into a `View`, and writes `Edits` back into a copy of it.
+
+No format is translated into another, so unknown fields, cache markers and signed blocks survive.
+"""
 
 from __future__ import annotations
 
@@ -16,6 +19,7 @@ __all__ = ["FORMATS", "Format", "detect", "read_tools"]
 
 _ALL: tuple[Format, ...] = (Chat(), Anthropic(), Responses())
 FORMATS = {wire_format.name: wire_format for wire_format in _ALL}
+# Content blocks that a chat completions request never has.
 _ANTHROPIC_BLOCKS = ("tool_use", "tool_result", "thinking", "redacted_thinking", "image", "document")
 
 
@@ -29,7 +33,9 @@ def detect(request: Json) -> Format:
         or any(get(tool, "input_schema") is not None for tool in as_list(request.get("tools")))
         or any(get(block, "type") in _ANTHROPIC_BLOCKS for block in blocks)
     )
-    return FORMATS[Anthropic.name if is_anthropic else Chat.name]
+    if is_anthropic:
+        return FORMATS[Anthropic.name]
+    return FORMATS[Chat.name]
 
 
 def read_tools(entries: Any) -> list[Tool]:

@@ -1,4 +1,4 @@
-"""Anthropic messages. One user message may hold several entries: tool results, then the user's text."""
+"""Anthropic messages. One user message may hold several of our messages: tool results, then the user's text."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from .values import Json, as_count, as_json_text, as_list, as_text, get, put
 from .view import Call, Edit, Edits, Reply, Role, Usage, View, WireMessage
 
 _THINKING = ("thinking", "redacted_thinking")
-_LEAST_THINKING_BUDGET = 1_024
+_MIN_THINKING_TOKENS = 1_024
 
 
 class _Piece(NamedTuple):
@@ -29,7 +29,7 @@ class Anthropic:
         return View(
             system=parts.texts_of(request.get("system")),
             tools=tools,
-            messages=[entry for number, message in messages for entry in _entries(number, message)],
+            messages=[wire for number, message in messages for wire in _read_messages(number, message)],
             output_cap=as_count(request.get("max_tokens")) or None,
             forced_tools=parts.forced_names(request.get("tool_choice")),
             opaque_tools=opaque,
@@ -65,7 +65,7 @@ def _lower_cap(request: Json, cap: int) -> None:
     request["max_tokens"] = cap
     if as_count(get(request.get("thinking"), "budget_tokens")) < cap:
         return
-    if cap // 2 >= _LEAST_THINKING_BUDGET:
+    if cap // 2 >= _MIN_THINKING_TOKENS:
         request["thinking"] = {**request["thinking"], "budget_tokens": cap // 2}
     else:
         del request["thinking"]
@@ -79,7 +79,7 @@ def _call(block: Any) -> Call:
     return Call(as_text(get(block, "id")), as_text(get(block, "name")), as_json_text(get(block, "input")))
 
 
-def _entries(number: int, message: Any) -> Iterator[WireMessage]:
+def _read_messages(number: int, message: Any) -> Iterator[WireMessage]:
     role, content = get(message, "role"), get(message, "content")
     if role == "assistant":
         text, others = parts.read_content(content)

@@ -23,7 +23,7 @@ class Chat:
         return View(
             system=[text for message in head for text in parts.texts_of(message.get("content"))],
             tools=tools,
-            messages=[_entry(message) for message in messages[len(head) :]],
+            messages=[_read_message(message) for message in messages[len(head) :]],
             output_cap=next((request[key] for key in _CAP_KEYS if as_count(request.get(key))), None),
             forced_tools=parts.forced_names(request.get("tool_choice")),
             opaque_tools=opaque,
@@ -72,7 +72,7 @@ def _call(call: Any) -> Call:
     return Call(as_text(call_id), as_text(name), as_json_text(arguments))
 
 
-def _entry(message: Any) -> WireMessage:
+def _read_message(message: Any) -> WireMessage:
     if not isinstance(message, dict):
         return WireMessage(Role.OTHER, as_json_text(message), message)
     role = _ROLES.get(as_text(message.get("role")), Role.OTHER)

@@ -8,44 +8,48 @@ from typing import Any, TypeVar
 
 from .format import Format
 from .values import Json
-from .view import Call, Edits, Reply, Tool, View
+from .view import Call, Edit, Edits, Reply, Tool, View
 
 Named = TypeVar("Named", Tool, Call)
 
 
 class Prefixed:
-    """Shows the core the plain names. `plain` maps a wire name to its plain one."""
+    """A format that shows the core the plain names. `plain` maps a name on the wire to its plain one."""
 
     def __init__(self, inner: Format, prefix: str, plain: Mapping[str, str]) -> None:
         self.name = inner.name
-        self._inner, self._prefix, self._plain = inner, prefix, plain
+        self._inner = inner
+        self._prefix = prefix
+        self._plain = plain
         self._on_wire = {name: wire_name for wire_name, name in plain.items()}
 
     def read(self, request: Json) -> View:
         view = self._inner.read(request)
-        view.tools = [self._bare(tool) for tool in view.tools]
+        view.tools = [self._without_prefix(tool) for tool in view.tools]
         view.forced_tools = tuple(self._plain.get(name, name) for name in view.forced_tools)
-        for entry in view.messages:
-            entry.calls = tuple(map(self._bare, entry.calls))
+        for message in view.messages:
+            message.calls = tuple(map(self._without_prefix, message.calls))
         return view
 
     def write(self, request: Json, view: View, edits: Edits) -> Json:
-        history = [
-            replace(edit, calls={key: self._dressed(call) for key, call in edit.calls.items()}) if edit.calls else edit
-            for edit in edits.history
-        ]
-        tools = [self._dressed(tool) for tool in edits.tools]
+        history = [self._with_prefixed_calls(edit) for edit in edits.history]
+        tools = [self._with_prefix(tool) for tool in edits.tools]
         return self._inner.write(request, view, replace(edits, tools=tools, history=history))
 
     def read_reply(self, response: Any) -> Reply:
         reply = self._inner.read_reply(response)
-        return replace(reply, calls=tuple(map(self._bare, reply.calls)))
+        return replace(reply, calls=tuple(map(self._without_prefix, reply.calls)))
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
-        self._inner.replace_call(response, index, self._dressed(call))
+        self._inner.replace_call(response, index, self._with_prefix(call))
 
-    def _bare(self, named: Named) -> Named:
+    def _with_prefixed_calls(self, edit: Edit) -> Edit:
+        if not edit.calls:
+            return edit
+        return replace(edit, calls={call_id: self._with_prefix(call) for call_id, call in edit.calls.items()})
+
+    def _without_prefix(self, named: Named) -> Named:
         return replace(named, name=self._plain.get(named.name, named.name.removeprefix(self._prefix)))
 
-    def _dressed(self, named: Named) -> Named:
+    def _with_prefix(self, named: Named) -> Named:
         return replace(named, name=self._on_wire.get(named.name, self._prefix + named.name))

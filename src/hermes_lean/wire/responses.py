@@ -1,4 +1,4 @@
-"""OpenAI Responses. The items that the model produced in one go form one entry."""
+"""OpenAI Responses. The items that the model produced in one go form one message."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Responses:
         return View(
             system=[text for content in contents for text in parts.texts_of(content)],
             tools=tools,
-            messages=list(_entries(items)),
+            messages=list(_read_messages(items)),
             output_cap=as_count(request.get("max_output_tokens")) or None,
             forced_tools=parts.forced_names(request.get("tool_choice")),
             opaque_tools=opaque,
@@ -78,22 +78,22 @@ def is_from_model(item: Any) -> bool:
     return get(item, "role") == "assistant" or kind == "reasoning" or kind.endswith("_call")
 
 
-def _entries(items: list[Any]) -> Iterator[WireMessage]:
+def _read_messages(items: list[Any]) -> Iterator[WireMessage]:
     for from_model, group in groupby(items, is_from_model):
         if from_model:
-            yield _model_entry(list(group))
+            yield _read_model_items(list(group))
         else:
-            yield from map(_input_entry, group)
+            yield from map(_read_input_item, group)
 
 
-def _model_entry(items: list[Json]) -> WireMessage:
+def _read_model_items(items: list[Json]) -> WireMessage:
     text = "\n".join(text for item in items if item.get("role") for text in parts.texts_of(item.get("content")) if text)
     reasoning = "".join(as_text(get(part, "text")) for item in items for part in as_list(item.get("summary")))
     calls = tuple(_call(item) for item in items if item.get("call_id"))
     return WireMessage(Role.ASSISTANT, text, items, calls, reasoning=reasoning)
 
 
-def _input_entry(item: Any) -> WireMessage:
+def _read_input_item(item: Any) -> WireMessage:
     if get(item, "call_id") and as_text(get(item, "type")).endswith("_output"):
         output = item.get("output")
         text, media = ("", 1) if isinstance(output, dict) else parts.read_content(output)  # a dict is a screenshot

@@ -14,37 +14,47 @@ from .anthropic import Anthropic
 from .chat import Chat
 from .parts import tool_body
 from .responses import Responses, is_from_model
-from .values import Json, as_list, get
+from .values import Json, as_list, get, without
 from .view import Call, Tool, WireMessage
 
-_MARKER = "cache_control"
+_CACHE_MARKER = "cache_control"
 
 
 class Rounds(ABC):
+    """Builds and joins history items in one format. An item is one element of the request's own history list."""
+
     format: Format
-    key = "messages"
+    key = "messages"  # the request's field that holds the history
     kept_by_server = False  # whether a request can go on from a response by its id
 
     def history(self, request: Json) -> list[Any]:
+        """The items of a request. A bare string stands for one user message."""
         given = request.get(self.key)
-        return [{"role": "user", "content": given}] if isinstance(given, str) else as_list(given)
+        if isinstance(given, str):
+            return [{"role": "user", "content": given}]
+        return as_list(given)
 
     def spliced(self, history: list[Any], replies: Mapping[int, list[Json]], unwanted: Collection[str]) -> list[Any]:
-        """`replies` replace the model's replies of those numbers. Results of the calls in `unwanted` are left out."""
-        items, number = [], 0
+        """The history with `replies` in place of the model's replies of those numbers.
+
+        The results of the calls in `unwanted` are left out.
+        """
+        items: list[Any] = []
+        number = 0
         for from_model, group in self._groups(history):
             if not from_model:
-                items += [kept for item in group if (kept := self._without_results(item, unwanted))]
+                items += filter(None, (self._without_results(item, unwanted) for item in group))
                 continue
             items += _with_marker(replies[number], group) if number in replies else group
             number += 1
         return items
 
     def joined(self, items: list[Any]) -> list[Any]:
-        """Mends the seams between our items and the client's."""
+        """The items as a server accepts them, where ours meet the client's."""
         return items
 
     def failed(self, result: WireMessage) -> bool:
+        """Whether the client marked this result as an error."""
         return False
 
     @abstractmethod
@@ -52,13 +62,16 @@ class Rounds(ABC):
         """A response as the next request has to hold it, signatures included."""
 
     @abstractmethod
-    def result(self, call_id: str, text: str) -> Json: ...
+    def result(self, call_id: str, text: str) -> Json:
+        """The item that answers a call."""
 
     @abstractmethod
-    def tool(self, tool: Tool) -> Json: ...
+    def tool(self, tool: Tool) -> Json:
+        """The entry of `tools` that offers a tool."""
 
     @abstractmethod
-    def drop_calls(self, response: Json, ids: Collection[str]) -> None: ...
+    def drop_calls(self, response: Json, ids: Collection[str]) -> None:
+        """Take these calls out of a response, in place."""
 
     @abstractmethod
     def synthetic_response(self, model: str, content: str | Call) -> Json:
@@ -66,22 +79,28 @@ class Rounds(ABC):
 
     @abstractmethod
     def _without_results(self, item: Any, ids: Collection[str]) -> Any:
-        """None where nothing is left."""
+        """The item without the results of these calls, or None where nothing is left of it."""
 
     def _groups(self, history: list[Any]) -> Iterable[tuple[bool, list[Any]]]:
+        """The items in groups, each with whether it is one reply of the model."""
         return ((get(message, "role") == "assistant", [message]) for message in history)
 
 
 class ChatRounds(Rounds):
+    """Rounds of chat completions."""
+
     format = FORMATS[Chat.name]
+    # The fields in which servers give reasoning, and want it back.
     _REPLAYED = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content")
 
     def as_history_items(self, response: Json) -> list[Json]:
         message = get(next(iter(as_list(response.get("choices"))), None), "message") or {}
-        calls = [_without(call, "index") for call in as_list(message.get("tool_calls"))]
-        kept = {key: message[key] for key in self._REPLAYED if message.get(key)}
-        content = message.get("content") or (None if calls else "")
-        return [{"role": "assistant", "content": content, **kept, **({"tool_calls": calls} if calls else {})}]
+        calls = [_without_nulls(without(call, "index")) for call in as_list(message.get("tool_calls"))]
+        item = {"role": "assistant", "content": message.get("content") or ""}
+        item |= {key: message[key] for key in self._REPLAYED if message.get(key)}
+        if calls:
+            item |= {"content": item["content"] or None, "tool_calls": calls}
+        return [item]
 
     def result(self, call_id: str, text: str) -> Json:
         return {"role": "tool", "tool_call_id": call_id, "content": text}
@@ -95,10 +114,12 @@ class ChatRounds(Rounds):
 
     def synthetic_response(self, model: str, content: str | Call) -> Json:
         message: Json = {"role": "assistant", "content": content}
+        finish_reason = "stop"
         if isinstance(content, Call):
             function = {"name": content.name, "arguments": content.arguments}
             message |= {"content": None, "tool_calls": [{"id": content.id, "type": "function", "function": function}]}
-        choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if "tool_calls" in message else "stop"}
+            finish_reason = "tool_calls"
+        choice = {"index": 0, "message": message, "finish_reason": finish_reason}
         head = {"id": _new_id("chatcmpl-"), "object": "chat.completion", "created": int(time.time()), "model": model}
         return {**head, "choices": [choice]}
 
@@ -107,10 +128,12 @@ class ChatRounds(Rounds):
 
 
 class AnthropicRounds(Rounds):
+    """Rounds of Anthropic messages."""
+
     format = FORMATS[Anthropic.name]
 
     def as_history_items(self, response: Json) -> list[Json]:
-        blocks = [_without(block) for block in as_list(response.get("content")) if get(block, "text") != ""]
+        blocks = [_without_nulls(block) for block in as_list(response.get("content")) if get(block, "text") != ""]
         for block in blocks:
             if not isinstance(block.get("input", {}), dict):  # cut off by the output cap
                 block["input"] = {}
@@ -141,10 +164,12 @@ class AnthropicRounds(Rounds):
 
     def synthetic_response(self, model: str, content: str | Call) -> Json:
         block: Json = {"type": "text", "text": content}
+        stop_reason = "end_turn"
         if isinstance(content, Call):
             block = {"type": "tool_use", "id": content.id, "name": content.name, "input": content.parsed()}
+            stop_reason = "tool_use"
         head = {"id": _new_id("msg_"), "type": "message", "role": "assistant", "model": model}
-        end = {"stop_reason": "tool_use" if "input" in block else "end_turn", "stop_sequence": None}
+        end = {"stop_reason": stop_reason, "stop_sequence": None}
         return {**head, "content": [block], **end, "usage": {"input_tokens": 0, "output_tokens": 0}}
 
     def _without_results(self, item: Any, ids: Collection[str]) -> Any:
@@ -156,17 +181,24 @@ class AnthropicRounds(Rounds):
 
 
 class ResponsesRounds(Rounds):
+    """Rounds of OpenAI Responses."""
+
     format = FORMATS[Responses.name]
     key = "input"
     kept_by_server = True
 
     def as_history_items(self, response: Json) -> list[Json]:
-        items = [_without(item) for item in as_list(response.get("output"))]
+        items = [_without_nulls(item) for item in as_list(response.get("output"))]
         if response.get("store") is not False:
             return items
         # The server kept nothing, so an id would refer to nothing, and so would reasoning without its content.
-        whole = [i for i in items if i.get("type") != "reasoning" or i.get("encrypted_content") or i.get("content")]
-        return [_without(item, "id") if item.get("type") in ("message", "function_call") else item for item in whole]
+        replayed = []
+        for item in items:
+            if item.get("type") in ("message", "function_call"):
+                replayed.append(without(item, "id"))
+            elif item.get("type") != "reasoning" or item.get("encrypted_content") or item.get("content"):
+                replayed.append(item)
+        return replayed
 
     def result(self, call_id: str, text: str) -> Json:
         return {"type": "function_call_output", "call_id": call_id, "output": text}
@@ -207,23 +239,28 @@ def _new_id(prefix: str) -> str:
     return f"{prefix}lean{os.urandom(10).hex()}"
 
 
-def _without(item: Json, *keys: str) -> Json:
-    """Also without nulls, which servers give and do not take."""
-    return {key: value for key, value in item.items() if value is not None and key not in keys}
+def _without_nulls(item: Json) -> Json:
+    """Servers give nulls that they do not take back."""
+    return {key: value for key, value in item.items() if value is not None}
 
 
 def _blocks(content: Any) -> list[Any]:
-    return [{"type": "text", "text": content}] if isinstance(content, str) and content else as_list(content)
+    if content and isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return as_list(content)
 
 
 def _with_marker(items: list[Json], replaced: list[Any]) -> list[Json]:
-    """Clients move their cache markers along, so the reply takes over the one that the client's copy has now."""
+    """The items, with the cache marker that the client's copy of this reply has now. Clients move theirs along."""
     holders = (holder for message in replaced for holder in (message, *as_list(get(message, "content"))))
-    marker = next(filter(None, (get(holder, _MARKER) for holder in holders)), None)
+    marker = next(filter(None, (get(holder, _CACHE_MARKER) for holder in holders)), None)
     places = [place for place, item in enumerate(items) if item.get("role") == "assistant"]
     if not (marker and places):
         return items
-    reply = items[places[-1]]
+    reply = dict(items[places[-1]])
     blocks = _blocks(reply.get("content"))
-    marked = {"content": [*blocks[:-1], {**blocks[-1], _MARKER: marker}]} if blocks else {_MARKER: marker}
-    return [*items[: places[-1]], reply | marked, *items[places[-1] + 1 :]]
+    if blocks:
+        reply["content"] = [*blocks[:-1], {**blocks[-1], _CACHE_MARKER: marker}]
+    else:
+        reply[_CACHE_MARKER] = marker
+    return [*items[: places[-1]], reply, *items[places[-1] + 1 :]]

@@ -21,11 +21,12 @@ def as_object(value: Any) -> Json:
 
 
 def get(holder: Any, key: str) -> Any:
-    """Responses are dicts on the wire and objects in an SDK."""
+    """A field of a dict or of an SDK's object, or None where it has none."""
     return holder.get(key) if isinstance(holder, dict) else getattr(holder, key, None)
 
 
 def put(holder: Any, key: str, value: Any) -> None:
+    """Set a field of a dict or of an SDK's object."""
     if isinstance(holder, dict):
         holder[key] = value
     else:
@@ -41,17 +42,30 @@ def as_text(value: Any) -> str:
 
 
 def as_count(value: Any) -> int:
+    """A positive whole number, or 0."""
     return value if isinstance(value, int) and value > 0 else 0
 
 
 def as_json_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value or {}, ensure_ascii=False, default=str)
+    """A string as it is, and any other value as JSON. Call arguments come in both ways."""
+    if isinstance(value, str):
+        return value
+    return json.dumps(value or {}, ensure_ascii=False, default=str)
+
+
+def without(item: Json, *keys: str) -> Json:
+    """A copy that lacks these keys."""
+    return {key: value for key, value in item.items() if key not in keys}
 
 
 def nesting(values: list[Any]) -> int:
     """How deep the deepest of these JSON values is."""
     depth = 0
-    while values := [value for value in values if type(value) in (dict, list)]:
+    while True:
+        containers = [value for value in values if type(value) in (dict, list)]
+        if not containers:
+            return depth
         depth += 1
-        values = [child for value in values for child in (value.values() if isinstance(value, dict) else value)]
-    return depth
+        values = []
+        for container in containers:
+            values += container.values() if isinstance(container, dict) else container

@@ -11,6 +11,8 @@ from .values import Json, as_object, try_json
 
 
 class Role(StrEnum):
+    """The part that a message plays in the history, whatever its format calls it."""
+
     USER = "user"
     ASSISTANT = "assistant"
     RESULT = "result"
@@ -19,6 +21,8 @@ class Role(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Tool:
+    """A function that the model may call."""
+
     name: str
     description: str
     parameters: Json  # as the host sent it, so possibly malformed inside
@@ -27,6 +31,8 @@ class Tool:
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """The model's call of a tool."""
+
     id: str
     name: str
     arguments: str  # JSON text
@@ -38,7 +44,7 @@ class Call:
 
 @dataclass(slots=True)
 class WireMessage:
-    """One step of the history: a user message, an assistant message with its calls, or one tool result."""
+    """A message as the host sent it: the user's, the assistant's with its calls, or one tool result."""
 
     role: Role
     text: str
@@ -51,30 +57,34 @@ class WireMessage:
 
 @dataclass(slots=True)
 class View:
+    """A request, read the same way in every format."""
+
     system: list[str]  # one text per block, since hosts put cache markers between them
     tools: list[Tool]
     messages: list[WireMessage]
     output_cap: int | None = None
     forced_tools: tuple[str, ...] = ()  # named by `tool_choice`
     opaque_tools: list[Any] = field(default_factory=list)  # the provider's own and unreadable ones: always sent
-    history_on_server: bool = False
+    history_on_server: bool = False  # the messages go on from earlier ones that the server keeps
 
 
 @dataclass(slots=True)
 class Edit:
-    """How one entry goes out. With the defaults it goes out as it came in."""
+    """How one message goes out. With the defaults it goes out as it came in."""
 
     wire: WireMessage
-    text: str | None = None
-    before: str = ""
-    after: str = ""
+    text: str | None = None  # in place of its own
+    before: str = ""  # a paragraph before the text
+    after: str = ""  # and one after it
     calls: Mapping[str, Call] | None = None  # by id
-    drop_reasoning: bool = False
+    drop_reasoning: bool = False  # the prefix that it was signed under has changed
     drop_media: bool = False
 
 
 @dataclass(slots=True)
 class Edits:
+    """How a request goes out. A tool or message that is not listed is left out."""
+
     system: Sequence[str]
     tools: Sequence[Tool]
     history: Sequence[Edit]
@@ -83,6 +93,8 @@ class Edits:
 
 @dataclass(frozen=True, slots=True)
 class Usage:
+    """The tokens that the server counted for one request."""
+
     prompt: int  # the whole prompt, cached or not
     cached: int = 0
     output: int = 0
@@ -90,6 +102,8 @@ class Usage:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """A response, read the same way in every format."""
+
     text: str
     calls: tuple[Call, ...]
     usage: Usage | None

@@ -13,6 +13,8 @@ _STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details", "container")
 
 
 class AnthropicStream(Stream):
+    """The stream of an Anthropic messages request."""
+
     def __init__(self, request: Json) -> None:
         super().__init__(request)
         self._numbers = count()
@@ -24,13 +26,15 @@ class AnthropicStream(Stream):
         self._extras: Json = {}  # what `message_delta` has beside its delta
 
     def _take(self, event: Json) -> list[Json]:
-        kind, index = event.get("type"), as_index(event.get("index"))
+        kind = event.get("type")
+        index = as_index(event.get("index"))
         if kind == "message_start":
             self._head = as_object(event.get("message"))
         elif kind == "message_delta":
             counts = {key: value for key, value in as_object(event.get("usage")).items() if value is not None}
             self._head |= {**as_object(event.get("delta")), "usage": as_object(self._head.get("usage")) | counts}
-            self._extras, self._ended = event, True
+            self._extras = event
+            self._ended = True
         elif kind == "content_block_start":
             self._blocks[index] = dict(as_object(event.get("content_block")))
             if self._blocks[index].get("type") != "tool_use":
@@ -55,11 +59,9 @@ class AnthropicStream(Stream):
         return [{"type": "message_start", "message": message}]
 
     def _closing(self, response: Json, synthetic_text: str) -> list[Json]:
-        events = (
-            self._block({"type": "text", "text": ""}, {"type": "text_delta", "text": synthetic_text})
-            if synthetic_text
-            else []
-        )
+        events: list[Json] = []
+        if synthetic_text:
+            events += self._block({"type": "text", "text": ""}, {"type": "text_delta", "text": synthetic_text})
         for block in response["content"]:
             if block.get("type") == "tool_use":
                 delta = {"type": "input_json_delta", "partial_json": as_json_text(block.get("input"))}
@@ -69,10 +71,11 @@ class AnthropicStream(Stream):
         ending = {**self._extras, "type": "message_delta", **stop, EXTRA_FIELD: response.get(EXTRA_FIELD)}
         return [*events, ending, {"type": "message_stop"}]
 
-    def _pulse(self) -> bytes:
+    def _keepalive(self) -> bytes:
         return self._encode({"type": "ping"})
 
     def _block(self, empty: Json, delta: Json) -> list[Json]:
+        """The events of a whole block."""
         index = next(self._numbers)
         return [
             {"type": "content_block_start", "index": index, "content_block": empty},
@@ -82,6 +85,7 @@ class AnthropicStream(Stream):
 
 
 def _grow(block: Json, delta: Json) -> None:
+    """Add a delta to its block, in place."""
     for key, value in delta.items():
         if key == "citation":
             block["citations"] = [*as_list(block.get("citations")), value]

@@ -6,7 +6,7 @@ import json
 from abc import ABC, abstractmethod
 from typing import Any
 
-from ...wire.values import Json, as_text
+from ...wire.values import Json, as_text, try_json
 from .. import sse
 from ..errors import HttpError
 
@@ -20,9 +20,10 @@ class StreamFailed(Exception):
 
 
 class Stream(ABC):
-    """Each method gives the bytes for the client.
+    """The client's stream. For each round: `begin_round`, `take` for each event, `whole`. At the end, `finish`.
 
-    The opening waits for the first thing worth sending, so that the error of a later round can still be a status.
+    Methods that give bytes give them for the client. The opening events wait for the first thing worth sending, so that
+    the error of a later round can still be a status.
     """
 
     def __init__(self, request: Json) -> None:
@@ -33,15 +34,17 @@ class Stream(ABC):
         self.begin_round()
 
     def begin_round(self) -> None:
-        self._head, self._ended = {}, False
+        """Forget the round before."""
+        self._head = {}
+        self._ended = False
 
     def take(self, event: sse.Event) -> bytes:
+        """What the client gets of one of the server's events. Raises `StreamFailed` for an error."""
         if event.data.strip() == "[DONE]":
             self._ended = True
-        try:
-            data = json.loads(event.data)
-        except (ValueError, RecursionError):
-            data = {"error": {"message": event.data}} if event.name == "error" else None
+        data = try_json(event.data)
+        if data is None and event.name == "error":
+            data = {"error": {"message": event.data}}
         if not isinstance(data, dict):
             return b""
         if data.get("error") or "error" in (event.name, data.get("type")) or data.get("type") == "response.failed":
@@ -55,24 +58,28 @@ class Stream(ABC):
         return self._whole()
 
     def finish(self, response: Json, synthetic_text: str) -> bytes:
-        """`response` has the calls that are the client's. `unsaid` is its text, where no round has streamed that."""
+        """The closing events, with the client's calls. `synthetic_text` is text that no round has streamed."""
         self._head = response
         return self._send(self._closing(response, synthetic_text))
 
-    def pulse(self) -> bytes:
+    def keepalive(self) -> bytes:
         """A sign of life, while a long call is held back."""
-        return self._open() + self._pulse() if self._head or self._opened else b""
+        return self._open() + self._keepalive() if self._head or self._opened else b""
 
     def fail(self, event: Json) -> bytes:
-        return (self._open() if self._head else b"") + self._encode(event)
+        """End the stream with an error event."""
+        opening = self._open() if self._head else b""
+        return opening + self._encode(event)
 
     def error_event(self, error: Json) -> Json:
-        """For an error body, once the status has gone out."""
+        """The event that stands for an error body, once the status has gone out."""
         return {"type": "error", "error": error}
 
     def _open(self) -> bytes:
-        opened, self._opened = self._opened, True
-        return b"" if opened else b"".join(map(self._encode, self._opening()))
+        if self._opened:
+            return b""
+        self._opened = True
+        return b"".join(map(self._encode, self._opening()))
 
     def _send(self, events: list[Json]) -> bytes:
         return self._open() + b"".join(map(self._encode, events)) if events else b""
@@ -80,20 +87,24 @@ class Stream(ABC):
     def _encode(self, event: Json) -> bytes:
         return sse.encode(event, as_text(event.get("type")))
 
-    def _pulse(self) -> bytes:
+    def _keepalive(self) -> bytes:
         return b": waiting\n\n"
 
     @abstractmethod
-    def _take(self, event: Json) -> list[Json]: ...
+    def _take(self, event: Json) -> list[Json]:
+        """Add an event to this round's response, and give those that the client gets at once."""
 
     @abstractmethod
-    def _whole(self) -> Json: ...
+    def _whole(self) -> Json:
+        """The response that this round's events add up to."""
 
     @abstractmethod
-    def _opening(self) -> list[Json]: ...
+    def _opening(self) -> list[Json]:
+        """The events that a stream starts with."""
 
     @abstractmethod
-    def _closing(self, response: Json, synthetic_text: str) -> list[Json]: ...
+    def _closing(self, response: Json, synthetic_text: str) -> list[Json]:
+        """The events for what was held back, and those that a stream ends with."""
 
 
 def as_index(value: Any) -> int | None:

@@ -6,10 +6,13 @@ from ...library.exchange import EXTRA_FIELD
 from ...wire.values import Json, as_list, as_object, get
 from .base import Stream, as_index
 
+# The fields whose text comes in pieces. Any other is repeated or replaced.
 _GROWING = ("content", "reasoning_content", "reasoning", "refusal", "arguments", "input", "text", "summary", "thinking")
 
 
 class ChatStream(Stream):
+    """The stream of a chat completions request."""
+
     def __init__(self, request: Json) -> None:
         super().__init__(request)
         self._identity: Json = {}  # clients expect every chunk to have the first one's
@@ -33,7 +36,8 @@ class ChatStream(Stream):
         choice = as_object(next(iter(as_list(event.get("choices"))), None))
         delta = as_object(choice.get("delta"))
         if choice.get("finish_reason"):
-            self._choice, self._ended = {**choice, "delta": {}, "logprobs": None}, True
+            self._choice = {**choice, "delta": {}, "logprobs": None}
+            self._ended = True
         for piece in as_list(delta.get("tool_calls")):
             self._add_to_call(as_object(piece))
         shown = {key: value for key, value in delta.items() if value and key not in ("tool_calls", "role")}
@@ -47,7 +51,7 @@ class ChatStream(Stream):
         return [{**fields, **self._chunk({**choice, "delta": shown, "finish_reason": None})}]
 
     def _add_to_call(self, piece: Json) -> None:
-        """Some servers give every call the same index, or none, so a new id also starts a new call."""
+        """Add a piece to its call. Some servers give all calls the same index, or none, so a new id starts one too."""
         index = as_index(piece.get("index"))
         call = self._by_index.get(index)
         if call is None or (piece.get("id") and call.get("id") and piece["id"] != call["id"]):
@@ -57,7 +61,9 @@ class ChatStream(Stream):
 
     def _whole(self) -> Json:
         calls = [call for call in self._calls if isinstance(call.get("function", call.get("custom")), dict)]
-        message = {"role": "assistant", "content": None, **self._message, **({"tool_calls": calls} if calls else {})}
+        message = {"role": "assistant", "content": None, **self._message}
+        if calls:
+            message["tool_calls"] = calls
         choice = {"index": 0, "finish_reason": "tool_calls" if calls else "stop", **self._choice, "message": message}
         return {**self._head, "object": "chat.completion", "choices": [choice]}
 
@@ -75,12 +81,13 @@ class ChatStream(Stream):
             return [*events, {**last, EXTRA_FIELD: response.get(EXTRA_FIELD)}, {**response, **last, "choices": []}]
         return [*events, {**response, **last}]
 
-    def _pulse(self) -> bytes:
+    def _keepalive(self) -> bytes:
         return self._encode(self._delta({}))
 
     def _apart(self, text: str) -> str:
         """The first text of a round, set off from that of the rounds before."""
-        follows, self._has_text = self._has_text, True
+        follows = self._has_text
+        self._has_text = True
         return f"\n\n{text}" if follows else text
 
     def _delta(self, delta: Json) -> Json:
@@ -92,6 +99,7 @@ class ChatStream(Stream):
 
 
 def _merge(whole: Json, piece: Json) -> None:
+    """Add a delta to what came before it, in place."""
     for key, value in piece.items():
         old = whole.get(key)
         if isinstance(value, dict):
@@ -108,12 +116,13 @@ def _merge(whole: Json, piece: Json) -> None:
 
 
 def _append(parts: list[object], part: object) -> None:
-    """Reasoning details come in fragments that share an index and a type; a signature covers their sum."""
+    """Add a part to a list. Fragments of reasoning that share an index and a type are joined, as they were signed."""
     last = as_object(parts[-1] if parts else None)
     if not isinstance(part, dict):
         parts.append(part)
     elif last and "data" not in part and all(part.get(key) == last.get(key) for key in ("type", "index")):
         _merge(last, part)
     else:
-        parts.append(fresh := Json())
+        fresh: Json = {}
         _merge(fresh, part)
+        parts.append(fresh)

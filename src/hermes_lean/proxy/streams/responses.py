@@ -12,6 +12,8 @@ _ENDINGS = ("response.completed", "response.incomplete")
 
 
 class ResponsesStream(Stream):
+    """The stream of a Responses request."""
+
     def __init__(self, request: Json) -> None:
         super().__init__(request)
         self._sequence = count()
@@ -26,9 +28,11 @@ class ResponsesStream(Stream):
         return {"code": None, "param": None, **error, "type": "error", "error": error}
 
     def _take(self, event: Json) -> list[Json]:
-        kind, item = event.get("type"), as_object(event.get("item"))
+        kind = event.get("type")
+        item = as_object(event.get("item"))
         if kind in (*_OPENINGS, *_ENDINGS, "response.queued"):
-            self._head, self._ended = as_object(event.get("response")), kind in _ENDINGS
+            self._head = as_object(event.get("response"))
+            self._ended = kind in _ENDINGS
             return []
         if kind == "response.output_item.done":
             self._items.append(item)
@@ -44,7 +48,7 @@ class ResponsesStream(Stream):
         return [{**event, "output_index": self._shown_as[key]} if key in self._shown_as else event]
 
     def _whole(self) -> Json:
-        """Some servers leave the output out of their last event."""
+        # Some servers leave the output out of their last event.
         output = [item for item in as_list(self._head.get("output")) if isinstance(item, dict)]
         return {**self._head, "output": output or self._items}
 
@@ -62,11 +66,15 @@ class ResponsesStream(Stream):
         return [*events, {"type": kind, "response": {**response, "output": self._output}}]
 
     def _tell(self, item: Json) -> list[Json]:
+        """The events of a whole item."""
         place = {"output_index": len(self._output)}
         self._output.append(item)
-        at, empty, middle = {**place, "item_id": item.get("id")}, Json(), list[Json]()
+        at = {**place, "item_id": item.get("id")}
+        empty: Json = {}  # what the item lacks when it is announced
+        middle: list[Json] = []
         if item.get("type") == "function_call":
-            empty, arguments = {"arguments": ""}, item.get("arguments")
+            empty = {"arguments": ""}
+            arguments = item.get("arguments")
             middle = [
                 {"type": "response.function_call_arguments.delta", **at, "delta": arguments},
                 {

@@ -1,0 +1,88 @@
+import json
+from dataclasses import replace
+
+import pytest
+from engine.simulated import Agent, read, work
+from rig import Call
+
+LLAMA_CPP = {"type": "exceed_context_size_error", "message": "too long", "n_prompt_tokens": 33056, "n_ctx": 32768}
+
+
+def test_a_stated_limit_is_learned_and_survives_a_restart():
+    agent = Agent(window=131_072)
+    work(agent, 55)
+    agent.history.append(("user", "go on"))
+    agent.prepare()
+    assert agent.conversation.learn_from_error(json.dumps({"error": LLAMA_CPP}))
+    agent.restart()
+    retried = agent.prepare()
+    assert retried.tokens < 20_000 and retried.tokens + retried.output_cap <= 32_768
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        "max_tokens: 65536 > 8192, which is the maximum",
+        "maximum context length is 8192 tokens (2500 in the messages, 65536 in the completion)",
+    ],
+)
+def test_an_oversized_cap_is_lowered_and_no_history_is_dropped(error):
+    agent = Agent(window=131_072)
+    work(agent, 3)
+    agent.history.append(("user", "go on"))
+    refused = agent.prepare()
+    assert agent.conversation.learn_from_error(error)
+    assert agent.prepare().prompt == refused.prompt and agent.requests[-1].output_cap <= 8_192
+
+
+def test_refitting_gives_up_in_the_end():
+    agent = Agent(window=131_072)
+    agent.turn("hello")
+    assert [agent.conversation.learn_from_error("exceeds the context window") for _ in range(3)] == [True, True, False]
+
+
+def test_silent_truncation_is_noticed_from_usage():
+    agent = Agent(window=131_072, truncates_silently=True, window_advice="Raise OLLAMA_CONTEXT_LENGTH.")
+    agent.count = lambda request: min(request.tokens, 3_900)
+    work(agent, 14)
+    (notice,) = agent.conversation.take_notices()
+    assert "4,096" in notice and "OLLAMA_CONTEXT_LENGTH" in notice
+    assert all(request.tokens + request.output_cap <= 4_096 for request in agent.requests[-8:])
+
+
+@pytest.mark.parametrize("factor", [0.6, 1.0, 1.25, 2.0])
+def test_counts_follow_the_servers_tokenizer(factor):
+    agent = Agent(window=16_384, truncates_silently=factor >= 1)
+    agent.count = lambda request: int(request.tokens * factor)
+    work(agent, 50)
+    assert all(agent.count(request) + request.output_cap <= 16_384 for request in agent.requests[1:])
+    assert max(map(agent.count, agent.requests)) > 16_384 * 0.6 and not agent.conversation.take_notices()
+
+
+@pytest.mark.parametrize("tokens_a_letter", [0.4, 1.5])
+def test_a_result_in_another_script_fits_whatever_the_vocabulary_makes_of_it(tokens_a_letter):
+    def count(request):
+        letters = sum(not char.isascii() for char in request.prompt)
+        return int((len(request.prompt) - letters) / 4 + letters * tokens_a_letter)
+
+    agent = Agent()
+    agent.count = count
+    work(agent, 5)
+    hindi = [
+        (Call("read_file", {"path": "a"}), "आज मौसम बहुत अच्छा है और हम बाहर जाएंगे\n" * lines)
+        for lines in (110, 60, 300, 110)
+    ]
+    agent.turn("Read them.", *hindi)
+    assert all(count(request) + request.output_cap <= 8_192 for request in agent.requests)
+    assert (hindi[-1][1] == agent.requests[-1].result(hindi[-1][0])) == (tokens_a_letter < 1)
+
+
+def test_a_model_switch_refits_and_changes_the_loading_mode():
+    agent = Agent(window=200_000, local=False, model="large")
+    agent.turn("hello")
+    work(agent, 30)
+    agent.context = replace(agent.context, window=8_192, local=True, model="small")
+    request = agent.turn("go on", read(99))
+    assert (
+        request.tokens + request.output_cap <= 8_192 and "use_tool" not in request.tools and not request.unoffered_calls
+    )
