@@ -30,7 +30,7 @@ class Running:
     def __init__(self, upstream, archive, *, settings=None, max_rounds=8, script_seconds=None, **options):
         self.archive = archive
         target = Upstream(upstream)
-        limits = {"most_rounds": max_rounds, "script_seconds": script_seconds}
+        limits = {"max_rounds": max_rounds, "script_seconds": script_seconds}
         self.proxy = Proxy(
             target, Service(target.api, strict_settings(settings), archive, "proxy", **limits), **options
         )

@@ -56,7 +56,7 @@ def test_a_script_has_no_files_and_leaves_the_clients_tool_of_that_name_alone(mo
 def test_an_abandoned_script_ends_on_its_time_limit(model, start):
     proxy = start(model, script_seconds=1)
     script, agent, call_id = paused(model, proxy)
-    (run,) = proxy.proxy.engine.scripts._runs.values()
+    (run,) = proxy.proxy.service.scripts._runs.values()
     deadline = time.monotonic() + 20
     while not run.sandbox.result and time.monotonic() < deadline:
         time.sleep(0.05)
