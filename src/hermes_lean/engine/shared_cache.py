@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from ..core.prompt.skills import SkillIndex
 from ..core.request_context import RequestContext
 from ..core.settings import Semantic
 from ..core.tools.catalog import Catalog
-from ..wire.view import View
+from ..wire.view import Tool, View
 from .host import Host
 
 if TYPE_CHECKING:
@@ -25,25 +26,32 @@ Value = TypeVar("Value")
 
 
 class EqualityCache(Generic[Value]):
-    """A small cache for keys that cannot be hashed. Hosts mostly send the same objects, which compare at once."""
+    """A small cache for keys that cannot be hashed. A key must not change once it is in here."""
 
     def __init__(self, size: int) -> None:
         self._entries: deque[tuple[object, Value]] = deque(maxlen=size)
         self._lock = threading.Lock()
 
-    def get(self, key: object, make: Callable[[], Value]) -> Value:
+    def find(self, key: object) -> Value | None:
         with self._lock:
             for place, (known, value) in enumerate(self._entries):
                 if known == key:
                     del self._entries[place]
-                    self._entries.appendleft((key, value))
+                    self._entries.appendleft((known, value))
                     return value
-        value = make()
+        return None
+
+    def add(self, key: object, value: Value) -> Value:
         with self._lock:
             self._entries.appendleft((key, value))
         return value
 
+    def get(self, key: object, make: Callable[[], Value]) -> Value:
+        value = self.find(key)
+        return self.add(key, make()) if value is None else value
 
+
+# The sizes are entries: a gateway serves a few profiles, each with a few sets of tools and several prompts.
 _catalogs: EqualityCache[Catalog] = EqualityCache(12)
 _tool_forms: EqualityCache[ToolForms] = EqualityCache(24)
 _prompts: EqualityCache[list[Prompt]] = EqualityCache(48)
@@ -51,21 +59,25 @@ _skills: EqualityCache[SkillIndex] = EqualityCache(12)
 
 
 class RequestIndex(NamedTuple):
+    """The prompt, tools and skills of a request, ready to be searched and sent."""
+
     prompts: list[Prompt]
     tool_forms: ToolForms
     skills: SkillIndex
     has_skills: bool
-    problem: str
+    problem: str  # for the user, where the embedder could not be loaded
 
 
 def index_request(view: View, context: RequestContext, host: Host, archive_path: Path | None) -> RequestIndex:
+    """Index a request, reusing what was derived from an equal prompt or equal tools."""
     embedder = embedder_for(context.settings.semantic, archive_path and archive_path.with_name("vectors.db"))
-    loader = context.wording.request_toolset
-    prompts = _prompts.get((loader, view.system), lambda: _shorten_prompts(view, host, loader))
+    request_toolset_name = context.wording.request_toolset
+    prompts = _prompts.get(
+        (request_toolset_name, view.system), lambda: _shorten_prompts(view, host, request_toolset_name)
+    )
     skills = tuple(skill for prompt in prompts for skill in prompt.skills)
     tools = [tool for tool in view.tools if tool.name not in context.wording.own_tools]
-    entries = [(tool.name, tool.raw) for tool in tools]  # equal tools may still differ in format or cache marker
-    catalog = _catalogs.get((embedder, entries), lambda: Catalog(tools, host.toolsets(tools), embedder))
+    catalog = _catalog_for(tools, host, embedder)
     notes = {name: note for prompt in prompts for name, note in prompt.tool_notes.items()}
     contents = (catalog, notes, context.wording, context.scripts)
     return RequestIndex(
@@ -79,6 +91,7 @@ def index_request(view: View, context: RequestContext, host: Host, archive_path:
 
 @cache
 def embedder_for(semantic: Semantic, store: Path | None) -> Embeddings | None:
+    """The one embedder of these settings, or None where search by meaning is off."""
     if not semantic.enabled:
         return None
     from ..backends.embeddings import Embeddings
@@ -86,6 +99,20 @@ def embedder_for(semantic: Semantic, store: Path | None) -> Embeddings | None:
     return Embeddings(semantic.model, store)
 
 
-def _shorten_prompts(view: View, host: Host, loader: str) -> list[Prompt]:
-    known, protected = host.guidance(), host.protected_texts()
-    return [shorten_prompt(text, known, protected, loader) for text in view.system]
+def _catalog_for(tools: list[Tool], host: Host, embedder: Embeddings | None) -> Catalog:
+    """The catalog of these tools. It holds a copy, since a caller may edit its own in place for the next request."""
+
+    def key(listed: list[Tool]) -> object:
+        return embedder, [(tool.name, tool.raw) for tool in listed]  # `raw` also has the format and the cache marker
+
+    catalog = _catalogs.find(key(tools))
+    if catalog is None:
+        copied = copy.deepcopy(tools)
+        catalog = _catalogs.add(key(copied), Catalog(copied, host.toolsets(tools), embedder))
+    return catalog
+
+
+def _shorten_prompts(view: View, host: Host, request_toolset_name: str) -> list[Prompt]:
+    known = host.guidance()
+    protected = host.protected_texts()
+    return [shorten_prompt(text, known, protected, request_toolset_name) for text in view.system]
