@@ -86,4 +86,7 @@ def test_blocks_give_their_tool_and_span():
 
 
 def test_the_pointer_to_skills_uses_the_name_that_our_tool_goes_by():
-    assert " lean_request_toolset(query)" in shorten_prompt(SKILLS, KNOWN, loader="lean_request_toolset").text
+    assert (
+        " lean_request_toolset(query)"
+        in shorten_prompt(SKILLS, KNOWN, request_toolset_name="lean_request_toolset").text
+    )

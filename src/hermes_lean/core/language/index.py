@@ -15,14 +15,17 @@ from .. import data
 from .words import ends, fts_query, spelled_out, terms
 
 _WEIGHTS = "3.0, 1.0, 1.0, 0.5"  # of Document's columns
-_WORD_WEIGHT, _MEANING_WEIGHT = 0.6, 0.7
-_WEAK_MATCH = 16  # a BM25 score: about two rare words
-_LONGEST_PASSAGE = 200  # what follows a description's opening blurs its meaning
-_LONGEST_TEXT = 2_000
-_WORDS_KEPT = 2_000
+_WORD_WEIGHT = 0.6  # this and the next are fitted with benchmarks/tool_search.py
+_MEANING_WEIGHT = 0.7
+_WEAK_MATCH_SCORE = 16  # a BM25 score: about two rare words
+_MAX_PASSAGE_CHARS = 200  # what follows a description's opening blurs its meaning
+_MAX_TEXT_CHARS = 2_000  # of a query or a column; a longer one is read at its two ends
+_MAX_CACHED_WORDS = 2_000  # whose documents are remembered; users' words have no end
 
 
 class Embedder(Protocol):
+    """A model that compares texts by their meaning."""
+
     def prepare(self, passages: Sequence[str]) -> None:
         """Start to index these, and return at once."""
 
@@ -31,6 +34,8 @@ class Embedder(Protocol):
 
 
 class Document(NamedTuple):
+    """What is searched of one tool or skill. A word counts most in the name and least in the details."""
+
     name: str
     group: str
     description: str
@@ -39,6 +44,8 @@ class Document(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class SearchHit:
+    """A document that matches a query, and what they share."""
+
     name: str
     score: float  # comparable within one search only
     words: frozenset[str] = frozenset()  # the query's words that its name, group or description has
@@ -51,13 +58,14 @@ def word_list(name: str) -> frozenset[str]:
     return frozenset(data.load("words")[name].split())
 
 
-def telling_terms(text: str) -> list[str]:
+def content_terms(text: str) -> list[str]:
+    """The search terms of a text, without the words that fill requests and descriptions alike."""
     filler = word_list("filler")
-    return [term for term in terms(ends(text, _LONGEST_TEXT)) if term not in filler]
+    return [term for term in terms(ends(text, _MAX_TEXT_CHARS)) if term not in filler]
 
 
 class Index:
-    """Safe to share between threads."""
+    """A search index in memory. Threads may share it."""
 
     def __init__(self, documents: dict[str, Document], embedder: Embedder | None = None) -> None:
         self._names = list(documents)
@@ -76,35 +84,37 @@ class Index:
         self._db.executemany(
             "INSERT INTO docs(rowid, name, family, description, details) VALUES (?, ?, ?, ?, ?)",
             (
-                (row, *(" ".join(telling_terms(column)) for column in document))
+                (row, *(" ".join(content_terms(column)) for column in document))
                 for row, document in enumerate(documents.values())
             ),
         )
         self._db.commit()
 
     def search(self, text: str, limit: int, among: Collection[str] | None = None) -> list[SearchHit]:
-        words = list(dict.fromkeys(telling_terms(text)))
+        """The best documents for a text, best first; with `among`, only those of these names."""
+        words = list(dict.fromkeys(content_terms(text)))
         query = fts_query(" ".join(words))
         scores = dict(self._rows(f"SELECT rowid, -bm25(docs, {_WEIGHTS}) FROM docs WHERE docs MATCH ?", query))
         top = max(scores.values(), default=1.0)
         if similarities := self._similarities(text):
             # Where even the best match of words is weak, meaning decides.
-            weight = _WORD_WEIGHT / (top + _WEAK_MATCH)
+            weight = _WORD_WEIGHT / (top + _WEAK_MATCH_SCORE)
             scores = {row: weight * scores.get(row, 0) + _MEANING_WEIGHT * near for row, near in similarities.items()}
         else:
             scores = {row: score / top for row, score in scores.items()}
         rows = [row for row in scores if among is None or self._names[row] in among]
         best = heapq.nlargest(limit, rows, key=scores.__getitem__)
-        anywhere, in_name = (self._having(words, columns, best) for columns in ("name family description", "name"))
+        anywhere = self._having(words, "name family description", best)
+        in_name = self._having(words, "name", best)
         return [
             SearchHit(self._names[row], scores[row], anywhere[row], in_name[row], similarities.get(row)) for row in best
         ]
 
     def _similarities(self, text: str) -> dict[int, float]:
-        """All or none, since a ranking of the indexed part would favour that part."""
+        """Each row's similarity to the text. All or none, since a ranking of the indexed part would favour it."""
         if not (self._embedder and text.strip()):
             return {}
-        found = self._embedder.similarities(ends(text, _LONGEST_TEXT), self._passages)
+        found = self._embedder.similarities(ends(text, _MAX_TEXT_CHARS), self._passages)
         known = {row: similarity for row, similarity in enumerate(found) if similarity is not None}
         return known if len(known) == len(found) else {}
 
@@ -114,11 +124,13 @@ class Index:
         return {row: frozenset(word for word in holders if row in holders[word]) for row in rows}
 
     def _holders(self, query: str) -> frozenset[int]:
-        if (rows := self._known_holders.get(query)) is None:
-            if len(self._known_holders) >= _WORDS_KEPT:
+        rows = self._known_holders.get(query)
+        if rows is None:
+            if len(self._known_holders) >= _MAX_CACHED_WORDS:
                 self._known_holders = {}
             found = self._rows("SELECT rowid FROM docs WHERE docs MATCH ?", query)
-            rows = self._known_holders[query] = frozenset(row for (row,) in found)
+            rows = frozenset(row for (row,) in found)
+            self._known_holders[query] = rows
         return rows
 
     def _rows(self, statement: str, query: str) -> list[Any]:
@@ -127,9 +139,9 @@ class Index:
 
 
 def _passages(documents: Collection[Document]) -> list[str]:
-    """A group that all of them share tells none apart, and would only pull their meanings together."""
+    """The text to embed for each document. A group that all share is left out: it would pull them together."""
     grouped = len({document.group for document in documents}) > 1
     return [
-        f"{spelled_out(f'{group} {name}' if grouped else name)}: {description[:_LONGEST_PASSAGE]}"
+        f"{spelled_out(f'{group} {name}' if grouped else name)}: {description[:_MAX_PASSAGE_CHARS]}"
         for name, group, description, _ in documents
     ]

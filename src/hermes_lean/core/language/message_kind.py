@@ -12,21 +12,25 @@ from .. import data
 from .needs import ASK, MAX_MESSAGE_CHARS, TOPIC, Evidence, detect, needle, padded, phrases, tokens
 from .words import ends, fold, stop_words
 
-_LONGEST_SMALL_TALK = 14
-_LONGEST_WRAPPED = 200_000
+_MAX_SMALL_TALK_WORDS = 14  # a longer message says something, however common its words
+_MAX_WRAPPED_CHARS = 200_000  # Hermes puts the whole text of a skill before the user's words
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)[^\s/\\]*[/\\]\S*", re.DOTALL)
 _CLAUSE_END = re.compile(r"[.?!;]\s|\n| and | then ")
 _CODE = re.compile(r"`|\w_\w|\w\(\)|\b[a-z]{2,}[A-Z][a-z]")
 
 
 class Kind(Enum):
+    """What a message wants, as far as that bears on tools."""
+
     KNOWLEDGE = auto()  # an explanation or a piece of writing, about nothing of the user's or of today
     QUESTION = auto()  # probably the same, but its words may hint at more
-    TASK = auto()
+    TASK = auto()  # anything else
 
 
 @dataclass(frozen=True, slots=True)
 class UserRequest:
+    """The user's words in a message, and what Hermes' wrapping said of them."""
+
     text: str  # the user's own words, cut to their two ends if there are many
     runs_skill: bool = False
     scheduled: bool = False
@@ -37,7 +41,7 @@ class UserRequest:
         words = tokens(fold(self.text))
         if len(words) == 1 and words[0] in _words("alone"):
             return True
-        return len(words) <= _LONGEST_SMALL_TALK and _words("small_talk").issuperset(words)
+        return len(words) <= _MAX_SMALL_TALK_WORDS and _words("small_talk").issuperset(words)
 
     @property
     def is_foreign(self) -> bool:
@@ -48,14 +52,17 @@ class UserRequest:
         other = sum(not word.isascii() or fold(word) in _markers() for word in words)
         return other > english or (not english and len(words) >= 6 and not {"a", "i"} & set(words))
 
-    def kind(self, signs: Sequence[Evidence]) -> Kind:
+    def kind(self, evidence: Sequence[Evidence]) -> Kind:
+        """The kind of the message, given the evidence of needs in it."""
         folded = fold(self.text)
         spaced = padded(folded)
-        strength = max((sign.strength for sign in signs), default=0.0)
+        strength = max((found.strength for found in evidence), default=0.0)
         if self.runs_skill or self.scheduled or strength >= ASK or _has_any(spaced, "particular"):
             return Kind.TASK
-        if any(detect(words[0]) for clause in _CLAUSE_END.split(folded)[1:] if (words := _request_words(clause))):
-            return Kind.TASK  # "write a poem and save it"
+        for clause in _CLAUSE_END.split(folded)[1:]:
+            words = _request_words(clause)
+            if words and detect(words[0]):
+                return Kind.TASK  # "write a poem and save it"
         patterns = data.load("messages")["patterns"]
         opening = f" {' '.join(_request_words(folded))} "
         if opening.startswith(_needles("knowledge")) or _has_any(spaced, "knowledge_anywhere"):
@@ -68,8 +75,9 @@ class UserRequest:
 
 
 def unwrap(text: str) -> UserRequest:
+    """Takes off what Hermes wraps around the user's words: a skill, a scheduled job, a note, a sender."""
     wrappers = data.load("messages")["wrappers"]
-    text = ends(text, _LONGEST_WRAPPED)
+    text = ends(text, _MAX_WRAPPED_CHARS)
     if re.match(wrappers["review"], text):
         return UserRequest("", reviews=True)
     runs_skill = bool(re.search(wrappers["skill"], text[:MAX_MESSAGE_CHARS]))
@@ -86,6 +94,7 @@ def _has_any(spaced: str, name: str) -> bool:
 
 
 def _request_words(clause: str) -> list[str]:
+    """The words of a clause from where its request begins, after any "hi, could you"."""
     words = tokens(clause)
     start = next((place for place, word in enumerate(words) if word not in _words("lead_in")), len(words))
     return words[start:]

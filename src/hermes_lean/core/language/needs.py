@@ -16,19 +16,21 @@ ASK = 0.97  # asks for the ability, whatever else the message says
 TOPIC = 0.93  # asks for it unless the message only wants something explained or written
 HINT = 0.5  # often comes with the need
 
-MAX_MESSAGE_CHARS = 3_000
-_PAIR_REACH = 7  # words from a verb to its object
-_SHORTEST_TYPO = 5
+MAX_MESSAGE_CHARS = 3_000  # a longer message is read at its two ends
+_MAX_PAIR_DISTANCE_WORDS = 7  # from a verb to its object
+_MIN_TYPO_LETTERS = 5  # a slip in a shorter word usually makes another word
 _TOKEN = re.compile(r"[^\W_]+")
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"))
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
 class Evidence(NamedTuple):
+    """Something in a text that points to a need."""
+
     need: str
     strength: float
-    evidence: str
-    foreign: bool = False
+    reason: str  # for people: the words that were found
+    foreign: bool = False  # they are not English
 
 
 @dataclass
@@ -42,22 +44,23 @@ class _Vocabulary:
 
 
 def detect(text: str) -> list[Evidence]:
-    """Every sign of a need, the strongest first."""
+    """All the evidence of needs in a text, the strongest first."""
     vocabulary = _vocabulary()
     folded = fold(ends(text, MAX_MESSAGE_CHARS))
     words = tokens(folded)
-    signs = [Evidence(need, ASK, label) for need, label, pattern in vocabulary.patterns if pattern.search(folded)]
-    signs += _phrases(words)
-    signs += _pairs(words)
+    found = [Evidence(need, ASK, label) for need, label, pattern in vocabulary.patterns if pattern.search(folded)]
+    found += _phrases(words)
+    found += _pairs(words)
     spaced = padded(folded)
-    signs += [
+    found += [
         Evidence(need, ASK, f'"{phrase.strip()}"', True) for need, phrase in vocabulary.foreign if phrase in spaced
     ]
-    signs += _typos(words)
-    return sorted(dict.fromkeys(signs), key=lambda sign: -sign.strength)
+    found += _typos(words)
+    return sorted(dict.fromkeys(found), key=lambda evidence: -evidence.strength)
 
 
 def tokens(folded: str) -> list[str]:
+    """The words of a folded text, without apostrophes."""
     return _TOKEN.findall(folded.replace("'", ""))
 
 
@@ -92,18 +95,22 @@ def needle(phrase: str) -> str:
 
 
 def gloss(need: str) -> str:
+    """A need in English search words."""
     return str(data.load("needs")[need]["gloss"])
 
 
 def companions(need: str) -> Sequence[str]:
+    """The needs that come along with this one."""
     return tuple(data.load("needs")[need].get("with", ()))
 
 
 def with_fallbacks(need: str) -> Sequence[str]:
+    """The need, then those that stand in for it where an agent has none of its tools."""
     return (need, *data.load("needs")[need].get("otherwise", ()))
 
 
 def toolsets() -> dict[str, list[str]]:
+    """The toolsets that serve each need."""
     return {need: rule["toolsets"] for need, rule in data.load("needs").items()}
 
 
@@ -113,25 +120,29 @@ def _phrases(words: Sequence[str]) -> Iterator[Evidence]:
         begun = [""]
         for end in range(start, len(words)):
             longer = (f"{phrase} {form}".lstrip() for phrase in begun for form in forms(words[end]))
-            if not (begun := [phrase for phrase in longer if phrase in vocabulary.openings]):
+            begun = [phrase for phrase in longer if phrase in vocabulary.openings]
+            if not begun:
                 break
-            for need, strength in (entry for phrase in begun for entry in vocabulary.phrases.get(phrase, ())):
-                yield Evidence(need, strength, f'"{" ".join(words[start : end + 1])}"')
+            for phrase in begun:
+                for need, strength in vocabulary.phrases.get(phrase, ()):
+                    yield Evidence(need, strength, f'"{" ".join(words[start : end + 1])}"')
 
 
 def _pairs(words: Sequence[str]) -> Iterator[Evidence]:
+    """A verb with one of its objects soon after it. What follows "about" is a subject, not an object."""
     for start, word in enumerate(words):
         for need, objects in (entry for form in forms(word) for entry in _vocabulary().verbs.get(form, ())):
-            for later in takewhile("about".__ne__, words[start + 1 : start + 1 + _PAIR_REACH]):
+            for later in takewhile("about".__ne__, words[start + 1 : start + 1 + _MAX_PAIR_DISTANCE_WORDS]):
                 if not objects.isdisjoint(forms(later)) and set(forms(word)).isdisjoint(forms(later)):
                     yield Evidence(need, ASK, f'"{word} … {later}"')
 
 
 def _typos(words: Sequence[str]) -> Iterator[Evidence]:
-    """A word that is a slip of the finger away from one of the vocabulary may be another word, so it only hints."""
+    """Words that are a slip of the finger away from the vocabulary. They may be other words, so they only hint."""
     vocabulary = _vocabulary()
     for word in dict.fromkeys(words):
-        if (meant := vocabulary.misspelt.get(word)) and vocabulary.openings.isdisjoint(forms(word)):
+        meant = vocabulary.misspelt.get(word)
+        if meant and vocabulary.openings.isdisjoint(forms(word)):
             for need, _ in vocabulary.phrases[meant]:
                 yield Evidence(need, HINT, f'"{word}" for "{meant}"')
 
@@ -139,9 +150,12 @@ def _typos(words: Sequence[str]) -> Iterator[Evidence]:
 def _slips(word: str) -> Iterator[str]:
     """The word with an inner letter dropped, doubled or swapped with the next."""
     for place in range(1, len(word) - 1):
-        head, letter, tail = word[:place], word[place], word[place + 1 :]
-        yield from (head + letter * 2 + tail, head + tail[0] + letter + tail[1:])
-        if len(word) > _SHORTEST_TYPO:
+        head = word[:place]
+        letter = word[place]
+        tail = word[place + 1 :]
+        yield head + letter * 2 + tail
+        yield head + tail[0] + letter + tail[1:]
+        if len(word) > _MIN_TYPO_LETTERS:
             yield head + tail
 
 
@@ -154,7 +168,7 @@ def _vocabulary() -> _Vocabulary:
                 words = phrase.split()
                 vocabulary.phrases.setdefault(" ".join(words), []).append((need, strength))
                 vocabulary.openings.update(" ".join(words[: end + 1]) for end in range(len(words)))
-                if len(words) == 1 and len(phrase) >= _SHORTEST_TYPO:
+                if len(words) == 1 and len(phrase) >= _MIN_TYPO_LETTERS:
                     vocabulary.misspelt.update(dict.fromkeys(_slips(phrase), phrase))
         for verbs, objects in rule.get("pairs", ()):
             entry = need, frozenset(objects.split())

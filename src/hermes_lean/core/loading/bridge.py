@@ -10,9 +10,10 @@ import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...wire.values import Json
+from ...wire.values import Json, as_object, try_json
 from ...wire.view import Call
 from .. import data
+from ..conventions import HOST_CALL_TOOL
 from ..tools.short_schema import SchemaForm
 from ..tools.validation import bound_problems, problems
 from ..wording import MARKER, one_line
@@ -20,46 +21,58 @@ from .loader import Loader
 
 _NAME_KEYS = ("name", "tool_name", "tool")
 _ARGUMENT_KEYS = ("arguments", "args", "parameters", "params", "input")
-_DEEPEST_NESTING = 4
+_MAX_ENVELOPES = 4  # a model may wrap `use_tool` in itself, but not more often than this
+_MAX_NAME_CHARS = 80  # of an unknown name that is repeated to the model
+_MAX_PROBLEM_CHARS = 600  # an enum's values can make one problem very long
 
 
 class Target(NamedTuple):
+    """The call inside a call of `use_tool`."""
+
     name: str
     arguments: Json | None  # None where they cannot be read
 
 
 def dispatch(call: Call, loader: Loader) -> Call:
-    wording, tool_forms = loader.context.wording, loader.tool_forms
-    if call.name == wording.use_tool:
+    """The call that the host should run for one that the model made."""
+    if call.name == loader.context.wording.use_tool:
         return _dispatch_bridged(call, loader)
-    if call.name not in tool_forms or not isinstance(arguments := _strict_json(call.arguments or "{}"), dict):
+    tool = loader.tool_forms.catalog.tools.get(call.name)
+    arguments = try_json(call.arguments or "{}")
+    if tool is None or not isinstance(arguments, dict):
         return call  # the host has its own answers to an unknown name and to broken JSON
-    tool, seen = tool_forms.catalog.tools[call.name], call.name in loader.state.offered
-    if _has_marker(arguments) or (bound_problems if seen else problems)(tool, arguments):
+    check = bound_problems if call.name in loader.state.offered else problems
+    if _has_marker(arguments) or check(tool, arguments):
         return _wrapped(call, loader)
     return call
 
 
 def refusal(arguments: Json, loader: Loader) -> str:
-    wording, tool_forms = loader.context.wording, loader.tool_forms
+    """Why the call inside these arguments of `use_tool` did not run, in words for the model."""
+    wording = loader.context.wording
+    tool_forms = loader.tool_forms
     name, given = unwrap(arguments, loader)
     example = json.dumps({"name": name or next(iter(loader.state.described), "TOOL"), "arguments": {"PARAMETER": "…"}})
     if not name:
         return wording.say("refusal.nameless", example=example)
     if name not in tool_forms:
-        return wording.say("refusal.unknown", name=one_line(name, 80))
+        return wording.say("refusal.unknown", name=one_line(name, _MAX_NAME_CHARS))
     schema = loader.schema(name, SchemaForm.WHOLE)
     if given is None:
         return f"{wording.say('refusal.unreadable', example=example)}\n{schema}"
     if _has_marker(given):
         return wording.say("refusal.marker", name=name)
     if wrong := problems(tool_forms.catalog.tools[name], given):
-        return wording.say("refusal.invalid", name=name, problems=one_line("; ".join(wrong), 600), schema=schema)
+        listed = one_line("; ".join(wrong), _MAX_PROBLEM_CHARS)
+        return wording.say("refusal.invalid", name=name, problems=listed, schema=schema)
     return wording.say("refusal.retry", name=name)
 
 
 def shown(call: Call, loader: Loader) -> Call:
-    """A model must never see a call of a tool that it is not offered: a grammar would force its next one astray."""
+    """A past call as the model is shown it: through the bridge unless its tool is offered.
+
+    A model imitates the calls that it sees, and a server's grammar turns a call of an unlisted tool into another one.
+    """
     state = loader.state
     if loader.bridging:
         bridged = call.name not in state.offered and (call.name in loader.tool_forms or call.name in state.described)
@@ -72,12 +85,16 @@ def shown(call: Call, loader: Loader) -> Call:
 
 
 def unwrap(envelope: Json, loader: Loader) -> Target:
-    """Repairs only what has one reading: a JSON string, flattened arguments, self-nesting, another key's name."""
+    """The call that the arguments of `use_tool` stand for.
+
+    Repairs only what has one reading: a JSON string, flattened arguments, self-nesting, another name for a key.
+    """
     name = ""
-    for _ in range(_DEEPEST_NESTING):
+    for _ in range(_MAX_ENVELOPES):
         name_key = next((key for key in _NAME_KEYS if isinstance(envelope.get(key), str) and envelope[key]), "")
         name = _resolve(envelope.get(name_key, ""), loader)
-        arguments = _arguments({k: v for k, v in envelope.items() if k != name_key}, _parameters(name, loader))
+        rest = {key: value for key, value in envelope.items() if key != name_key}
+        arguments = _arguments(rest, _parameters(name, loader))
         if arguments is None or name not in ("", loader.context.wording.use_tool):
             return Target(name, arguments)
         envelope = arguments
@@ -96,21 +113,21 @@ def read_json(text: str) -> Any:
 
 
 def _dispatch_bridged(call: Call, loader: Loader) -> Call:
-    catalog, wording = loader.tool_forms.catalog, loader.context.wording
+    catalog = loader.tool_forms.catalog
     name, arguments = unwrap(call.parsed(), loader)
     if not name or arguments is None:
         return call
-    if name in wording.own_tools:
+    if name in loader.context.wording.own_tools:
         return Call(call.id, name, _dumps(arguments))
     if name in catalog.tools:
         refused = _has_marker(arguments) or problems(catalog.tools[name], arguments)
         return call if refused else Call(call.id, name, _dumps(arguments))
-    if "tool_call" in catalog.tools and not _has_marker(arguments):
+    if HOST_CALL_TOOL in catalog.tools and not _has_marker(arguments):
         # The host's own bridge knows the tools that it hid from us, and checks them against the session.
-        inner = {"name": name, "arguments": arguments}
-        return Call(
-            call.id, "tool_call", _dumps({"calls": [inner]} if "calls" in _parameters("tool_call", loader) else inner)
-        )
+        envelope: Json = {"name": name, "arguments": arguments}
+        if "calls" in _parameters(HOST_CALL_TOOL, loader):
+            envelope = {"calls": [envelope]}
+        return Call(call.id, HOST_CALL_TOOL, _dumps(envelope))
     return call
 
 
@@ -125,11 +142,11 @@ def _resolve(written: str, loader: Loader) -> str:
 
 def _parameters(name: str, loader: Loader) -> Json:
     tool = loader.tool_forms.catalog.tools.get(name)
-    properties = tool.parameters.get("properties") if tool else None
-    return properties if isinstance(properties, dict) else {}
+    return as_object(tool.parameters.get("properties")) if tool else {}
 
 
 def _arguments(rest: Json, parameters: Json) -> Json | None:
+    """The arguments in an envelope without its name: under one of the usual keys, beside it, or both."""
     key = next((key for key in _ARGUMENT_KEYS if key in rest and (key == "arguments" or key not in parameters)), None)
     if key is None:
         return rest
@@ -142,11 +159,13 @@ def _arguments(rest: Json, parameters: Json) -> Json | None:
 
 
 def _has_marker(arguments: Json) -> bool:
+    """Whether the model copied an archive marker, and so is about to write it in place of text that it never saw."""
     return any(MARKER.search(text) for text in _written_texts(arguments))
 
 
 def _written_texts(arguments: Json) -> Iterator[str]:
-    search_keys, pending = data.load("history")["tools"]["search_keys"], list[Any]([arguments])
+    search_keys = data.load("history")["tools"]["search_keys"]
+    pending: list[Any] = [arguments]
     while pending:
         value = pending.pop()
         if isinstance(value, str):
@@ -159,13 +178,6 @@ def _written_texts(arguments: Json) -> Iterator[str]:
 
 def _wrapped(call: Call, loader: Loader) -> Call:
     return Call(call.id, loader.context.wording.use_tool, _dumps({"name": call.name, "arguments": call.parsed()}))
-
-
-def _strict_json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
 
 
 def _dumps(arguments: Json) -> str:

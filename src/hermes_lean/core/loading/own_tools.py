@@ -1,4 +1,4 @@
-"""The schemas of the three tools that the engine itself answers."""
+"""The schemas of the three tools that hermes-lean itself answers."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ _TEXT = {"type": "string"}
 
 
 def own_tools(wording: Wording, listing: str = "") -> dict[str, Tool]:
-    loader = wording.say("tools.request_toolset") + (
-        f"\n{wording.say('loading.hidden', listing=listing)}" if listing else ""
-    )
+    """Our tools by name. `listing` names the hidden tools, in the description of `request_toolset`."""
+    description = wording.say("tools.request_toolset")
+    if listing:
+        description += "\n" + wording.say("loading.hidden", listing=listing)
     # Without `additionalProperties`, a grammar backend lets the model write nothing but {}.
     anything = {"type": "object", "properties": {}, "required": [], "additionalProperties": True}
     tools = (
@@ -28,7 +29,7 @@ def own_tools(wording: Wording, listing: str = "") -> dict[str, Tool]:
         ),
         Tool(
             wording.request_toolset,
-            loader,
+            description,
             object_schema(toolsets={"type": "array", "items": _TEXT}, tool_name=_TEXT, query=_TEXT),
         ),
     )

@@ -18,10 +18,12 @@ from ..tools.short_schema import SchemaForm, shorten
 from ..wording import Wording
 from .own_tools import object_schema, own_tools
 
-_HOST_SEARCH_TOKENS = 600
+_HOST_SEARCH_TOKENS = 600  # the three tools of Hermes' Tool Search, which stand in for what it hides
 
 
 class RenderedTool(NamedTuple):
+    """A tool as it goes out, with its size and a digest that shows when it has changed."""
+
     tool: Tool
     tokens: int
     digest: str
@@ -29,6 +31,8 @@ class RenderedTool(NamedTuple):
 
 @dataclass
 class ToolForms:
+    """Renders the tools of one catalog, and ours, each form once."""
+
     catalog: Catalog
     notes: Mapping[str, str]  # guidance that moved from the system prompt to its tool
     wording: Wording
@@ -39,8 +43,9 @@ class ToolForms:
         return name in self.catalog.tools
 
     def form(self, name: str, detail: str, *, guided: bool, listing: str = "") -> RenderedTool:
-        """`guided` adds the tool's guidance, which is due once the system prompt no longer has it."""
-        key = name, listing if name == self.wording.request_toolset else detail, guided
+        """A tool in one form. `guided` adds its guidance, which is due once the system prompt no longer has it."""
+        variant = listing if name == self.wording.request_toolset else detail
+        key = (name, variant, guided)
         if key not in self._forms:
             tool = self._build(name, SchemaForm(detail), guided, listing)
             digest = zlib.crc32(json.dumps([tool.description, tool.parameters], default=str).encode())
@@ -48,8 +53,11 @@ class ToolForms:
         return self._forms[key]
 
     def stock_tokens(self, window: int, host_defers: bool) -> int:
+        """What the host alone would have sent. Hermes defers other tools than its own from a tenth of the window."""
         builtin, others = self._stock_tokens
-        return builtin + (_HOST_SEARCH_TOKENS if host_defers and others >= window // 10 else others)
+        if host_defers and others >= window // 10:
+            return builtin + _HOST_SEARCH_TOKENS
+        return builtin + others
 
     @cached_property
     def _stock_tokens(self) -> tuple[int, int]:
@@ -63,7 +71,9 @@ class ToolForms:
         if name not in self:
             return Tool(name, self.wording.say("tools.gone"), object_schema())
         tool = shorten(self.catalog.tools[name], detail)
-        additions = [note] if guided and (note := self.notes.get(name)) else []
+        additions = []
+        if guided and self.notes.get(name):
+            additions.append(self.notes[name])
         if self.scripts and name == SCRIPT_TOOL:
             additions.append(data.load("scripts")["note"].format(request_toolset=self.wording.request_toolset))
         return replace(tool, description="\n".join([tool.description, *additions])) if additions else tool

@@ -18,7 +18,7 @@ from ..wording import Wording
 from .skills import Skill, parse_index
 
 SKILLS_INDEX = "skills_index"
-_HEAD = 24  # characters that are hashed to see whether a block may start at a place
+_HEAD_CHARS = 24  # characters that are hashed to see whether a block may start at a place
 _NOTHING: Mapping[str, str] = MappingProxyType({})
 _LINE_START = re.compile(r"^(?=\S)", re.MULTILINE)
 _INDEX = re.compile(r"<available_skills>\n( {2}\S(?:(?!<available_skills>).)*?)\n</available_skills>", re.DOTALL)
@@ -32,6 +32,8 @@ _PLUGIN_SECTIONS = re.compile(r"^<!-- hermes-plugin-sections:start", re.MULTILIN
 
 @dataclass(frozen=True, slots=True)
 class Block:
+    """One piece of Hermes' guidance, and its place in the prompt."""
+
     name: str
     tool: str  # the tool that brings it into the prompt, if any
     span: tuple[int, int]
@@ -39,35 +41,44 @@ class Block:
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
+    """A shortened system prompt, and what was taken out of it to be shown elsewhere."""
+
     text: str
-    tool_notes: Mapping[str, str]
+    tool_notes: Mapping[str, str]  # guidance that goes with a tool, by the tool's name
     skills: tuple[Skill, ...]
 
 
 def fingerprint(text: str) -> str:
     """What recognises a text without holding it: digests of its start and of the whole, and its length."""
-    return f"{_digest(text[:_HEAD])} {len(text)} {_digest(text)}"
+    return f"{_digest(text[:_HEAD_CHARS])} {len(text)} {_digest(text)}"
 
 
 def shorten_prompt(
-    text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[str] = (), loader: str = Wording.request_toolset
+    text: str,
+    known: Mapping[str, str] = _NOTHING,
+    protected: Sequence[str] = (),
+    request_toolset_name: str = Wording.request_toolset,
 ) -> Prompt:
-    """`loader` is the name that `request_toolset` goes by."""
+    """The prompt with Hermes' guidance shortened. `known` has the host's own blocks, `protected` the user's texts."""
     rules = data.load("guidance")
     notes: dict[str, str] = {}
     skills: tuple[Skill, ...] = ()
-    pieces, position = [], 0
+    pieces = []
+    position = 0
     for block in blocks(text, known, protected):
         start, end = block.span
-        original, rule = text[start:end], rules[block.name]
+        original = text[start:end]
+        rule = rules[block.name]
         if block.name == SKILLS_INDEX:
             skills = parse_index(original)
         for tool, note in rule.get("notes", {}).items():
             notes[tool] = f"{notes.get(tool, '')} {note}".lstrip()
-        pieces += [text[position:start], _short_form(original, rule.get("short"), len(skills), loader)]
+        pieces += [text[position:start], _short_form(original, rule.get("short"), len(skills), request_toolset_name)]
         position = end
     short = _stitched([*pieces, text[position:]])
-    return Prompt(short.rstrip(" \n") if position and position == len(text) else short, notes, skills)
+    if position and position == len(text):
+        short = short.rstrip(" \n")
+    return Prompt(short, notes, skills)
 
 
 def blocks(text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[str] = ()) -> list[Block]:
@@ -116,9 +127,11 @@ def _recognised(text: str, table: Mapping[str, list[tuple[int, str, str]]]) -> I
 
 
 def _block_at(text: str, start: int, table: Mapping[str, list[tuple[int, str, str]]]) -> tuple[str, int] | None:
-    if (index := _INDEX.match(text, start)) and parse_index(index[1]):
+    """The name and the end of the block that starts here, if one does."""
+    index = _INDEX.match(text, start)
+    if index and parse_index(index[1]):
         return SKILLS_INDEX, index.end()
-    for length, digest, name in table.get(_digest(text[start : start + _HEAD]), ()):
+    for length, digest, name in table.get(_digest(text[start : start + _HEAD_CHARS]), ()):
         end = start + length
         if not text[end : end + 1].strip() and _digest(text[start:end]) == digest:
             return name, end
@@ -129,7 +142,7 @@ def _block_at(text: str, start: int, table: Mapping[str, list[tuple[int, str, st
 def _table(known: tuple[tuple[str, str], ...]) -> dict[str, list[tuple[int, str, str]]]:
     """By the digest of a block's start: its length, digest and name, the longest first."""
     prints = [(name, entry) for name, entries in data.load("fingerprints").items() for entry in entries]
-    prints += [(name.partition("#")[0], fingerprint(text.strip())) for name, text in known if len(text) >= _HEAD]
+    prints += [(name.partition("#")[0], fingerprint(text.strip())) for name, text in known if len(text) >= _HEAD_CHARS]
     table: dict[str, list[tuple[int, str, str]]] = {}
     for name, entry in prints:
         if name in data.load("guidance"):
@@ -138,12 +151,13 @@ def _table(known: tuple[tuple[str, str], ...]) -> dict[str, list[tuple[int, str,
     return {head: sorted(entries, reverse=True) for head, entries in table.items()}
 
 
-def _short_form(original: str, short: str | None, skill_count: int, loader: str) -> str:
+def _short_form(original: str, short: str | None, skill_count: int, request_toolset_name: str) -> str:
+    """A block's short text, with the markers and the safety rules of the original."""
     markers = _MARKER.findall(original)
     if short is None or ("{open}" in short and len(markers) != 2):
         return original
     named_markers = dict(zip(("open", "close"), markers, strict=False))
-    short = short.format(count=skill_count, request_toolset=loader, **named_markers)
+    short = short.format(count=skill_count, request_toolset=request_toolset_name, **named_markers)
     return "\n".join(filter(None, [short, *_SAFETY_SECTION.findall(original)]))
 
 
@@ -154,7 +168,8 @@ def _stitched(pieces: Sequence[str]) -> str:
         if short:
             text += short + following
         else:
-            before, after = text.rstrip(" \n"), following.lstrip(" \n")
+            before = text.rstrip(" \n")
+            after = following.lstrip(" \n")
             gap = max(text[len(before) :], following[: len(following) - len(after)], key=len)
             text = before + (gap if before else "") + after
     return text

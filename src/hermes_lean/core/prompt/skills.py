@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..language.index import Document, Embedder, Index, SearchHit, telling_terms, word_list
+from ..language.index import Document, Embedder, Index, SearchHit, content_terms, word_list
 from ..language.message_kind import unwrap
 
 _SKILL = re.compile(r" {4}- (.+?)(?:: (.*))?")
@@ -52,7 +52,7 @@ class SkillIndex:
         hits = self._index.search(said.text, _CANDIDATES)
         sharing = [hit for hit in hits if any(len(word) > 3 for word in hit.words - word_list("generic"))]
         # "Check my email" has one word to go by, which is enough when only one skill has it.
-        is_terse = len(telling_terms(said.text)) <= 2 and len(sharing) == 1
+        is_terse = len(content_terms(said.text)) <= 2 and len(sharing) == 1
         hits = sharing if is_terse else list(filter(_is_called_for, hits))
         return [self._skills[hit.name] for hit in hits if hit.score >= _NEAR_BEST * hits[0].score][:limit]
 
@@ -75,7 +75,7 @@ def _is_close(hit: SearchHit) -> bool:
 
 def _is_called_for(hit: SearchHit) -> bool:
     generic = word_list("generic")
-    name = set(telling_terms(hit.name))
+    name = set(content_terms(hit.name))
     if hit.name_words - generic and (len(hit.words) >= 2 or hit.name_words >= name - generic):
         return True
     return _is_close(hit) or len(hit.words - generic) >= 2

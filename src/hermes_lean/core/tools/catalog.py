@@ -9,27 +9,34 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
 
+from ...wire.values import as_object
 from ...wire.view import Tool
 from ..language import needs
-from ..language.index import Document, Embedder, Index, SearchHit, telling_terms, word_list
+from ..language.index import Document, Embedder, Index, SearchHit, content_terms, word_list
 from . import listing
 from .toolsets import MCP, assign, known_tools, plain, short_name
 
 __all__ = ["Catalog", "Found", "SearchHit"]
 
-SMALL_TOOLSET = 8  # a server with more tools than this is never loaded whole
-_NEAR_BEST = 0.5  # a query loads the hits that score at least this share of the best one
-_RELATED = 0.3  # the similarity below which a hit that shares no word is no match
+_MAX_WHOLE_TOOLSET_TOOLS = 8  # a server with more tools than this is never loaded whole
+_MIN_SHARE_OF_BEST_SCORE = 0.5  # a query loads the hits that score at least this share of the best one
+_MIN_SIMILARITY = 0.3  # the similarity below which a hit that shares no word is no match
+_SPARE_HITS = 20  # fetched beyond the limit, since the vocabulary may lift one of them into it
+_VOCABULARY_BOOST = 0.5  # added to the score of the first tool that serves a need; the best word match scores 1
 
 
 @dataclass(frozen=True, slots=True)
 class Found:
+    """What the arguments of `request_toolset` stand for."""
+
     tools: tuple[str, ...] = ()
-    missed: tuple[str, ...] = ()
-    too_large: tuple[str, ...] = ()
+    missed: tuple[str, ...] = ()  # names and queries that match nothing
+    too_large: tuple[str, ...] = ()  # toolsets of which the model has to name a part
 
 
 class Catalog:
+    """The tools of a request, grouped into toolsets and searchable. Conversations with the same tools share one."""
+
     def __init__(
         self,
         tools: Sequence[Tool],
@@ -53,6 +60,7 @@ class Catalog:
         return self._toolset.get(name, "")
 
     def is_builtin(self, name: str) -> bool:
+        """Whether a tool is the agent's own, as opposed to one from an MCP server or a large collection."""
         return name in self._builtin
 
     def short_name(self, name: str) -> str:
@@ -85,14 +93,21 @@ class Catalog:
 
     def serving(self, need: str) -> list[str]:
         """The tools for a need of the routing vocabulary, or for the need that stands in where there are none."""
-        return next(filter(None, map(self._serving.get, needs.with_fallbacks(need))), [])
+        for candidate in needs.with_fallbacks(need):
+            if self._serving.get(candidate):
+                return self._serving[candidate]
+        return []
 
     def search(self, query: str, limit: int = 5, among: Collection[str] | None = None) -> list[SearchHit]:
         """The best tools for a query. The routing vocabulary adds what the descriptions do not say in its words."""
-        signs = [sign for sign in needs.detect(query) if sign.strength >= needs.TOPIC]
-        glosses = dict.fromkeys(needs.gloss(sign.need) for sign in signs if sign.foreign)
-        hits = {hit.name: hit for hit in self.search_descriptions(" ".join([query, *glosses]), limit + 20, among)}
-        boosts = {name: 0.5 / (1 + place / 4) for sign in signs for place, name in enumerate(self.serving(sign.need))}
+        evidence = [found for found in needs.detect(query) if found.strength >= needs.TOPIC]
+        glosses = dict.fromkeys(needs.gloss(found.need) for found in evidence if found.foreign)
+        in_english = " ".join([query, *glosses])
+        hits = {hit.name: hit for hit in self.search_descriptions(in_english, limit + _SPARE_HITS, among)}
+        boosts = {}
+        for found in evidence:
+            for place, name in enumerate(self.serving(found.need)):
+                boosts[name] = _VOCABULARY_BOOST / (1 + place / 4)
         for name, boost in boosts.items():
             if among is None or name in among:
                 hit = hits.get(name, SearchHit(name, 0.0))
@@ -100,28 +115,34 @@ class Catalog:
         return sorted(hits.values(), key=lambda hit: -hit.score)[:limit]
 
     def search_descriptions(self, query: str, limit: int, among: Collection[str] | None = None) -> list[SearchHit]:
+        """The best tools by their own names and descriptions alone."""
         return self._indexed().search(query, limit, among)
 
     def listing(self, hidden: Collection[str], budget: int) -> str:
+        """The names of these tools for the model to read, in at most `budget` tokens."""
         hidden = set(hidden)
-        others = {
-            toolset: shown
-            for toolset, names in self.toolsets.items()
-            if (shown := [self.short_name(name) for name in names if name in hidden and name not in self._builtin])
-        }
+        others = {}
+        for toolset, names in self.toolsets.items():
+            shown = [self.short_name(name) for name in names if name in hidden and name not in self._builtin]
+            if shown:
+                others[toolset] = shown
         return listing.render([name for name in self.builtins if name in hidden], others, budget)
 
     def find(self, toolsets: Sequence[str] = (), tool_name: str = "", query: str = "") -> Found:
+        """What a call of `request_toolset` asks for. Models mix up tools and toolsets, so each may name the other."""
         tools: list[str] = []
         missed: list[str] = []
         groups: list[str] = []
         asked = [(word, self._toolset_named(word)) for word in _words(toolsets)]
         within = [group for _, group in asked if group]
-        for word, group in asked + [(word, "") for word in _words([tool_name])]:
-            if not group and (named := self._tools_named(word, within)):
-                tools += named
-            elif group := group or self._toolset_named(word) or self._toolset_begun(word):
+        asked += [(word, "") for word in _words([tool_name])]
+        for word, group in asked:
+            if group:
                 groups.append(group)
+            elif named := self._tools_named(word, within):
+                tools += named
+            elif guessed := self._toolset_named(word) or self._toolset_begun(word):
+                groups.append(guessed)
             else:
                 missed.append(word)
 
@@ -132,19 +153,19 @@ class Catalog:
                 tools += self._matches(" ".join([query, *missed]), set(self.toolsets[group]))
         if query.strip() and not (tools or large):
             tools += self._tools_named(query, []) or self._matches(query)
-            missed += [] if tools else [query]
-        server_info = {self._toolset[name] for name in tools}
-        return Found(
-            tuple(dict.fromkeys(tools)), tuple(missed), tuple(group for group in large if group not in server_info)
-        )
+            if not tools:
+                missed.append(query)
+        served = {self._toolset[name] for name in tools}
+        too_large = [group for group in large if group not in served]
+        return Found(tuple(dict.fromkeys(tools)), tuple(missed), tuple(too_large))
 
     def _matches(self, query: str, among: Collection[str] | None = None) -> list[str]:
         hits = self.search(query, among=among)
-        hits = [hit for hit in hits if hit.words or hit.similarity is None or hit.similarity >= _RELATED]
-        return [hit.name for hit in hits if hit.score >= _NEAR_BEST * hits[0].score]
+        hits = [hit for hit in hits if hit.words or hit.similarity is None or hit.similarity >= _MIN_SIMILARITY]
+        return [hit.name for hit in hits if hit.score >= _MIN_SHARE_OF_BEST_SCORE * hits[0].score]
 
     def _is_large(self, toolset: str) -> bool:
-        return sum(name not in self._builtin for name in self.toolsets[toolset]) > SMALL_TOOLSET
+        return sum(name not in self._builtin for name in self.toolsets[toolset]) > _MAX_WHOLE_TOOLSET_TOOLS
 
     def _toolset_named(self, word: str) -> str:
         if word in self.toolsets:
@@ -164,19 +185,18 @@ class Catalog:
     def _tools_named(self, word: str, within: Sequence[str]) -> list[str]:
         """The tool of that name, or else the toolset that has what other agents call so."""
         name = self.resolve(word, within)
-        return [name] if name else self.toolsets.get(known_tools().get(plain(word), ""), [])
+        if name:
+            return [name]
+        return self.toolsets.get(known_tools().get(plain(word), ""), [])
 
     @cached_property
     def _distinctive(self) -> dict[str, set[str]]:
-        return {toolset: set(telling_terms(toolset.lower())) - word_list("generic") for toolset in self.toolsets}
+        return {toolset: set(content_terms(toolset.lower())) - word_list("generic") for toolset in self.toolsets}
 
     @cached_property
     def _serving(self) -> dict[str, list[str]]:
         kinds = {name: known_tools().get(plain(name), self._toolset[name]) for name in self.builtins}
-        return {
-            need: [name for name in kinds if kinds[name] in server_info]
-            for need, server_info in needs.toolsets().items()
-        }
+        return {need: [name for name in kinds if kinds[name] in wanted] for need, wanted in needs.toolsets().items()}
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:
@@ -193,8 +213,7 @@ class Catalog:
             return self._index
 
     def _document(self, tool: Tool) -> Document:
-        properties = tool.parameters.get("properties")
-        parameters = " ".join(map(str, properties)) if isinstance(properties, dict) else ""
+        parameters = " ".join(map(str, as_object(tool.parameters.get("properties"))))
         group = self._toolset[tool.name].removeprefix(MCP)
         return Document(self.short_name(tool.name), group, tool.description, parameters)
 
@@ -204,4 +223,5 @@ def _words(values: Sequence[str]) -> list[str]:
 
 
 def _bare(toolset: str) -> str:
+    """A toolset's name without the words that models add to it or leave out."""
     return re.sub("mcp|server|toolset|tools", "", plain(toolset)).removesuffix("s")

@@ -17,26 +17,30 @@ def render(own: Sequence[str], others: Mapping[str, Sequence[str]], budget: int)
     text = data.load("toolsets")["listing"]
 
     def with_names(count: int) -> str:
-        lines = [
-            text["line" if len(names) <= count else "partial"].format(
-                toolset=toolset, count=len(names), names=", ".join(names[:count])
-            )
-            for toolset, names in others.items()
-        ]
-        return "\n".join(filter(None, [", ".join(own), *lines]))
+        lines = [", ".join(own)]
+        for toolset, names in others.items():
+            template = text["line"] if len(names) <= count else text["partial"]
+            lines.append(template.format(toolset=toolset, count=len(names), names=", ".join(names[:count])))
+        return "\n".join(filter(None, lines))
 
-    def with_entries(count: int) -> str:
-        names, toolsets = own[:count], largest_first[: max(count - len(own), 0)]
-        counts = ", ".join(f"{toolset} {len(others[toolset])}" for toolset in toolsets)
+    def with_counts(count: int) -> str:
+        names = own[:count]
+        toolsets = largest_first[: count - len(names)]
+        lines = [", ".join(names)]
+        if toolsets:
+            counts = ", ".join(f"{toolset} {len(others[toolset])}" for toolset in toolsets)
+            lines.append(text["counts"].format(toolsets=counts))
         rest = total - len(names) - sum(len(others[toolset]) for toolset in toolsets)
-        lines = [counts and text["counts"].format(toolsets=counts), text["rest"].format(count=rest) if rest else ""]
-        return "\n".join(filter(None, [", ".join(names), *lines]))
+        if rest:
+            lines.append(text["rest"].format(count=rest))
+        return "\n".join(filter(None, lines))
 
     named = _fullest(with_names, range(1, longest + 1), budget)
-    return named or _fullest(with_entries, range(len(own) + len(others) + 1), budget)
+    return named or _fullest(with_counts, range(len(own) + len(others) + 1), budget)
 
 
 def _fullest(write: Callable[[int], str], counts: range, budget: int) -> str:
+    """The text for the largest count that fits the budget, or nothing."""
     # The whole list drops the remark on what is missing, so it can fit where a part of it does not.
     if counts and estimate(whole := write(counts[-1])) <= budget:
         return whole

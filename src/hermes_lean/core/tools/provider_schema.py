@@ -12,12 +12,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from ...wire.values import Json
+from ...wire.values import Json, as_list
 
 LENGTH_BOUNDS = ("minLength", "maxLength", "minItems", "maxItems")
 BRANCHES = ("anyOf", "oneOf", "allOf")
-MAX_DEPTH = 40
-_LONGEST_BOUND = 100
+MAX_DEPTH = 40  # levels of a schema; no real tool has more, and Python's stack is finite
+_MAX_LENGTH_BOUND = 100  # characters or items; llama.cpp writes a grammar rule for each one
 _PADDING = {"title", "examples", "example", "$schema", "$id", "$comment", "$defs", "definitions", "additionalItems"}
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
 _TYPE_NAMES = (*_TYPES.values(), "null")
@@ -45,16 +45,17 @@ def is_dropped(keyword: str, value: object) -> bool:
     """Whether a constraint stays off the wire, to be checked on the call instead."""
     if keyword == "enum":
         return isinstance(value, list) and any(not isinstance(option, str | None) for option in value)
-    return keyword in LENGTH_BOUNDS and isinstance(value, int | float) and value > _LONGEST_BOUND
+    return keyword in LENGTH_BOUNDS and isinstance(value, int | float) and value > _MAX_LENGTH_BOUND
 
 
 def types_of(node: Json) -> list[str]:
+    """The valid types that a node declares."""
     declared = node.get("type")
-    return [name for name in (declared if isinstance(declared, list) else [declared]) if name in _TYPE_NAMES]
+    return [name for name in as_list(declared) or [declared] if name in _TYPE_NAMES]
 
 
-def portable(schema: Json, root: Json, describe: Callable[[str], str]) -> Json:
-    """`schema` is `root` or a part of its parameters; `describe` shortens a description."""
+def for_all_providers(schema: Json, root: Json, describe: Callable[[str], str]) -> Json:
+    """`schema`, which is `root` with some or all of its parameters, rewritten. `describe` shortens a description."""
     rewriter = _Rewriter(root, describe)
     result = rewriter.node({**schema, "type": "object"}, 0)
     result.pop("description", None)
@@ -66,6 +67,8 @@ def portable(schema: Json, root: Json, describe: Callable[[str], str]) -> Json:
 
 
 class _Rewriter:
+    """Rewrites the nodes of one schema, and collects the definitions that have to stay references."""
+
     def __init__(self, root: Json, describe: Callable[[str], str]) -> None:
         self._root = root
         self._describe = describe
@@ -84,7 +87,8 @@ class _Rewriter:
             notes: Json = {key: node.pop(key) for key in ("description", "default") if key in node}
             return {"anyOf": [self.node(_as_type(node, kind), depth + 1) for kind in kinds], **notes}
         for key in BRANCHES:
-            if isinstance(branches := node.pop(key, None), list) and branches:
+            branches = as_list(node.pop(key, None))
+            if branches:
                 node[key] = [self._branch(branch, kinds, depth + 1) for branch in branches]
         if not kinds:
             return node if any(key in node for key in BRANCHES) else {**_anything(), **node}
@@ -104,37 +108,41 @@ class _Rewriter:
         }
         text = source.get("description")
         text = self._describe(text) if isinstance(text, str) else ""
-        if is_dropped("enum", options := source.get("enum")):
+        options = source.get("enum")
+        if is_dropped("enum", options):
             text = f"{text} One of {json.dumps(options, ensure_ascii=False, default=str)}.".lstrip()
-        elif options and isinstance(options, list) and any(option is not None for option in options):
-            node["enum"] = [option for option in options if option is not None]
+        elif any(option is not None for option in as_list(options)):
+            node["enum"] = [option for option in as_list(options) if option is not None]
         else:
             node.pop("enum", None)
         return {**node, "description": text} if text else node
 
     def _branch(self, branch: object, kinds: list[str], depth: int) -> Json:
         """A branch that only adds constraints, such as `{"required": ["id"]}`, has the type of its parent."""
-        inherits = kinds and isinstance(branch, dict) and "$ref" not in branch
-        return self.node({"type": kinds[0], **branch} if inherits and isinstance(branch, dict) else branch, depth)
+        if kinds and isinstance(branch, dict) and "$ref" not in branch:
+            branch = {"type": kinds[0], **branch}
+        return self.node(branch, depth)
 
     def _object(self, node: Json, depth: int) -> None:
-        properties, required = node.get("properties"), node.get("required")
+        properties = node.get("properties")
         if isinstance(properties, dict):
             node["properties"] = {name: self.node(child, depth + 1) for name, child in properties.items()}
         else:
             node["properties"] = {}
             if depth:  # a grammar would otherwise allow the empty object only
                 node.setdefault("additionalProperties", True)
-        node["required"] = [name for name in required if isinstance(name, str)] if isinstance(required, list) else []
+        node["required"] = [name for name in as_list(node.get("required")) if isinstance(name, str)]
         if isinstance(extra := node.get("additionalProperties"), dict):
             node["additionalProperties"] = self.node(extra, depth + 1) if extra else True
 
     def _array(self, node: Json, depth: int) -> None:
         given = [node.pop("prefixItems", None), node.get("items")]
-        members = [member for part in given for member in (part if isinstance(part, list) else [part]) if member]
+        members = [member for part in given for member in as_list(part) or [part] if member]
         forms: list[Json] = []
-        for form in (self.node(member, depth + 1) for member in members):
-            forms += [form] if form not in forms else []
+        for member in members:
+            form = self.node(member, depth + 1)
+            if form not in forms:
+                forms.append(form)
         node["items"] = forms[0] if len(forms) == 1 else {"anyOf": forms or _single_values()}
 
     def _reference(self, source: Json, depth: int) -> Json:
@@ -151,7 +159,8 @@ class _Rewriter:
             if isinstance(own := siblings.get("properties"), dict) and isinstance(target.get("properties"), dict):
                 merged["properties"] = {**target["properties"], **own}
             return self.node(merged, depth and depth + 1)
-        pointer = {"$ref": f"#/$defs/{self.shared.setdefault(reference, f'd{len(self.shared)}')}"}
+        name = self.shared.setdefault(reference, f"d{len(self.shared)}")
+        pointer = {"$ref": f"#/$defs/{name}"}
         notes = {key: value for key, value in self._keywords(siblings).items() if key in ("description", "default")}
         return {"anyOf": [pointer], **notes} if notes else pointer
 
@@ -165,10 +174,13 @@ def _references(node: object, depth: int) -> Iterator[str]:
 
 
 def _implied_types(node: Json) -> list[str]:
+    """The types of a node that declares none, by its keywords or its values."""
     for kind, keywords in _OWN_KEYWORDS.items():
         if any(keyword in node and not isinstance(node[keyword], bool) for keyword in keywords):
             return [kind]
-    values = node["enum"] if isinstance(node.get("enum"), list) else [node["const"]] if "const" in node else []
+    values = as_list(node.get("enum"))
+    if not values and "const" in node:
+        values = [node["const"]]
     return list(dict.fromkeys(_TYPES.get(type(value), "null") for value in values))
 
 
@@ -177,7 +189,9 @@ def _as_type(node: Json, kind: str) -> Json:
     if kind == "null":
         return {"type": kind}
     foreign = {keyword for other, keywords in _OWN_KEYWORDS.items() if other != kind for keyword in keywords}
-    foreign.update(BRANCHES, () if kind == "string" else ("enum",))
+    foreign.update(BRANCHES)
+    if kind != "string":
+        foreign.add("enum")
     return {"type": kind, **{key: value for key, value in node.items() if key not in foreign}}
 
 

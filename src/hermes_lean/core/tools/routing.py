@@ -8,25 +8,27 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..language import needs
-from ..language.index import SearchHit, telling_terms, word_list
+from ..language.index import SearchHit, content_terms, word_list
 from ..language.message_kind import Kind, UserRequest, unwrap
 from ..language.needs import ASK, HINT, TOPIC, Evidence
 from ..tokens import tool_tokens
 from .catalog import Catalog
 from .short_schema import SchemaForm, shorten
 
-_SMALL_TALK = 0.99
-_KNOWLEDGE = 0.92
+_SMALL_TALK = 0.99  # the confidence that small talk needs no tool
+_KNOWLEDGE = 0.92  # and that a question of knowledge needs none
 _GUESS = 0.8  # the most that evidence can give which does not account for the whole message
-_MOST_FOUND = 5
-_MOST_GUESSED = 3
-_LONG_MESSAGE = 25  # words
+_MAX_FOUND_TOOLS = 5  # taken from one search
+_MAX_GUESSED_TOOLS = 3  # of those, on a weak match
+_LONG_MESSAGE_WORDS = 25  # from here on, one topic does not account for a whole message
 _WORD = re.compile(r"[\w-]+", re.ASCII)
 _JOINT = re.compile(r"\w[_-]\w|[a-z][A-Z]")
 
 
 @dataclass(frozen=True, slots=True)
 class Route:
+    """The tools that a message needs, each with a reason for people to read."""
+
     tools: tuple[str, ...]  # best first; when unsure, the best guesses
     confidence: float
     sure: bool
@@ -41,20 +43,21 @@ class _Choice(NamedTuple):
 
 
 def route(message: str, catalog: Catalog, threshold: float = 0.9, *, media: int = 0) -> Route:
-    said = unwrap(message)
-    signs = _signs(said, media)
-    if said.is_small_talk and not (media or said.runs_skill or any(sign.strength >= ASK for sign in signs)):
+    """Route a message that has `media` attachments. The route is sure from a confidence of `threshold`."""
+    request = unwrap(message)
+    evidence = _evidence(request, media)
+    if request.is_small_talk and not (media or request.runs_skill or any(found.strength >= ASK for found in evidence)):
         return Route((), _SMALL_TALK, threshold <= _SMALL_TALK)
 
-    kind = said.kind(signs)
-    choices = [*_named(said.text, catalog), *([] if kind is Kind.KNOWLEDGE else _served(signs, catalog))]
+    kind = request.kind(evidence)
+    choices = [*_named(request.text, catalog), *([] if kind is Kind.KNOWLEDGE else _served(evidence, catalog))]
     explained = kind is not Kind.TASK or any(choice.strength >= TOPIC for choice in choices)
-    choices += _found(said.text, catalog, explained)
+    choices += _found(request.text, catalog, explained)
     choices.sort(key=lambda choice: -choice.strength)
     confidence = max((choice.strength for choice in choices), default=0.0)
     if kind is not Kind.TASK:
         confidence = max(confidence, _KNOWLEDGE)
-    elif _is_partly_read(said, signs, confidence):
+    elif _is_partly_read(request, evidence, confidence):
         confidence = min(confidence, _GUESS)
 
     reasons: dict[str, str] = {}
@@ -77,34 +80,34 @@ def opening_tools(route: Route, catalog: Catalog, budget: int) -> list[str]:
     return chosen
 
 
-def _is_partly_read(said: UserRequest, signs: list[Evidence], confidence: float) -> bool:
+def _is_partly_read(request: UserRequest, evidence: list[Evidence], confidence: float) -> bool:
     """Whether the evidence shows one need while the rest of the message may well hold others."""
-    if said.runs_skill or (said.is_foreign and not any(sign.foreign for sign in signs)):
+    if request.runs_skill or (request.is_foreign and not any(found.foreign for found in evidence)):
         return True
-    return confidence < ASK and len(said.text.split()) > _LONG_MESSAGE
+    return confidence < ASK and len(request.text.split()) > _LONG_MESSAGE_WORDS
 
 
-def _signs(said: UserRequest, media: int) -> list[Evidence]:
-    if said.reviews:
+def _evidence(request: UserRequest, media: int) -> list[Evidence]:
+    if request.reviews:
         return [Evidence(need, ASK, "background review") for need in ("memory", "skills")]
-    signs = needs.detect(said.text)
-    if said.scheduled:  # "every morning" in a job that is already running asks for no new job
-        signs = [sign for sign in signs if sign.need != "schedule"]
-    if said.runs_skill:
-        signs.append(Evidence("files", HINT, "a skill is run"))
+    evidence = needs.detect(request.text)
+    if request.scheduled:  # "every morning" in a job that is already running asks for no new job
+        evidence = [found for found in evidence if found.need != "schedule"]
+    if request.runs_skill:
+        evidence.append(Evidence("files", HINT, "a skill is run"))
     if media:
-        signs.append(Evidence("vision", TOPIC, "an attachment"))
-    return signs
+        evidence.append(Evidence("vision", TOPIC, "an attachment"))
+    return evidence
 
 
-def _served(signs: list[Evidence], catalog: Catalog) -> Iterator[_Choice]:
+def _served(evidence: list[Evidence], catalog: Catalog) -> Iterator[_Choice]:
     strongest: dict[str, Evidence] = {}
-    for sign in signs:
-        strongest.setdefault(sign.need, sign)
-    for sign in strongest.values():
-        for need in (sign.need, *needs.companions(sign.need)):
+    for found in evidence:
+        strongest.setdefault(found.need, found)
+    for found in strongest.values():
+        for need in (found.need, *needs.companions(found.need)):
             for name in catalog.serving(need):
-                yield _Choice(name, sign.strength, sign.evidence)
+                yield _Choice(name, found.strength, found.reason)
 
 
 def _named(text: str, catalog: Catalog) -> Iterator[_Choice]:
@@ -117,15 +120,15 @@ def _found(text: str, catalog: Catalog, explained: bool) -> Iterator[_Choice]:
     """Tools that the vocabulary does not cover, by their own descriptions."""
     if not catalog.unfamiliar:
         return
-    words = set(telling_terms(text))
+    words = set(content_terms(text))
     within = {name for toolset in catalog.mentioned(words) for name in catalog.toolsets[toolset]} & catalog.unfamiliar
-    for hit in _leading(catalog.search_descriptions(text, _MOST_FOUND, within) if within else []):
+    for hit in _leading(catalog.search_descriptions(text, _MAX_FOUND_TOOLS, within) if within else []):
         if len(hit.words) > 1 or not explained:
             yield _Choice(hit.name, TOPIC if len(hit.words) > 1 else _GUESS, f"{catalog.toolset_of(hit.name)} is named")
-    for place, hit in enumerate(_leading(catalog.search_descriptions(text, _MOST_FOUND, catalog.unfamiliar))):
+    for place, hit in enumerate(_leading(catalog.search_descriptions(text, _MAX_FOUND_TOOLS, catalog.unfamiliar))):
         strength = _strength(hit, len(words))
         # A message that the vocabulary explains takes only a close match; any other also takes a few guesses.
-        if strength > HINT or (strength and not explained and place < _MOST_GUESSED):
+        if strength > HINT or (strength and not explained and place < _MAX_GUESSED_TOOLS):
             shared = ", ".join(sorted(hit.words)[:4])
             yield _Choice(hit.name, strength, f"its description has {shared}" if shared else "close in meaning")
 
@@ -135,11 +138,11 @@ def _leading(hits: list[SearchHit]) -> list[SearchHit]:
 
 
 def _strength(hit: SearchHit, message_words: int) -> float:
-    telling = {word for word in hit.words - word_list("generic") if not word.isdigit()}
+    rare = {word for word in hit.words - word_list("generic") if not word.isdigit()}
     share = len(hit.words) / max(message_words, 1)
     similarity = hit.similarity or 0.0
-    if telling & hit.name_words and len(hit.name_words) >= 2 and share >= 0.6:
+    if rare & hit.name_words and len(hit.name_words) >= 2 and share >= 0.6:
         return TOPIC
-    if (len(telling) >= 2 and share >= (0.3 if hit.name_words else 0.6)) or len(telling) >= 4 or similarity >= 0.5:
+    if (len(rare) >= 2 and share >= (0.3 if hit.name_words else 0.6)) or len(rare) >= 4 or similarity >= 0.5:
         return _GUESS
-    return HINT if telling & hit.name_words or len(telling) >= 2 or similarity >= 0.35 else 0.0
+    return HINT if rare & hit.name_words or len(rare) >= 2 or similarity >= 0.35 else 0.0

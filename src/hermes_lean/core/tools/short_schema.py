@@ -10,7 +10,7 @@ from typing import Any
 from ...wire.values import Json
 from ...wire.view import Tool
 from .. import data
-from .provider_schema import BRANCHES, portable
+from .provider_schema import BRANCHES, for_all_providers
 
 _TOOL_TEXT = 200
 _PARAMETER_TEXT = 90
@@ -33,7 +33,9 @@ def shorten(tool: Tool, detail: SchemaForm) -> Tool:
     notes = written.get("common", {}) | written.get("rare", {})
     kept = {name: _noted(node, notes.get(name)) for name, node in _properties(tool).items() if name not in omitted}
     schema = {**tool.parameters, "properties": kept}
-    parameters = portable(schema, tool.parameters, lambda text: text if text in notes.values() else _brief(text))
+    parameters = for_all_providers(
+        schema, tool.parameters, lambda text: text if text in notes.values() else _brief(text)
+    )
 
     description = written.get("text") or _gist(tool.description, _TOOL_TEXT)
     if omitted:

@@ -6,20 +6,23 @@ import keyword
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import Any
 
+from ...wire.values import Json, as_list, as_object
 from ...wire.view import Tool
+from .provider_schema import resolve
 
 # What `hermes_tools` holds besides tools. The last three are Hermes' own helpers.
 _MODULE_NAMES = {"Any", "Literal", "ToolError", "call_tool", "load_result", "json_parse", "retry", "shell_quote"}
 _STUB_NAMES = {"_invoke", "_given", "__debug__"}
 _TYPES = {"string": "str", "integer": "int", "number": "float", "boolean": "bool", "object": "dict", "null": "None"}
-_MAX_DEPTH = 4
-_MAX_LITERALS = 16
+_MAX_DEPTH = 4  # levels of a type; what lies deeper is `Any`
+_MAX_LITERALS = 16  # values; a longer enum is shown as its type
 
 
 @dataclass(frozen=True, slots=True)
 class Parameter:
+    """One parameter of a `Function`."""
+
     key: str  # as the schema spells it
     name: str  # as Python spells it
     types: tuple[str, ...]
@@ -31,6 +34,8 @@ class Parameter:
 
 @dataclass(frozen=True, slots=True)
 class Function:
+    """A tool's signature. `str` gives it as Python source."""
+
     name: str
     parameters: tuple[Parameter, ...]
     rest: str  # the name of `**rest`, where the schema allows keys that it does not list
@@ -38,12 +43,16 @@ class Function:
     def __str__(self) -> str:
         required = [str(parameter) for parameter in self.parameters if parameter.required]
         optional = [str(parameter) for parameter in self.parameters if not parameter.required]
-        parts = [*required, *(["*", *optional] if optional else []), *([f"**{self.rest}: Any"] if self.rest else [])]
+        parts = required
+        if optional:
+            parts += ["*", *optional]
+        if self.rest:
+            parts.append(f"**{self.rest}: Any")
         return f"{self.name}({', '.join(parts)}) -> Any"
 
 
 def signature(tool: Tool, among: Iterable[str] = ()) -> str:
-    """`among` names the other tools, which matters only where two share a Python spelling (`a-b`, `a_b`)."""
+    """A tool's signature as text. The other tools, `among`, matter where two share a spelling (`a-b`, `a_b`)."""
     return str(function(tool, exported_names([tool.name, *among])[tool.name]))
 
 
@@ -53,9 +62,10 @@ def exported_names(tool_names: Iterable[str]) -> dict[str, str]:
 
 
 def function(tool: Tool, name: str) -> Function:
-    schema = _mapping(tool.parameters)
-    properties = _mapping(schema.get("properties"))
-    required = [key for key in _list(schema.get("required")) if isinstance(key, str)]
+    """The signature of a tool that is exported as `name`."""
+    schema = as_object(tool.parameters)
+    properties = as_object(schema.get("properties"))
+    required = [key for key in as_list(schema.get("required")) if isinstance(key, str)]
     names = _identifiers([*properties, *required], _STUB_NAMES, public=False)
     parameters = tuple(
         Parameter(key, names[key], _types(properties.get(key), schema, _MAX_DEPTH), key in required)
@@ -67,6 +77,7 @@ def function(tool: Tool, name: str) -> Function:
 
 
 def _identifiers(keys: list[str], reserved: Collection[str], *, public: bool) -> dict[str, str]:
+    """A distinct Python name for each key. A `public` one does not start with an underscore."""
     spelled = {key: _spell(key, public) for key in keys}
     taken = {*reserved, *keyword.kwlist}
     names = {}
@@ -89,39 +100,26 @@ def _unused(name: str, taken: Collection[str]) -> str:
     return name
 
 
-def _types(node: object, root: dict[str, Any], depth: int) -> tuple[str, ...]:
+def _types(node: object, root: Json, depth: int) -> tuple[str, ...]:
     """The members of the union that a schema stands for."""
-    schema = _mapping(node) if depth else {}
-    values = [schema["const"]] if "const" in schema else _list(schema.get("enum"))
+    schema = as_object(node) if depth else {}
+    values = [schema["const"]] if "const" in schema else as_list(schema.get("enum"))
     if "$ref" in schema:
-        found = list(_types(_resolve(schema["$ref"], root), root, depth - 1))
+        found = list(_types(resolve(root, schema["$ref"]), root, depth - 1))
     elif 0 < len(values) <= _MAX_LITERALS and all(isinstance(value, str | int | None) for value in values):
         literals = ", ".join(repr(value) for value in values if value is not None)
-        found = [*([f"Literal[{literals}]"] if literals else []), *(["None"] if None in values else [])]
-    elif options := _list(schema.get("anyOf") or schema.get("oneOf")):
+        found = [f"Literal[{literals}]"] if literals else []
+        if None in values:
+            found.append("None")
+    elif options := as_list(schema.get("anyOf") or schema.get("oneOf")):
         found = [member for option in options for member in _types(option, root, depth - 1)]
     else:
-        found = [
-            f"list[{' | '.join(_types(schema.get('items'), root, depth - 1))}]"
-            if kind == "array"
-            else _TYPES.get(str(kind), "Any")
-            for kind in _list(schema.get("type")) or [schema.get("type")]
-        ]
+        found = []
+        for kind in as_list(schema.get("type")) or [schema.get("type")]:
+            if kind == "array":
+                found.append(f"list[{' | '.join(_types(schema.get('items'), root, depth - 1))}]")
+            else:
+                found.append(_TYPES.get(str(kind), "Any"))
     if schema.get("nullable") is True:
         found.append("None")
     return ("Any",) if "Any" in found else tuple(dict.fromkeys(found))
-
-
-def _resolve(reference: object, root: dict[str, Any]) -> object:
-    node: object = root
-    for step in str(reference).removeprefix("#/").split("/"):
-        node = _mapping(node).get(step)
-    return node
-
-
-def _mapping(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _list(value: object) -> list[Any]:
-    return value if isinstance(value, list) else []

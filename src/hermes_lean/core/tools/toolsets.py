@@ -13,8 +13,8 @@ MCP = "mcp-"
 OTHER = "other"
 _MCP_NAME = re.compile(r"mcp__(.+?)__(.+)|mcp_([^_]+)_(.+)", re.DOTALL)
 _SEPARATORS = re.compile(r"[\W_]+")
-_FAMILY_SIZE = 3
-_LARGEST_KIT = 40  # more unknown tools than this are a collection to search, not an agent's own kit
+_MIN_FAMILY_TOOLS = 3  # this many names with the same first word make a toolset
+_MAX_KIT_TOOLS = 40  # more unknown tools than this are a collection to search, not an agent's own kit
 
 
 def plain(name: str) -> str:
@@ -24,7 +24,8 @@ def plain(name: str) -> str:
 
 def short_name(name: str, toolset: str) -> str:
     """An MCP tool's name without its server."""
-    if not (match := _MCP_NAME.fullmatch(name)):
+    match = _MCP_NAME.fullmatch(name)
+    if not match:
         return name
     spelled_out = f"mcp_{_SEPARATORS.sub('_', toolset.removeprefix(MCP))}_"
     return name.removeprefix(spelled_out) if name.startswith(spelled_out) else match[2] or match[4]
@@ -44,14 +45,15 @@ def assign(names: Collection[str], given: Mapping[str, str]) -> tuple[dict[str, 
     toolsets = {name: given.get(name) or _by_name(name, table["prefixes"]) for name in names}
     builtin = {name for name, toolset in toolsets.items() if toolset in builtin_toolsets}
     builtin.update(name for name in names if plain(name) in known_tools())
-    strangers = [name for name, toolset in toolsets.items() if not toolset]
-    if len(strangers) <= _LARGEST_KIT:
-        builtin.update(strangers)
-    families = Counter(map(_first_word, strangers))
+    unknown_tools = [name for name, toolset in toolsets.items() if not toolset]
+    if len(unknown_tools) <= _MAX_KIT_TOOLS:
+        builtin.update(unknown_tools)
+    families = Counter(map(_first_word, unknown_tools))
     for word in data.load("words")["generic"].split() + data.load("words")["filler"].split():
         del families[word]
-    for name in strangers:
-        toolsets[name] = _first_word(name) if families[_first_word(name)] >= _FAMILY_SIZE else OTHER
+    for name in unknown_tools:
+        family = _first_word(name)
+        toolsets[name] = family if families[family] >= _MIN_FAMILY_TOOLS else OTHER
     return toolsets, builtin
 
 

@@ -7,12 +7,12 @@ import operator
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...wire.values import Json, as_list
+from ...wire.values import Json, as_list, as_object
 from ...wire.view import Tool
 from .provider_schema import MAX_DEPTH, is_dropped, resolve, types_of
 
-_MOST_PROBLEMS = 8
-_MOST_STEPS = 20_000  # branches that refer to each other multiply; past this the tool judges its own arguments
+_MAX_PROBLEMS = 8  # that the model is told of at once
+_MAX_STEPS = 20_000  # branches that refer to each other multiply; past this the tool judges its own arguments
 _CLASSES: dict[str, Any] = {"string": str, "boolean": bool, "array": list, "object": dict, "null": type(None)}
 # Keyword: (the values it bears on, whether a value passes, the words for the bound).
 _BOUNDS: dict[str, tuple[Any, Any, str]] = {
@@ -30,16 +30,17 @@ _UNFIT = object()
 
 class _Problem(NamedTuple):
     text: str
-    off_the_wire: bool = False
+    off_the_wire: bool = False  # the constraint is one that short schemas do not carry
 
 
 def problems(tool: Tool, arguments: Json) -> list[str]:
-    return [problem.text for problem in _check(tool, arguments)][:_MOST_PROBLEMS]
+    """What is wrong with the arguments, in words for the model. Empty if the call can run."""
+    return [problem.text for problem in _check(tool, arguments)][:_MAX_PROBLEMS]
 
 
 def bound_problems(tool: Tool, arguments: Json) -> list[str]:
     """Only the breaches of constraints that a short schema does not carry, so that no server enforced them."""
-    return [problem.text for problem in _check(tool, arguments) if problem.off_the_wire][:_MOST_PROBLEMS]
+    return [problem.text for problem in _check(tool, arguments) if problem.off_the_wire][:_MAX_PROBLEMS]
 
 
 def _check(tool: Tool, arguments: Json) -> list[_Problem]:
@@ -53,7 +54,7 @@ class _Checker:
 
     def check(self, node: object, value: Any, path: str, depth: int) -> Iterator[_Problem]:
         self._steps += 1
-        if not isinstance(node, dict) or depth > MAX_DEPTH or self._steps > _MOST_STEPS:
+        if not isinstance(node, dict) or depth > MAX_DEPTH or self._steps > _MAX_STEPS:
             return
         label = path or "the arguments"
         if path and (kinds := types_of(node)):
@@ -66,7 +67,7 @@ class _Checker:
             yield from self.check(part, value, path, depth + 1)
         for key in ("anyOf", "oneOf"):
             outcomes = [list(self.check(branch, value, path, depth + 1)) for branch in as_list(node.get(key))]
-            yield from min(outcomes, key=lambda found: sum(not each.off_the_wire or 0.01 for each in found), default=())
+            yield from min(outcomes, key=_severity, default=())
         if isinstance(value, dict):
             yield from self._members(node, value, f"{path}." if path else "", depth)
         elif isinstance(value, list):
@@ -76,15 +77,20 @@ class _Checker:
                 yield from self.check(member, item, f"{path}[{place}]", depth + 1)
 
     def _members(self, node: Json, value: Json, prefix: str, depth: int) -> Iterator[_Problem]:
-        properties = node["properties"] if isinstance(node.get("properties"), dict) else {}
+        properties = as_object(node.get("properties"))
         required = [name for name in as_list(node.get("required")) if isinstance(name, str)]
         for name in required:
-            if name not in value and not (isinstance(properties.get(name), dict) and "default" in properties[name]):
+            if name not in value and "default" not in as_object(properties.get(name)):
                 yield _Problem(f"{prefix}{name} is required")
         for name, member in value.items():
             if member is not None or name in required:  # models write null for what they leave out
                 schema = properties.get(name, node.get("additionalProperties"))
                 yield from self.check(schema, member, f"{prefix}{name}", depth + 1)
+
+
+def _severity(found: list[_Problem]) -> tuple[int, int]:
+    """Orders a union's branches by how well a value fits. A constraint that the model could not see counts last."""
+    return sum(not problem.off_the_wire for problem in found), len(found)
 
 
 def _constraints(node: Json, value: Any, label: str) -> Iterator[_Problem]:
