@@ -13,18 +13,25 @@ from ..core.tokens import MEDIA_TOKENS, estimate
 from ..core.tools import toolsets
 from ..wire import detect
 from ..wire.values import Json, as_text, get
-from ..wire.view import Tool, View
+from ..wire.view import Tool, View, WireMessage
 from .prompt_blocks import MEMORY, SEPARATORS, TIERS, USER_PROFILE, Piece, split_prompt
 
 
 @dataclass(frozen=True)
-class Counter:
+class TokenCounter:
+    """A way to count tokens: the built-in estimate, a tokenizer or a server."""
+
     name: str
     text: Callable[[str], int]
     request: Callable[[Json], int] | None = None  # a whole chat-completions request, through the chat template
 
 
+Counter = TokenCounter
+
+
 class SkillFile(NamedTuple):
+    """A skill's SKILL.md."""
+
     path: str
     content: bytes
 
@@ -41,44 +48,43 @@ class AgentFacts:
     skill_files: Mapping[str, SkillFile] = field(default_factory=dict)
 
 
-ESTIMATE = Counter("built-in estimate", estimate)
-_UNKNOWN_ORIGIN = AgentFacts()
+ESTIMATE = TokenCounter("built-in estimate", estimate)
+_NO_FACTS = AgentFacts()
 
 
-def audit(request: Json, counter: Counter = ESTIMATE, origin: AgentFacts = _UNKNOWN_ORIGIN) -> Json:
+def audit(request: Json, counter: TokenCounter = ESTIMATE, origin: AgentFacts = _NO_FACTS) -> Json:
     """The report for a request in any of the three formats. Each breakdown adds up to its total."""
+    facts = origin
     view = detect(request).read(request)
     prompt = "".join(view.system)
-    pieces = split_prompt(prompt, origin.tiers, origin.texts, origin.guidance)
+    pieces = split_prompt(prompt, facts.tiers, facts.texts, facts.guidance)
     blocks = _block_rows(prompt, pieces, counter)
-    tools = tool_rows(view.tools, counter, origin) + [_opaque_row(entry, counter) for entry in view.opaque_tools]
+    tools = tool_rows(view.tools, counter, facts) + [_opaque_row(entry, counter) for entry in view.opaque_tools]
     tools.sort(key=lambda row: -row["tokens"])
     index = "".join(prompt[piece.start : piece.end] for piece in pieces if piece.name == SKILLS_INDEX)
     entries = [*(tool.raw for tool in view.tools), *view.opaque_tools]
+    tiers = dict.fromkeys(row["tier"] for row in blocks)
     return {
         "model": as_text(request.get("model")),
         "counter": counter.name,
         "tokens": _totals(request, view, counter, _size(blocks)["tokens"], sum(row["tokens"] for row in tools)),
         "system_prompt": _size(blocks),
-        **{
-            key: _size(row for row in blocks if row["name"] == name)
-            for key, name in (("skills_index", SKILLS_INDEX), ("memory", MEMORY), ("user_profile", USER_PROFILE))
-        },
+        "skills_index": _size(row for row in blocks if row["name"] == SKILLS_INDEX),
+        "memory": _size(row for row in blocks if row["name"] == MEMORY),
+        "user_profile": _size(row for row in blocks if row["name"] == USER_PROFILE),
         "tools": {"count": len(tools), "json_bytes": _bytes(_json(entries))},
-        "sections": [[label, len(text := origin.tiers.get(tier, "")), _bytes(text)] for tier, label in TIERS.items()],
-        "tiers_breakdown": [
-            {"tier": tier, **_size(row for row in blocks if row["tier"] == tier)}
-            for tier in dict.fromkeys(row["tier"] for row in blocks)
-        ],
+        "sections": [_section_row(label, facts.tiers.get(tier, "")) for tier, label in TIERS.items()],
+        "tiers_breakdown": [{"tier": tier, **_size(row for row in blocks if row["tier"] == tier)} for tier in tiers],
         "blocks_breakdown": blocks,
         "toolsets_breakdown": toolset_rows(tools),
         "tools_breakdown": tools,
-        "skills_breakdown": _skill_rows(index, counter, origin.skill_files),
+        "skills_breakdown": _skill_rows(index, counter, facts.skill_files),
     }
 
 
-def tool_rows(tools: Sequence[Tool], counter: Counter, origin: AgentFacts) -> list[Json]:
-    toolset_of, _ = toolsets.assign([tool.name for tool in tools], origin.toolsets)
+def tool_rows(tools: Sequence[Tool], counter: TokenCounter, facts: AgentFacts) -> list[Json]:
+    """One row for each tool, with its toolset and its size."""
+    toolset_of, _ = toolsets.assign([tool.name for tool in tools], facts.toolsets)
     return [
         {
             "name": tool.name,
@@ -87,13 +93,14 @@ def tool_rows(tools: Sequence[Tool], counter: Counter, origin: AgentFacts) -> li
             "tokens": counter.text(_json(tool.raw)),
             "description_tokens": counter.text(tool.description),
             "parameter_tokens": counter.text(_json(tool.parameters)) if tool.parameters else 0,
-            "deferrable": tool.name in origin.deferrable,
+            "deferrable": tool.name in facts.deferrable,
         }
         for tool in tools
     ]
 
 
 def toolset_rows(tools: Iterable[Json]) -> list[Json]:
+    """The rows of `tool_rows` added up by toolset, largest first."""
     rows: dict[str, Json] = {}
     for tool in tools:
         empty = {"toolset": tool["toolset"], "tool_count": 0, "json_bytes": 0, "tokens": 0}
@@ -104,20 +111,29 @@ def toolset_rows(tools: Iterable[Json]) -> list[Json]:
     return sorted(rows.values(), key=lambda row: -row["tokens"])
 
 
-def _opaque_row(entry: object, counter: Counter) -> Json:
-    """A tool that the provider runs itself. What it adds on the provider's side cannot be seen."""
+def _section_row(label: str, text: str) -> list[str | int]:
+    """A cache tier as `hermes prompt-size` lists it: label, characters, bytes."""
+    return [label, len(text), _bytes(text)]
+
+
+def _opaque_row(entry: object, counter: TokenCounter) -> Json:
+    """The row of a tool that the provider runs itself. What it adds on the provider's side cannot be seen."""
     name = as_text(get(entry, "name")) or as_text(get(entry, "type")) or "(no name)"
     size = {"json_bytes": _bytes(_json(entry)), "tokens": counter.text(_json(entry))}
     split = {"description_tokens": 0, "parameter_tokens": 0}
     return {"name": name, "toolset": "provider", **size, **split, "deferrable": False}
 
 
-def _block_rows(prompt: str, pieces: Sequence[Piece], counter: Counter) -> list[Json]:
-    """A piece costs what it adds to the text before it, so the rows add up under any tokenizer."""
+def _block_rows(prompt: str, pieces: Sequence[Piece], counter: TokenCounter) -> list[Json]:
+    """One row for each named block of the prompt.
+
+    A piece costs what it adds to the text before it, so the rows add up under any tokenizer.
+    """
     rows: dict[tuple[str, str], Json] = {}
     so_far = 0
     for piece in pieces:
-        text, total = prompt[piece.start : piece.end], max(so_far, counter.text(prompt[: piece.end]))
+        text = prompt[piece.start : piece.end]
+        total = max(so_far, counter.text(prompt[: piece.end]))
         head = {"name": piece.name, "kind": piece.kind, "tier": piece.tier, "tool": piece.tool}
         row = rows.setdefault((piece.tier, piece.name), head | {"chars": 0, "bytes": 0, "tokens": 0})
         row["chars"] += len(text)
@@ -128,14 +144,20 @@ def _block_rows(prompt: str, pieces: Sequence[Piece], counter: Counter) -> list[
     return sorted(rows.values(), key=lambda row: (order.get(row["tier"], len(order)), row["name"] == SEPARATORS))
 
 
-def _skill_rows(index: str, counter: Counter, files: Mapping[str, SkillFile]) -> list[Json]:
-    """Several skills can share one line, which lists names only; each then bears its name and an equal share."""
+def _skill_rows(index: str, counter: TokenCounter, files: Mapping[str, SkillFile]) -> list[Json]:
+    """One row for each skill of the index.
+
+    Several skills can share one line, which lists names only; each then bears its name and an equal share of the rest.
+    """
     rows = []
     for line in index.split("\n"):
         names = [skill.name for skill in parse_index(line)]
         overhead = _bytes(line) - sum(map(_bytes, names))
         for place, name in enumerate(names):
-            shared = 0 if line.startswith("    - ") else overhead // len(names) + (place < overhead % len(names))
+            shared = 0
+            if not line.startswith("    - "):
+                share, remainder = divmod(overhead, len(names))
+                shared = share + (place < remainder)
             own = _bytes(name) + shared if shared else _bytes(line)
             file = files.get(name)
             rows.append(
@@ -154,36 +176,60 @@ def _skill_rows(index: str, counter: Counter, files: Mapping[str, SkillFile]) ->
     return sorted(rows, key=lambda row: (-(row["skill_md_bytes"] or 0), row["name"]))
 
 
-def _totals(request: Json, view: View, counter: Counter, system: int, tools: int) -> Json:
-    """`template` is what the server's count differs by from the sum of the parts. It can be negative."""
-    said = ("".join([e.text, e.reasoning, *(call.name + call.arguments for call in e.calls)]) for e in view.messages)
-    messages = sum(map(counter.text, said)) + MEDIA_TOKENS * sum(entry.media for entry in view.messages)
-    total = counter.request(_as_chat(request, view)) if counter.request else system + tools + messages
-    parts = {"system_prompt": system, "tools": tools, "template": total - system - tools - messages}
-    return parts | {"fixed": total - messages, "messages": messages, "total": total}
+def _totals(request: Json, view: View, counter: TokenCounter, system: int, tools: int) -> Json:
+    """The tokens of each part of the request.
+
+    `template` is what the server's count differs by from the sum of the parts. It can be negative.
+    """
+    messages = 0
+    for message in view.messages:
+        calls = "".join(call.name + call.arguments for call in message.calls)
+        messages += counter.text(message.text + message.reasoning + calls) + MEDIA_TOKENS * message.media
+    parts = system + tools + messages
+    total = counter.request(_as_chat(request, view)) if counter.request else parts
+    return {
+        "system_prompt": system,
+        "tools": tools,
+        "template": total - parts,
+        "fixed": total - messages,
+        "messages": messages,
+        "total": total,
+    }
 
 
 def _as_chat(request: Json, view: View) -> Json:
-    """Tokenize routes know chat completions only."""
+    """The request as chat completions, the only format that servers' tokenize routes know."""
     if request.get("messages") and detect(request).name == "chat_completions":
         return {key: request[key] for key in ("messages", "tools", "chat_template_kwargs") if request.get(key)}
-    messages: list[Json] = [{"role": "system", "content": "".join(view.system)}] if view.system else []
-    for entry in view.messages:
-        message: Json = {"role": {"result": "tool", "other": "user"}.get(entry.role, entry.role), "content": entry.text}
-        if entry.calls:
-            functions = ((call.id, {"name": call.name, "arguments": call.arguments}) for call in entry.calls)
-            message["tool_calls"] = [{"id": key, "type": "function", "function": body} for key, body in functions]
-        messages.append(message | ({"tool_call_id": entry.call_id} if entry.call_id else {}))
-    tools = {"tools": [chat_tool(tool) for tool in view.tools]} if view.tools else {}
-    return {"messages": messages if view.messages else [*messages, {"role": "user", "content": ""}], **tools}
+    messages = [_chat_message(message) for message in view.messages] or [{"role": "user", "content": ""}]
+    if view.system:
+        messages.insert(0, {"role": "system", "content": "".join(view.system)})
+    if not view.tools:
+        return {"messages": messages}
+    return {"messages": messages, "tools": [chat_tool(tool) for tool in view.tools]}
+
+
+def _chat_message(message: WireMessage) -> Json:
+    role = {"result": "tool", "other": "user"}.get(message.role, message.role)
+    chat: Json = {"role": role, "content": message.text}
+    if message.calls:
+        chat["tool_calls"] = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            for call in message.calls
+        ]
+    if message.call_id:
+        chat["tool_call_id"] = message.call_id
+    return chat
 
 
 def chat_tool(tool: Tool) -> Json:
+    """A tool as an entry of a chat-completions request."""
     function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
     return {"type": "function", "function": function}
 
 
 def _size(rows: Iterable[Json]) -> Json:
+    """The characters, bytes and tokens of `rows` together."""
     listed = list(rows)
     return {unit: sum(row[unit] for row in listed) for unit in ("chars", "bytes", "tokens")}
 

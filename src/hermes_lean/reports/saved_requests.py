@@ -1,4 +1,4 @@
-"""Finding the request in what people save: a request, a tools array, an MCP reply, a dump, or a log of those."""
+"""Finds the request in what people save: a request, a tools array, an MCP reply, a dump, or a log of those."""
 
 from __future__ import annotations
 
@@ -14,19 +14,21 @@ _EXPECTED = "expected a request (with `messages` or `input`), a tools array, a t
 
 
 def saved_request(saved: Any) -> tuple[Json, list[str]]:
-    """The request, and notes on what was left out."""
+    """The request in a parsed file, and notes on what was left out. Tools alone give a request with no messages."""
     records = [_unwrapped(record) for record in (saved if isinstance(saved, list) else [saved])]
     requests = [record for record in records if _is_request(record)]
     if requests:
         _check(requests[-1])
-        return requests[-1], [f"This is the last of {len(requests)} requests in the file."] if requests[1:] else []
+        notes = [f"This is the last of {len(requests)} requests in the file."] if len(requests) > 1 else []
+        return requests[-1], notes
 
     pages = [record["tools"] for record in records if isinstance(get(record, "tools"), list)]
     entries = [entry for page in pages for entry in page] if pages else records
     tools = []
     for number, entry in enumerate(entries, 1):
         if found := read_tools([entry]):
-            tools.append(entry if "type" in entry or "input_schema" in entry else chat_tool(found[0]))
+            is_in_a_wire_format = "type" in entry or "input_schema" in entry
+            tools.append(entry if is_in_a_wire_format else chat_tool(found[0]))
         elif isinstance(get(entry, "type"), str) and entry["type"] != "function" and read_tools(entries):
             tools.append(entry)  # the provider's own
         else:
@@ -47,6 +49,7 @@ def _is_request(record: Any) -> bool:
 
 
 def _check(request: Json) -> None:
+    """Refuse a request that would be read as an empty one."""
     if "toolConfig" in request:
         raise LeanError("this is a Bedrock Converse request; chat completions, Anthropic and Responses are supported")
     for key, kinds in (("messages", (list,)), ("input", (list, str)), ("tools", (list,))):

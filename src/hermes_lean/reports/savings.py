@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..core.state import RequestStats
 
-CACHE_READ_PRICE = 0.1
+CACHE_READ_PRICE = 0.1  # of a cached token, in uncached ones: what the large providers charge
 
 
 @dataclass(frozen=True)
 class Totals:
+    """The prompt tokens of a number of requests."""
+
     requests: int
     tokens: int
     uncached: int
@@ -22,13 +24,16 @@ class Totals:
 
     @property
     def cost(self) -> int:
-        """In uncached tokens."""
+        """The price of these requests, in uncached tokens."""
         return round(self.uncached + self.cached * CACHE_READ_PRICE)
 
 
 @dataclass(frozen=True)
 class Savings:
-    """`lean` and `stock` assume the same perfect prefix cache, so they compare. `reported` is the server's word."""
+    """The same requests as we sent them, as the host would have, and as the server counted them.
+
+    `lean` and `stock` assume the same perfect prefix cache, so they compare.
+    """
 
     lean: Totals
     stock: Totals
@@ -38,18 +43,27 @@ class Savings:
 
 
 def add_up(records: Sequence[RequestStats]) -> Savings:
-    def total(sizes: list[int]) -> int:
-        """The estimates, corrected by the server's count of the same request."""
-        scales = (record.prompt / record.sent if record.prompt and record.sent else 1 for record in records)
-        return round(sum(size * scale for size, scale in zip(sizes, scales, strict=True)))
+    """The totals of `records`. A request that was spent on our own tools alone counts against us only."""
+
+    def total(estimate_of: Callable[[RequestStats], int]) -> int:
+        return round(sum(estimate_of(record) * _correction(record) for record in records))
 
     counted = [record for record in records if record.prompt]
-    loading, recall = (sum(record.extra_turn == kind for record in records) for kind in ("loading", "recall"))
-    stock = total([0 if record.extra_turn else record.stock for record in records])
+    prompt = sum(record.prompt for record in counted)
+    cached = sum(record.cached for record in counted)
+    loading_turns = sum(record.extra_turn == "loading" for record in records)
+    recall_turns = sum(record.extra_turn == "recall" for record in records)
+    stock = total(lambda record: 0 if record.extra_turn else record.stock)
+    stock_uncached = min(total(lambda record: record.stock_fresh), stock)
     return Savings(
-        lean=Totals(len(records), total([r.sent for r in records]), total([r.fresh for r in records])),
-        stock=Totals(len(records) - loading - recall, stock, min(total([r.stock_fresh for r in records]), stock)),
-        reported=Totals(len(counted), sum(r.prompt for r in counted), sum(r.prompt - r.cached for r in counted)),
-        loading_turns=loading,
-        recall_turns=recall,
+        lean=Totals(len(records), total(lambda record: record.sent), total(lambda record: record.fresh)),
+        stock=Totals(len(records) - loading_turns - recall_turns, stock, stock_uncached),
+        reported=Totals(len(counted), prompt, prompt - cached),
+        loading_turns=loading_turns,
+        recall_turns=recall_turns,
     )
+
+
+def _correction(record: RequestStats) -> float:
+    """The server's tokens for each one that we estimated in this request; 1 where it gave no count."""
+    return record.prompt / record.sent if record.prompt and record.sent else 1

@@ -12,19 +12,20 @@ from urllib.parse import urlsplit
 from ..backends.http_json import Unreachable, fetch_json
 from ..errors import LeanError
 from ..wire.values import Json, get
-from .audit import ESTIMATE, Counter
+from .audit import ESTIMATE, TokenCounter
 
 _TIKTOKEN_NAME = re.compile(r"(?:tiktoken:(.+))|([a-z]+\d+k_\w+)")
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 _CHOICES = "estimate, chars4, server, a server's URL, a tokenizer.json, a Hugging Face name or a tiktoken encoding"
-_PATIENCE = 60
+_TIMEOUT_SECONDS = 60  # a local server may have to load its model first
 
 
-def open_counter(choice: str, model: str = "") -> Counter:
+def open_counter(choice: str, model: str = "") -> TokenCounter:
+    """The counter that `choice` names. `model` matters only to a server."""
     if choice == "estimate":
         return ESTIMATE
     if choice == "chars4":
-        return Counter("chars4", lambda text: (len(text) + 3) // 4)
+        return TokenCounter("chars4", lambda text: (len(text) + 3) // 4)
     if choice.startswith(("http://", "https://")):
         return server_counter(choice, model)
     path = Path(choice).expanduser()
@@ -37,15 +38,21 @@ def open_counter(choice: str, model: str = "") -> Counter:
     raise LeanError(f"--tokenizer is {choice!r}; allowed: {_CHOICES}")
 
 
-def server_counter(base_url: str, model: str, api_key: str = "") -> Counter:
-    """llama.cpp renders the template on a route of its own; vLLM's tokenize route takes messages."""
+def server_counter(base_url: str, model: str, api_key: str = "") -> TokenCounter:
+    """A counter that asks llama.cpp or vLLM.
+
+    llama.cpp renders the template on a route of its own; vLLM's tokenize route takes messages.
+    """
     root = base_url.rstrip("/").removesuffix("/v1")
     headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
     shown = urlsplit(root).netloc.rpartition("@")[2]
 
     def post(route: str, body: Json, key: str) -> Any:
+        """The server's reply, which must have `key`."""
+        if model:
+            body = body | {"model": model}
         try:
-            reply = fetch_json(root + route, headers, _PATIENCE, body | ({"model": model} if model else {}))
+            reply = fetch_json(root + route, headers, _TIMEOUT_SECONDS, body)
         except Unreachable as error:
             raise LeanError(f"cannot reach the tokenizer at {shown}: {error}") from error
         if get(reply, key) is None:
@@ -63,22 +70,24 @@ def server_counter(base_url: str, model: str, api_key: str = "") -> Counter:
             return len(post("/tokenize", request | {"add_generation_prompt": True}, "tokens")["tokens"])
         return tokenize(post("/apply-template", request, "prompt")["prompt"], special=True)
 
-    return Counter(f"{'vLLM' if is_vllm else 'llama.cpp'} at {shown}", _on_clean_text(tokenize), whole)
+    server = "vLLM" if is_vllm else "llama.cpp"
+    return TokenCounter(f"{server} at {shown}", _on_clean_text(tokenize), whole)
 
 
-def _from_file(path: Path, name: str) -> Counter:
+def _from_file(path: Path, name: str) -> TokenCounter:
     library = _library("tokenizers")
     try:
         tokenizer = library.Tokenizer.from_file(str(path))
     except Exception as error:  # the library raises a bare Exception
         raise LeanError(f"cannot read the tokenizer {path}: {error}") from error
     if hasattr(tokenizer, "compile"):  # 1.0 and later
-        tokenizer.padding = tokenizer.truncation = None
+        tokenizer.padding = None
+        tokenizer.truncation = None
         tokenizer = tokenizer.compile()
     else:
         tokenizer.no_padding()
         tokenizer.no_truncation()
-    return Counter(name, _on_clean_text(lambda text: len(tokenizer.encode(text, add_special_tokens=False).ids)))
+    return TokenCounter(name, _on_clean_text(lambda text: len(tokenizer.encode(text, add_special_tokens=False).ids)))
 
 
 def _download(name: str) -> Path:
@@ -89,7 +98,7 @@ def _download(name: str) -> Path:
         raise LeanError(f"cannot get tokenizer.json of {name} from Hugging Face: {_first_line(error)}") from error
 
 
-def _tiktoken(name: str) -> Counter:
+def _tiktoken(name: str) -> TokenCounter:
     tiktoken = _library("tiktoken")
     if name not in tiktoken.list_encoding_names():
         raise LeanError(f"tiktoken has no encoding {name!r}; it has: {', '.join(tiktoken.list_encoding_names())}")
@@ -97,10 +106,11 @@ def _tiktoken(name: str) -> Counter:
         encoding = tiktoken.get_encoding(name)
     except (OSError, ValueError) as error:
         raise LeanError(f"tiktoken could not download its vocabulary {name}: {_first_line(error)}") from error
-    return Counter(f"tiktoken {name}", _on_clean_text(lambda text: len(encoding.encode_ordinary(text))))
+    return TokenCounter(f"tiktoken {name}", _on_clean_text(lambda text: len(encoding.encode_ordinary(text))))
 
 
 def _library(name: str) -> Any:
+    """Import a library of the `tokens` extra."""
     try:
         return importlib.import_module(name)
     except ImportError as error:
@@ -108,7 +118,7 @@ def _library(name: str) -> Any:
 
 
 def _on_clean_text(count: Callable[[str], int]) -> Callable[[str], int]:
-    """Tokenizers reject a lone surrogate, which truncated text contains."""
+    """`count`, made safe for a lone surrogate. Truncated text contains them, and tokenizers reject them."""
     return lambda text: count(text.encode("utf-8", "replace").decode()) if text else 0
 
 

@@ -20,7 +20,7 @@ from ..wire.values import Json
 from . import child
 from .result import ScriptResult
 from .rpc import CallRefused, LoadResult, ToolCall, parsed
-from .run_log import Ledger
+from .run_log import RunLog
 from .server import Server
 from .stubs import module_source
 
@@ -30,28 +30,29 @@ _INHERITED = {
     *("LD_LIBRARY_PATH", "SSL_CERT_FILE", "SSL_CERT_DIR"),
     *("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "USERPROFILE", "APPDATA", "LOCALAPPDATA"),
 }
-_ENVIRONMENTS = ("VIRTUAL_ENV", "CONDA_PREFIX")
-_POLL_SECONDS = 0.01
+_ENVIRONMENTS = ("VIRTUAL_ENV", "CONDA_PREFIX")  # the variables that name a project's Python environment
+_POLL_SECONDS = 0.01  # how long a script can run on after it has passed a limit
 
 
-def run_in_process(code: str, ledger: Ledger, call: Callable[[str, Json], Any]) -> ScriptResult:
+def run_in_process(code: str, log: RunLog, call: Callable[[str, Json], Any]) -> ScriptResult:
+    """Run `code` in a child process, and carry out its tool calls with `call` until it ends or is stopped."""
     ended = threading.Event()
 
     def answer(request: ToolCall | LoadResult) -> Any:
         if isinstance(request, LoadResult):
-            return ledger.load(request.id)
+            return log.load(request.id)
         try:
-            number = ledger.admit(request)
+            number = log.admit(request)
         except CallRefused:
-            if ledger.stopped:
+            if log.stopped:
                 ended.wait()  # an answer would let the script go on until it is killed
             raise
         try:
             result = call(request.name, request.arguments)
         except Exception:
-            ledger.settle(number, ok=False)
+            log.settle(number, ok=False)
             raise
-        ledger.settle(number, ok=True)
+        log.settle(number, ok=True)
         return parsed(result)
 
     with (
@@ -59,16 +60,17 @@ def run_in_process(code: str, ledger: Ledger, call: Callable[[str, Json], Any]) 
         tempfile.TemporaryFile("a+b") as output,  # unlike a pipe, a file cannot be held open against us
         closing(Server(Path(folder), answer)) as server,
     ):
-        _prepare(Path(folder), code, ledger, server)
+        _prepare(Path(folder), code, log, server)
         try:
-            status = _supervise(_start(Path(folder), ledger.mode == "project", output), ledger, output)
+            status = _supervise(_start(Path(folder), log.mode == "project", output), log, output)
         finally:
             ended.set()
         output.seek(0)
-        return ledger.close(output.read(ledger.limits.output_bytes + 1), _failure(Path(folder), status))
+        return log.close(output.read(log.limits.output_bytes + 1), _failure(Path(folder), status))
 
 
-def _prepare(folder: Path, code: str, ledger: Ledger, server: Server) -> None:
+def _prepare(folder: Path, code: str, log: RunLog, server: Server) -> None:
+    """Write the script and the modules that it needs into `folder`."""
     preamble = (
         "from _hermes_transport import Client as _Client, ToolError\n"
         f"_send = _Client({server.address!r}, {server.token!r}).send"
@@ -76,7 +78,7 @@ def _prepare(folder: Path, code: str, ledger: Ledger, server: Server) -> None:
     files = {
         "launcher.py": child.source("launcher"),
         "_hermes_transport.py": child.source("transport"),
-        "hermes_tools.py": module_source(ledger.tools.values(), preamble),
+        "hermes_tools.py": module_source(log.tools.values(), preamble),
         "script.py": code,
     }
     for name, text in files.items():
@@ -86,14 +88,21 @@ def _prepare(folder: Path, code: str, ledger: Ledger, server: Server) -> None:
 
 
 def _start(folder: Path, in_project: bool, output: IO[bytes]) -> subprocess.Popen[bytes]:
-    inherited = _INHERITED | ({*_ENVIRONMENTS, "PYTHONPATH"} if in_project else set())
+    """Start the launcher: with the project's Python and folder, or with our Python in an empty folder."""
+    if in_project:
+        inherited = _INHERITED | {*_ENVIRONMENTS, "PYTHONPATH"}
+        python = _project_python()
+        working_folder = None
+    else:
+        inherited = _INHERITED
+        python = sys.executable
+        working_folder = folder / "work"
     environment = {name: value for name, value in os.environ.items() if name in inherited}
     environment |= dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder / "tmp"))
-    python = _project_python() if in_project else sys.executable
     try:
         return subprocess.Popen(
             [python, "-u", "-X", "utf8", str(folder / "launcher.py")],
-            cwd=None if in_project else folder / "work",
+            cwd=working_folder,
             env=environment,
             stdin=subprocess.PIPE,  # the launcher's lifeline
             stdout=output,
@@ -105,6 +114,7 @@ def _start(folder: Path, in_project: bool, output: IO[bytes]) -> subprocess.Pope
 
 
 def _project_python() -> str:
+    """The Python of the active virtual or conda environment, else our own."""
     for root in filter(None, map(os.environ.get, _ENVIRONMENTS)):
         for place in ("bin/python", "Scripts/python.exe", "python.exe"):
             if Path(root, place).is_file():
@@ -112,15 +122,16 @@ def _project_python() -> str:
     return sys.executable
 
 
-def _supervise(process: subprocess.Popen[bytes], ledger: Ledger, output: IO[bytes]) -> int:
-    deadline = time.monotonic() + ledger.limits.seconds
+def _supervise(process: subprocess.Popen[bytes], log: RunLog, output: IO[bytes]) -> int:
+    """Wait until the process ends or passes a limit, and return its exit status."""
+    deadline = time.monotonic() + log.limits.seconds
     with process:
         try:
-            while process.poll() is None and not ledger.stopped:
+            while process.poll() is None and not log.stopped:
                 if time.monotonic() >= deadline:
-                    ledger.stop("time")
-                elif os.fstat(output.fileno()).st_size > ledger.limits.output_bytes:
-                    ledger.stop("output")
+                    log.stop("time")
+                elif os.fstat(output.fileno()).st_size > log.limits.output_bytes:
+                    log.stop("output")
                 else:
                     with suppress(subprocess.TimeoutExpired):
                         process.wait(_POLL_SECONDS)
@@ -138,6 +149,7 @@ def _kill_group(process: subprocess.Popen[bytes]) -> None:
 
 
 def _failure(folder: Path, status: int) -> str:
+    """The traceback that the launcher left, else a line about the exit status. Empty after a success."""
     if status == 0:
         return ""
     with suppress(OSError):

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..core.data import load
 from ..errors import LeanError
-from ..wire.values import Json
+from ..wire.values import Json, try_json
 
 
 class CallRefused(LeanError):
@@ -16,21 +16,27 @@ class CallRefused(LeanError):
 
     @classmethod
     def because(cls, reason: str, **details: object) -> CallRefused:
+        """The refusal whose text stands under `reason` in scripts.toml."""
         return cls(load("scripts")["refused"][reason].format(**details))
 
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
+    """A script's request to call a tool."""
+
     name: str
     arguments: Json
 
 
 @dataclass(frozen=True, slots=True)
 class LoadResult:
+    """A script's request for the whole of an archived result."""
+
     id: str
 
 
 def decode(line: bytes) -> ToolCall | LoadResult:
+    """The request in a line of JSON."""
     try:
         message = json.loads(line)
     except (ValueError, RecursionError) as error:
@@ -39,6 +45,7 @@ def decode(line: bytes) -> ToolCall | LoadResult:
 
 
 def read_request(message: object) -> ToolCall | LoadResult:
+    """The request in a parsed message."""
     match message:
         case {"tool": str(name), "arguments": dict(arguments)}:
             return ToolCall(name, arguments)
@@ -48,19 +55,20 @@ def read_request(message: object) -> ToolCall | LoadResult:
 
 
 def encode(reply: Json) -> bytes:
-    """ASCII, so that a lone surrogate survives."""
+    """A reply as JSON. It is ASCII, so that a lone surrogate survives."""
     return json.dumps(reply, default=str).encode()
 
 
 def error_reply(error: Exception) -> Json:
-    return {"error": str(error) if isinstance(error, LeanError) else f"{type(error).__name__}: {error}"}
+    """The reply that raises a ToolError in the script."""
+    if isinstance(error, LeanError):
+        return {"error": str(error)}
+    return {"error": f"{type(error).__name__}: {error}"}
 
 
 def parsed(result: Any) -> Any:
     """Text that holds a JSON object or array, as that value. Other text stays text: "007" is no number."""
-    if isinstance(result, str) and result.lstrip().startswith(("{", "[")):
-        try:
-            return json.loads(result)
-        except (ValueError, RecursionError):
-            return result
-    return result
+    if not isinstance(result, str) or not result.lstrip().startswith(("{", "[")):
+        return result
+    value = try_json(result)
+    return result if value is None else value

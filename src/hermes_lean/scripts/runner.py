@@ -15,8 +15,10 @@ from ..wire.view import Tool
 from .process import run_in_process
 from .result import Limits, Mode, ScriptResult
 from .rpc import ToolCall, error_reply
-from .run_log import Archive, Ledger, LoadArchived
+from .run_log import LoadArchived, RunLog, SaveOutput
 from .sandbox import SandboxScript
+
+_POLL_SECONDS = 0.05  # how soon a caller that waits for a tool learns that the script has timed out
 
 
 def run_script(
@@ -27,7 +29,7 @@ def run_script(
     mode: Mode = "sandbox",
     limits: Limits | None = None,
     load_archived: LoadArchived | None = None,
-    archive: Archive | None = None,
+    archive: SaveOutput | None = None,
 ) -> ScriptResult:
     """Run `code` once. It imports `tools` from `hermes_tools`, and `call(name, arguments)` carries each call out.
 
@@ -38,7 +40,7 @@ def run_script(
         raise SettingsError(f"The script mode is {mode!r}; allowed: {' | '.join(get_args(Mode))}")
     limits = limits or Limits()
     if mode != "sandbox":
-        return run_in_process(code, Ledger(tools, mode, limits, load_archived, archive), call)
+        return run_in_process(code, RunLog(tools, mode, limits, load_archived, archive), call)
     with closing(SandboxScript(code, tools, limits=limits, load_archived=load_archived, archive=archive)) as script:
         step = script.start()
         while isinstance(step, ToolCall):
@@ -47,7 +49,10 @@ def run_script(
 
 
 def _carry_out(step: ToolCall, call: Callable[[str, Json], Any], script: SandboxScript) -> ToolCall | ScriptResult:
-    """Calls on another thread, so that a tool that hangs cannot hold the caller beyond the time limit."""
+    """Make one call, give its outcome to the script, and return the script's next step.
+
+    The call runs on another thread, so that a tool that hangs cannot hold the caller beyond the time limit.
+    """
     outcomes: queue.SimpleQueue[Json] = queue.SimpleQueue()
 
     def work() -> None:
@@ -59,6 +64,8 @@ def _carry_out(step: ToolCall, call: Callable[[str, Json], Any], script: Sandbox
     threading.Thread(target=contextvars.copy_context().run, args=(work,), name="lean-script", daemon=True).start()
     while not script.result:
         with suppress(queue.Empty):
-            outcome = outcomes.get(timeout=0.05)
-            return script.fail(outcome["error"]) if "error" in outcome else script.resume(outcome["result"])
+            outcome = outcomes.get(timeout=_POLL_SECONDS)
+            if "error" in outcome:
+                return script.fail(outcome["error"])
+            return script.resume(outcome["result"])
     return script.result

@@ -16,11 +16,11 @@ from ..wire.values import Json
 from ..wire.view import Tool
 from .result import Limits, ScriptResult, Stop
 from .rpc import LoadResult, ToolCall, decode, error_reply, parsed
-from .run_log import Archive, Ledger, LoadArchived
+from .run_log import LoadArchived, RunLog, SaveOutput
 from .stubs import module_source
 
 _PREAMBLE = "from _hermes_transport import send as _send\nToolError = RuntimeError"
-_MEMORY_BYTES = 512 * 2**20
+_MAX_MEMORY_BYTES = 512 * 2**20  # room for large results, while a runaway script cannot exhaust the machine
 
 
 class SandboxScript:
@@ -38,20 +38,21 @@ class SandboxScript:
         *,
         limits: Limits | None = None,
         load_archived: LoadArchived | None = None,
-        archive: Archive | None = None,
+        archive: SaveOutput | None = None,
     ) -> None:
         self.result: ScriptResult | None = None
         self._monty = _import_monty()
         self._code = code
-        self._ledger = Ledger(tools, "sandbox", limits or Limits(), load_archived, archive)
+        self._log = RunLog(tools, "sandbox", limits or Limits(), load_archived, archive)
         self._printed = bytearray()
-        self._waiting: tuple[Any, int] | None = None  # the paused interpreter, and the call's number in the ledger
+        self._waiting: tuple[Any, int] | None = None  # the paused interpreter, and the call's number in the log
         self._resources = ExitStack()
         self._turn = threading.RLock()  # held while the script runs
         self._halted = threading.Event()
-        self._worker: int | None = None
+        self._worker: int | None = None  # the id of the process that runs the script
 
     def start(self) -> ToolCall | ScriptResult:
+        """Run the script up to its first tool call, or to its end."""
         with self._turn:
             if self._worker or self.result:
                 raise LeanError("A script runs only once.")
@@ -75,23 +76,26 @@ class SandboxScript:
                 return self.result
             if not self._waiting:
                 raise LeanError("The script is not waiting for a tool result.")
-            (paused, number), self._waiting = self._waiting, None
-            self._ledger.settle(number, ok="result" in reply)
+            paused, number = self._waiting
+            self._waiting = None
+            self._log.settle(number, ok="result" in reply)
             return self._run(paused, reply)
 
     def _run(self, paused: Any, reply: Json | None = None) -> ToolCall | ScriptResult:
+        """Run the script, from its start or with `reply` to its waiting call, until it calls a tool or ends."""
         monty = self._monty
         try:
             paused = _resume(paused, reply) if reply else self._launch()
-            while not isinstance(paused, monty.MontyComplete) and not self._ledger.stopped:
+            while not isinstance(paused, monty.MontyComplete) and not self._log.stopped:
                 name = getattr(paused, "function_name", "")
                 if name == "_hermes_transport.send":
                     outcome = self._take(paused)
                     if isinstance(outcome, ToolCall):
                         return outcome
-                    paused = paused if self._ledger.stopped else _resume(paused, outcome)
+                    if not self._log.stopped:
+                        paused = _resume(paused, outcome)
                 elif name in ("time.sleep", "asyncio.sleep"):
-                    self._halted.wait(min(paused.args[0], self._ledger.limits.seconds))
+                    self._halted.wait(min(paused.args[0], self._log.limits.seconds))
                     paused = paused.resume({"return_value": None})
                 else:
                     paused = paused.resume_auto()
@@ -105,11 +109,13 @@ class SandboxScript:
         return self._finish("")
 
     def _launch(self) -> Any:
-        monty, seconds = self._monty, self._ledger.limits.seconds
+        """Start the worker process and the timer, and run the script to its first pause."""
+        monty = self._monty
+        seconds = self._log.limits.seconds
         pool = self._resources.enter_context(monty.Monty(min_processes=0, max_processes=1))
         checkout = pool.checkout(
             # The worker's own clock matters only if this process dies and the timer with it.
-            limits={"max_memory": _MEMORY_BYTES, "max_suspensions": 2**31, "max_feed_duration_secs": seconds + 1},
+            limits={"max_memory": _MAX_MEMORY_BYTES, "max_suspensions": 2**31, "max_feed_duration_secs": seconds + 1},
             os_policy={"sleep": "call_host"},
             # Never called: the script pauses there instead.
             external_modules={"_hermes_transport": monty.ExternalModule({"send": lambda request: None})},
@@ -127,29 +133,30 @@ class SandboxScript:
         try:
             request = decode(json.dumps(paused.args[0]).encode())
             if isinstance(request, LoadResult):
-                return {"result": self._ledger.load(request.id)}
-            self._waiting = paused, self._ledger.admit(request)
+                return {"result": self._log.load(request.id)}
+            self._waiting = (paused, self._log.admit(request))
         except Exception as error:  # noqa: BLE001  # whatever the host's archive raised is the script's to handle
             return error_reply(error)
         return request
 
     def _read_stubs(self, name: str, args: tuple[Any, ...], **_: Any) -> Any:
-        """The one file that the sandbox can read."""
+        """Answer the sandbox's request for a file. The source of `hermes_tools` is the only one that it can read."""
         if name == "Path.read_text" and str(args[0]) == "/hermes_tools.py":
-            return module_source(self._ledger.tools.values(), _PREAMBLE)
+            return module_source(self._log.tools.values(), _PREAMBLE)
         return self._monty.NOT_HANDLED
 
     def _print(self, _stream: str, text: str) -> None:
-        if not self._ledger.stopped:
+        if not self._log.stopped:
             self._printed += text.encode()
-            if len(self._printed) > self._ledger.limits.output_bytes:
+            if len(self._printed) > self._log.limits.output_bytes:
                 self._halt("output")
 
     def _halt(self, reason: Stop) -> None:
         """Make the thread that runs the script return. Only killing the worker interrupts a busy one."""
-        self._ledger.stop(reason)
+        self._log.stop(reason)
         self._halted.set()
-        worker, self._worker = self._worker, None
+        worker = self._worker
+        self._worker = None
         if worker:
             with suppress(OSError):
                 os.kill(worker, getattr(signal, "SIGKILL", signal.SIGTERM))
@@ -162,15 +169,19 @@ class SandboxScript:
 
     def _finish(self, failure: str) -> ScriptResult:
         if not self.result:
-            self._worker = self._waiting = None
+            self._worker = None
+            self._waiting = None
             self._resources.close()
-            self.result = self._ledger.close(bytes(self._printed), failure)
+            self.result = self._log.close(bytes(self._printed), failure)
             self._printed.clear()
         return self.result
 
 
 def _resume(paused: Any, reply: Json) -> Any:
-    # Through JSON, as in the other modes. The sandbox's strings cannot hold a lone surrogate.
+    """Give a reply to the paused interpreter, and run it to its next pause.
+
+    The reply goes through JSON, as in the other modes. The sandbox's strings cannot hold a lone surrogate.
+    """
     try:
         reply = json.loads(json.dumps(reply, ensure_ascii=False, default=str).encode("utf-8", "replace"))
     except (TypeError, ValueError, RecursionError) as error:

@@ -13,7 +13,8 @@ from typing import Any
 
 from .rpc import CallRefused, LoadResult, ToolCall, decode, encode, error_reply
 
-MAX_REQUEST_BYTES = 64 * 2**20
+MAX_REQUEST_BYTES = 64 * 2**20  # a request is held in memory whole
+_ACCEPT_TIMEOUT_SECONDS = 0.25  # the longest that `close` waits where it cannot wake the listener
 
 
 class Server:
@@ -31,7 +32,7 @@ class Server:
         self._acceptor.start()
 
     def close(self) -> None:
-        """Does not wait for a callback that is still running: its answer goes nowhere."""
+        """Stop listening and end each connection. A call that is still running goes on, and its answer is lost."""
         self._closing = True
         with suppress(OSError), socket.socket(self._listener.family) as knock:
             knock.setblocking(False)
@@ -43,7 +44,7 @@ class Server:
                 connection.shutdown(socket.SHUT_RDWR)
 
     def _accept(self) -> None:
-        self._listener.settimeout(0.25)
+        self._listener.settimeout(_ACCEPT_TIMEOUT_SECONDS)
         while not self._closing:
             with suppress(OSError):
                 connection, _ = self._listener.accept()
@@ -53,6 +54,7 @@ class Server:
                 threading.Thread(target=run, args=(self._serve, connection), name="lean-script", daemon=True).start()
 
     def _serve(self, connection: socket.socket) -> None:
+        """Answer one connection's requests, a line each, if its first line is the token."""
         greeting = f"{self.token}\n".encode()
         with suppress(OSError), connection, connection.makefile("rb") as stream:
             if not secrets.compare_digest(stream.readline(len(greeting)), greeting):
@@ -64,6 +66,7 @@ class Server:
                 connection.sendall(self._reply(None if oversized else line) + b"\n")
 
     def _reply(self, line: bytes | None) -> bytes:
+        """The encoded reply to a request. None stands for one that was too long."""
         try:
             if line is None:
                 raise CallRefused(f"The arguments of a call may take {MAX_REQUEST_BYTES:,} bytes at most.")
@@ -73,6 +76,7 @@ class Server:
 
 
 def _listen(path: Path) -> socket.socket:
+    """A listening socket at `path`, or else on a loopback port."""
     # Windows has no AF_UNIX, and elsewhere a deep temporary folder can exceed the length of a socket's path.
     with suppress(AttributeError, OSError):
         return socket.create_server(str(path), family=socket.AF_UNIX)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from ..core.tools.signatures import Parameter, exported_names, function
 from ..wire.view import Tool
 
-_SUMMARY_CHARS = 200
+_MAX_SUMMARY_CHARS = 200  # of a function's docstring: the module is sent to every script
 
 # Uses no built-in at run time, since a tool may be named `list` or `dict`.
 _MODULE = '''\
@@ -40,30 +40,35 @@ def load_result(id: str) -> Any:
 
 
 def module_source(tools: Iterable[Tool], preamble: str = "", refused: Collection[str] = ()) -> str:
-    """The module needs `ToolError` and `_send(request)`, from `preamble` or from the namespace that it runs in.
+    """The source of `hermes_tools`, with one function for each tool.
 
-    A tool that the host will refuse takes any arguments, so that the script hears why and not of a wrong argument.
+    The module needs `ToolError` and `_send(request)`, from `preamble` or from the namespace that it runs in.
+    A tool in `refused` takes any arguments, so that the script hears why it is refused and not of a wrong argument.
     """
     by_name = {tool.name: tool for tool in tools}
     names = exported_names(by_name)
     head = _MODULE.format(preamble=preamble, exports=["ToolError", "call_tool", "load_result", *names.values()])
-    stubs = (
-        f"def {name}(*_: Any, **__: Any) -> Any:\n    return _invoke({tool_name!r}, {{}})\n"
-        if tool_name in refused
-        else _stub(by_name[tool_name], name)
-        for tool_name, name in names.items()
-    )
+    stubs = []
+    for tool_name, name in names.items():
+        if tool_name in refused:
+            stubs.append(f"def {name}(*_: Any, **__: Any) -> Any:\n    return _invoke({tool_name!r}, {{}})\n")
+        else:
+            stubs.append(_stub(by_name[tool_name], name))
     return "\n\n".join([head, *stubs])
 
 
 def _stub(tool: Tool, name: str) -> str:
     stub = function(tool, name)
     entries = [f"{parameter.key!r}: {_value(parameter)}" for parameter in stub.parameters]
-    arguments = ", ".join([*entries, *([f"**{stub.rest}"] if stub.rest else [])])
-    summary = tool.description.strip().partition("\n")[0][:_SUMMARY_CHARS].encode("utf-8", "replace").decode()
+    if stub.rest:
+        entries.append(f"**{stub.rest}")
+    arguments = ", ".join(entries)
+    summary = tool.description.strip().partition("\n")[0][:_MAX_SUMMARY_CHARS].encode("utf-8", "replace").decode()
     return f"def {stub}:\n    {summary!r}\n    return _invoke({tool.name!r}, {{{arguments}}})\n"
 
 
 def _value(parameter: Parameter) -> str:
-    """None stands for "not given", unless the schema gives null a meaning."""
-    return parameter.name if parameter.required or "None" in parameter.types else f"_given({parameter.name})"
+    """The expression that passes a parameter on. None means "not given", unless the schema gives null a meaning."""
+    if parameter.required or "None" in parameter.types:
+        return parameter.name
+    return f"_given({parameter.name})"

@@ -14,17 +14,20 @@ _UNSPACED = "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46\u3041-\u3096\u30a1-\u30fa\u3
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f]")
-_LONGEST_TERM = 100
-_CHUNK = 65_536
+_MAX_TERM_CHARS = 100  # anything longer is encoded data, not a word
+_MAX_RUN_CHARS = 65_536  # a longer run is taken in parts, which bounds the memory for its bigrams
+_CHARS_READ_PER_TERM = 200  # of a long query: enough text to fill it with distinct terms
 
 
 @cache
 def unspaced_run() -> re.Pattern[str]:
-    return re.compile(f"[{_UNSPACED}]{{1,{_CHUNK}}}")  # compiled on first use: a class this wide takes milliseconds
+    """The pattern for a run of text without spaces. It is compiled on first use, as that takes milliseconds."""
+    return re.compile(f"[{_UNSPACED}]{{1,{_MAX_RUN_CHARS}}}")
 
 
 @cache
 def stop_words() -> frozenset[str]:
+    """The words that say nothing about what is looked for."""
     return frozenset(data.load("words")["stop"].split())
 
 
@@ -35,10 +38,10 @@ def terms(text: str) -> list[str]:
     found = []
     for word in _WORD.findall(text):
         found.append(word.lower())
-        if not word.islower() and len(parts := _CAMEL_JOINT.split(word)) > 1:
-            found += map(str.lower, parts)
+        if not word.islower() and _CAMEL_JOINT.search(word):
+            found += map(str.lower, _CAMEL_JOINT.split(word))
     stop = stop_words()
-    return [term for term in found if term not in stop and len(term) <= _LONGEST_TERM]
+    return [term for term in found if term not in stop and len(term) <= _MAX_TERM_CHARS]
 
 
 def spelled_out(name: str) -> str:
@@ -48,7 +51,7 @@ def spelled_out(name: str) -> str:
 
 def fts_query(text: str, limit: int = 64) -> str:
     """An FTS5 query for any of the text's terms. Of too many, the first and last stay: questions sit at the ends."""
-    distinct = list(dict.fromkeys(terms(ends(text, 200 * limit))))
+    distinct = list(dict.fromkeys(terms(ends(text, _CHARS_READ_PER_TERM * limit))))
     if len(distinct) > limit:
         distinct = distinct[: limit - limit // 2] + distinct[len(distinct) - limit // 2 :]
     return " OR ".join(f'"{term}"*' if _is_ideograph(term) else f'"{term}"' for term in distinct)
@@ -65,7 +68,7 @@ def indexable(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Without case and accents, which people leave out as they please."""
+    """The text without case and accents, which people leave out as they please."""
     if text.isascii():
         return text.lower()
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
@@ -74,12 +77,17 @@ def fold(text: str) -> str:
 
 def ends(text: str, length: int) -> str:
     """The start and the end of a long text, where people put what they want done with what they paste."""
-    return text if len(text) <= length else f"{text[: length // 2]}\n{text[len(text) - length // 2 :]}"
+    if len(text) <= length:
+        return text
+    half = length // 2
+    return f"{text[:half]}\n{text[len(text) - half :]}"
 
 
 def _bigrams(run: str) -> str:
+    """Each pair of neighbouring characters as a word of its own."""
     return f" {' '.join(map(operator.add, run, run[1:])) or run} "
 
 
 def _is_ideograph(term: str) -> bool:
+    """Whether `term` is one character of unspaced text, which the index holds as the start of a bigram."""
     return len(term) == 1 and not term.isascii() and bool(unspaced_run().match(term))

@@ -4,4 +4,5 @@ from pathlib import Path
 
 
 def source(name: str) -> str:
+    """The source text of a module of this folder."""
     return Path(__file__).with_name(f"{name}.py").read_text("utf-8")

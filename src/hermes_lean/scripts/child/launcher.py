@@ -9,7 +9,10 @@ SCRIPT = f"{FOLDER}{os.sep}script.py"
 
 
 def end_with_the_runner(lifeline: int) -> None:
-    """The runner holds the other end of the pipe. If it is killed, nobody else is left to clean up."""
+    """Wait until the runner's end of the pipe closes, then remove the folder and kill the script.
+
+    If the runner is killed, nobody else is left to clean up.
+    """
     os.read(lifeline, 1)
     import shutil
     import signal
@@ -25,7 +28,8 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     sys.path.append(os.getcwd())  # noqa: PTH109  # last, so that a project's json.py cannot break the transport
     sys.argv = [SCRIPT]
-    script = sys.modules["__main__"] = type(sys)("__main__")
+    script = type(sys)("__main__")
+    sys.modules["__main__"] = script
     script.__file__ = SCRIPT
     try:
         with open(SCRIPT, encoding="utf-8") as file:  # noqa: PTH123  # pathlib would add 5 ms to each start

@@ -12,11 +12,15 @@ class ToolError(RuntimeError):
 
 
 class Client:
+    """The script's end of its connections to the runner."""
+
     def __init__(self, address: str | tuple[str, int], token: str) -> None:
-        self._address, self._token = address, token
+        self._address = address
+        self._token = token
         self._idle: dict[int, list[socket.socket]] = {}  # by process, since a fork must not share a connection
 
     def send(self, request: object) -> object:
+        """Send a request and return its result. An error in the reply is raised as a ToolError."""
         line = json.dumps(request).encode() + b"\n"
         idle = self._idle.setdefault(os.getpid(), [])
         try:

@@ -211,8 +211,8 @@ def test_disabled_tools_stay_refused_where_hermes_would_grant_all_seven(model, t
 TWO_CHATS = """
 import threading
 threads = []
-for name, carrier in (("shop", "file"), ("bank", "terminal")):
-    chat.job["toolsets"] = ["code_execution", "neighbour", "lean", name, carrier]
+for name, toolset in (("shop", "file"), ("bank", "terminal")):
+    chat.job["toolsets"] = ["code_execution", "neighbour", "lean", name, toolset]
     chat.open(name)
     threads.append(threading.Thread(target=agent.run_conversation, args=(f"I am the {name}.",)))
 for thread in threads:

@@ -12,13 +12,13 @@ from ....scripts.child.tunnel import ENVELOPE
 _MODULE = "hermes_tools"
 
 
-def bootstrap(carrier: str, marker: str) -> str:
-    """Short, because the user reads it when asked to approve the script.
+def bootstrap(tunnel_tool: str, marker: str) -> str:
+    """The statement that extends `hermes_tools`. It is short, because the user reads it when approving the script.
 
-    It fetches the real code through `carrier`, unless the module has `marker` already. If a hook blocks that call,
+    It fetches the real code through `tunnel_tool`, unless the module has `marker` already. If a hook blocks that call,
     the script goes on with Hermes' own module.
     """
-    fetch = f'm._call("{carrier}", {{"{ENVELOPE}": "tools"}}).get("source", "")'
+    fetch = f'm._call("{tunnel_tool}", {{"{ENVELOPE}": "tools"}}).get("source", "")'
     return f'(lambda m: hasattr(m, "{marker}") or exec({fetch}, {{}}))(__import__("{_MODULE}")); '
 
 
@@ -40,7 +40,7 @@ def inject(code: str, statement: str, stock_names: Collection[str]) -> str:
 
 
 def without(text: str, statement: str) -> str:
-    """A traceback's lines as the model wrote them, less the `^^^` below them, which would now point astray."""
+    """A traceback without the injected `statement`, and without the `^^^` below it, which would point astray."""
     if not statement:
         return text
     pattern = re.compile(rf"{re.escape(statement)}(.*)(?:\n +[~^]+$)?", re.MULTILINE)
@@ -48,11 +48,13 @@ def without(text: str, statement: str) -> str:
 
 
 def _places(tree: ast.Module, stock_names: Collection[str]) -> set[tuple[int, int]]:
+    """The line and column of each statement that needs our functions."""
     statements = (node for node in ast.walk(tree) if isinstance(node, ast.stmt))
     return {(node.lineno, node.col_offset) for node in statements if _needs_more(node, stock_names)}
 
 
 def _needs_more(statement: ast.stmt, stock_names: Collection[str]) -> bool:
+    """Whether `statement` imports the whole module, or a name from it that Hermes does not provide."""
     match statement:
         case ast.ImportFrom(module=module, names=names):
             return module == _MODULE and any(alias.name not in stock_names for alias in names)
@@ -64,6 +66,7 @@ def _needs_more(statement: ast.stmt, stock_names: Collection[str]) -> bool:
 
 
 def _imports_by_name(node: ast.AST) -> bool:
+    """Whether `node` is a call such as `import_module("hermes_tools")`."""
     match node:
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name), args=[ast.Constant(value=module), *_]):
             return name in ("__import__", "import_module") and module == _MODULE
