@@ -17,11 +17,9 @@ def synthetic_response(text: str, api_mode: str, request: Json) -> Any:
 
 
 class _SdkObject(SimpleNamespace):
-    """Reads like an object of a provider's SDK, where a field that the server left out is None."""
+    """Reads like an object of a provider's SDK, which has these fields also where the server sent none."""
 
-    def __getattr__(self, name: str) -> None:
-        if name.startswith("_"):
-            raise AttributeError(name)
+    tool_calls = None
 
 
 def error_text(error: BaseException) -> str:
