@@ -12,6 +12,7 @@ from .request import ANTHROPIC, CHAT, RESPONSES, Request
 from .steps import Fail, Say
 
 _ENDPOINTS = {"/chat/completions": CHAT, "/messages": ANTHROPIC, "/responses": RESPONSES}
+_COUNT_ROUTES = {"/v1/messages/count_tokens": ANTHROPIC, "/v1/responses/input_tokens": RESPONSES}
 
 
 class Model:
@@ -19,8 +20,10 @@ class Model:
 
     A request without tools (a title, a summary) gets the step `side` and lands in `side_requests`; with `side=None`
     it is treated like any other. One that is larger than `window` gets llama.cpp's error and lands in `overflows`.
-    `props=False` hides the window. `routes` maps any other path to a JSON reply, a `Fail`, or a function of the body.
-    `count` is the tokenizer. As an HTTP proxy, the server refuses everything and notes the target in `blocked`.
+    `props=False` hides those routes and the window. `routes` maps any other path to a JSON reply, a `Fail`, or a
+    function of the body.
+    `count` is the tokenizer; a request that llama.cpp's counting routes were asked about lands in `counts`.
+    As an HTTP proxy, the server refuses everything and notes the target in `blocked`.
     """
 
     name = "qwen3-9b"
@@ -30,6 +33,7 @@ class Model:
         self.count = count or (lambda request: request.tokens)
         self.script = deque()
         self.requests, self.side_requests, self.overflows, self.blocked = [], [], [], []
+        self.counts = []
         self._lock = threading.RLock()
         self._answered = 0
         self._cache = ""
@@ -92,10 +96,20 @@ class Model:
         if path == "/props" and self.props:
             settings = {"default_generation_settings": {"n_ctx": self.window}, "total_slots": 1}
             return settings | {"chat_template_caps": {"supports_tools": True}}
+        if path == "/apply-template" and self.props:
+            return {"prompt": json.dumps(body)}  # so that `count` gets the request back
+        if path == "/tokenize" and self.props:
+            return {"tokens": [0] * self._counted(Request(json.loads(body["content"])))}
+        if path in _COUNT_ROUTES and self.props:
+            return {"input_tokens": self._counted(Request(body, _COUNT_ROUTES[path]))}
         if path in ("/v1/models", "/models"):
             meta = {"meta": {"n_ctx": self.window, "n_ctx_train": 262_144}} if self.props else {}
             return {"object": "list", "data": [{"id": self.name, "object": "model", **meta}]}
         return Fail(404, "Not found")
+
+    def _counted(self, request):
+        self.counts.append(request)
+        return self.count(request)
 
     def _overflow(self, size):
         message = f"request ({size} tokens) exceeds the available context size ({self.window} tokens)"

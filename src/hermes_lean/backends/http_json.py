@@ -33,11 +33,15 @@ def fetch_json(url: str, headers: Mapping[str, str], seconds: float, body: objec
     return outcome[0]
 
 
+def bearer(api_key: str) -> dict[str, str]:
+    """The header that carries a key, or none without one."""
+    return {"Authorization": f"Bearer {api_key}"} if api_key else {}
+
+
 def complete(endpoint: Endpoint, api_key: str, body: Json) -> str:
     """A helper model's answer to a chat request; empty where it gave none."""
     url = f"{endpoint.base_url.rstrip('/').removesuffix('/chat/completions')}/chat/completions"
-    headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
-    response = fetch_json(url, headers, endpoint.timeout_ms / 1000, {"model": endpoint.model, **body})
+    response = fetch_json(url, bearer(api_key), endpoint.timeout_ms / 1000, {"model": endpoint.model, **body})
     return Chat().read_reply(response).text
 
 

@@ -13,7 +13,9 @@ from ..core.settings import is_local
 from ..wire.values import as_count, as_list, as_text, get
 from .http_json import Unreachable, fetch_json
 
+LLAMA_CPP = "llama.cpp"
 OLLAMA = "Ollama"
+VLLM = "vLLM"
 _ADVICE = {
     "llama.cpp": "Or start llama-server with a larger --ctx-size; --parallel divides it among the slots.",
     OLLAMA: "Or start Ollama with a larger OLLAMA_CONTEXT_LENGTH; it ignores what a client asks for.",

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from . import parts
+from . import parts, reasoning
 from .values import Json, as_count, as_json_text, as_list, as_text, get, put
 from .view import Call, Edit, Edits, Reply, Role, Usage, View, WireMessage
 
 _THINKING = ("thinking", "redacted_thinking")
-_MIN_THINKING_TOKENS = 1_024
 
 
 class _Piece(NamedTuple):
@@ -33,6 +32,7 @@ class Anthropic:
             output_cap=as_count(request.get("max_tokens")) or None,
             forced_tools=parts.forced_names(request.get("tool_choice")),
             opaque_tools=opaque,
+            min_output_cap=reasoning.min_output_cap(request),
         )
 
     def write(self, request: Json, view: View, edits: Edits) -> Json:
@@ -43,7 +43,7 @@ class Anthropic:
         if view.tools:
             patched["tools"] = [*view.opaque_tools, *(parts.tool_body(t, t.raw, "input_schema") for t in edits.tools)]
         if edits.output_cap and edits.output_cap != view.output_cap:
-            _lower_cap(patched, edits.output_cap)
+            return reasoning.with_output_cap(patched, "max_tokens", edits.output_cap)
         return patched
 
     def read_reply(self, response: Any) -> Reply:
@@ -52,23 +52,13 @@ class Anthropic:
         cached = as_count(get(usage, "cache_read_input_tokens"))
         prompt = cached + as_count(get(usage, "input_tokens")) + as_count(get(usage, "cache_creation_input_tokens"))
         counts = Usage(prompt, cached, as_count(get(usage, "output_tokens"))) if prompt else None
-        return Reply(text, tuple(map(_call, _of_type(blocks, "tool_use"))), counts)
+        cut_off = get(response, "stop_reason") in ("max_tokens", "model_context_window_exceeded")
+        return Reply(text, tuple(map(_call, _of_type(blocks, "tool_use"))), counts, cut_off)
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
         block = _of_type(get(response, "content"), "tool_use")[index]
         for key, value in (("id", call.id), ("name", call.name), ("input", call.parsed())):
             put(block, key, value)
-
-
-def _lower_cap(request: Json, cap: int) -> None:
-    """The thinking budget must stay below the cap, and has a minimum of its own."""
-    request["max_tokens"] = cap
-    if as_count(get(request.get("thinking"), "budget_tokens")) < cap:
-        return
-    if cap // 2 >= _MIN_THINKING_TOKENS:
-        request["thinking"] = {**request["thinking"], "budget_tokens": cap // 2}
-    else:
-        del request["thinking"]
 
 
 def _of_type(blocks: Any, *types: str) -> list[Any]:
@@ -84,22 +74,43 @@ def _read_messages(number: int, message: Any) -> Iterator[WireMessage]:
     if role == "assistant":
         text, others = parts.read_content(content)
         calls, thinking = _of_type(content, "tool_use"), _of_type(content, *_THINKING)
-        reasoning = "".join(as_text(block.get("thinking")) for block in thinking)
+        thought = "".join(as_text(block.get("thinking")) for block in thinking)
         media = others - len(calls) - len(thinking)
         yield WireMessage(
-            Role.ASSISTANT, text, _Piece(number, message, content), tuple(map(_call, calls)), "", media, reasoning
+            Role.ASSISTANT,
+            text,
+            _Piece(number, message, content),
+            tuple(map(_call, calls)),
+            "",
+            media,
+            thought,
+            must_stay=bool(_of_type(content, "compaction")),
         )
         return
     results = _of_type(content, "tool_result")
     for block in results:
         text, media = parts.read_content(block.get("content"))
         yield WireMessage(
-            Role.RESULT, text, _Piece(number, message, [block]), (), as_text(block.get("tool_use_id")), media
+            Role.RESULT,
+            text,
+            _Piece(number, message, [block]),
+            (),
+            as_text(block.get("tool_use_id")),
+            media,
+            media_bytes=parts.media_bytes(block.get("content")),
+            is_error=bool(block.get("is_error")),
         )
     rest = [block for block in content if get(block, "type") != "tool_result"] if results else content
     if rest or not results:
         text, media = parts.read_content(rest)
-        yield WireMessage(Role.USER if role == "user" else Role.OTHER, text, _Piece(number, message, rest), media=media)
+        yield WireMessage(
+            Role.USER if role == "user" else Role.OTHER,
+            text,
+            _Piece(number, message, rest),
+            media=media,
+            media_bytes=parts.media_bytes(rest),
+            instruction=role == "system",
+        )
 
 
 def _message(edits: list[Edit]) -> Any:

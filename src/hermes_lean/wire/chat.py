@@ -44,7 +44,8 @@ class Chat:
         prompt = as_count(get(usage, "prompt_tokens"))
         cached = get(get(usage, "prompt_tokens_details"), "cached_tokens") or get(usage, "prompt_cache_hit_tokens")
         counts = Usage(prompt, as_count(cached), as_count(get(usage, "completion_tokens"))) if prompt else None
-        return Reply(parts.read_content(get(message, "content"))[0], _calls(message), counts)
+        cut_off = any(get(choice, "finish_reason") == "length" for choice in as_list(get(response, "choices")))
+        return Reply(parts.read_content(get(message, "content"))[0], _calls(message), counts, cut_off)
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
         original = get(_reply_message(response), "tool_calls")[index]
@@ -79,7 +80,16 @@ def _read_message(message: Any) -> WireMessage:
     text, media = parts.read_content(message.get("content"))
     if role is Role.ASSISTANT:
         return WireMessage(role, text, message, _calls(message), "", media, as_text(message.get("reasoning_content")))
-    return WireMessage(role, text, message, (), as_text(message.get("tool_call_id")), media)
+    return WireMessage(
+        role,
+        text,
+        message,
+        (),
+        as_text(message.get("tool_call_id")),
+        media,
+        media_bytes=parts.media_bytes(message.get("content")),
+        instruction=message.get("role") in ("system", "developer"),
+    )
 
 
 def _message(edit: Edit) -> Any:

@@ -31,6 +31,17 @@ def read_content(content: Any) -> tuple[str, int]:
     return "\n".join(texts), len(as_list(content)) - len(texts)
 
 
+def media_bytes(content: Any) -> int:
+    """The size of the parts that are not text."""
+    return sum(_characters(part) for part in as_list(content) if not is_text(part))
+
+
+def _characters(value: Any) -> int:
+    if isinstance(value, dict):
+        return sum(map(_characters, value.values()))
+    return len(as_text(value))
+
+
 def with_texts(content: Any, texts: Iterable[str]) -> Any:
     """Put new texts in place of those that `texts_of` gave. Providers reject an empty text part."""
     supply = iter(texts)

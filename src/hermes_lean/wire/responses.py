@@ -48,7 +48,8 @@ class Responses:
         cached = as_count(get(get(usage, "input_tokens_details"), "cached_tokens"))
         counts = Usage(prompt, cached, as_count(get(usage, "output_tokens"))) if prompt else None
         text = "\n".join(as_text(get(part, "text")) for part in said)
-        return Reply(text, tuple(map(_call, _function_calls(items))), counts)
+        cut_off = get(get(response, "incomplete_details"), "reason") == "max_output_tokens"
+        return Reply(text, tuple(map(_call, _function_calls(items))), counts, cut_off)
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
         item = _function_calls(get(response, "output"))[index]
@@ -97,11 +98,27 @@ def _read_input_item(item: Any) -> WireMessage:
     if get(item, "call_id") and as_text(get(item, "type")).endswith("_output"):
         output = item.get("output")
         text, media = ("", 1) if isinstance(output, dict) else parts.read_content(output)  # a dict is a screenshot
-        return WireMessage(Role.RESULT, text, [item], (), as_text(item["call_id"]), media)
+        return WireMessage(
+            Role.RESULT,
+            text,
+            [item],
+            (),
+            as_text(item["call_id"]),
+            media,
+            media_bytes=parts.media_bytes(output),
+            is_error=item.get("status") == "failed",
+        )
     if get(item, "role"):
         text, media = parts.read_content(item.get("content"))
-        return WireMessage(Role.USER if item["role"] == "user" else Role.OTHER, text, [item], media=media)
-    return WireMessage(Role.OTHER, "", [item], media=1)
+        return WireMessage(
+            Role.USER if item["role"] == "user" else Role.OTHER,
+            text,
+            [item],
+            media=media,
+            media_bytes=parts.media_bytes(item.get("content")),
+            instruction=item["role"] in ("system", "developer"),
+        )
+    return WireMessage(Role.OTHER, "", [item], media=1, must_stay=get(item, "type") != "item_reference")
 
 
 def _items(edit: Edit) -> list[Any]:

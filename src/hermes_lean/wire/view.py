@@ -53,6 +53,13 @@ class WireMessage:
     call_id: str = ""
     media: int = 0  # images, audio and documents, which are never counted as text
     reasoning: str = ""
+    media_bytes: int = 0  # what the media add to the request's body
+    opaque: str = ""  # stands for the parts that we do not read. They go out whole or not at all, and are counted
+    is_error: bool = False  # a result that the host marked as failed
+    instruction: bool = False  # a system or developer message inside the history
+    must_stay: bool = False  # the server's own summary or state, which no text of ours can stand in for
+    follows_on: bool = False  # it completes something in an earlier message, so a history cannot start with it
+    for_program: bool = False  # a result for a program that the server runs. The model never sees it
 
 
 @dataclass(slots=True)
@@ -66,6 +73,8 @@ class View:
     forced_tools: tuple[str, ...] = ()  # named by `tool_choice`
     opaque_tools: list[Any] = field(default_factory=list)  # the provider's own and unreadable ones: always sent
     history_on_server: bool = False  # the messages go on from earlier ones that the server keeps
+    opaque_text: str = ""  # stands for what the model is shown of the opaque tools, and is counted
+    min_output_cap: int = 0  # below it, the thinking budget has to change, and that voids the prefix cache
 
 
 @dataclass(slots=True)
@@ -107,3 +116,4 @@ class Reply:
     text: str
     calls: tuple[Call, ...]
     usage: Usage | None
+    cut_off: bool = False  # it ended at the output cap or at the end of the window

@@ -54,6 +54,7 @@ class Overflow:
     window: int = 0
     prompt: int = 0
     cap: int = 0  # the model's own limit on output, which has nothing to do with the input's length
+    too_many_bytes: bool = False  # the body was too large, whatever its tokens
 
 
 def read_overflow(error: str) -> Overflow | None:
