@@ -1,23 +1,27 @@
 """Short guidance and schemas against what real Hermes sends."""
 
+from pathlib import Path
+
 from rig import Python
 
+import hermes_lean
 from hermes_lean.core.prompt.guidance import blocks, shorten_prompt
 from hermes_lean.core.tokens import estimate, tool_tokens
 from hermes_lean.core.tools.short_schema import SchemaForm, shorten
-from hermes_lean.hermes import guidance_texts
 from hermes_lean.wire import detect
 
 READ_TEXTS = """
-import runpy
-result = runpy.run_path({path!r})["known_guidance"]()
+import sys
+sys.path.append({path!r})
+from hermes_lean.hermes.guidance_texts import known_guidance
+result = known_guidance()
 """
 
 
 def test_a_stock_request_is_recognised_and_shortened(model, make_home):
     home = make_home(model, plugin=False, skills=20, config={"agent": {"tool_use_enforcement": True}})
     (home.work / "AGENTS.md").write_text("Amounts are integers in cents.")
-    chat = home.chat(["hello", Python(READ_TEXTS.format(path=guidance_texts.__file__))])
+    chat = home.chat(["hello", Python(READ_TEXTS.format(path=str(Path(hermes_lean.__file__).parents[1])))])
     body, known = chat.requests[0], chat.outputs[1]
     view = detect(body).read(body)
     [stock] = view.system
