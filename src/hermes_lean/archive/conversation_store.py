@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from ..core.conventions import is_untrusted
-from ..core.history.matching import NewMessage
+from ..core.history.intake import NewMessage
 from ..core.history.passages import Passage
 from ..core.state import RequestStats, State, StoredMessage
 from ..errors import ArchiveError
@@ -135,6 +135,6 @@ def _extra(original: NewMessage) -> Json:
         "calls": [asdict(call) for call in wire.calls],
         "call_id": wire.call_id,
         "reasoning": wire.reasoning,
-        "raw": getattr(wire.raw, "content", wire.raw) if wire.media or wire.role is Role.OTHER else None,
+        "raw": getattr(wire.raw, "content", wire.raw) if wire.media or wire.opaque or wire.role is Role.OTHER else None,
     }
     return {key: value for key, value in extra.items() if value}

@@ -9,8 +9,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ..errors import LeanError
-from .queries import positive, printable
+from .options import confirm, positive
 from .stored import add_archive_arguments, named, open_archive, when
+from .terminal import printable
 
 if TYPE_CHECKING:
     from ..archive.conversation_store import ConversationStore
@@ -146,12 +147,8 @@ def _prune(archive: Archive, args: argparse.Namespace) -> None:
 def _remove(archive: Archive, chosen: Sequence[ConversationRow], yes: bool) -> None:
     for listed in chosen:
         print(f"{printable(listed.name)}, last used {when(listed.updated)}")
-    if chosen and not yes:
-        try:
-            agreed = input("Delete from the archive? Hermes' own history stays. [y/N] ").strip().lower() in ("y", "yes")
-        except EOFError:
-            raise LeanError("nothing was deleted, since there is nobody to ask; pass --yes") from None
-        chosen = chosen if agreed else []
+    if chosen and not yes and not confirm("Delete from the archive? Hermes' own history stays."):
+        chosen = []
     archive.delete({listed.id for listed in chosen})
     print(f"Deleted {len(chosen)} conversation(s).")
 

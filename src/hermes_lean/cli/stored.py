@@ -19,7 +19,7 @@ def add_archive_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def open_archive(args: argparse.Namespace) -> Archive:
-    """Looking creates nothing: where there is no archive yet, an empty one stands in."""
+    """The archive that the options name. Looking creates nothing: where there is none yet, an empty one stands in."""
     from ..archive.tables import Archive
     from ..hermes.locate import find_home
     from ..hermes.state_db import archive_path
@@ -31,7 +31,7 @@ def open_archive(args: argparse.Namespace) -> Archive:
 
 
 def named(archive: Archive, name: str) -> ConversationRow:
-    """By its name, or a start of it that no other has."""
+    """The conversation with this name, or the only one whose name starts so."""
     if exact := archive.find(name):
         return exact
     alike = [listed for listed in archive.conversations() if name and listed.name.startswith(name)]
@@ -42,4 +42,5 @@ def named(archive: Archive, name: str) -> ConversationRow:
 
 
 def when(timestamp: float) -> str:
+    """A time for a listing, in the local zone."""
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(timestamp))

@@ -73,11 +73,12 @@ class Lean:
         return Turn(Exchange(self._service, request, rounds, json.dumps([self._api_key, user]), self._api_key))
 
     def close(self) -> None:
+        """Close the archive, and end the scripts that are waiting."""
         self._service.close()
 
 
 class Turn:
-    """Send `request` and pass the outcome to `receive` or `refit`, until `response` is set."""
+    """One request in steps: send `request` and pass the outcome to `receive` or `refit`, until there is a response."""
 
     def __init__(self, exchange: Exchange) -> None:
         self._exchange = exchange
@@ -85,6 +86,7 @@ class Turn:
 
     @property
     def response(self) -> Json | None:
+        """The response to keep in the history; None until the turn has ended."""
         return self._exchange.response
 
     def receive(self, response: Any) -> None:
@@ -153,13 +155,14 @@ def run_script(
 
 def _tools(entries: Iterable[Json]) -> list[Tool]:
     listed = list(entries)
-    if not (tools := read_tools(listed)) and listed:
+    tools = read_tools(listed)
+    if listed and not tools:
         raise LeanError("none of the tools has a name; pass the `tools` array of a request, or of MCP's tools/list")
     return tools
 
 
 def _plain(value: Any) -> Any:
-    """Agent loops put the SDK's own objects into their history."""
+    """The value as plain JSON. Agent loops put the SDK's own objects into their history."""
     if hasattr(value, "model_dump"):
         return value.model_dump(mode="json", by_alias=True, exclude_unset=True, warnings=False)
     if isinstance(value, dict):

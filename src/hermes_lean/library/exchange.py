@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import json
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..archive.chains import Head
@@ -13,7 +14,7 @@ from ..core.loading.bridge import read_json
 from ..wire.rounds import Rounds
 from ..wire.values import Json, as_text
 from ..wire.view import Call, Role, Usage, WireMessage
-from .hidden_rounds import response_anchor, restore, script_anchor, server_id
+from .hidden_rounds import response_key, restore, script_key, server_id
 from .history_hash import HistoryHash
 from .paused_scripts import Run, script_of, script_tool
 from .service import Service
@@ -57,6 +58,13 @@ class Exchange:
             view = self._view if self._request is self._given else None
             arguments = self._request, self._rounds.format, self._context, self._service.host
             return self._conversation.prepare(*arguments, view).request
+
+    def prepare_or_replay(self, report: Callable[[Exception], None]) -> Json:
+        """`prepare`, failing open. Each internal error goes to `report`."""
+        with self._lock:
+            view = self._view if self._request is self._given else None
+            arguments = self._request, self._rounds.format, self._context, self._service.host
+            return self._conversation.prepare_or_replay(*arguments, report, view).request
 
     def replay(self) -> Json:
         """After `prepare` failed: the request under the stored decisions."""
@@ -160,16 +168,16 @@ class Exchange:
         if self._run:
             self._run.usage = response.get("usage")
         self._history_hash.add(self._reply_of(response))
-        if not self._server_id and (hides or self._history_hash.anchors[-1] in self._lease.hidden):
-            self._records[self._history_hash.anchors[-1]] = {"items": self._items, **script} if hides else {}
+        if not self._server_id and (hides or self._history_hash.reply_keys[-1] in self._lease.hidden):
+            self._records[self._history_hash.reply_keys[-1]] = {"items": self._items, **script} if hides else {}
         self._publish(response, {"items": results, "response": self._response_ids[-1], **script} if hides else {})
 
     def _publish(self, response: Json, kept_by_server: Json) -> None:
         """`kept_by_server` is what a request will lack that goes on from this response by its id."""
         self._response_ids.append(as_text(response.get("id")))
-        for anchor in map(response_anchor, self._server_ids()):
-            if kept_by_server or anchor in self._lease.hidden:
-                self._records[anchor] = kept_by_server
+        for reply_key in map(response_key, self._server_ids()):
+            if kept_by_server or reply_key in self._lease.hidden:
+                self._records[reply_key] = kept_by_server
         response.update({key: self._given[key] for key in ("tools", "instructions") if response.get(key)})
         counted = [usage for usage in self._usages if usage]
         response[EXTRA_FIELD] = {
@@ -212,16 +220,16 @@ class Exchange:
         last_reply = max(self._history_hash.replies, default=-1)
         news = entries[last_reply + 1 :]
         ids = [entry.call_id for entry in news] + [call.id for call in (entries[last_reply].calls if entries else ())]
-        script = next((script for script in map(script_of, ids) if script_anchor(script) in hidden), "")
+        script = next((script for script in map(script_of, ids) if script_key(script) in hidden), "")
         if not (scripts and (run := scripts.find(script))):
             return
-        if isinstance(outcome := run.go_on(news, self._rounds.failed), Call):
+        if isinstance(outcome := run.go_on(news), Call):
             response = self._synthetic_response(outcome, run.usage)
             self._history_hash.add(self._reply_of(response))
-            self._publish(response, hidden.get(response_anchor(self._server_id), {}))
+            self._publish(response, hidden.get(response_key(self._server_id), {}))
         else:
-            self._keep_script_result(script, hidden[script_anchor(script)]["call"], outcome)
+            self._keep_script_result(script, hidden[script_key(script)]["call"], outcome)
             scripts.end(script)
 
     def _keep_script_result(self, script: str, call_id: str, text: str) -> None:
-        self._records[script_anchor(script)] = {"call": call_id, "items": [self._rounds.result(call_id, text)]}
+        self._records[script_key(script)] = {"call": call_id, "items": [self._rounds.result(call_id, text)]}

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import threading
-import time
-from collections import OrderedDict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,12 +13,10 @@ from ..archive.chains import Chains, Head
 from ..archive.conversation_store import ConversationStore
 from ..archive.tables import Archive
 from ..engine.conversation import Conversation
+from ..engine.open_conversations import OpenConversations
 from ..errors import ArchiveError
 from ..wire.values import Json
 from .history_hash import HistoryHash
-
-_OPEN_CONVERSATIONS = 64
-_SWEEP_SECONDS = 3_600
 
 
 @dataclass(eq=False)
@@ -28,7 +24,7 @@ class Lease:
     """One request's hold on a conversation. While it lasts, another request with the same history gets a fork."""
 
     conversation: Conversation
-    hidden: dict[str, Json] = field(default_factory=dict)  # what the client never saw, by anchor
+    hidden: dict[str, Json] = field(default_factory=dict)  # what the client never saw, by reply_key
     stored_links: int = 0
     temporary: bool = False  # it leaves no trace
 
@@ -36,8 +32,8 @@ class Lease:
 class ConversationFinder:
     def __init__(self, archive: Archive, origin: str, retention_days: int | None) -> None:
         self._archive, self._chains, self._origin = archive, Chains(archive), origin
-        self._retention_days, self._next_sweep = retention_days, 0.0
-        self._open: OrderedDict[str, Conversation] = OrderedDict()
+        self._retention_days = retention_days
+        self._open: OpenConversations[Conversation] = OpenConversations(self._remove_expired)
         self._busy: WeakValueDictionary[str, Lease] = WeakValueDictionary()  # a caller may just walk away
         self._lock = threading.Lock()
 
@@ -45,7 +41,7 @@ class ConversationFinder:
         with self._lock:
             # The journal meets the same error and reports it. The client has the history, so a new start is safe.
             with suppress(ArchiveError):
-                self._sweep()
+                self._open.sweep()
                 head, continues, depth = (
                     self._find_kept(history_hash, server_id) if server_id else self._find(history_hash)
                 )
@@ -110,18 +106,14 @@ class ConversationFinder:
         return lease
 
     def _conversation(self, name: str) -> Conversation:
-        if name not in self._open:
-            self._open[name] = Conversation(ConversationStore(self._archive, name, self._origin))
-        self._open.move_to_end(name)
-        if len(self._open) > _OPEN_CONVERSATIONS:
-            self._open.popitem(last=False)
-        return self._open[name]
+        return self._open.get(name) or self._open.put(
+            name, Conversation(ConversationStore(self._archive, name, self._origin))
+        )
 
     def _new_name(self) -> str:
         return f"{self._origin}-{os.urandom(6).hex()}"
 
-    def _sweep(self) -> None:
-        if self._retention_days and time.monotonic() >= self._next_sweep:
-            self._next_sweep = time.monotonic() + _SWEEP_SECONDS
+    def _remove_expired(self) -> None:
+        if self._retention_days:
             old = self._archive.older_than(self._retention_days)
             self._archive.delete([listed.id for listed in old if listed.origin == self._origin])

@@ -16,11 +16,11 @@ from .history_hash import HistoryHash
 from .paused_scripts import script_of
 
 
-def script_anchor(script: str) -> str:
+def script_key(script: str) -> str:
     return f"script {script}"
 
 
-def response_anchor(response_id: str) -> str:
+def response_key(response_id: str) -> str:
     """For a reply that the server keeps. Its record has only our results, and the server's own id as `response`."""
     return f"response {response_id}"
 
@@ -39,16 +39,16 @@ def restore(
         call_id
         for entry in entries
         for call_id in (entry.call_id, *(call.id for call in entry.calls))
-        if script_anchor(script_of(call_id)) in hidden
+        if script_key(script_of(call_id)) in hidden
     }
     replies: dict[int, list[Json]] = {}
-    for number, (place, anchor) in enumerate(zip(history_hash.replies, history_hash.anchors, strict=True)):
-        if anchor in hidden:
-            replies[number] = _items(hidden[anchor], hidden)
+    for number, (place, reply_key) in enumerate(zip(history_hash.replies, history_hash.reply_keys, strict=True)):
+        if reply_key in hidden:
+            replies[number] = _items(hidden[reply_key], hidden)
         elif entries[place].calls and all(call.id in steps for call in entries[place].calls):
             replies[number] = []
     history: list[Any] = rounds.spliced(rounds.history(request), replies, steps)
-    if record := hidden.get(response_anchor(server_id(request))):
+    if record := hidden.get(response_key(server_id(request))):
         history = [*_items(record, hidden), *history]
         if request.get("previous_response_id"):
             request = {**request, "previous_response_id": record["response"]}
@@ -56,5 +56,5 @@ def restore(
 
 
 def _items(record: Json, hidden: Mapping[str, Json]) -> list[Json]:
-    script = hidden.get(script_anchor(record.get("script", "")), {})
+    script = hidden.get(script_key(record.get("script", "")), {})
     return [*record["items"], *script.get("items", ())]

@@ -20,7 +20,7 @@ class HistoryHash:
         self.seed = _hash(b"", scope)
         self.links: list[bytes] = []
         self.replies: list[int] = []  # the places of the model's replies
-        self.anchors: list[str] = []  # names for those, which an edit elsewhere in the history leaves alone
+        self.reply_keys: list[str] = []  # names for those, which an edit elsewhere in the history leaves alone
         self.reply = b""  # the latest one
         self.reply_is_telling = False
         self._seen: Counter[bytes] = Counter()
@@ -38,7 +38,7 @@ class HistoryHash:
             self.reply_is_telling = len(mark) >= (_TELLING_IDS if entry.calls else _TELLING_TEXT)
             self._seen[self.reply] += 1
             self.replies.append(len(self.links))
-            self.anchors.append(f"{self.reply.hex()} {self._seen[self.reply]}")
+            self.reply_keys.append(f"{self.reply.hex()} {self._seen[self.reply]}")
         self.links.append(_hash(self.tip, f"{entry.role} {mark}"))
 
     def link_for(self, server_id: str) -> bytes:

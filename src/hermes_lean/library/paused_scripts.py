@@ -16,10 +16,11 @@ from ..scripts import Limits, SandboxScript, ScriptResult, ToolCall
 from ..wire.view import Call, Role, Tool, WireMessage
 
 _STEP_ID = re.compile(r"call_lean([0-9a-f]{16})n\d+")
-_MOST_WAITING = 64  # each holds a process
+_MAX_WAITING = 64  # scripts; each holds a process
 
 
 def script_tool(name: str) -> Tool:
+    """The tool through which the model runs a script."""
     words = data.load("rounds")["script"]
     code = {"type": "string", "description": words["code"]}
     return Tool(name, words["description"], {"type": "object", "properties": {"code": code}, "required": ["code"]})
@@ -33,7 +34,7 @@ def script_of(call_id: str) -> str:
 
 @dataclass
 class Run:
-    """`start` and `go_on` give the call that the client is to make next, or the script's result for the model."""
+    """One script. `start` and `go_on` give the call that the client is to make next, or the result for the model."""
 
     sandbox: SandboxScript
     id: str = field(default_factory=lambda: os.urandom(8).hex())
@@ -45,15 +46,17 @@ class Run:
     def start(self) -> Call | str:
         return self._took(self.sandbox.start())
 
-    def go_on(self, news: Sequence[WireMessage], failed: Callable[[WireMessage], bool]) -> Call | str:
-        """`news` is what the client has added since the latest reply."""
+    def go_on(self, news: Sequence[WireMessage]) -> Call | str:
+        """Hand the script the result that it waits for. `news` is what the client added since the latest reply."""
         with self._lock:
             if self.sandbox.result or not self._waiting or any(map(_interrupts, news)):
                 return self.sandbox.close().text
-            result = next((entry for entry in news if entry.call_id == self._waiting.id), None)
+            result = next((message for message in news if message.call_id == self._waiting.id), None)
             if result is None:  # the reply with this call never reached the client
                 return self._waiting
-            return self._took(self.sandbox.fail(result.text) if failed(result) else self.sandbox.resume(result.text))
+            if result.is_error:
+                return self._took(self.sandbox.fail(result.text))
+            return self._took(self.sandbox.resume(result.text))
 
     def _took(self, step: ToolCall | ScriptResult) -> Call | str:
         if isinstance(step, ScriptResult):
@@ -64,6 +67,8 @@ class Run:
 
 
 class Scripts:
+    """The scripts that are waiting for a client. Of too many, the oldest is ended."""
+
     def __init__(self, seconds: float) -> None:
         self._limits = Limits(seconds=seconds)
         self._runs: OrderedDict[str, Run] = OrderedDict()
@@ -74,7 +79,7 @@ class Scripts:
         run = Run(SandboxScript(code, tools, limits=self._limits, load_archived=load_archived))
         with self._lock:
             self._runs[run.id] = run
-            oldest = self._runs.popitem(last=False)[1] if len(self._runs) > _MOST_WAITING else None
+            oldest = self._runs.popitem(last=False)[1] if len(self._runs) > _MAX_WAITING else None
         if oldest:
             oldest.sandbox.close()
         return run
@@ -93,6 +98,8 @@ class Scripts:
             self.end(script)
 
 
-def _interrupts(entry: WireMessage) -> bool:
-    """The user has spoken, perhaps to say stop, and the script cannot hear that."""
-    return entry.role is Role.USER and not entry.text.lstrip().startswith(tuple(data.load("history")["host_openings"]))
+def _interrupts(message: WireMessage) -> bool:
+    """Whether the user has spoken, perhaps to say stop, which the script cannot hear."""
+    return message.role is Role.USER and not message.text.lstrip().startswith(
+        tuple(data.load("history")["host_openings"])
+    )

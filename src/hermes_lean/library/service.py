@@ -18,10 +18,12 @@ from .paused_scripts import Scripts
 
 log = logging.getLogger("hermes_lean")
 
-MAX_ROUNDS = 8
+MAX_ROUNDS = 8  # model requests for one of the client's; a model that needs more is going in circles
 
 
 class Service:
+    """The settings, the archive and what is known of the server. Each `Exchange` draws on it."""
+
     def __init__(
         self,
         base_url: str,
@@ -32,9 +34,12 @@ class Service:
         max_rounds: int = MAX_ROUNDS,
         script_seconds: float | None = None,
     ) -> None:
-        self.max_rounds, self.host = max_rounds, Host()
+        self.max_rounds = max_rounds
+        self.host = Host()
         self.scripts = Scripts(script_seconds) if script_seconds else None
-        self._base_url, self._settings, self._windows = base_url, settings, Windows()
+        self._base_url = base_url
+        self._settings = settings
+        self._windows = Windows()
         self._logged_windows: dict[str, int] = {}
         self._archive = Archive(archive)
         self.finder = ConversationFinder(self._archive, origin, settings.retention_days)
@@ -44,12 +49,14 @@ class Service:
         self._archive.find("")
 
     def script_name(self, client_tools: Collection[str]) -> str:
-        """Empty where scripts are not offered."""
+        """The name of the tool that runs scripts; empty where they are not offered."""
         return _free_name(SCRIPT_TOOL, client_tools) if self.scripts and client_tools else ""
 
     def context(self, model: str, api_key: str, client_tools: Collection[str]) -> RequestContext:
-        local, script_name = is_local(self._base_url), self.script_name(client_tools)
-        request_toolset, use_tool, recall = (_free_name(name, client_tools) for name in Wording().own_tools)
+        """What the engine has to know for a request to this model with these tools."""
+        local = is_local(self._base_url)
+        script_name = self.script_name(client_tools)
+        own_tools = [_free_name(name, client_tools) for name in Wording().own_tools]
         context = RequestContext(
             0,
             model=model,
@@ -57,7 +64,7 @@ class Service:
             settings=self._settings,
             floor=(script_name,) if script_name else (),
             scripts=script_name == SCRIPT_TOOL,
-            wording=Wording(request_toolset, use_tool, recall),
+            wording=Wording(own_tools[0], own_tools[1], own_tools[2]),
         )
         server_info = self._windows.server_info(self._base_url, model, api_key, local=local) if self._base_url else None
         context = with_window(context, server_info, HostWindow())
@@ -73,4 +80,7 @@ class Service:
 
 
 def _free_name(name: str, taken: Collection[str]) -> str:
-    return _free_name(f"lean_{name}", taken) if name in taken else name
+    """A name for one of our tools that none of the client's has."""
+    while name in taken:
+        name = f"lean_{name}"
+    return name

@@ -7,46 +7,18 @@ missing before the last recognised message has only left the host; what is missi
 from __future__ import annotations
 
 import hashlib
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from ...wire.view import Call, Role, WireMessage
-from .. import data
 from ..conventions import STEER
 from ..state import Message, StoredMessage
-from ..tokens import estimate, message_tokens
 from ..wording import without_quotes
-from . import work_log
+from .intake import Intake, NewMessage, checksum
+from .intake import MessageInspector as MessageInspector
 
-_LONGEST_WORDS = 24_000
 _BY_CALL_ID = "cr"  # how the keys of calls and of results begin
-
-
-class MessageInspector:
-    """What only a host can know about a message. This one knows nothing."""
-
-    def steer_start(self, result: WireMessage) -> int:
-        """Where the messages that the user sent mid-turn begin in a result's text."""
-        return len(result.text)
-
-    def whole_result(self, result: WireMessage) -> str | None:
-        """The tool's output, where the host put only a preview into the history."""
-        return None
-
-    def typed_text(self, wire: WireMessage) -> str:
-        """The part of a user message that the user wrote."""
-        return wire.text
-
-
-@dataclass(slots=True)
-class NewMessage:
-    """A new item with everything that the archive keeps of it."""
-
-    stored: StoredMessage
-    text: str
-    wire: WireMessage | None = None
 
 
 @dataclass
@@ -75,7 +47,9 @@ def match_history(
         (stored for stored in stored_messages if stored.position is not None), key=lambda stored: stored.position or 0
     )
     keys = [key_of(wire) for wire in wire_messages]
-    diff, calls = HistoryDiff(), dict[str, Call]()
+    diff = HistoryDiff()
+    intake = Intake(stored_messages, inspector, diff.new)
+    calls: dict[str, Call] = {}
     if continuing:
         for earlier in held:
             earlier.position = None
@@ -87,10 +61,10 @@ def match_history(
         if wire.calls:
             calls = {call.id: call for call in wire.calls}
         stored = matches.get(position)
-        if stored and wire.role is Role.RESULT and not _same_result(wire, stored, stored_messages, diff):
+        if stored and wire.role is Role.RESULT and not _same_result(wire, stored, intake, diff):
             stored = None
         if stored is None:
-            stored = _admit(wire, keys[position], calls.get(wire.call_id), stored_messages, inspector, diff)
+            stored = intake.admit(wire, keys[position], calls.get(wire.call_id))
             if position <= last_match and diff.edited_at is None:
                 diff.edited_at = position
         if stored.position != position and not (partial and position in matches):
@@ -104,11 +78,12 @@ def match_history(
 
 def add_reply(text: str, stored_messages: list[StoredMessage]) -> NewMessage:
     """The model's closing words, which no later request may ever bring."""
-    wire, diff = WireMessage(Role.ASSISTANT, text), HistoryDiff()
+    wire = WireMessage(Role.ASSISTANT, text)
+    intake = Intake(stored_messages, MessageInspector(), {})
     position = 1 + max((stored.position for stored in stored_messages if stored.position is not None), default=-1)
-    stored = _admit(wire, key_of(wire), None, stored_messages, MessageInspector(), diff)
+    stored = intake.admit(wire, key_of(wire), None)
     stored.position = position
-    return diff.new[stored.number]
+    return intake.new[stored.number]
 
 
 def key_of(wire: WireMessage) -> str:
@@ -162,75 +137,15 @@ def _release_missing(
             diff.changed.append(stored)
 
 
-def _same_result(
-    wire: WireMessage, stored: StoredMessage, stored_messages: list[StoredMessage], diff: HistoryDiff
-) -> bool:
+def _same_result(wire: WireMessage, stored: StoredMessage, intake: Intake, diff: HistoryDiff) -> bool:
     """A mid-turn message may have been appended since, or lost in a crash. Any other change makes a new item."""
-    if not stored.compacted and _checksum(wire.text[: stored.length]) != stored.checksum:
+    if not stored.compacted and checksum(wire.text[: stored.length]) != stored.checksum:
         return False
     if len(wire.text) in (stored.length, stored.length + len(stored.steer)):
         return True
     added = wire.text[stored.length :].removeprefix(stored.steer)
     if not added or STEER.sub("", added).strip():
         return False
-    _add_steer(added, stored, stored_messages, diff)
+    intake.add_steer(added, stored)
     diff.changed.append(stored)
     return True
-
-
-def _checksum(text: str) -> int:
-    return zlib.crc32(text.encode("utf-8", "replace"))
-
-
-def _admit(
-    wire: WireMessage,
-    key: str,
-    call: Call | None,
-    stored_messages: list[StoredMessage],
-    inspector: MessageInspector,
-    diff: HistoryDiff,
-) -> StoredMessage:
-    stored = StoredMessage(len(stored_messages) + 1, key, wire.role, length=len(wire.text), tokens=message_tokens(wire))
-    stored_messages.append(stored)
-    original = diff.new[stored.number] = NewMessage(stored, wire.text, wire)
-    if wire.role is Role.USER:
-        stored.words, stored.opens_turn = _users_words(wire, inspector)
-    elif wire.role is Role.RESULT:
-        start = inspector.steer_start(wire)
-        if start < len(wire.text):
-            original.text = wire.text[:start].rstrip()
-            stored.length = len(original.text)
-            stored.tokens -= estimate(wire.text[stored.length :])
-            _add_steer(wire.text[stored.length :], stored, stored_messages, diff)
-        stored.checksum = _checksum(original.text)
-        original.text = inspector.whole_result(wire) or original.text
-        if call:
-            stored.source = call.name
-            stored.facts = work_log.facts(call, original.text, stored.id)
-            stored.words = work_log.clarify_answer(call, original.text)
-    return stored
-
-
-def _add_steer(text: str, result: StoredMessage, stored_messages: list[StoredMessage], diff: HistoryDiff) -> None:
-    result.steer += text
-    result.tokens += estimate(text)
-    words = "\n".join(STEER.findall(text))
-    stored = StoredMessage(
-        len(stored_messages) + 1, "steer", Role.USER, words=words, parent=result.number, compacted=result.compacted
-    )
-    stored_messages.append(stored)
-    diff.new[stored.number] = NewMessage(stored, words)
-
-
-def _users_words(wire: WireMessage, inspector: MessageInspector) -> tuple[str, bool]:
-    """The words, and whether they start a turn."""
-    text = without_quotes(inspector.typed_text(wire)).strip()
-    if steer := STEER.fullmatch(text):  # later Hermes releases send it as a message of its own
-        return steer[1], False
-    if text.startswith(tuple(data.load("history")["host_openings"])):
-        _, closed, rest = text.rpartition("</system-reminder>")
-        text = rest.strip() if closed and text.startswith("<") else ""
-        return text, bool(text)
-    if len(text) > _LONGEST_WORDS:
-        text = f"{text[: _LONGEST_WORDS // 2]}\n…\n{text[-_LONGEST_WORDS // 2 :]}"
-    return text, True

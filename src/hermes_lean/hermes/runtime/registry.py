@@ -25,6 +25,7 @@ class ProfileRegistry:
         self._lock = threading.Lock()
 
     def get(self, home: Path | None = None) -> Profile:
+        """The profile with this home; by default the one that Hermes is serving now."""
         from .sessions import Profile
 
         home = home or internals.home()
