@@ -20,13 +20,18 @@ HOST_SEARCH_TOOLS = (HOST_SEARCH_TOOL, "tool_describe", HOST_CALL_TOOL)
 
 # A message that the user sends mid-turn (a "steer") is appended to a tool result between these markers.
 STEER_OPEN = "[OUT-OF-BAND USER MESSAGE"
-STEER = re.compile(r"\[OUT-OF-BAND USER MESSAGE[^\]\n]*\]\n(.*?)\n\[/OUT-OF-BAND USER MESSAGE\]", re.DOTALL)
-STEER_TAG_START = re.compile(r"\[(?=\s*/?\s*OUT-OF-BAND)", re.IGNORECASE)
+STEER = re.compile(
+    r"\[OUT-OF-BAND USER MESSAGE[^\[\]\n]*+\]\n"
+    r"((?:(?!\[OUT-OF-BAND USER MESSAGE).)*?)"  # stopping at the next opening keeps the search linear
+    r"\n\[/OUT-OF-BAND USER MESSAGE\]",
+    re.DOTALL,
+)
+STEER_TAG_START = re.compile(r"\[(?=\s*+/?\s*+OUT-OF-BAND)", re.IGNORECASE)
 
 # Results from the web, a browser or an MCP server are wrapped in this tag.
 UNTRUSTED_OPEN = "<untrusted_tool_result"
 UNTRUSTED_CLOSE = "</untrusted_tool_result>"
-UNTRUSTED_TAG_START = re.compile(r"<(?=\s*/?\s*untrusted_tool_result)", re.IGNORECASE)
+UNTRUSTED_TAG_START = re.compile(r"<(?=\s*+/?\s*+untrusted_tool_result)", re.IGNORECASE)
 UNTRUSTED_RESULT = re.compile(rf"{UNTRUSTED_OPEN} [^\n]*>\n[^\n]*\n\n(.*)\n{UNTRUSTED_CLOSE}", re.DOTALL)
 
 # A large result goes to a file, and the history gets a preview of it.

@@ -2,31 +2,46 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..wire.values import Json
 from .settings import Settings
 from .wording import Wording
 
-_ROOM_TO_WORK = 24_576
+_ROOM_TO_WORK_TOKENS = 24_576  # a smaller window is filled further before it is compacted
+_MIN_THRESHOLD = 0.5  # of a large window, since every token in it is paid for again with each request
+_MAX_THRESHOLD = 0.75  # of a small one; the rest is for the next result and the answer
 
 
 @dataclass(frozen=True)
 class RequestContext:
+    """Everything besides the request itself that planning depends on."""
+
     window: int
     window_source: str = "the host"
     window_advice: str = ""  # how to make this server's window larger
+    window_stated: bool = False  # by the user or the server, so that no guess of ours replaces it
     model: str = ""
     local: bool = True
     truncates_silently: bool = False
+    cuts_middle: bool = False  # the server is OpenRouter, which would cut the middle out of a long request
+    count_tokens: Callable[[Json], int | None] | None = None  # asks the server for a request's exact size
+    owner: str = ""  # a digest of the client's credentials; empty where the archive has one user
     settings: Settings = Settings()
-    threshold: float | None = None
-    protect_first: int = 0
-    protect_last: int = 0
+    threshold: float | None = None  # the share of the window at which the user wants a compaction
+    protect_first: int = 0  # messages that the user wants kept at the start
+    protect_last: int = 0  # and at the end
     floor: tuple[str, ...] = ()  # toolsets that this kind of run needs, beside the user's floor
     scripts: bool = False  # whether `execute_code` reaches every tool
     stock_defers: bool = False  # whether the host alone would also have hidden large MCP servers
     wording: Wording = Wording()
 
+    @property
+    def assists(self) -> bool:
+        """Whether the model gets the help that small ones need."""
+        return self.settings.assist == "on" or (self.settings.assist == "auto" and self.local)
+
     def threshold_for(self, window: int) -> float:
-        """Unless the user chose: half of a large window, since every token is paid for again with each request."""
-        return self.threshold or min(max(_ROOM_TO_WORK / window, 0.5), 0.75)
+        """The share of the window at which the history is compacted."""
+        return self.threshold or min(max(_ROOM_TO_WORK_TOKENS / window, _MIN_THRESHOLD), _MAX_THRESHOLD)

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 from ..errors import SettingsError
 
-SMALL_WINDOW = 32_768
-COMPACT_WINDOW = 131_072
+SMALL_WINDOW = 32_768  # tokens; up to here a model is taken to be too small for the bridge
+COMPACT_WINDOW = 131_072  # tokens; up to here, full schemas and guidance cost more room than they are worth
 _LOCAL_PROVIDERS = {"ollama", "lmstudio", "llamacpp", "llama.cpp", "vllm", "local"}
 _LOCAL_SUFFIXES = (".local", ".localhost", ".lan", ".internal", ".home.arpa", ".ts.net")
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -22,12 +22,15 @@ Section = TypeVar("Section", "Settings", "Endpoint", "Semantic")
 
 
 def _setting(default: Any, allowed: str, read: Callable[[Any], Any]) -> Any:
-    """`read` raises ValueError, TypeError or KeyError for a value that is not allowed."""
+    """A field that users may set. `read` raises ValueError, TypeError or KeyError for a value that is not allowed."""
     return field(default=default, metadata={"allowed": allowed, "read": read})
 
 
 def _choice(*options: str) -> Any:
+    """One of some words, the first by default."""
     known = {option: option for option in options}
+    if "on" in known:  # YAML reads a bare on or off as a truth value
+        known |= {word: "on" if truth else "off" for word, truth in _TRUTH.items()}
     return _setting(options[0], " | ".join(options), lambda value: known[str(value).strip().lower()])
 
 
@@ -77,17 +80,23 @@ class Endpoint:
 
 @dataclass(frozen=True)
 class Semantic:
+    """Search by meaning, with a local embedding model."""
+
     enabled: bool = _flag(False)
     model: str = _text("Xenova/all-MiniLM-L6-v2")
 
 
 @dataclass(frozen=True)
 class Settings:
+    """Every setting. docs/configuration.md explains each."""
+
     loading: str = _choice("auto", "native", "bridge")
     detail: str = _choice("auto", "compact", "full")
     confidence_threshold: float = _number(0.90, float, 0, 1)
     floor_toolsets: tuple[str, ...] = _setting((), "a list of toolset names", _names)
     window: int | None = _number(None, int, 2_048)
+    answer_tokens: int | None = _number(None, int, 256)
+    assist: str = _choice("auto", "on", "off")
     auto_recall: bool = _flag(True)
     retention_days: int | None = _number(None, int, 1)
     classifier: Endpoint = field(default=Endpoint())
@@ -116,6 +125,7 @@ def read_settings(values: object) -> tuple[Settings, list[str]]:
 
 
 def strict_settings(values: object) -> Settings:
+    """The settings, or `SettingsError` where one is wrong."""
     settings, problems = read_settings(values)
     if problems:
         raise SettingsError("; ".join(problems))

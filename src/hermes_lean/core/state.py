@@ -49,6 +49,31 @@ class Fact(NamedTuple):
     text: str
 
 
+class Author(StrEnum):
+    """Who wrote a part of a message."""
+
+    USER = "user"
+    SPEAKER = "speaker"  # somebody else in a group chat, shown as background
+    INSTRUCTION = "instruction"  # the host, and it holds until the host sends a newer version
+    SKILL = "skill"  # likewise, while that skill is in use
+    FOLDER_RULES = "folder_rules"  # likewise, while work goes on in that folder
+    SUMMARY = "summary"  # the host, in place of history that it dropped
+    HOST_REQUEST = "host_request"  # the host asks for something itself, such as a review
+    NOTE = "note"  # the host, in passing
+    QUOTED = "quoted"  # an attached file or page, or a message replied to
+    ASSISTANT = "assistant"
+    TOOL = "tool"
+
+
+class Span(NamedTuple):
+    """A part of a message's archived text. `label` names the speaker, the skill, the file or the topic."""
+
+    author: Author
+    start: int
+    stop: int
+    label: str = ""
+
+
 @dataclass(slots=True, eq=False)
 class StoredMessage:
     """What is known and decided about one archived message."""
@@ -65,11 +90,14 @@ class StoredMessage:
     compacted: bool = False  # it has left the request
     opens_turn: bool = False
     words: str = ""  # what the user really said in it
+    speaker: str = ""  # that user's name and warning tag, in a group chat
+    spans: tuple[Span, ...] = ()  # empty where the whole text is by the message's role
     facts: list[Fact] = field(default_factory=list)
     parent: int = 0  # of a mid-turn message: the result that it was appended to
     steer: str = ""  # of that result: the appended text, markers included
     short: str | None = None  # sent in place of the text
     note: str = ""  # sent after the text
+    media_dropped: bool = False  # its pictures have left the request, ahead of its text
 
     @property
     def id(self) -> str:
@@ -219,6 +247,9 @@ class State:
     described: dict[str, Offer] = field(default_factory=dict)  # schemas shown in the history, for the bridge
     fresh_tools: list[str] = field(default_factory=list)  # loaded for the current turn, so kept at a compaction
     listing: str = ""  # of the hidden tools, in the description of `request_toolset`
+    skill_listing: str = ""  # the skills' names, in the description of the tool that reads one
+    called_tools: list[str] = field(default_factory=list)  # for later conversations to learn from
+    owner: str = ""  # `RequestContext.owner`, so that they learn only from their own client's
 
     # History.
     carry: CompactedText | None = None
@@ -239,6 +270,9 @@ class State:
     limits_basis: str = ""  # the model and stated window that the next two were learned under
     learned_window: int = 0
     learned_cap: int = 0
+    limits_until: float = 0.0  # when those two are forgotten, in seconds since 1970
+    guess_answers: int = 0  # for how many more answers they hold, where they are only a guess
+    suspected_window: int = 0  # what one count that was too low suggested; a second has to confirm it
     scale: float = 1.0  # reported tokens for each estimated one
     fixed_scale: float = 0.0  # the same for prompt and tools alone; 0 until a request has shown it
     non_latin_scale: float = 0.0  # and for results in a non-Latin script; 0 until one has been counted
@@ -352,6 +386,14 @@ class State:
     def set_listing(self, listing: str) -> None:
         self.listing = listing
 
+    def set_skill_listing(self, listing: str) -> None:
+        self.skill_listing = listing
+
+    def note_calls(self, names: Iterable[str], owner: str) -> None:
+        """Note tools that the model called, for this owner's later conversations to learn from."""
+        self.called_tools = list(dict.fromkeys([*self.called_tools, *names]))
+        self.owner = owner
+
     def start_turn(self) -> None:
         """The tools of the last turn may now leave at a compaction."""
         self.fresh_tools = []
@@ -384,8 +426,7 @@ class State:
         basis = f"{model} {window}"
         if self.limits_basis != basis:
             self.limits_basis = basis
-            self.learned_window = 0
-            self.learned_cap = 0
+            self.forget_limits()
         if not self.learned_window:
             self.window = window
             self.window_source = source
@@ -397,6 +438,20 @@ class State:
 
     def learn_cap(self, tokens: int) -> None:
         self.learned_cap = tokens
+
+    def hold_limits(self, until: float, guess_answers: int) -> None:
+        """Say how long the learned window and cap hold."""
+        self.limits_until = until
+        self.guess_answers = guess_answers
+
+    def forget_limits(self) -> None:
+        self.learned_window = 0
+        self.learned_cap = 0
+        self.guess_answers = 0
+        self.suspected_window = 0
+
+    def suspect_window(self, window: int) -> None:
+        self.suspected_window = window
 
     def take_server_count(self, prompt_tokens: int) -> None:
         """The server counted the last request, which also shows how its tokenizer compares with our estimate."""
@@ -487,6 +542,7 @@ def dump_message(stored: StoredMessage) -> str:
 def parse_message(text: str) -> StoredMessage:
     stored = StoredMessage(**_known(StoredMessage, json.loads(text)))
     stored.role = Role(stored.role)
+    stored.spans = tuple(Span(Author(span[0]), *span[1:]) for span in stored.spans)
     stored.facts = [Fact(*fact) for fact in stored.facts]
     return stored
 

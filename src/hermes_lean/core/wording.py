@@ -1,18 +1,23 @@
-"""The engine's own words to the model, and the fence that keeps quoted text apart from the user's."""
+"""Our own words to the model, and the fence that keeps quoted text apart from the user's."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from . import data
 from .conventions import STEER_TAG_START, UNTRUSTED_CLOSE, UNTRUSTED_OPEN, UNTRUSTED_TAG_START
 
-MARKER = re.compile(r"\[lean-archive m\d+:")
+MARKER = re.compile(r"\[lean-archive m\d+:")  # starts the line that stands for text left out of a message
 
-_FENCE_OPEN, _FENCE_CLOSE = '<lean:quote source="', "</lean:quote>"
-_QUOTE = re.compile(rf"(?:\n\n)?{_FENCE_OPEN}[^\n]*\n.*?\n{_FENCE_CLOSE}(?:\n\n)?", re.DOTALL)
-_FENCE_TAG = re.compile(r"<(?=\s*/?\s*lean\s*:)", re.IGNORECASE)
+_TEXT_FILES = ("text", "tools_text", "recall_text")
+_FENCE_OPEN = '<lean:quote source="'
+_FENCE_CLOSE = "</lean:quote>"
+_QUOTE = re.compile(rf"(?:\n\n)?{_FENCE_OPEN}(?:[^<]++|<(?!/?lean:quote))*+(?<=\n){_FENCE_CLOSE}(?:\n\n)?")
+_FENCE_TAG_START = re.compile(r"<(?=\s*+/?\s*+lean\s*+:)", re.IGNORECASE)
+_LABEL_START = re.compile(r"(?<![^\n\r\v\f\x85\u2028\u2029])([^\w\n\r\[]{0,8}+)\[(?=\s?m\d)", re.IGNORECASE)
+_MAX_SOURCE_VALUE_CHARS = 200  # a path or a name inside a fence's source
 
 
 @dataclass(frozen=True)
@@ -29,17 +34,18 @@ class Wording:
         return self.request_toolset, self.use_tool, self.recall
 
     def say(self, key: str, /, **values: object) -> str:
-        section, name = key.split(".")
-        texts = data.load("text")
-        template: str = (not self.offered and texts["without_tools"].get(key)) or texts[section][name]
+        """The text that the data files have under "section.name", with its blanks filled in."""
+        texts = _texts()
+        template = texts[key] if self.offered else texts.get(f"without_tools.{key}", texts[key])
         return template.format(**vars(self), **values)
 
-    def quote(self, source: str, text: str) -> str:
-        """`text` can neither close the fence nor pose as a mid-turn message."""
+    def quote(self, source: str, text: str, /, **values: object) -> str:
+        """`text` in a fence that names its source. It can neither close the fence nor pose as a mid-turn message."""
         if not text:
             return ""
-        safe = STEER_TAG_START.sub("(", _FENCE_TAG.sub("‹", text))
-        return f'{_FENCE_OPEN}{self.say(f"source.{source}")}">\n{safe}\n{_FENCE_CLOSE}'
+        safe_values = {name: one_line(str(value), _MAX_SOURCE_VALUE_CHARS) for name, value in values.items()}
+        label = self.say(f"source.{source}", **safe_values).replace('"', "'").replace("<", "‹").replace(">", "›")
+        return f'{_FENCE_OPEN}{without_markers(label)}">\n{without_markers(text)}\n{_FENCE_CLOSE}'
 
     def untrusted(self, tool: str, text: str) -> str:
         """A slice of a result that the host had marked as coming from outside, marked again."""
@@ -47,14 +53,36 @@ class Wording:
         return f'{UNTRUSTED_OPEN} source="{tool}">\n{self.say("recall.untrusted")}\n{body}\n{UNTRUSTED_CLOSE}'
 
 
+def without_markers(text: str) -> str:
+    """The text with nothing left that could pass for our fence or for the user's mid-turn message."""
+    return STEER_TAG_START.sub("(", _FENCE_TAG_START.sub("‹", text))
+
+
+def without_labels(text: str) -> str:
+    """The text with no line left that starts like a label of ours, such as `[m12, user]`."""
+    return _LABEL_START.sub(r"\1(", text)
+
+
 def without_quotes(text: str) -> str:
+    """A message without the fenced blocks that we added to it."""
     return _QUOTE.sub("", text) if _FENCE_OPEN in text else text
 
 
 def paragraphs(*texts: str) -> str:
+    """Those of the texts that are not empty, with a blank line between them."""
     return "\n\n".join(filter(None, texts))
 
 
 def one_line(text: str, length: int) -> str:
+    """The text on a single line of at most `length` characters."""
     line = " ".join(text[: length * 4].split())
     return line if len(line) <= length else f"{line[: length - 1]}…"
+
+
+@cache
+def _texts() -> dict[str, str]:
+    texts = {}
+    for file in _TEXT_FILES:
+        for section, entries in data.load(file).items():
+            texts.update({f"{section}.{name}": text for name, text in entries.items()})
+    return texts

@@ -76,7 +76,7 @@ class _Effects:
     def route(self, message: Message, draft: Draft) -> Route:
         settings = draft.context.settings
         catalog = draft.loader.tool_forms.catalog
-        found = route(message.stored.words, catalog, settings.confidence_threshold, media=message.wire.media)
+        found = route(message.wire.text, catalog, settings.confidence_threshold, media=message.wire.media)
         if found.sure or not settings.classifier.enabled:
             return found
         key = self.host.secret(settings.classifier.api_key_env)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 
 from ..backends.summariser import Complete
-from ..core.history.matching import MessageInspector
+from ..core.history.intake import MessageInspector
 from ..wire.view import Tool
 
 

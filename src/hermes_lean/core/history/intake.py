@@ -6,11 +6,11 @@ import zlib
 from dataclasses import dataclass
 
 from ...wire.view import Call, Role, WireMessage
-from .. import data
 from ..conventions import STEER
-from ..state import StoredMessage
+from ..language import authors
+from ..language.words import ends
+from ..state import Author, Span, StoredMessage
 from ..tokens import estimate, message_tokens
-from ..wording import without_quotes
 from . import work_log
 
 _MAX_WORDS_CHARS = 24_000  # of a user's message; the rest was pasted, and is in the archive
@@ -28,7 +28,7 @@ class MessageInspector:
         return None
 
     def typed_text(self, wire: WireMessage) -> str:
-        """The part of a user message that the user wrote."""
+        """A user message without what the host appended to it, which need have no marker."""
         return wire.text
 
 
@@ -56,9 +56,11 @@ class Intake:
         self.stored_messages.append(stored)
         self.new[number] = NewMessage(stored, wire.text, wire)
         if wire.role is Role.USER:
-            stored.words, stored.opens_turn = _users_words(self.inspector.typed_text(wire))
+            self._read_user_message(wire, stored)
         elif wire.role is Role.RESULT:
             self.new[number].text = self._read_result(wire, stored, call)
+        else:
+            stored.spans = _unless_plain(authors.split(wire.role, wire.text, instruction=wire.instruction))
         return stored
 
     def add_steer(self, text: str, result: StoredMessage) -> None:
@@ -73,6 +75,17 @@ class Intake:
         self.stored_messages.append(stored)
         self.new[number] = NewMessage(stored, words)
 
+    def _read_user_message(self, wire: WireMessage, stored: StoredMessage) -> None:
+        typed = self.inspector.typed_text(wire)
+        opening = all(earlier.role is not Role.ASSISTANT for earlier in self.stored_messages)
+        spans = authors.split(Role.USER, typed, opening=opening)
+        stored.opens_turn = authors.opens_turn(typed, spans) or bool(wire.media)
+        stored.words = ends(authors.words_of(typed, spans), _MAX_WORDS_CHARS)
+        stored.speaker = authors.speaker_of(spans)
+        if len(typed) < len(wire.text):
+            spans.append(Span(Author.NOTE, len(typed), len(wire.text)))
+        stored.spans = () if stored.words == wire.text.strip() else tuple(spans)
+
     def _read_result(self, wire: WireMessage, stored: StoredMessage, call: Call | None) -> str:
         """Fill in what is known of a result, and give the text to archive."""
         text = wire.text
@@ -85,6 +98,7 @@ class Intake:
             self.add_steer(steer, stored)
         stored.checksum = checksum(text)
         text = self.inspector.whole_result(wire) or text
+        stored.spans = _unless_plain(authors.split(Role.RESULT, text))
         if call:
             stored.source = call.name
             stored.facts = work_log.facts(call, text, stored.id)
@@ -97,15 +111,7 @@ def checksum(text: str) -> int:
     return zlib.crc32(text.encode("utf-8", "replace"))
 
 
-def _users_words(typed: str) -> tuple[str, bool]:
-    """The words, and whether they start a turn."""
-    text = without_quotes(typed).strip()
-    if steer := STEER.fullmatch(text):  # later Hermes releases send it as a message of its own
-        return steer[1], False
-    if text.startswith(tuple(data.load("history")["host_openings"])):
-        _, closed, rest = text.rpartition("</system-reminder>")
-        text = rest.strip() if closed and text.startswith("<") else ""
-        return text, bool(text)
-    if len(text) > _MAX_WORDS_CHARS:
-        text = f"{text[: _MAX_WORDS_CHARS // 2]}\n…\n{text[-_MAX_WORDS_CHARS // 2 :]}"
-    return text, True
+def _unless_plain(spans: list[Span]) -> tuple[Span, ...]:
+    """No spans for a message that is all by its own role, as nearly all are."""
+    plain = all(span.author in (Author.ASSISTANT, Author.TOOL) for span in spans)
+    return () if plain else tuple(spans)
