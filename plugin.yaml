@@ -1,3 +1,64 @@
 name: hermes-lean
 version: 0.1.0
-description: Small requests and long memory, on any context window. Finish with `hermes lean setup`.
+description: >-
+  Small requests and long memory, on any context window. Finish with `hermes lean setup`.
+  It rewrites model requests and keeps every conversation, unencrypted, in the profile. It sends no telemetry.
+license: MIT
+tags: [context, compaction, tokens, local-models]
+requires_hermes: ">=0.17"
+
+# It needs only libraries that Hermes ships. This keeps the installer from adding pyproject.toml to Hermes' own
+# dependencies, which takes a consent that `install --enable` cannot get without a terminal.
+python_runtime: external
+
+provides_tools: [recall, request_toolset, use_tool]
+provides_hooks: [pre_gateway_dispatch, pre_llm_call, subagent_start, transform_llm_output]
+provides_middleware: [llm_execution, tool_execution]
+
+# The settings of src/hermes_lean/core/settings.py, for Hermes' settings form. A test keeps the two alike.
+config_schema:
+  loading:
+    type: str
+    choices: [auto, native, bridge]
+    default: auto
+    description: Whether a loaded tool joins the tool list (native) or is shown in the history (bridge).
+  detail:
+    type: str
+    choices: [auto, compact, full]
+    default: auto
+    description: Whether schemas and guidance are shortened (compact), or tools are only hidden (full).
+  confidence_threshold:
+    type: float
+    default: 0.9
+    description: How sure routing has to be, from 0 to 1, before it leaves tools out.
+  floor_toolsets:
+    type: list
+    default: []
+    description: Toolsets that are always loaded.
+  window:
+    type: int
+    description: The model's window in tokens. By default it is detected.
+  answer_tokens:
+    type: int
+    description: Tokens of the window that are kept free for reasoning and the answer. By default it is worked out.
+  assist:
+    type: str
+    choices: [auto, "on", "off"]
+    default: auto
+    description: Help for small models.
+  auto_recall:
+    type: bool
+    default: true
+    description: Bring archived passages back with each new message.
+  retention_days:
+    type: int
+    description: Delete a conversation's archive this many days after its last use. By default it is kept.
+  classifier:
+    type: dict
+    description: A model that settles unsure messages. Keys are enabled, base_url, model, api_key_env and timeout_ms.
+  summary:
+    type: dict
+    description: A model that summarises old prose. Keys are enabled, base_url, model, api_key_env and timeout_ms.
+  semantic:
+    type: dict
+    description: Search by meaning, which downloads a small model once. Keys are enabled and model.

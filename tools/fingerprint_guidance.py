@@ -19,9 +19,11 @@ TARGET = PACKAGE / "core/data/fingerprints.toml"
 HEADER = "# Hermes' guidance by digest of its start, length and digest. Written by tools/fingerprint_guidance.py.\n"
 # The remark on categories that are listed by name only shows just in an index that has one.
 DUMP = """
-import inspect, json, runpy, sys
-from agent.prompt_builder import build_skills_system_prompt as build
-texts = runpy.run_path(sys.argv[1])["known_guidance"]()
+import inspect, json, sys
+sys.path.insert(0, sys.argv[1])
+from hermes_lean.hermes import guidance_texts
+build = guidance_texts.PROMPT_BUILDER.require().build_skills_system_prompt
+texts = guidance_texts.known_guidance()
 if "compact_categories" in inspect.signature(build).parameters:
     texts["skills_names_only"] = build(compact_categories=frozenset({"sample"})).splitlines()[-1]
 print(json.dumps(texts))
@@ -33,7 +35,7 @@ def guidance_of(python: str) -> dict[str, str]:
         skill = Path(home, "skills/sample/one/SKILL.md")
         skill.parent.mkdir(parents=True)
         skill.write_text("---\nname: one\ndescription: A sample.\n---\nText.\n")
-        command = [python, "-c", DUMP, str(PACKAGE / "hermes/guidance_texts.py")]
+        command = [python, "-c", DUMP, str(PACKAGE.parent)]
         output = subprocess.check_output(command, env={"HOME": home, "HERMES_HOME": home}, cwd=home)
     return json.loads(output.splitlines()[-1])
 

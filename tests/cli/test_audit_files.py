@@ -168,8 +168,8 @@ _FRAGMENTS = [
 @given(st.lists(st.sampled_from(_FRAGMENTS)), st.lists(st.sampled_from(_FRAGMENTS), min_size=3, max_size=3))
 def test_blocks_cover_any_prompt_exactly_once(fragments, known):
     prompt = "".join(fragments)
-    origin = AgentFacts(tiers={"stable": known[0], "volatile": known[1]}, texts={"identity": known[2]})
-    report = audit({"messages": [{"role": "system", "content": prompt}]}, origin=origin)
+    facts = AgentFacts(tiers={"stable": known[0], "volatile": known[1]}, texts={"identity": known[2]})
+    report = audit({"messages": [{"role": "system", "content": prompt}]}, ESTIMATE, facts)
     assert sum(block["chars"] for block in report["blocks_breakdown"]) == len(prompt)
     assert sum(tier["tokens"] for tier in report["tiers_breakdown"]) == ESTIMATE.text(prompt)
 
@@ -177,7 +177,7 @@ def test_blocks_cover_any_prompt_exactly_once(fragments, known):
 @pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs chromium")
 def test_the_page_draws_both_sides_and_its_checkboxes_give_the_total_and_the_command(tmp_path):
     toolsets = {body["name"]: ("web", "file", "mcp-shop")[place % 3] for place, body in enumerate(BODIES)}
-    report = audit(CHAT | {"tools": [*TOOLS, {"name": HOSTILE}]}, origin=AgentFacts(toolsets | {HOSTILE: HOSTILE}))
+    report = audit(CHAT | {"tools": [*TOOLS, {"name": HOSTILE}]}, ESTIMATE, AgentFacts(toolsets | {HOSTILE: HOSTILE}))
     switches = Switches("work", "cli", ["web", "file"])
     for row in report["toolsets_breakdown"]:
         row["turn_off"] = switches.turn_off(row["toolset"])

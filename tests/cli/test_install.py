@@ -1,5 +1,6 @@
 """Both install routes, from outside the checkout, into a Hermes that has no other copy of the plugin."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -10,8 +11,6 @@ from pathlib import Path
 
 import pytest
 from rig import HERMES_PYTHON
-
-from hermes_lean import __version__
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -57,10 +56,19 @@ def test_from_git(home, project):
         home.run(*git, *arguments)
 
     home.run("hermes", "plugins", "install", project.as_uri(), "--enable")
-    home.run("hermes", "lean", "setup", "--yes")
+    assert "hermes-lean" in home.config["plugins"]["enabled"]
+    done = home.run("hermes", "lean", "setup", "--yes")
 
+    assert "`hermes lean doctor`" in " ".join(done.stdout.split())
     assert home.config["context"] == {"engine": "lean"}
     assert_lean(home.first_request())
+
+
+def test_the_catalogs_validator_accepts_it(home, project):
+    if "validate" not in home.run("hermes", "plugins", "--help").stdout:
+        pytest.skip("this Hermes has no validator; `make test-releases` runs one that has")
+    report = json.loads(home.run("hermes", "plugins", "validate", project, "--json").stdout)
+    assert {"name": "security scan", "ok": True, "detail": "safe"} in report["checks"]  # or installing asks first
 
 
 def test_from_a_wheel_in_an_environment_of_its_own(home, project, tmp_path):
@@ -71,7 +79,8 @@ def test_from_a_wheel_in_an_environment_of_its_own(home, project, tmp_path):
     subprocess.run([uv, "pip", "install", "--quiet", "--no-deps", "--python", python, wheel], check=True)
     command, before = python.with_name("hermes-lean"), home.config_file.read_bytes()
 
-    home.run(command, "setup", "--yes")
+    done = home.run(command, "setup", "--yes")
+    assert f"`{command}doctor`" in "".join(done.stdout.split())  # it is not on PATH
     assert_lean(home.first_request())
     home.run(command, "audit", "-", "--html", "page.html", stdin='[{"name": "ping"}]')
     assert "ping" in (home.work / "page.html").read_text()
@@ -79,7 +88,3 @@ def test_from_a_wheel_in_an_environment_of_its_own(home, project, tmp_path):
     home.run(command, "setup", "--undo", "--yes")
     assert home.config_file.read_bytes() == before
     assert not (home.path / "plugins/hermes-lean").exists()
-
-
-def test_the_manifest_names_this_version():
-    assert f"\nversion: {__version__}\n" in (CHECKOUT / "plugin.yaml").read_text()

@@ -9,11 +9,15 @@ from __future__ import annotations
 import argparse
 import importlib
 import os
+import shlex
+import shutil
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from .. import __version__
 from ..errors import LeanError
+from ..invocation import set_program
 
 # Command: (module, help).
 COMMANDS = {
@@ -61,6 +65,19 @@ def dispatch(args: argparse.Namespace) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:
+        set_program(_program_as_typed())
     parser = argparse.ArgumentParser(prog="hermes-lean", description="Small requests and long memory for agents.")
     add_commands(parser)
     return dispatch(parser.parse_args(argv))
+
+
+def _program_as_typed() -> str:
+    """What starts this program again: its bare name where PATH leads here, else the way that it was started."""
+    started = Path(sys.argv[0])
+    if started.name == "__main__.py":
+        return shlex.join([sys.executable, "-m", "hermes_lean"])
+    on_path = shutil.which(started.name)
+    if on_path and Path(on_path).resolve().parent == started.resolve().parent:
+        return started.name
+    return shlex.quote(sys.argv[0])

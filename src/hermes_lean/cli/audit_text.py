@@ -159,7 +159,7 @@ def _advice(report: Json, page: Page) -> None:
     if report["lean"] and not report["lean"]["active"]:
         page.line()
         page.line(f"Or keep every ability and send {report['lean']['tokens']['fixed']:,} tokens:")
-        page.command("hermes-lean setup")
+        page.command(advice["setup_command"])
 
 
 def _unused_toolsets(advice: Json, page: Page) -> None:

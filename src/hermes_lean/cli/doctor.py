@@ -7,7 +7,7 @@ import argparse
 from .options import add_hermes_arguments
 from .terminal import Page, recording
 
-_STYLES = {"ok": "green", "warning": "yellow", "fault": "red"}
+_STYLES = {"ok": "green", "warning": "yellow", "fault": "red", "missing": "yellow", "not needed": "dim"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,13 +20,17 @@ def run(args: argparse.Namespace) -> int:
 
     installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
     with recording(installation):
-        findings = diagnose(installation)
+        internals, findings = diagnose(installation)
 
     page = Page()
     window = installation.window
     print(f"Hermes   {installation.hermes.version}, {installation.hermes.python}")
     print(f"Profile  {installation.home}")
     print(f"Window   {window.tokens:,} tokens ({window.source})")
+    if internals:
+        page.heading("Hermes' internals that hermes-lean uses")
+    for check in internals:
+        page.row(f"{check.state:10}  {check.name}", _STYLES.get(check.state, ""))
     for finding in findings:
         page.line()
         page.line(f"{finding.level.upper()}: {finding.text}", _STYLES[finding.level])

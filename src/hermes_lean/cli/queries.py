@@ -11,7 +11,7 @@ from ..errors import LeanError
 from .files import read_json, read_text
 from .options import add_hermes_arguments
 from .options import positive as positive
-from .terminal import printable as printable
+from .terminal import printable
 
 if TYPE_CHECKING:
     from ..core.tools.catalog import Catalog

@@ -20,8 +20,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..hermes.locate import find_hermes, find_home
+    from ..hermes import ISOLATED
+    from ..hermes.locate import find_hermes, find_home, profile_command, profile_name
     from ..hermes.setup.changes import is_enabled
+    from ..hermes.setup.isolation import is_isolated
     from ..hermes.setup.plan import plan_setup, plan_undo
     from ..hermes.setup.plugin_folders import conflicts
 
@@ -34,6 +36,8 @@ def run(args: argparse.Namespace) -> int:
         plan = plan_setup(hermes, home)
         for warning in conflicts(hermes, home, plan.new.values()):
             page.line(f"Warning: {warning}", "yellow")
+        if is_isolated(hermes, plan.new.values()):
+            page.line(f"Warning: {ISOLATED}", "yellow")
 
     if plan.is_empty:
         page.line("Nothing to take back." if args.undo else f"Already set up in {plan.old.path}.")
@@ -43,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
             page.line("Nothing was changed.")
             return 1
         plan.carry_out()
-        check = "" if args.undo else " `hermes lean doctor` checks the result."
+        check = "" if args.undo else f" `{profile_command(profile_name(home), 'doctor')}` checks the result."
         page.line(f"Done. Restart running Hermes sessions and gateways.{check}")
     if args.undo and is_enabled(plan.new.values()):
         page.line("The plugin stays enabled, since setup did not enable it: `hermes plugins disable hermes-lean`.")

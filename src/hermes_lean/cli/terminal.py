@@ -8,6 +8,8 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from ..terminal_text import printable as printable
+
 if TYPE_CHECKING:
     from rich.segment import Segment
 
@@ -17,11 +19,6 @@ _MAX_COLUMNS = 80  # a page reads the same in any terminal, and in a bug report
 _MAX_BAR_COLUMNS = 14  # what the widest table leaves of those
 
 Row = Sequence[str | int | None]
-
-
-def printable(text: str) -> str:
-    """The text on one line, with nothing that a terminal would act on."""
-    return "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
 
 
 @contextlib.contextmanager
@@ -65,6 +62,10 @@ class Page:
     def command(self, text: str) -> None:
         """Prints a command. It is never wrapped, so that it can be copied."""
         self._console.print(f"  {self._safe(text)}", style="cyan", soft_wrap=True)
+
+    def row(self, text: str, style: str = "") -> None:
+        """Prints one line of a list, with its spacing kept and never wrapped."""
+        self._console.print("  " + " ".join(map(self._safe, text.split(" "))), style=style, soft_wrap=True)
 
     def table(self, head: Sequence[str], rows: Iterable[Row], bars: int | None = None) -> None:
         """Prints a table with its numbers set to the right. `bars` is the index of a column to draw as bars too."""

@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from ..hermes.locate import profile_command
     from ..hermes.recording.audit import audit_recording, differences_from_real
     from ..hermes.recording.installation import Installation, Job
 
@@ -53,7 +54,8 @@ def run(args: argparse.Namespace) -> int:
     for note in [*differences_from_real(installation, stock), *lean.facts["log"]]:
         page.line(note, "dim")
     if not installation.is_set_up:
-        page.line("Nothing was changed. `hermes-lean setup` switches it on.")
+        page.line("Nothing was changed. To switch it on:")
+        page.command(profile_command(installation.profile, "setup"))
     return 0
 
 

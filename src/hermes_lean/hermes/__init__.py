@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 
 KILL_SWITCHES = ("HERMES_LEAN_ENABLED", "HERMES_TOKEN_ROUTER_ENABLED")
+ISOLATED = (
+    "plugins.isolation is host, and from a process of its own hermes-lean cannot change requests, so it stays off. "
+    "To use it, run `hermes config set plugins.isolation in_process`."
+)
 
 
 def kill_switch(environment: Mapping[str, str]) -> str | None:

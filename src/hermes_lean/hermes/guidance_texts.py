@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import importlib
 import itertools
 import logging
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
+
+from .internals_table import CODING_CONTEXT, ONE_SHOT_FOOTPRINT, PROMPT_BUILDER
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +35,7 @@ Texts = Iterator[tuple[str, Any]]
 
 @cache
 def known_guidance() -> dict[str, str]:
-    """By block name; further wordings of one block are `name#2` and so on. Empty where there is no Hermes."""
+    """Hermes' guidance by block name. Further wordings of one block are `name#2` and so on."""
     wordings: dict[str, dict[str, None]] = {}
     for source in (_constants, _built, _coding, _skills):
         try:
@@ -43,31 +44,24 @@ def known_guidance() -> dict[str, str]:
                     wordings.setdefault(name, {})[text.strip()] = None
         except Exception:  # Hermes' internals may change in any way; what is not recognised passes
             log.debug("hermes-lean: cannot read all of Hermes' guidance", exc_info=True)
-    return {
-        name if number == 1 else f"{name}#{number}": text
-        for name, texts in wordings.items()
-        for number, text in enumerate(texts, 1)
-    }
-
-
-def _module(name: str) -> Any:
-    try:
-        return importlib.import_module(f"agent.{name}")
-    except ImportError:
-        return None
+    known = {}
+    for name, texts in wordings.items():
+        for number, text in enumerate(texts, 1):
+            known[name if number == 1 else f"{name}#{number}"] = text
+    return known
 
 
 def _constants() -> Texts:
-    builder = _module("prompt_builder")
+    builder = PROMPT_BUILDER.find()
     for name, constants in _CONSTANTS.items():
         yield from ((name, getattr(builder, constant, None)) for constant in constants)
     yield from ((platform, getattr(builder, "PLATFORM_HINTS", {}).get(platform)) for platform in ("cli", "tui"))
-    yield "skills_preamble_one_shot", getattr(_module("oneshot_footprint"), "ONESHOT_SKILLS_LOAD_GUIDANCE", None)
+    yield "skills_preamble_one_shot", getattr(ONE_SHOT_FOOTPRINT.find(), "ONESHOT_SKILLS_LOAD_GUIDANCE", None)
 
 
 def _built() -> Texts:
     """Blocks whose wording depends on the system or on the tools that are enabled."""
-    builder = _module("prompt_builder")
+    builder = PROMPT_BUILDER.find()
     if build := getattr(builder, "computer_use_guidance", None):
         yield from (("computer_use", build(system)) for system in ("darwin", "win32", "linux"))
     if build := getattr(builder, "execution_guidance_text", None):
@@ -79,7 +73,7 @@ def _built() -> Texts:
 
 
 def _coding() -> Texts:
-    coding = _module("coding_context")
+    coding = CODING_CONTEXT.find()
     brief = getattr(coding, "CODING_AGENT_GUIDANCE", "")
     yield "coding", brief
     yield "coding", brief.replace(getattr(coding, "_TODO_SENTENCE", ""), getattr(coding, "_NO_TODO_SENTENCE", ""))
@@ -89,8 +83,8 @@ def _coding() -> Texts:
 
 def _skills() -> Texts:
     """The words around the index are no constant, so they are read off an index that Hermes builds."""
-    one_shot = getattr(_module("oneshot_footprint"), "ONESHOT_SKILLS_LOAD_GUIDANCE", "").strip()
-    if build := getattr(_module("prompt_builder"), "build_skills_system_prompt", None):
+    one_shot = getattr(ONE_SHOT_FOOTPRINT.find(), "ONESHOT_SKILLS_LOAD_GUIDANCE", "").strip()
+    if build := getattr(PROMPT_BUILDER.find(), "build_skills_system_prompt", None):
         for tools in ({"web_search"}, {"terminal"}):
             preamble, _, rest = build(available_tools=tools).partition("<available_skills>")
             if rest and preamble.strip() != one_shot:

@@ -7,7 +7,7 @@ import pytest
 from hermes_lean.errors import LeanError
 from hermes_lean.hermes.recording.advice import Switches, advise
 from hermes_lean.hermes.recording.tool_usage import read_history
-from hermes_lean.reports.audit import AgentFacts, audit
+from hermes_lean.reports.audit import ESTIMATE, AgentFacts, audit
 
 
 def called(call_id, name, /, **arguments):
@@ -33,7 +33,7 @@ def test_advice_counts_each_real_use_once_and_leaves_the_database_alone(tmp_path
     toolsets["odd"] = "mcp-my $erver"
     index = "<available_skills>\n  area:\n    - maps: M\n    - fonts: F\n    - slides: S\n</available_skills>"
     report = audit(
-        {"system": index, "messages": [], "tools": [{"name": n} for n in toolsets]}, origin=AgentFacts(toolsets)
+        {"system": index, "messages": [], "tools": [{"name": n} for n in toolsets]}, ESTIMATE, AgentFacts(toolsets)
     )
 
     advice = advise(report, read_history(tmp_path), Switches(None, "cli", ["terminal", "todo", "web"]))

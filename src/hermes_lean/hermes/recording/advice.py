@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from ...core.tools.toolsets import MCP
 from ...wire.values import Json
+from ..locate import profile_command
 
 STARTING_SET = ("terminal", "file", "web", "skills", "memory", "clarify")
 _MIN_FLOOR_SHARE = 0.5  # of all sessions: used this often, a toolset is cheaper loaded than fetched in an extra turn
@@ -88,6 +89,7 @@ def advise(report: Json, history: ToolUsage, switches: Switches) -> Json:
         "toolset_commands": switches.turn_all_off([row["toolset"] for row in unused]),
         "unused_skills": [{"name": row["name"], "tokens": row["tokens"]} for row in skills],
         "skills_command": switches.command("skills config") if skills else None,
+        "setup_command": profile_command(switches.profile, "setup"),
         "floor_toolsets": floor,
         "floor_command": switches.command("config set", setting, ",".join(floor)) if floor else None,
     }

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from ...core.tools.toolsets import MCP
 from ...errors import LeanError
-from ...reports.audit import ESTIMATE, AgentFacts, Counter, SkillFile, audit, tool_rows, toolset_rows
+from ...reports.audit import ESTIMATE, AgentFacts, SkillFile, TokenCounter, audit, tool_rows, toolset_rows
 from ...reports.prompt_blocks import IDENTITY, MEMORY, OWN_PROMPT, USER_PROFILE
 from ...wire import read_tools
 from ...wire.values import Json
+from .. import ISOLATED
 from ..config import HERMES_MINIMUM, lookup
-from ..locate import profile_name
+from ..setup.isolation import is_isolated
 from .advice import Switches, ToolUsage, advise
 from .capture_server import NoRequest
 from .installation import Installation, Job, Recording
@@ -22,12 +23,12 @@ _TEXTS = {IDENTITY: "identity", MEMORY: "memory", USER_PROFILE: "user_profile", 
 _KEYS_OF_LEAN = ("tokens", "system_prompt", "tools", "blocks_breakdown", "toolsets_breakdown", "tools_breakdown")
 
 
-def audit_recording(recording: Recording, counter: Counter = ESTIMATE) -> Json:
+def audit_recording(recording: Recording, counter: TokenCounter = ESTIMATE) -> Json:
     """The audit of one recorded request."""
     return audit(recording.request, counter, _agent_facts(recording))
 
 
-def audit_installation(installation: Installation, job: Job, counter: Counter) -> Json:
+def audit_installation(installation: Installation, job: Job, counter: TokenCounter) -> Json:
     """The audit of a profile: stock's report, with the plugin's figures under `lean`."""
     stock = installation.record_stock(job)
     notes = differences_from_real(installation, stock)
@@ -42,7 +43,7 @@ def audit_installation(installation: Installation, job: Job, counter: Counter) -
     folded = [tool for tool in read_tools(stock.facts["tools"]) if tool.name not in sent]
     report["deferred_toolsets"] = toolset_rows(tool_rows(folded, counter, _agent_facts(stock)))
 
-    switches = Switches(profile_name(installation.home), job.platform, stock.facts["switchable"])
+    switches = Switches(installation.profile, job.platform, stock.facts["switchable"])
     for row in [*report["toolsets_breakdown"], *report["deferred_toolsets"]]:
         row["turn_off"] = switches.turn_off(row["toolset"])
     try:
@@ -64,6 +65,8 @@ def differences_from_real(installation: Installation, stock: Recording) -> list[
         notes.append("No model is configured, so this assumes a local one.")
     if installation.window.tokens < HERMES_MINIMUM:
         notes.append("Stock Hermes refuses this window; its request was recorded with the 64K that it demands.")
+    if is_isolated(installation.hermes, installation.config):
+        notes.append(f"The plugin was recorded without isolation. {ISOLATED}")
     answered = {toolset.removeprefix(MCP) for toolset in stock.facts["registered_toolsets"]}
     missing = [name for name in installation.configured_servers if name not in answered]
     if missing:
@@ -76,7 +79,7 @@ def differences_from_real(installation: Installation, stock: Recording) -> list[
     return notes
 
 
-def _lean(installation: Installation, job: Job, counter: Counter, notes: list[str]) -> Json | None:
+def _lean(installation: Installation, job: Job, counter: TokenCounter, notes: list[str]) -> Json | None:
     """The figures with the plugin, or None with the reason added to `notes`."""
     if not installation.hermes.has_middleware:
         notes.append(f"The plugin needs Hermes 0.17 or later, and this is {installation.hermes.version}.")
@@ -89,7 +92,7 @@ def _lean(installation: Installation, job: Job, counter: Counter, notes: list[st
     return {"active": installation.is_active} | {key: report[key] for key in _KEYS_OF_LEAN}
 
 
-def _sent_tokens(installation: Installation, job: Job, counter: Counter, report: Json) -> int:
+def _sent_tokens(installation: Installation, job: Job, counter: TokenCounter, report: Json) -> int:
     """The fixed cost with the set-up as it is. Half a set-up is neither stock nor lean, and gets its own recording."""
     if installation.is_set_up and report["lean"]:
         report = report["lean"]

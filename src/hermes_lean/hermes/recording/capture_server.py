@@ -19,6 +19,16 @@ _TIMEOUT_SECONDS = 300  # an MCP server may have to be downloaded first
 _POLL_SECONDS = 0.02  # how soon the server notices its shutdown
 _MAX_LOG_CHARS = 600  # the end of Hermes' output, which names the cause
 
+_PACKAGE = Path(__file__).parents[2]
+# Loads this package under a name of its own. So none of our environment's libraries can shadow Hermes' own, and the
+# plugin that Hermes then loads is the installed one, not this copy.
+_START_CHILD = """
+import importlib, sys, types
+package = sys.modules.setdefault("lean_recorder", types.ModuleType("lean_recorder"))
+package.__path__ = [sys.argv[1]]
+importlib.import_module("lean_recorder.hermes.recording.child").main(*sys.argv[2:])
+"""
+
 
 class NoRequest(LeanError):
     """Hermes stopped before it sent anything."""
@@ -33,16 +43,24 @@ class Recorder(ThreadingHTTPServer):
         self.finished = threading.Event()
         self._scratch = scratch
         self._tool_count_file = scratch.root / "tool-count"
+        self._log_file = scratch.root / "log"
         self._request = ""
 
-    def run(self, python: Path, job: Json, variables: Mapping[str, str]) -> tuple[Json, Json]:
-        """Runs child.py in Hermes' interpreter. Returns the request, and what the child found out about the agent."""
+    def record(self, python: Path, job: Json, variables: Mapping[str, str]) -> tuple[Json, Json]:
+        """The first request of an agent, and what child.py found out about that agent."""
+        places = {"recorder": self.url, "tool_count_file": str(self._tool_count_file)}
+        facts = self.ask(python, {**job, **places, "task": "record"}, variables)
+        if not self._request:
+            raise NoRequest(f"Hermes sent no request: {facts.get('error') or self._end_of_log()}")
+        return json.loads(self._scratch.with_real_paths(self._request)), facts
+
+    def ask(self, python: Path, job: Json, variables: Mapping[str, str]) -> Json:
+        """Runs child.py in Hermes' interpreter, serving it meanwhile, and returns its answer."""
         job_file = self._scratch.root / "job"
         answer_file = self._scratch.root / "answer"
-        log_file = self._scratch.root / "log"
-        job_file.write_text(json.dumps(job | {"recorder": self.url, "tool_count_file": str(self._tool_count_file)}))
-        command = [str(python), "-P", str(Path(__file__).with_name("child.py")), str(job_file), str(answer_file)]
-        with log_file.open("wb") as log:
+        job_file.write_text(json.dumps(job))
+        command = [str(python), "-P", "-c", _START_CHILD, str(_PACKAGE), str(job_file), str(answer_file)]
+        with self._log_file.open("wb") as log:
             self._hermes = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=variables)
         threading.Thread(target=self.serve_forever, args=(_POLL_SECONDS,), daemon=True).start()
         with self._hermes:
@@ -54,12 +72,13 @@ class Recorder(ThreadingHTTPServer):
                 self._hermes.kill()
                 self.finished.set()
                 self.shutdown()
+        if not answer_file.exists():
+            raise NoRequest(f"Hermes sent no request: {self._end_of_log()}")
+        answer: Json = json.loads(self._scratch.with_real_paths(answer_file.read_text()))
+        return answer
 
-        facts = json.loads(self._scratch.with_real_paths(answer_file.read_text())) if answer_file.exists() else {}
-        if not (self._request and facts):
-            cause = facts.get("error") or log_file.read_text("utf-8", "replace").strip()[-_MAX_LOG_CHARS:]
-            raise NoRequest(f"Hermes sent no request: {cause}")
-        return json.loads(self._scratch.with_real_paths(self._request)), facts
+    def _end_of_log(self) -> str:
+        return self._log_file.read_text("utf-8", "replace").strip()[-_MAX_LOG_CHARS:]
 
     def keeps(self, request: Json) -> bool:
         """Keeps the agent's first request. One without tools is for a title or the like, unless the agent has none."""

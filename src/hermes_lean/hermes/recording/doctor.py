@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, NamedTuple
 
 from ...backends.probes import probe_server
 from ...core.settings import is_local
 from ...wire import FORMATS
+from .. import ISOLATED
 from ..config import PLUGIN, names
+from ..internals_table import all_internals
+from ..locate import profile_command
 from ..setup import plugin_folders
 from ..setup.changes import DISABLED, ENABLED, needed_changes
+from ..setup.isolation import is_isolated
 from .audit import audit_recording
 from .capture_server import NoRequest
 from .installation import Installation, Job, Recording
-
-_SETUP = "Run `hermes-lean setup`."
 
 
 class Finding(NamedTuple):
@@ -25,8 +28,55 @@ class Finding(NamedTuple):
     text: str
 
 
-def diagnose(installation: Installation) -> list[Finding]:
-    """The warnings, then the verdict."""
+class InternalCheck(NamedTuple):
+    """One entry of the table of internals, as the user's Hermes has it."""
+
+    state: Literal["found", "missing", "not needed"]
+    name: str
+    lost: str
+
+
+class Diagnosis(NamedTuple):
+    internals: list[InternalCheck]
+    findings: list[Finding]  # the warnings, then the verdict
+
+
+def diagnose(installation: Installation) -> Diagnosis:
+    """Checks the internals apart from the recordings, since a missing one may be why nothing can be recorded."""
+    with ThreadPoolExecutor(1) as pool:
+        checking = pool.submit(_check_internals, installation)
+        findings = _findings(installation)
+    try:
+        internals = checking.result()
+    except NoRequest as error:
+        return Diagnosis([], [Finding("warning", f"Hermes' internals could not be checked. {error}"), *findings])
+    return Diagnosis(internals, [*_losses(installation, internals), *findings])
+
+
+def _check_internals(installation: Installation) -> list[InternalCheck]:
+    places = installation.find_internals()
+    checks = []
+    for internal in all_internals():
+        if places[internal.label]:
+            checks.append(InternalCheck("found", places[internal.label], internal.lost))
+        elif internal.since and installation.hermes.is_older_than(internal.since):
+            checks.append(InternalCheck("not needed", internal.label, internal.lost))
+        else:
+            checks.append(InternalCheck("missing", internal.label, internal.lost))
+    return checks
+
+
+def _losses(installation: Installation, internals: list[InternalCheck]) -> Iterator[Finding]:
+    """One warning for each thing that is lost, with all the internals that it needs."""
+    missing: dict[str, list[str]] = {}
+    for check in internals:
+        if check.state == "missing":
+            missing.setdefault(check.lost, []).append(check.name)
+    for lost, needed in missing.items():
+        yield Finding("warning", f"Hermes {installation.hermes.version} has no {' or '.join(needed)}, so {lost}.")
+
+
+def _findings(installation: Installation) -> list[Finding]:
     verdict = list(_trimming(installation))
     warnings = [
         *plugin_folders.conflicts(installation.hermes, installation.home, installation.config),
@@ -35,7 +85,8 @@ def diagnose(installation: Installation) -> list[Finding]:
     warnings += [f"Setting ignored: {problem}" for problem in installation.setting_problems]
     if installation.is_active:
         for change in needed_changes(installation.config, installation.endpoint):
-            warnings.append(f"{'.'.join(change.key)} should be {change.after}: {change.reason}. {_SETUP}")
+            problem = f"{'.'.join(change.key)} should be {change.after}: {change.reason}."
+            warnings.append(f"{problem} {_run_setup(installation)}")
     return [*(Finding("warning", text) for text in warnings), *verdict]
 
 
@@ -61,30 +112,32 @@ def _trimming(installation: Installation) -> Iterator[Finding]:
         yield from (Finding("warning", f"The plugin logged: {line}") for line in actual.facts["log"])
         yield Finding("ok", f"Trimming works: {sizes}.")
     else:
-        yield Finding(
-            "fault", f"Nothing is trimmed: {sizes}. {_configured_cause(installation) or _recorded_cause(actual)}"
-        )
+        cause = _configured_cause(installation) or _recorded_cause(installation, actual)
+        yield Finding("fault", f"Nothing is trimmed: {sizes}. {cause}")
 
 
 def _configured_cause(installation: Installation) -> str | None:
     if not installation.hermes.has_middleware:
         return f"Hermes {installation.hermes.version} has no request middleware. Run `hermes update`."
+    if is_isolated(installation.hermes, installation.config):
+        return ISOLATED
     if installation.kill_switch:
         return f"{installation.kill_switch} switches the plugin off. Unset it, in the shell and in the profile's .env."
     if PLUGIN in names(installation.config, *DISABLED):
-        return f"The plugin is in plugins.disabled. {_SETUP}"
+        return f"The plugin is in plugins.disabled. {_run_setup(installation)}"
     if PLUGIN not in names(installation.config, *ENABLED):
-        return f"The plugin is not in plugins.enabled. {_SETUP}"
+        return f"The plugin is not in plugins.enabled. {_run_setup(installation)}"
     if not installation.is_active:
-        return f"Hermes' interpreter, {installation.hermes.python}, has no way to load the plugin. {_SETUP}"
+        python = installation.hermes.python
+        return f"Hermes' interpreter, {python}, has no way to load the plugin. {_run_setup(installation)}"
     return None
 
 
-def _recorded_cause(actual: Recording) -> str:
+def _recorded_cause(installation: Installation, actual: Recording) -> str:
     plugin = actual.facts["plugin"]
     if not plugin or plugin["error"]:
         cause = plugin["error"] if plugin else "it was not found (is HERMES_SAFE_MODE set?)"
-        return f"Hermes could not load the plugin: {cause}. Install it again, then run `hermes-lean setup`."
+        return f"Hermes could not load the plugin: {cause}. Install it again. {_run_setup(installation)}"
     if actual.facts["log"]:
         return f"The plugin logged: {' '.join(actual.facts['log'])}"
     if "request_toolset" not in actual.toolsets:
@@ -93,6 +146,10 @@ def _recorded_cause(actual: Recording) -> str:
         "The plugin loads, but the request that left Hermes is not its own. Check floor_toolsets, and switch off "
         "other plugins that rewrite requests; otherwise this release of Hermes needs a newer hermes-lean."
     )
+
+
+def _run_setup(installation: Installation) -> str:
+    return f"Run `{profile_command(installation.profile, 'setup')}`."
 
 
 def _server(installation: Installation) -> Iterator[str]:

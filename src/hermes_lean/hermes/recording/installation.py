@@ -6,6 +6,8 @@ import json
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -22,10 +24,11 @@ from .. import KILL_SWITCHES, kill_switch
 from ..config import ABSENT, HERMES_MINIMUM, SETTINGS, lookup, section, updated
 from ..endpoint import read_endpoint
 from ..env_file import profile_environment
-from ..locate import find_hermes, find_home
+from ..locate import find_hermes, find_home, profile_name
 from ..setup import plugin_folders
 from ..setup.changes import ENGINE, applied, is_enabled, needed_changes, reversals, without_plugin
 from ..setup.config_file import ConfigFile
+from ..setup.isolation import ISOLATION, is_isolated
 from ..setup.plan import SetupRecord
 from ..window import MODEL_DATA, host_window
 from .capture_server import Recorder
@@ -78,6 +81,7 @@ class Installation:
 
     def __init__(self, hermes: str | None, profile: str | None, *, mcp: bool = True, window: int | None = None) -> None:
         self.home = find_home(profile)
+        self.profile = profile_name(self.home)
         self.config = ConfigFile.read(self.home).values()
         self.hermes = find_hermes(hermes)
         self.environment = profile_environment(self.home)
@@ -117,7 +121,8 @@ class Installation:
     def is_active(self) -> bool:
         """Whether Hermes would load the plugin and let it trim."""
         is_loadable = not plugin_folders.needs_link(self.hermes, self.home) or plugin_folders.is_linked(self.home)
-        return is_enabled(self.config) and is_loadable and self.hermes.has_middleware and not self.kill_switch
+        is_held_back = self.kill_switch or is_isolated(self.hermes, self.config)
+        return is_enabled(self.config) and is_loadable and self.hermes.has_middleware and not is_held_back
 
     @property
     def is_set_up(self) -> bool:
@@ -156,8 +161,14 @@ class Installation:
         if self.is_set_up:
             return self.record_as_configured(job)
         config = self._with_auto_resolved(applied(self.config, needed_changes(self.config, self.endpoint)))
+        config = updated(config, ISOLATION, ABSENT)
         environment = {name: value for name, value in self.environment.items() if name not in KILL_SWITCHES}
         return self._record(job, config, environment, link=True)
+
+    def find_internals(self) -> Json:
+        """Where this Hermes has each entry of the table of internals, by its label; None for a missing one."""
+        with self._scratch_run({}, self.environment) as (recorder, variables):
+            return recorder.ask(self.hermes.python, {"task": "check_internals"}, variables)
 
     def _with_auto_resolved(self, config: Json) -> Json:
         """The config with each `auto` spelled out, since the plugin would take the recorder for a local server."""
@@ -180,14 +191,21 @@ class Installation:
         order["window"] = self._hermes_window if hermes_decides else self.window.tokens
         order["min_window"] = min_window
         order["memory_provider"] = lookup(config, ("memory", "provider"), "")
+        with self._scratch_run(config, environment, link=link) as (recorder, variables):
+            return Recording(*recorder.record(self.hermes.python, order, variables | self._surface(job)))
+
+    @contextmanager
+    def _scratch_run(
+        self, config: Json, environment: dict[str, str], *, link: bool = False
+    ) -> Iterator[tuple[Recorder, dict[str, str]]]:
+        """A recorder, and the variables that start Hermes in a scratch home with this config."""
         with tempfile.TemporaryDirectory(prefix="hermes-lean-", ignore_cleanup_errors=True) as root:
             scratch = Scratch(Path(root).resolve(), self.home)
             scratch.fill(config)
             if link and plugin_folders.needs_link(self.hermes, scratch.home):
                 plugin_folders.write_link(scratch.home)
             with Recorder(scratch) as recorder:
-                variables = scratch.environment(environment, config, recorder.url) | self._surface(job)
-                return Recording(*recorder.run(self.hermes.python, order, variables))
+                yield recorder, scratch.environment(environment, config, recorder.url) | self.hermes.variables
 
     def _surface(self, job: Job) -> dict[str, str]:
         """What the CLI or the gateway puts into the environment before it starts an agent."""

@@ -109,6 +109,7 @@ class Scratch:
             "NO_PROXY": ",".join(reachable),
             "PATH": os.pathsep.join([real.get("PATH", os.defpath), *programs]),
             "HERMES_HOME": str(self.home),
+            "HERMES_DISABLE_LAZY_INSTALLS": "1",  # or a later Hermes would install its dependencies for this home
             "HF_HUB_OFFLINE": "1",
             "AWS_EC2_METADATA_DISABLED": "true",
             "GIT_OPTIONAL_LOCKS": "0",  # or Hermes' `git status` rewrites the index of the user's repository

@@ -1,118 +1,179 @@
-"""What the request path uses of Hermes beyond its plugin contract. Each use is detected, and has an answer without."""
+"""What the request path asks of Hermes beyond its plugin contract. Each function has an answer where Hermes has none.
+
+The names that they look up, and what is lost without each, are in `internals_table.py`.
+"""
 
 from __future__ import annotations
 
-import importlib
+import inspect
+import logging
 import os
-import sys
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from ...terminal_text import printable
 from ...wire.values import Json
+from .. import internals_table as table
 
-# A repeated read answers "unchanged" until these are called. Releases differ in which exist.
-_READ_CACHES = (
-    ("tools.file_tools_read_tracking", "reset_file_dedup"),
-    ("tools.skills_tool_dedup", "reset_skill_view_dedup"),
-    ("tools.file_tools", "reset_file_dedup"),
-)
+log = logging.getLogger("hermes_lean")
 
-
-@cache
-def find(name: str, *modules: str) -> Any:
-    """The attribute from the first of these modules that has it, or None. Releases move and add them."""
-    for module in modules:
-        with suppress(ImportError, AttributeError):
-            return getattr(importlib.import_module(module), name)
-    return None
-
-
-def _loaded(name: str, module: str) -> Any:
-    """Only where Hermes has imported the module itself."""
-    return vars(sys.modules[module]).get(name) if module in sys.modules else None
+_DIM = "\x1b[2m"
+_PLAIN = "\x1b[0m"
 
 
 def home() -> Path:
-    """Asked at each use, since one gateway serves several profiles."""
-    if current := find("get_hermes_home", "hermes_constants"):
+    """The current profile's home. It is asked for at each use, since one gateway serves several profiles."""
+    current = table.HOME.find()
+    if current:
         return Path(current())
     return Path(os.environ.get("HERMES_HOME") or Path.home() / ".hermes")
 
 
 def written_config() -> Json:
     """config.yaml without Hermes' defaults, which are tuned to its own compressor."""
-    read = find("read_raw_config", "hermes_cli.config")
+    read = table.RAW_CONFIG.find()
     return dict(read()) if read else {}
 
 
 def secret(variable: str) -> str:
-    scoped = find("get_secret", "agent.secret_scope")
-    return str((scoped(variable) if scoped else os.environ.get(variable)) or "") if variable else ""
+    """The value of a key for the current profile. Hermes has loaded .env; the plugin never opens it."""
+    if not variable:
+        return ""
+    read = table.SECRET.find() or os.environ.get
+    return str(read(variable) or "")
 
 
 def toolsets_of(tools: Iterable[str]) -> dict[str, str]:
-    registry = find("registry", "tools.registry")
-    return {name: toolset for name in tools if (toolset := registry.get_toolset_for_tool(name))} if registry else {}
+    """The toolset of each of these tools that Hermes has registered."""
+    registry = table.TOOL_REGISTRY.find()
+    if not registry:
+        return {}
+    toolsets = {name: registry.get_toolset_for_tool(name) for name in tools}
+    return {name: toolset for name, toolset in toolsets.items() if toolset}
 
 
 def model_window(model: str, base_url: str, provider: str) -> int:
-    """Hermes' own idea of the window, for when our engine is not the active one and so was not told."""
-    look_up = find("get_model_context_length", "agent.model_metadata")
+    """Hermes' own idea of the window, or 0. It is for when our engine is not the active one, and so was not told."""
+    look_up = table.MODEL_WINDOW.find()
     return int(look_up(model, base_url=base_url, provider=provider) or 0) if look_up else 0
 
 
+def calling_agent(session_id: str) -> Any:
+    """The agent whose request or tool call is being handled, or None. It must only be read.
+
+    Middleware is not given the agent, and config.yaml does not have what a flag, a subagent or a cron job set on it.
+    So it is taken from further up this stack.
+    """
+    agent_class = table.AGENT.if_loaded()
+    frame = inspect.currentframe()
+    while frame and agent_class:
+        code = frame.f_code
+        if "agent" in code.co_varnames or "agent" in code.co_cellvars or "agent" in code.co_freevars:
+            candidate = frame.f_locals.get("agent")
+            if isinstance(candidate, agent_class):
+                return candidate if (candidate.session_id or "") == session_id else None
+        frame = frame.f_back
+    return None
+
+
+def iteration_limit(session_id: str) -> int | None:
+    """How many requests the calling agent may make in one turn, or None where that cannot be learned."""
+    limit = table.MAX_ITERATIONS.of(calling_agent(session_id))
+    if isinstance(limit, int):
+        return limit
+    _warn_once(f"the agent's iteration limit is not known, so {table.MAX_ITERATIONS.lost}")
+    return None
+
+
 def forget_reads(task_id: str) -> None:
-    for module, name in _READ_CACHES:
-        if reset := _loaded(name, module):
-            reset(task_id or "default")
+    """Makes Hermes answer the next read or search in full, where it would say "unchanged" or block a repetition."""
+    for internal in (table.FORGET_FILE_READS, table.FORGET_SKILL_READS, table.END_READ_STREAK):
+        forget = internal.if_loaded()
+        if forget:
+            forget(task_id or "default")
+
+
+def redacted(text: str) -> str:
+    """The text as Hermes stores a reply or passes on a script's output: without the keys that it recognises."""
+    redact = table.REDACT.find()
+    return str(redact(text)) if redact else text
 
 
 def in_side_run() -> bool:
-    """Background review and side questions run under their parent's session id, and must leave no trace in it."""
-    restricted = getattr(_loaded("_thread_tool_whitelist", "hermes_cli.plugins"), "allowed", None) is not None
-    is_review = _loaded("is_background_review", "tools.skill_provenance")
-    return restricted or bool(is_review and is_review())
+    """Whether this is a background review or a side question. Both use their parent's session id."""
+    if getattr(table.THREAD_TOOL_LIMIT.if_loaded(), "allowed", None) is not None:
+        return True
+    is_review = table.IS_REVIEW.if_loaded()
+    return bool(is_review and is_review())
 
 
 def results_are_transformed() -> bool:
-    has_hook = _loaded("has_hook", "hermes_cli.plugins")
+    """Whether another plugin may rewrite a tool's result after we have seen it."""
+    has_hook = table.HAS_HOOK.if_loaded()
     return not has_hook or bool(has_hook("transform_tool_result"))
 
 
 def interactive_cli() -> Any:
-    manager = _loaded("get_plugin_manager", "hermes_cli.plugins")
-    return getattr(manager(), "_cli_ref", None) if manager else None
+    """Hermes' interactive command line, where this process runs it, else None."""
+    get_manager = table.GET_PLUGIN_MANAGER.if_loaded()
+    return table.RUNNING_CLI.of(get_manager()) if get_manager else None
+
+
+def print_status(text: str) -> bool:
+    """Prints one dim line above the interactive CLI's prompt, also mid-turn. Returns False where there is no CLI."""
+    print_above_prompt = table.PRINT_IN_CLI.if_loaded()
+    if not (print_above_prompt and interactive_cli()):
+        return False
+    print_above_prompt(f"{_DIM}  {printable(text)}{_PLAIN}")
+    return True
 
 
 def terminal_ui_sessions() -> list[str] | None:
-    """The open sessions, where this process serves the TUI or the desktop app."""
-    sessions = _loaded("_sessions", "tui_gateway.server")
+    """The open sessions where this process serves the TUI or the desktop app, else None."""
+    sessions = table.TERMINAL_UI_SESSIONS.if_loaded()
     if not sessions:
         return None
-    return [str(getattr(s.get("agent"), "session_id", None) or s.get("session_key")) for s in list(sessions.values())]
+    ids = []
+    for session in list(sessions.values()):
+        ids.append(str(getattr(session.get("agent"), "session_id", None) or session.get("session_key")))
+    return ids
 
 
 def bound_session() -> str:
-    """The id of the latest agent of this thread, or else of this process."""
-    read = find("get_session_env", "gateway.session_context")
+    """The session id of the latest agent of this thread, or else of this process."""
+    read = table.SESSION_VARIABLE.find()
     return str(read("HERMES_SESSION_ID")) if read else ""
 
 
 def is_bound_chat(gateway: Any, source: Any) -> bool:
-    read = find("get_session_env", "gateway.session_context")
-    return bool(read and read("HERMES_SESSION_KEY") == gateway._session_key_for_source(source))
+    """Whether this thread is working for the chat that `source` names."""
+    read = table.SESSION_VARIABLE.find()
+    key_of = table.CHAT_KEY.of(gateway)
+    return bool(read and key_of and read("HERMES_SESSION_KEY") == key_of(source))
 
 
 def gateway_session(gateway: Any, source: Any) -> tuple[str, Path]:
     """The session of the chat that an event came from, or "" before its first message; and its profile's home."""
-    store, key = gateway.session_store, gateway._session_key_for_source(source)
-    if hasattr(store, "peek_session_id"):
-        session = store.peek_session_id(key)
-    else:
-        store._ensure_loaded()
-        session = getattr(store._entries.get(key), "session_id", None)
-    shared = getattr(getattr(gateway, "config", None), "multiplex_profiles", False)
-    return str(session or ""), Path(gateway._resolve_profile_home_for_source(source)) if shared else home()
+    store = table.SESSION_STORE.of(gateway)
+    key_of = table.CHAT_KEY.of(gateway)
+    if store is None or key_of is None:
+        return "", home()
+    session = _stored_session(store, key_of(source))
+    if getattr(getattr(gateway, "config", None), "multiplex_profiles", False):
+        return session, Path(table.CHAT_HOME.of(gateway)(source))
+    return session, home()
+
+
+def _stored_session(store: Any, key: str) -> str:
+    peek = table.PEEK_SESSION.of(store)
+    if peek:
+        return str(peek(key) or "")
+    store._ensure_loaded()  # the releases before it
+    return str(getattr(store._entries.get(key), "session_id", None) or "")
+
+
+@cache
+def _warn_once(text: str) -> None:
+    log.warning("hermes-lean: %s", text)

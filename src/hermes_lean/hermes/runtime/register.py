@@ -3,24 +3,35 @@
 from __future__ import annotations
 
 import logging
+import os
 import threading
 from collections.abc import Callable
 from typing import Any
 
 from ...core.loading.own_tools import own_tools
 from ...core.wording import Wording
+from ...invocation import command
+from .. import ISOLATED
 from .context_engine import LeanContextEngine
 from .registry import ProfileRegistry
 from .replies import unanswered
 from .slash import SlashCommands
 
+log = logging.getLogger("hermes_lean")
+
 TOOLSET = "lean"
+_ISOLATED_PROCESS = "HERMES_PLUGIN_HOST_PROCESS"  # Hermes sets this in the process that it runs isolated plugins in
 
 
 def register(ctx: Any) -> None:
     """Registers our middleware, hooks, slash commands, context engine and tools."""
     if not hasattr(ctx, "register_middleware"):
-        logging.getLogger("hermes_lean").warning("hermes-lean needs Hermes 0.17 or later; use `hermes-lean proxy`")
+        log.warning("hermes-lean needs Hermes 0.17 or later; use `%s`", command("proxy"))
+        return
+    if os.environ.get(_ISOLATED_PROCESS) == "1":
+        # Our context engine would hold back Hermes' own compaction while nothing trims the request.
+        log.warning("hermes-lean: %s", ISOLATED)
+        ctx.register_command("lean", lambda _line: ISOLATED, "Say why hermes-lean is off")
         return
     profiles = ProfileRegistry(ctx)
     middleware = _LateMiddleware(profiles)

@@ -1,121 +1,88 @@
-"""Every use that scripts make of Hermes' internals."""
+"""What scripts ask of Hermes beyond its plugin contract. The names are in `internals_table.py`."""
 
 from __future__ import annotations
 
-import inspect
 import sys
 import threading
 from collections.abc import Mapping
 from typing import Any
 
+from ....core.conventions import CLARIFY_TOOL, SCRIPT_TOOL
+from ....wire import read_tools
 from ....wire.values import Json
 from ....wire.view import Tool
-from ..internals import find, forget_reads
+from ... import internals_table as table
+from ..internals import calling_agent, forget_reads, redacted, toolsets_of
 
 _CALL_IDS = ("task_id", "session_id", "turn_id", "api_request_id")
 # In the registry, but only the agent's loop has what they need; `execute_code` would escape the script's limits.
-_NEED_THE_AGENT = {"clarify", "read_terminal", "execute_code"}
+_NEED_THE_AGENT = {CLARIFY_TOOL, "read_terminal", SCRIPT_TOOL}
 _OUR_TOOLSET = "lean"
+
+allow_repeats = forget_reads
+redact = redacted
 
 
 def stock_tools() -> frozenset[str]:
     """The tools that Hermes itself lets a script call."""
-    return frozenset(find("SANDBOX_ALLOWED_TOOLS", "tools.code_execution_tool") or ())
+    return frozenset(table.SCRIPT_TOOLS.find() or ())
 
 
 def barred_options(tool_name: str) -> frozenset[str]:
     """The arguments that Hermes keeps from a script's call, since what they start would outlive the script."""
     if tool_name != "terminal":
         return frozenset()
-    found = find("_TERMINAL_BLOCKED_PARAMS", "tools.code_execution_rpc", "tools.code_execution_tool")
-    return frozenset(found or ("background", "pty"))
+    return frozenset(table.BARRED_TERMINAL_OPTIONS.find() or ("background", "pty"))
 
 
 def works_from_a_script(tool_name: str) -> bool:
-    """Tools of context engines and memory providers, and Tool Search's own three, are not in the registry."""
-    from tools.registry import registry
-
-    in_the_loop = {
-        *_NEED_THE_AGENT,
-        *(find("_AGENT_LOOP_TOOLS", "model_tools") or ()),
-        *(find("INLINE_TOOL_EXECUTORS", "agent.inline_tool_executors") or ()),
-    }
+    """Whether `dispatch` can run a tool. It cannot run a context engine's, a memory provider's or Tool Search's."""
+    registry = table.TOOL_REGISTRY.find()
+    if not (registry and table.RUN_TOOL.find()):
+        return False
+    in_the_loop = {*_NEED_THE_AGENT, *(table.AGENT_LOOP_TOOLS.find() or ()), *(table.INLINE_TOOLS.find() or ())}
     return tool_name not in in_the_loop and registry.get_schema(tool_name) is not None
 
 
 def is_mcp(tool_name: str) -> bool:
-    from tools.registry import registry
-
-    return str(registry.get_toolset_for_tool(tool_name)).startswith("mcp-")
+    return toolsets_of([tool_name]).get(tool_name, "").startswith("mcp-")
 
 
 def dispatch(tool_name: str, arguments: Json, call_info: Mapping[str, Any]) -> Any:
-    """Through Hermes' hooks, middleware and approvals. It does not check the conversation's tool list.
+    """Runs a tool through Hermes' hooks, middleware and approvals. It does not check the conversation's tool list.
 
     No `tool_call_id` goes along: by its absence other plugins know a result that the model will not see.
     """
-    from model_tools import handle_function_call
-
-    return handle_function_call(tool_name, arguments, **{key: call_info.get(key) for key in _CALL_IDS})
-
-
-def allow_repeats(task_id: str) -> None:
-    """Make Hermes answer the next read or search in full, where it would say "unchanged" or block a repetition."""
-    forget_reads(task_id)
-    if end_streak := find("notify_other_tool_call", "tools.file_tools_read_tracking", "tools.file_tools"):
-        end_streak(task_id or "default")
-
-
-def redact(text: str) -> str:
-    """As Hermes does with what a script prints."""
-    redactor = find("redact_sensitive_text", "agent.redact")
-    return str(redactor(text)) if redactor else text
+    ids = {key: call_info.get(key) for key in _CALL_IDS}
+    return table.RUN_TOOL.require()(tool_name, arguments, **ids)
 
 
 def execution_mode() -> str:
-    """`project`, `strict`, or `remote` on any terminal backend but the local one."""
-    terminal = find("_get_env_config", "tools.terminal_tool")
-    if terminal and terminal().get("env_type", "local") != "local":
+    """Where scripts run: `project`, `strict`, or `remote` on any terminal backend but the local one."""
+    terminal_config = table.TERMINAL_CONFIG.find()
+    if terminal_config and terminal_config().get("env_type", "local") != "local":
         return "remote"
-    mode = find("_get_execution_mode", "tools.code_execution_tool")
+    mode = table.SCRIPT_MODE.find()
     return "strict" if mode and mode() == "strict" else "project"
 
 
 def deferred_tools(session_id: str) -> list[Tool] | None:
-    """The tools behind Tool Search that this session may use; None where its scope cannot be learned."""
-    from model_tools import get_tool_definitions
-    from tools.registry import registry
-
-    agent, in_scope = _calling_agent(session_id), find("scoped_deferrable_names", "tools.tool_search")
-    if agent is None or in_scope is None:
+    """The tools behind Tool Search that this session may use, or None where its scope cannot be learned."""
+    agent = calling_agent(session_id)
+    define = table.TOOL_DEFINITIONS.find()
+    in_scope = table.DEFERRABLE_IN_SCOPE.find()
+    # None means "all" to Hermes, so a missing attribute must not be read as None.
+    scope = (table.ENABLED_TOOLSETS, table.DISABLED_TOOLSETS)
+    if not (define and in_scope and all(hasattr(agent, member.name) for member in scope)):
         return None
-    definitions = get_tool_definitions(
-        enabled_toolsets=agent.enabled_toolsets,
-        disabled_toolsets=agent.disabled_toolsets,
+    definitions = define(
+        enabled_toolsets=table.ENABLED_TOOLSETS.of(agent),
+        disabled_toolsets=table.DISABLED_TOOLSETS.of(agent),
         quiet_mode=True,
         skip_tool_search_assembly=True,
     )
-    names = {name for name in in_scope(definitions) if registry.get_toolset_for_tool(name) != _OUR_TOOLSET}
-    schemas = (definition["function"] for definition in definitions)
-    return [
-        Tool(schema["name"], schema.get("description") or "", schema.get("parameters") or {})
-        for schema in schemas
-        if schema["name"] in names
-    ]
-
-
-def _calling_agent(session_id: str) -> Any:
-    """Middleware is told no toolsets, and the config does not have those of `-t`, a subagent or a cron job.
-
-    The agent that does is further up this stack. It is only read.
-    """
-    frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
-        if "agent" in (*frame.f_code.co_varnames, *frame.f_code.co_freevars, *frame.f_code.co_cellvars):
-            agent = frame.f_locals.get("agent")
-            if hasattr(agent, "enabled_toolsets") and hasattr(agent, "disabled_toolsets"):
-                return agent if (getattr(agent, "session_id", "") or "") == session_id else None
-    return None
+    names = {name for name, toolset in toolsets_of(in_scope(definitions)).items() if toolset != _OUR_TOOLSET}
+    return [tool for tool in read_tools(definitions) if tool.name in names]
 
 
 class StreamKeeper:
@@ -140,4 +107,5 @@ class StreamKeeper:
         with self._lock:
             self._running -= 1
             if getattr(sys.stdout, "closed", False):
-                sys.stdout, sys.stderr = self._streams
+                sys.stdout = self._streams[0]
+                sys.stderr = self._streams[1]
