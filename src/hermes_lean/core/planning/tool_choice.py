@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ...wire.view import Role
 from ..history import work_log
@@ -34,6 +34,26 @@ def choose_tools(draft: Draft, route_for: Callable[[Message], Route]) -> None:
         schemas, _ = loader.load({**{n: why for n, why in loader.floor().items() if n not in state.offered}, **wanted})
         latest.stored.note = draft.context.wording.quote("hint", schemas)
     _follow_calls(draft)
+
+
+def keep_tools_at_compaction(draft: Draft, before: Sequence[Message], kept: Sequence[Message], *, tight: bool) -> None:
+    """Let unused tools leave, as the messages `before` shrink to `kept`. With `tight`, all but those that must stay."""
+    if not draft.view.tools:
+        return
+    state = draft.state
+    catalog = draft.loader.tool_forms.catalog
+    known = {name: offer.why for name, offer in (state.described | state.offered).items()}
+    used = draft.called(before)
+    needed = [*draft.called(kept), *draft.view.forced_tools, *state.fresh_tools[-1:]]
+    # A built-in toolset in use stays whole, or the next message would load its other tools again.
+    in_use = [catalog.toolset_of(name) for name in used if catalog.is_builtin(name)]
+    siblings = [name for toolset in in_use for name in catalog.toolsets[toolset]]
+    optional = [*state.fresh_tools, *used, *(siblings if state.carry else state.offered)]
+    draft.loader.rebuild(
+        {name: known.get(name, Why.CALLED) for name in needed},
+        {name: known[name] for name in optional if name in known},
+        tight=tight,
+    )
 
 
 def _worth_loading(draft: Draft, route: Route) -> dict[str, str]:
