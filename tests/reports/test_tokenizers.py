@@ -73,6 +73,7 @@ def test_chars4_is_hermes_own_rule():
 
 
 def test_a_counter_that_cannot_be_had_gets_the_cause(model, tmp_path):
+    model.props = False  # a server without a tokenizer
     causes = {
         "exact": "allowed: estimate, chars4",
         "o999k_base": "it has: ",

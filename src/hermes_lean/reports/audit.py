@@ -26,9 +26,6 @@ class TokenCounter:
     request: Callable[[Json], int] | None = None  # a whole chat-completions request, through the chat template
 
 
-Counter = TokenCounter
-
-
 class SkillFile(NamedTuple):
     """A skill's SKILL.md."""
 
@@ -52,9 +49,8 @@ ESTIMATE = TokenCounter("built-in estimate", estimate)
 _NO_FACTS = AgentFacts()
 
 
-def audit(request: Json, counter: TokenCounter = ESTIMATE, origin: AgentFacts = _NO_FACTS) -> Json:
+def audit(request: Json, counter: TokenCounter = ESTIMATE, facts: AgentFacts = _NO_FACTS) -> Json:
     """The report for a request in any of the three formats. Each breakdown adds up to its total."""
-    facts = origin
     view = detect(request).read(request)
     prompt = "".join(view.system)
     pieces = split_prompt(prompt, facts.tiers, facts.texts, facts.guidance)

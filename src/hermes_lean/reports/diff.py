@@ -6,6 +6,7 @@ from collections import Counter
 from typing import Any
 
 from ..errors import LeanError
+from ..invocation import command
 from ..wire.values import Json
 
 _KINDS = ("toolset", "tool", "block", "skill")
@@ -18,7 +19,8 @@ def difference(old: Any, new: Json) -> Json:
         fixed = int(old["tokens"]["fixed"])
         before = _costs(old)
     except (KeyError, TypeError, ValueError, OverflowError) as error:
-        raise LeanError("--diff needs the output of `hermes-lean audit --json`; this file has no token rows") from error
+        audit = command("audit --json")
+        raise LeanError(f"--diff needs the output of `{audit}`; this file has no token rows") from error
     if counter != new["counter"]:
         raise LeanError(f"the old audit was counted with {counter}, this one with {new['counter']}; see --tokenizer")
     after = _costs(new)

@@ -114,7 +114,7 @@ def _library(name: str) -> Any:
     try:
         return importlib.import_module(name)
     except ImportError as error:
-        raise LeanError(f"this tokenizer needs {name}: pip install 'hermes-lean[tokens]'") from error
+        raise LeanError(f"this tokenizer needs {name} (the extra `tokens`): pip install {name}") from error
 
 
 def _on_clean_text(count: Callable[[str], int]) -> Callable[[str], int]:

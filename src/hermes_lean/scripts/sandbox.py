@@ -195,5 +195,7 @@ def _import_monty() -> ModuleType:
     try:
         import pydantic_monty
     except ImportError:
-        raise LeanError("The sandbox mode needs pydantic-monty: pip install 'hermes-lean[sandbox]'") from None
+        raise LeanError(
+            "The sandbox mode needs pydantic-monty (the extra `sandbox`): pip install pydantic-monty"
+        ) from None
     return pydantic_monty

@@ -21,6 +21,7 @@ from ....scripts.rpc import CallRefused, LoadResult, ToolCall, encode, error_rep
 from ....scripts.stubs import module_source
 from ....wire.values import Json
 from ....wire.view import Tool
+from ..internals import forget_reads, redacted
 from . import internals
 from .bootstrap import bootstrap, inject, without
 
@@ -113,7 +114,7 @@ class ScriptRun:
         if self._ended or name not in self._tools:
             raise CallRefused.because("unknown", name=name)
         if name in _DEDUPLICATED:
-            internals.allow_repeats(self._call_info.get("task_id", ""))
+            forget_reads(self._call_info.get("task_id", ""))
         record = CallRecord.of(name, arguments)
         number = len(self._calls)
         self._calls.append(record)
@@ -139,7 +140,7 @@ class ScriptRun:
             if hint := self._hint(f"{report['output']}\n{error}"):
                 report["hint"] = hint
             if self._calls:
-                report["calls_already_run"] = [internals.redact(line) for line in list_calls(self._calls)]
+                report["calls_already_run"] = [redacted(line) for line in list_calls(self._calls)]
         return json.dumps(report, ensure_ascii=False)
 
     def close(self) -> None:
@@ -147,7 +148,7 @@ class ScriptRun:
         self._ended = True
         self._pages.clear()
         if any(call.name in _DEDUPLICATED for call in self._calls):  # the model has not seen what the script read
-            internals.allow_repeats(self._call_info.get("task_id", ""))
+            forget_reads(self._call_info.get("task_id", ""))
 
     def _dispatch(self, call: ToolCall) -> Any:
         """Have Hermes carry out a call that came through the tunnel tool."""
