@@ -6,14 +6,29 @@ import operator
 import re
 import unicodedata
 from functools import cache
+from itertools import pairwise
 
 from .. import data
 
 # Scripts that are written without spaces, or glue particles on: Thai, kana, Han and Hangul.
 _UNSPACED = "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
-_WORD = re.compile(r"[^\W_]+")
+# `\w` leaves out the vowel signs of India's scripts, which would cut each word into its consonants.
+_WORD = re.compile(r"[^\W_]+(?:[\u0900-\u0963\u0981-\u0df3]+[^\W_]*)*")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_ENGLISH_ENDING = re.compile(r"(?<=...)(?:ing|ies|ed|es|s|e|y)$")
+
+# Writers of Arabic and Hebrew add or leave out the vowel marks, and spell some letters in several ways.
+_SEMITIC_LETTER = re.compile("[\u05d0-\u06ff]")
+_HEBREW_POINTS = "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7"
+_ARABIC_MARKS = "\u0610-\u061a\u0621\u0640\u064b-\u065f\u0670\u06d6-\u06ed"  # with the lone hamza and the tatweel
+_VOWEL_MARK = re.compile(f"[{_HEBREW_POINTS}{_ARABIC_MARKS}]")
+_PLAIN_LETTERS = str.maketrans("أإآٱؤئىیکة٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "ااااويييكه01234567890123456789")
+# With the particles that are written onto it. It repeats, as a word can also begin with the article's letters.
+_ARABIC_ARTICLE = re.compile(r"\b(?:[وف]?(?:[بك]?ال|لل)){1,2}(?=\w\w)")
+
+_STEM_CHARS = 6  # of a word in Latin letters: few longer words differ in meaning only after that
+_FOREIGN_STEM_CHARS = 5  # of a word in another alphabet, whose endings we do not know
 _MAX_TERM_CHARS = 100  # anything longer is encoded data, not a word
 _MAX_RUN_CHARS = 65_536  # a longer run is taken in parts, which bounds the memory for its bigrams
 _CHARS_READ_PER_TERM = 200  # of a long query: enough text to fill it with distinct terms
@@ -28,13 +43,13 @@ def unspaced_run() -> re.Pattern[str]:
 @cache
 def stop_words() -> frozenset[str]:
     """The words that say nothing about what is looked for."""
-    return frozenset(data.load("words")["stop"].split())
+    return frozenset(one_spelling(data.load("words")["stop"]).split())
 
 
 def terms(text: str) -> list[str]:
     """Lower-case content words, in order. A camel-case name gives itself and its parts, unspaced text its bigrams."""
     if not text.isascii():
-        text = unspaced_run().sub(lambda run: _bigrams(run[0]), unicodedata.normalize("NFC", text))
+        text = unspaced_run().sub(lambda run: _bigrams(run[0]), one_spelling(text))
     found = []
     for word in _WORD.findall(text):
         found.append(word.lower())
@@ -44,6 +59,11 @@ def terms(text: str) -> list[str]:
     return [term for term in found if term not in stop and len(term) <= _MAX_TERM_CHARS]
 
 
+def all_words(text: str) -> list[str]:
+    """The words of the text as they are written, stop words included."""
+    return _WORD.findall(text)
+
+
 def spelled_out(name: str) -> str:
     """A name as plain words: "getStock_price" gives "get stock price"."""
     return " ".join(part for word in _WORD.findall(name) for part in _CAMEL_JOINT.split(word)).lower()
@@ -51,10 +71,33 @@ def spelled_out(name: str) -> str:
 
 def fts_query(text: str, limit: int = 64) -> str:
     """An FTS5 query for any of the text's terms. Of too many, the first and last stay: questions sit at the ends."""
-    distinct = list(dict.fromkeys(terms(ends(text, _CHARS_READ_PER_TERM * limit))))
-    if len(distinct) > limit:
-        distinct = distinct[: limit - limit // 2] + distinct[len(distinct) - limit // 2 :]
-    return " OR ".join(f'"{term}"*' if _is_ideograph(term) else f'"{term}"' for term in distinct)
+    return " OR ".join(_term_queries(ends(text, _CHARS_READ_PER_TERM * limit), limit))
+
+
+def query_parts(text: str, limit: int) -> list[str]:
+    """FTS5 queries for up to `limit` of the text's terms, and for half as many of its phrases.
+
+    Joined with OR, they rank a text that has "option 2" above one that has the two words apart.
+    """
+    text = ends(text, _CHARS_READ_PER_TERM * limit)
+    return _term_queries(text, limit) + [f'"{phrase}"' for phrase in _at_the_ends(phrases(text), limit // 2)]
+
+
+def phrases(text: str) -> list[str]:
+    """Each two neighbouring words that name something together: "release notes", "option 2", "plan A"."""
+    words = _WORD.findall(unspaced_run().sub(" the ", one_spelling(text)))  # bigrams are phrases already
+    stop = stop_words()
+    found = []
+    for first, second in pairwise(words):
+        is_label = len(second) == 1 and second.isupper() and second != "I"
+        if first.lower() not in stop and (is_label or second.lower() not in stop):
+            found.append(f"{first} {second}".lower())
+    return [phrase for phrase in found if len(phrase) <= _MAX_TERM_CHARS]
+
+
+def stems(text: str) -> frozenset[str]:
+    """The text's terms without accents and endings, to compare two texts without the help of SQLite."""
+    return frozenset(map(_stem, terms(fold(text))))
 
 
 def indexable(text: str) -> str:
@@ -62,9 +105,17 @@ def indexable(text: str) -> str:
     text = text.replace("\0", " ")
     if text.isascii():
         return text
-    text = unicodedata.normalize("NFC", text.encode("utf-8", "replace").decode())
+    text = one_spelling(text.encode("utf-8", "replace").decode())
     # The last character stands alone as well, so that every character starts some term.
     return unspaced_run().sub(lambda run: _bigrams(run[0] + " "), text)
+
+
+def one_spelling(text: str) -> str:
+    """The text in composed characters. Arabic also loses its vowel marks, hamza and article, and Hebrew its points."""
+    text = unicodedata.normalize("NFC", text)
+    if not _SEMITIC_LETTER.search(text):
+        return text
+    return _ARABIC_ARTICLE.sub("", _VOWEL_MARK.sub("", text).translate(_PLAIN_LETTERS))
 
 
 def fold(text: str) -> str:
@@ -81,6 +132,24 @@ def ends(text: str, length: int) -> str:
         return text
     half = length // 2
     return f"{text[:half]}\n{text[len(text) - half :]}"
+
+
+def _term_queries(text: str, limit: int) -> list[str]:
+    return [f'"{term}"*' if _is_ideograph(term) else f'"{term}"' for term in _at_the_ends(terms(text), limit)]
+
+
+def _at_the_ends(found: list[str], limit: int) -> list[str]:
+    """The distinct items; of more than `limit`, the first and the last."""
+    distinct = list(dict.fromkeys(found))
+    if len(distinct) <= limit:
+        return distinct
+    return distinct[: limit - limit // 2] + distinct[len(distinct) - limit // 2 :]
+
+
+def _stem(term: str) -> str:
+    if term.isascii():
+        return _ENGLISH_ENDING.sub("", term)[:_STEM_CHARS]
+    return term[:_FOREIGN_STEM_CHARS]
 
 
 def _bigrams(run: str) -> str:
