@@ -1,22 +1,34 @@
-"""Search over a conversation's archive, on QMSum's meetings and questions.
+"""What comes back from a conversation's archive, and whether a corrected statement comes back alone.
 
-    python benchmarks/history_search.py DATA [--semantic]
+    python benchmarks/history_search.py DATA [--semantic] [--only meetings|memory|corrections] [--half tuning]
 
-Recall@10 is the share of gold spans with a turn among the ten best turns. "Unasked" is the share of questions whose
-request holds a turn of a gold span, with no call of `recall`; only questions whose spans have all left the window
-count, and only turns of at least eight words. Even meetings are for tuning and odd ones are held out.
+meetings (QMSum): Recall@10 is the share of gold spans with a turn among the ten best turns. "Unasked" is the share of
+questions whose request holds a turn of a gold span, with no call of `recall`; only questions whose spans have all left
+the window count, and only turns of at least eight words. Even meetings are for tuning and odd ones are held out.
+
+memory (LongMemEval): the share of questions whose request holds part of every turn that the answer needs, unasked.
+"Whole" asks for all of each of the user's turns. "Stale" is the share of questions about a fact that changed whose
+request has the old turn without the new one. The first three conversations are for tuning.
+
+corrections (data/corrections.jsonl, model-labelled): a statement and its correction lie among messages that people
+typed to a coding agent. "Alone" is the share of pairs whose statement is shown without its correction: among the
+carried words, or recalled by a question in the statement's own words. "Kept" is the share of statements that are
+shown when nothing corrects them. Even pairs are for tuning.
 """
 
 import argparse
+import random
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean
 
-from transcripts import rows
+from transcripts import plain_text, rows
 
 from hermes_lean.archive.conversation_store import ConversationStore
 from hermes_lean.archive.tables import Archive
 from hermes_lean.core.request_context import RequestContext
 from hermes_lean.core.settings import Semantic, Settings
+from hermes_lean.core.tokens import estimate
 from hermes_lean.core.wording import without_quotes
 from hermes_lean.engine.conversation import Conversation
 from hermes_lean.engine.host import Host
@@ -25,7 +37,12 @@ from hermes_lean.engine.shared_cache import embedder_for
 from hermes_lean.wire import FORMATS
 
 CHAT = FORMATS["chat_completions"]
-MIN_WORDS = 8
+MIN_WORDS = 8  # a shorter turn answers nothing
+WINDOWS = (8_192, 32_768)
+PIECE_CHARS = 60  # a turn is in view if a piece of this length is
+OTHER_MESSAGES = 120  # around a pair: several times what an 8K window carries
+# How many of the user's messages can lie between a statement and each kind of correction.
+GAPS = {"bare": (0, 0, 1), "value": (0, 1, 2), "named": (0, 8, 40), "unnamed": (0, 8, 40)}
 
 
 def messages_of(meeting: dict) -> list[dict]:
@@ -70,18 +87,132 @@ def answered_unasked(meeting: dict, window: int, settings: Settings) -> list[boo
     return found
 
 
+def report_meetings(data: Path, halves: list[str], settings: Settings) -> None:
+    meetings = rows(data / "sessions/recall_qmsum.jsonl")
+    print("| Meetings | Recall@10 | Unasked, 8K | Unasked, 32K |\n|---|--:|--:|--:|")
+    for half in halves:
+        chosen = meetings[::2] if half == "tuning" else meetings[1::2]
+        scores = [[hit for meeting in chosen for hit in recall_at_10(meeting, settings)]]
+        scores += [[hit for m in chosen for hit in answered_unasked(m, window, settings)] for window in WINDOWS]
+        print_row(half, *map(share, scores))
+
+
+class Chat:
+    """A conversation whose history is given at once, and which is then asked one message after another."""
+
+    def __init__(self, turns: list[tuple[str, str]], window: int, settings: Settings) -> None:
+        self.context = RequestContext(window, settings=settings)
+        self.conversation = Conversation(ConversationStore(Archive(None), "chat"))
+        self.history = [{"role": role, "content": text} for role, text in turns]
+        self.carried = self.ask("Hello again.")
+        indexed(self.conversation, self.context)
+
+    def ask(self, text: str) -> str:
+        """All the text of the request that `text` starts."""
+        self.history.append({"role": "user", "content": text})
+        request = self.conversation.prepare({"messages": list(self.history)}, CHAT, self.context, Host()).request
+        sent = "\n".join(message["content"] for message in request["messages"])
+        reply = {"role": "assistant", "content": "Let me think."}
+        self.conversation.receive({"choices": [{"message": reply}], "usage": {"prompt_tokens": estimate(sent)}})
+        self.history.append(reply)
+        return sent
+
+
+def alternating(turns: list[dict]) -> Iterator[tuple[str, str]]:
+    """The data has only the turns that matter, so a filler stands in for each missing one."""
+    last = "assistant"
+    for turn in turns:
+        if turn["role"] == last:
+            yield ("assistant", "Noted.") if last == "user" else ("user", "Go on.")
+        last = turn["role"]
+        yield last, turn["text"]
+    if last == "user":
+        yield "assistant", "Noted."
+
+
+def pieces(text: str) -> list[str]:
+    return [text[start : start + PIECE_CHARS] for start in range(0, max(len(text) - PIECE_CHARS, 1), PIECE_CHARS // 2)]
+
+
+def report_memory(data: Path, halves: list[str], settings: Settings) -> None:
+    conversations = rows(data / "memory/longmemeval_mixed.jsonl")
+    print("| Conversations | Window | All turns | Where several are needed | Whole | Stale | Recalled tokens |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for half in halves:
+        for window in WINDOWS:
+            found, several, whole, stale, tokens = [], [], [], [], []
+            for row in conversations[:3] if half == "tuning" else conversations[3:]:
+                chat = Chat(list(alternating(row["turns"])), window, settings)
+                for question in row["questions"]:
+                    shown = chat.ask(question["question"])
+                    tokens.append(estimate(shown.rpartition(question["question"])[2]))
+                    turns = [row["turns"][place] for place in sorted(question["evidence"])]
+                    seen = [[piece in shown for piece in pieces(turn["text"])] for turn in turns]
+                    found.append(all(map(any, seen)))
+                    by_role = zip(turns, seen, strict=True)
+                    whole.append(found[-1] and all(all(hits) for turn, hits in by_role if turn["role"] == "user"))
+                    if len(turns) > 1:
+                        several.append(found[-1])
+                    if question["kind"] == "knowledge-update":
+                        stale.append(any(seen[0]) and not any(seen[-1]))
+            print_row(half, f"{window // 1024}K", *map(share, (found, several, whole, stale)), f"{mean(tokens):.0f}")
+
+
+def typed_messages(data: Path) -> list[str]:
+    sessions = rows(data / "sessions/pi_coding.jsonl")
+    texts = (" ".join(plain_text(m).split()) for row in sessions for m in row["messages"] if m["role"] == "user")
+    return [text for text in dict.fromkeys(texts) if len(text) <= 400]
+
+
+def requests_after(messages: list[str], statement: str, settings: Settings) -> tuple[str, str]:
+    """The request after a compaction, and the one that then asks about `statement`."""
+    turns = [turn for text in messages for turn in (("user", text), ("assistant", "Here is what I found. " * 12))]
+    chat = Chat(turns, WINDOWS[0], settings)
+    return chat.carried, chat.ask(f"{statement[:-1]}?")
+
+
+def report_corrections(data: Path, halves: list[str], settings: Settings) -> None:
+    pairs = rows(Path(__file__).with_name("data") / "corrections.jsonl")
+    typed = typed_messages(data)
+    print("| Pairs | Alone, carried | Alone, recalled | Kept, carried | Kept, recalled |\n|---|--:|--:|--:|--:|")
+    for half in halves:
+        alone, kept = [], []
+        for number in range(half != "tuning", len(pairs), 2):
+            pair = pairs[number]
+            statement = pair["statement"]
+            start = random.Random(number).randrange(len(typed) - OTHER_MESSAGES)
+            messages = typed[start : start + OTHER_MESSAGES]
+            messages.insert(10, statement)
+            kept.append([statement in request for request in requests_after(messages, statement, settings)])
+            messages.insert(11 + GAPS[pair["kind"]][number // 2 % 3], pair["correction"])
+            requests = requests_after(messages, statement, settings)
+            alone.append([statement in request and pair["correction"] not in request for request in requests])
+        print_row(half, *map(share, zip(*alone, strict=True)), *map(share, zip(*kept, strict=True)))
+
+
+def share(hits: Sequence[bool]) -> str:
+    return f"{100 * mean(hits):.1f} (n={len(hits)})"
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |")
+
+
+REPORTS = {"meetings": report_meetings, "memory": report_memory, "corrections": report_corrections}
+HALVES = ["tuning", "held out"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--semantic", action="store_true", help="search by meaning too")
+    parser.add_argument("--only", choices=REPORTS, help="run one of the measurements")
+    parser.add_argument("--half", choices=HALVES, help="use one half of the data")
     args = parser.parse_args()
     settings = Settings(semantic=Semantic(enabled=args.semantic))
-    meetings = rows(args.data / "sessions/recall_qmsum.jsonl")
-    print("| Meetings | Recall@10 | Unasked, 8K | Unasked, 32K |\n|---|--:|--:|--:|")
-    for label, chosen in (("tuning", meetings[::2]), ("held out", meetings[1::2]), ("all", meetings)):
-        scores = [[hit for meeting in chosen for hit in recall_at_10(meeting, settings)]]
-        scores += [[hit for m in chosen for hit in answered_unasked(m, window, settings)] for window in (8_192, 32_768)]
-        print(f"| {label} | " + " | ".join(f"{100 * mean(score):.1f} (n={len(score)})" for score in scores) + " |")
+    for name in [args.only] if args.only else REPORTS:
+        REPORTS[name](args.data, [args.half] if args.half else HALVES, settings)
+        print()
 
 
 if __name__ == "__main__":

@@ -251,7 +251,7 @@ def test_closing_ends_a_busy_sandbox_script():
 
 def test_the_sandbox_names_its_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "pydantic_monty", None)
-    with pytest.raises(LeanError, match="`sandbox`.*pip install pydantic-monty"):
+    with pytest.raises(LeanError, match=r"`sandbox`.*pip install pydantic-monty"):
         run("", "sandbox")
 
 

@@ -1,93 +1,136 @@
-"""Chooses which of the user's earlier words stay in the request. All of them, verbatim, for as long as they fit."""
+"""Chooses which of the user's earlier words stay in the request: all of them, verbatim, for as long as they fit.
+
+Beyond that it keeps the sentences that are most likely to matter later, each with whatever may have corrected it.
+"""
 
 from __future__ import annotations
 
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterable, Sequence
+from itertools import chain, groupby
 
-from .. import data
+from ..language.words import stems
 from ..state import StoredMessage
 from ..tokens import estimate
-from ..wording import Wording
+from ..wording import Wording, without_labels
+from .corrections import Corrections
+from .sentences import Sentence
 
-_SENTENCE = re.compile(r"\S.{0,400}?(?:[.!?]+(?=\s|$)|[。！？।]|$)|\S.{400}", re.MULTILINE)
-_UNSPACED = r"\u0e00-\u0e7f\u3040-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W\d_{_UNSPACED}]+")
 _SPECIFIC = re.compile(r"\w[/\\_]\w|\w/|\w\.[a-z]{1,4}\b|`|\d|\w@\w|--\w|\b[A-Z]{3,}\b|[a-z][A-Z]")
-_ID_TOKENS = 5
-_SHORT_MESSAGE = 600
+_RAREST_WORDS = 4  # of a sentence: these decide how unusual it is, so that length alone earns nothing
+_MAX_TYPED_CHARS = 600  # most of a longer message was pasted
 
 
-@dataclass(slots=True)
-class _Sentence:
-    stored: StoredMessage
-    place: int
-    text: str
-    score: float = 0.0
+def render(
+    said: Sequence[StoredMessage],
+    done: Sequence[str],
+    budget: int,
+    wording: Wording,
+    focus: str = "",
+    in_view: Iterable[StoredMessage] = (),
+) -> str:
+    """The user's words in `said`, a line for each message, within `budget` tokens.
+
+    `done` names the files and commands of the work log: a request that mentions one has been carried out. `focus` is
+    what the user asked to keep. The messages `in_view` stay whole, so what corrects them is kept before all else.
+    """
+    said = [stored for stored in said if stored.words]
+    if sum(_label_tokens(stored, stored.words) + estimate(stored.words) for stored in said) <= budget:
+        return "\n".join(_labelled(stored, stored.words) for stored in said)
+    staying = [stored for stored in in_view if stored.words]
+    corrections = Corrections(sorted([*said, *staying], key=lambda stored: stored.number))
+    sentences = [sentence for stored in said for sentence in corrections.sentences(stored)]
+    kept = _Selection(sentences, budget - estimate(wording.say("recall.omitted", count=len(sentences))))
+    for stored in staying:
+        for statement in corrections.sentences(stored):
+            for correction in corrections.companions(statement):
+                kept.add([correction])
+    for statement in _by_importance(sentences, set(done), focus):
+        kept.add(chain([statement], corrections.companions(statement)))
+    if not kept.sentences:
+        return ""
+    in_order = sorted(kept.sentences, key=lambda sentence: sentence.order)
+    lines = [_labelled(stored, joined(group)) for stored, group in groupby(in_order, lambda one: one.stored)]
+    return "\n".join([*lines, wording.say("recall.omitted", count=len(sentences) - len(in_order))])
 
 
-def render(said: Sequence[StoredMessage], done: Sequence[str], budget: int, wording: Wording, focus: str = "") -> str:
-    """`done` names the files and commands of the ledger: a request that mentions one has been carried out."""
-    user_messages = sorted({stored.words: stored for stored in said}.values(), key=lambda stored: stored.number)
-    if sum(estimate(stored.words) + _ID_TOKENS for stored in user_messages) <= budget:
-        return "\n".join(f"[{stored.id}] {stored.words}" for stored in user_messages)
-    sentences = [
-        _Sentence(stored, n, text) for stored in user_messages for n, text in enumerate(_SENTENCE.findall(stored.words))
-    ]
-    _score(sentences, set(done), focus)
-    kept: dict[int, list[_Sentence]] = {}
-    seen: set[str] = set()
-    budget -= estimate(wording.say("carry.omitted", count=len(sentences)))
-    for sentence in sorted(sentences, key=lambda sentence: -sentence.score):
-        size = estimate(sentence.text) + (1 if sentence.stored.number in kept else _ID_TOKENS)
-        if size <= budget and sentence.text not in seen:
-            budget -= size
-            seen.add(sentence.text)
-            kept.setdefault(sentence.stored.number, []).append(sentence)
-    lines = [f"[m{number}] {_joined(kept[number])}" for number in sorted(kept)]
-    return "\n".join([*lines, wording.say("carry.omitted", count=len(sentences) - len(seen))]) if lines else ""
-
-
-def _joined(sentences: list[_Sentence]) -> str:
-    pieces, expected = [], 0
-    for sentence in sorted(sentences, key=lambda sentence: sentence.place):
+def joined(sentences: Iterable[Sentence]) -> str:
+    """Sentences of one message, in order, with an ellipsis wherever one before them was left out."""
+    pieces = []
+    expected = 0
+    for sentence in sentences:
         pieces.append(sentence.text if sentence.place == expected else f"… {sentence.text}")
         expected = sentence.place + 1
     return " ".join(pieces)
 
 
-def _score(sentences: list[_Sentence], done: set[str], focus: str) -> None:
-    """Cue words help where the language is known. The other signs hold in any language and wording."""
-    cues, chatter = _vocabulary()
-    words = [set(_WORD.findall(sentence.text.lower())) for sentence in sentences]
-    frequency = Counter(word for found in words for word in found)
-    wanted = set(_WORD.findall(focus.lower()))
-    for order, (sentence, found) in enumerate(zip(sentences, words, strict=True)):
-        text, stored = sentence.text, sentence.stored
-        rarest = sorted((1 / frequency[word] for word in found), reverse=True)[:4]
-        sentence.score = (
-            3.0 * sum(rarest) / 4  # says something that no other sentence says
-            + 2.5 * bool(cues.search(text.lower()))
-            + 1.2 * bool(_SPECIFIC.search(text))
-            + 2.0 * (not stored.opens_turn)  # worth interrupting for, or an answer to a question
-            + 4.0 * bool(found & wanted)
-            + 0.5 * order / len(sentences)
-            - 1.5 * text.endswith(("?", "？"))
-            - 1.0 * bool(found & chatter)
-            - 1.5 * any(word.strip(".,:;!`'\"") in done for word in text.split())
-            - 0.6 * math.log(max(len(stored.words) / _SHORT_MESSAGE, 1))  # most of a long message was pasted
+class _Selection:
+    """The sentences chosen so far, and the tokens that are left."""
+
+    def __init__(self, among: Iterable[Sentence], tokens: int) -> None:
+        self.sentences: set[Sentence] = set()
+        self._among = set(among)  # any other sentence is in view already
+        self._labelled: set[StoredMessage] = set()
+        self._tokens = tokens
+
+    def add(self, group: Iterable[Sentence]) -> None:
+        """Take all of `group`, or none of it if it does not fit."""
+        new = set()
+        labelled = set()
+        cost = 0
+        for sentence in group:
+            if sentence in self.sentences or sentence not in self._among:
+                continue
+            cost += sentence.signs.tokens + 1
+            if sentence.stored not in self._labelled and sentence.stored not in labelled:
+                labelled.add(sentence.stored)
+                cost += _label_tokens(sentence.stored, sentence.text)
+            if cost > self._tokens:
+                return
+            new.add(sentence)
+        self.sentences |= new
+        self._labelled |= labelled
+        self._tokens -= cost
+
+
+def _labelled(stored: StoredMessage, text: str) -> str:
+    """The text behind its message's id. In a group chat each line has the speaker, so none can claim another."""
+    if not stored.speaker:
+        return f"[{stored.id}] {without_labels(text)}"
+    lines = filter(str.strip, without_labels(text).splitlines())
+    return "\n".join(f"[{stored.id}, {stored.speaker}] {line}" for line in lines)
+
+
+def _label_tokens(stored: StoredMessage, text: str) -> int:
+    lines = len(text.splitlines()) if stored.speaker else 1
+    return (estimate(f"[{stored.id}, {stored.speaker}]") + 1) * max(lines, 1)
+
+
+def _by_importance(sentences: Sequence[Sentence], done: set[str], focus: str) -> list[Sentence]:
+    """The sentences, best first. Of one that was said several times, only the last time.
+
+    Cue words help where the language is known. The other signs hold in any language and wording.
+    """
+    frequency = Counter(stem for sentence in sentences for stem in sentence.signs.stems)
+    wanted = stems(focus)
+    scores = {}
+    for place, sentence in enumerate(sentences):
+        signs = sentence.signs
+        rarest = sorted((1 / frequency[stem] for stem in signs.stems), reverse=True)[:_RAREST_WORDS]
+        scores[sentence] = (
+            3.0 * sum(rarest) / _RAREST_WORDS  # says something that no other sentence says
+            + 2.5 * (signs.is_rule or signs.is_aside)
+            + 1.0 * signs.is_standing
+            + 1.2 * bool(_SPECIFIC.search(sentence.text))
+            + 2.0 * (not sentence.stored.opens_turn)  # worth interrupting for, or an answer to a question
+            + 4.0 * bool(signs.stems & wanted)
+            + 0.5 * place / len(sentences)
+            - 1.5 * signs.is_question
+            - 1.0 * signs.is_chatter
+            - 1.5 * any(word.strip(".,:;!`'\"") in done for word in sentence.text.split())
+            - 0.6 * math.log(max(len(sentence.stored.words) / _MAX_TYPED_CHARS, 1))
         )
-
-
-@cache
-def _vocabulary() -> tuple[re.Pattern[str], frozenset[str]]:
-    cues = data.load("history")["cues"]
-    words = [
-        re.escape(word).replace("_", " ").replace(r"\*", r"\w*").replace("'", "['’]") for word in cues["words"].split()
-    ]
-    pattern = rf"\b(?:{'|'.join(words)})\b|{'|'.join(cues['fragments'].split())}"
-    return re.compile(pattern), frozenset(cues["chatter"].split())
+    latest = {(sentence.stored.speaker, sentence.text): sentence for sentence in sentences}
+    return sorted(latest.values(), key=lambda sentence: -scores[sentence])

@@ -1,0 +1,168 @@
+"""Finds the later sentences that may have changed a statement, so that it is never shown without them.
+
+Nothing here understands a sentence. It goes by signs: a shared subject, a word such as "instead", a new number, a
+short message that follows at once. A wrong link shows one sentence too many and a missed one misleads the model, so
+the signs are generous. Whoever shows a statement shows all that `companions` gives for it, or leaves it out.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+
+from ..state import StoredMessage
+from .sentences import Sentence, sentences_of
+
+# Distances are counted in the user's messages.
+_NEXT = 1
+_NEAR = 3  # "make it 9090" can still go without naming its subject
+_FAR = 60  # "back to normal" can still mean a standing rule
+
+_MAX_TERSE_TOKENS = 12  # "On sera sept.": too short to be a new request
+_MAX_SHORT_TOKENS = 24  # about one clause
+_MAX_POINTING_STEMS = 3  # "Ignore my last message" has no subject of its own
+_MIN_SHARED = 0.3  # of the shorter sentence's words, if one of them is rare: the two have one subject
+_MIN_RESTATED = 0.5  # likewise, of any words: the later says the same thing anew
+_MAX_RARE_SHARE = 1 / 100  # of all sentences: a word in more of them is no subject
+_MIN_RARE_COUNT = 4  # a word in so few sentences is a subject, however short the conversation
+_MAX_COMPARED = 30  # of the sentences that share one word or topic, the latest; it keeps the work linear
+
+
+class Link(IntEnum):
+    """How sure it is that one sentence changed another."""
+
+    NONE = 0
+    POSSIBLE = 1  # followed only from the statement itself: in a run of short messages each would bring the next
+    LIKELY = 2  # followed from a correction too, which may have been corrected in its turn
+
+
+class Corrections:
+    """The user's sentences in order, indexed by what could link one to another."""
+
+    def __init__(self, messages: Iterable[StoredMessage] = ()) -> None:
+        self.messages: list[StoredMessage] = []
+        self._numbers: list[int] = []
+        self._sentences: list[list[Sentence]] = []  # of each message
+        self._count = 0
+        self._by_stem: dict[str, list[Sentence]] = defaultdict(list)
+        self._by_topic: dict[str, list[Sentence]] = defaultdict(list)
+        self._retractions: list[Sentence] = []
+        self.extend(messages)
+
+    def extend(self, messages: Iterable[StoredMessage]) -> None:
+        """Add messages that are later than all those added before."""
+        for stored in messages:
+            sentences = sentences_of(stored, stored.words)
+            self.messages.append(stored)
+            self._numbers.append(stored.number)
+            self._sentences.append(sentences)
+            self._count += len(sentences)
+            for sentence in sentences:
+                for stem in sentence.signs.stems:
+                    self._by_stem[stem].append(sentence)
+                for topic in sentence.signs.topics:
+                    self._by_topic[topic].append(sentence)
+                if sentence.signs.retracts:
+                    self._retractions.append(sentence)
+
+    def sentences(self, stored: StoredMessage) -> Sequence[Sentence]:
+        """The user's sentences in one message; none if it was not added."""
+        place = bisect_left(self._numbers, stored.number)
+        return self._sentences[place] if self._numbers[place : place + 1] == [stored.number] else ()
+
+    def companions(self, statement: Sentence, weakest: Link = Link.POSSIBLE) -> Iterator[Sentence]:
+        """The sentences without which `statement` must not be shown. They are found as they are asked for."""
+        seen = {statement}
+        waiting = [(statement, weakest)]
+        while waiting:
+            sentence, weakest = waiting.pop()
+            needed = [later for later in self._candidates(sentence) if self.link(sentence, later) >= weakest]
+            for other in [*needed, *self._pointed_at(sentence)]:
+                if other not in seen:
+                    seen.add(other)
+                    waiting.append((other, Link.LIKELY))
+                    yield other
+
+    def link(self, statement: Sentence, later: Sentence) -> Link:
+        """How sure it is that `later` changed `statement`."""
+        if later.order <= statement.order:
+            return Link.NONE
+        if later.signs.is_question and not later.signs.changes:
+            return Link.NONE
+        by_place = _link_by_place(statement, later, self._messages_until(later) - self._messages_until(statement))
+        if statement.signs.is_question and not statement.signs.is_standing:
+            return by_place
+        if later.stored is statement.stored and not later.signs.changes:
+            return Link.NONE
+        return max(by_place, self._link_by_subject(statement, later))
+
+    def _link_by_subject(self, statement: Sentence, later: Sentence) -> Link:
+        old = statement.signs
+        new = later.signs
+        is_short = new.tokens <= _MAX_SHORT_TOKENS
+        if old.topics & new.topics and (new.tokens <= _MAX_TERSE_TOKENS or (is_short and (new.changes or new.is_rule))):
+            return Link.LIKELY
+        shared = old.stems & new.stems
+        if not shared or statement.text == later.text:
+            return Link.NONE
+        share = len(shared) / min(len(old.stems), len(new.stems))
+        if any(map(self._is_rare, shared)):
+            if new.changes and is_short and (old.is_rule or share >= _MIN_SHARED):
+                return Link.LIKELY
+            if old.is_standing and (is_short or new.changes or new.is_rule):
+                return Link.POSSIBLE
+            if share >= _MIN_SHARED and (new.retracts or (is_short and old.tokens <= _MAX_SHORT_TOKENS)):
+                return Link.POSSIBLE
+        if share >= _MIN_RESTATED and (new.changes or (old.has_number and new.has_number)):
+            return Link.POSSIBLE
+        return Link.NONE
+
+    def _messages_until(self, sentence: Sentence) -> int:
+        """How many messages the user had written when `sentence` was said, its own included."""
+        return bisect_right(self._numbers, sentence.stored.number)
+
+    def _is_rare(self, stem: str) -> bool:
+        return len(self._by_stem.get(stem, ())) <= max(self._count * _MAX_RARE_SHARE, _MIN_RARE_COUNT)
+
+    def _candidates(self, statement: Sentence) -> list[Sentence]:
+        """The sentences that `link` could accept, in order."""
+        place = bisect_left(self._numbers, statement.stored.number)
+        found = {later for message in self._sentences[place : place + _NEAR + 1] for later in message[-_MAX_COMPARED:]}
+        for stem in statement.signs.stems:
+            found.update(self._by_stem.get(stem, [])[-_MAX_COMPARED:])
+        for topic in statement.signs.topics:
+            found.update(self._by_topic.get(topic, [])[-_MAX_COMPARED:])
+        if statement.signs.is_standing:
+            first = bisect_right(self._retractions, statement.order, key=lambda later: later.order)
+            found.update(self._retractions[first : first + _MAX_COMPARED])
+        return sorted((later for later in found if later.order > statement.order), key=lambda later: later.order)
+
+    def _pointed_at(self, sentence: Sentence) -> Sequence[Sentence]:
+        """What a bare "forget that" follows. Without it, it would seem to take back whatever is shown above it."""
+        signs = sentence.signs
+        if not signs.retracts or signs.topics or len(signs.stems) > _MAX_POINTING_STEMS or not sentence.stored.words:
+            return ()
+        place = bisect_left(self._numbers, sentence.stored.number)
+        if sentence.place:
+            return self._sentences[place][sentence.place - 1 : sentence.place]
+        return self._sentences[place - 1][-1:] if place else ()
+
+
+def _link_by_place(statement: Sentence, later: Sentence, distance: int) -> Link:
+    """The link of a sentence that does not name what it changes."""
+    old = statement.signs
+    new = later.signs
+    if new.tokens > _MAX_SHORT_TOKENS:
+        return Link.NONE
+    is_terse = new.tokens <= _MAX_TERSE_TOKENS
+    if new.retracts and (distance <= _NEAR or (old.is_standing and distance <= _FAR)):
+        return Link.LIKELY
+    if distance <= _NEAR and old.has_number and new.has_number and (is_terse or new.changes):
+        return Link.POSSIBLE
+    if distance <= _NEAR and new.changes and (is_terse or old.is_rule):
+        return Link.POSSIBLE
+    if distance == _NEXT and is_terse and not new.is_chatter and (old.is_rule or not new.is_english):
+        return Link.POSSIBLE
+    return Link.NONE
