@@ -60,6 +60,11 @@ PROMPT_BUILDER = Internal("", "agent.prompt_builder", lost=_LONG_GUIDANCE)
 CODING_CONTEXT = Internal("", "agent.coding_context", lost=_LONG_GUIDANCE)
 ONE_SHOT_FOOTPRINT = Internal("", "agent.oneshot_footprint", lost=_LONG_GUIDANCE, since="0.22")
 
+_NO_SKILL_FILES = "skills are matched on the start of their descriptions only, and no request can be recorded"
+SKILL_FOLDERS = Internal("get_all_skills_dirs", "agent.skill_utils", lost=_NO_SKILL_FILES)
+SKILL_FILES = Internal("iter_skill_index_files", "agent.skill_utils", lost=_NO_SKILL_FILES)
+FRONT_MATTER = Internal("parse_frontmatter", "agent.skill_utils", lost=_NO_SKILL_FILES)
+
 # The CLI, and which conversation a slash command was typed in
 
 _NOT_IN_CLI = "/lean does not work before the CLI's first turn, and notices may not show"
@@ -122,9 +127,6 @@ PROMPT_TIERS = Internal("build_system_prompt_parts", "agent.system_prompt", lost
 DEFAULT_IDENTITY = Internal("DEFAULT_AGENT_IDENTITY", "agent.prompt_builder", lost=_NO_RECORDING)
 LOAD_SOUL = Internal("load_soul_md", "agent.prompt_builder", lost=_NO_RECORDING)
 PLATFORM_HINTS = Internal("PLATFORM_HINTS", "agent.prompt_builder", lost=_NO_RECORDING)
-SKILL_FOLDERS = Internal("get_all_skills_dirs", "agent.skill_utils", lost=_NO_RECORDING)
-SKILL_FILES = Internal("iter_skill_index_files", "agent.skill_utils", lost=_NO_RECORDING)
-FRONT_MATTER = Internal("parse_frontmatter", "agent.skill_utils", lost=_NO_RECORDING)
 
 PLUGIN_PLATFORMS = Internal("platform_registry", "gateway.platform_registry", lost="audit --platform knows no plugin's")
 TOOLSET_NAMES = Internal("get_toolset_names", "toolsets", lost="audit --toolsets fails")
