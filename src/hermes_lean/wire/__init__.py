@@ -10,8 +10,8 @@ from typing import Any
 from .anthropic import Anthropic
 from .chat import Chat
 from .format import Format
-from .parts import split_tools
 from .responses import Responses
+from .tool_list import read_tool
 from .values import Json, as_list, get
 from .view import Tool
 
@@ -40,4 +40,4 @@ def detect(request: Json) -> Format:
 
 def read_tools(entries: Any) -> list[Tool]:
     """The function tools of an array in any format, MCP's `tools/list` included."""
-    return split_tools(entries)[0]
+    return [tool for tool in map(read_tool, as_list(entries)) if tool]

@@ -1,12 +1,13 @@
-"""What the formats share: content that is a string or a list of parts, and tool entries."""
+"""What the formats share: content that is a string or a list of parts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import Any
 
-from .values import Json, as_json_text, as_list, as_text
-from .view import Edit, Tool
+from . import unread
+from .values import Json, as_json_text, as_list, get
+from .view import Edit, Role, WireMessage
 
 _TEXT_TYPES = ("text", "input_text", "output_text")
 
@@ -16,30 +17,57 @@ def is_text(part: Any) -> bool:
 
 
 def texts_of(content: Any) -> list[str]:
+    """The text of each text part. A string is one such part."""
     if isinstance(content, str):
         return [content]
     return [part["text"] for part in as_list(content) if is_text(part)]
 
 
-def read_content(content: Any) -> tuple[str, int]:
-    """The text, and the number of parts that are something else."""
+def is_instruction(message: Any) -> bool:
+    """Whether a message or item has the authority of the system prompt."""
+    return isinstance(message, dict) and message.get("role") in ("system", "developer")
+
+
+def read_message(role: Role, content: Any, raw: Any) -> WireMessage:
+    """A message with the text of `content`, and the size of its other parts."""
     if isinstance(content, str):
-        return content, 0
+        return WireMessage(role, content, raw)
     if isinstance(content, dict):
-        return as_json_text(content), 0
-    texts = texts_of(content)
-    return "\n".join(texts), len(as_list(content)) - len(texts)
+        return WireMessage(role, as_json_text(content), raw)
+    wire = WireMessage(role, "\n".join(texts_of(content)), raw)
+    return with_unread(wire, [part for part in as_list(content) if not is_text(part)])
 
 
-def media_bytes(content: Any) -> int:
-    """The size of the parts that are not text."""
-    return sum(_characters(part) for part in as_list(content) if not is_text(part))
+def read_result(content: Any, raw: Any) -> WireMessage:
+    """A tool result. Parts such as search hits count as its text, so that they can be shortened and recalled."""
+    wire = read_message(Role.RESULT, content, raw)
+    if wire.opaque:
+        wire.text = _joined(wire.text, wire.opaque)
+        wire.opaque = ""
+    return wire
 
 
-def _characters(value: Any) -> int:
-    if isinstance(value, dict):
-        return sum(map(_characters, value.values()))
-    return len(as_text(value))
+def with_unread(wire: WireMessage, others: list[Any]) -> WireMessage:
+    """The message, with the size of parts that are not its text."""
+    if others:
+        size = unread.measure(others)
+        wire.opaque = size.text
+        wire.media = size.media
+        wire.media_bytes = size.media_bytes
+    return wire
+
+
+def counts_server_tools(usage: Any) -> bool:
+    """Whether a response's usage says that the server ran tools of its own."""
+    uses = get(usage, "server_tool_use")
+    return bool(get(uses, "web_search_requests") or get(uses, "web_fetch_requests"))
+
+
+def with_content_texts(message: Json, texts: Iterable[str]) -> Json:
+    """The message with new texts in its content. One without content gets none."""
+    if "content" not in message:
+        return message
+    return {**message, "content": with_texts(message["content"], texts)}
 
 
 def with_texts(content: Any, texts: Iterable[str]) -> Any:
@@ -54,16 +82,17 @@ def with_texts(content: Any, texts: Iterable[str]) -> Any:
 
 
 def edits_content(edit: Edit) -> bool:
+    """Whether an edit changes more than a message's calls and reasoning."""
     return edit.text is not None or bool(edit.before or edit.after or edit.drop_media)
 
 
 def edit_content(content: Any, edit: Edit, text_type: str = "text") -> Any:
-    """The text comes out the same from a string and from parts, since cache markers turn one into the other."""
+    """The edited content. A string and parts give the same text, as cache markers turn one into the other."""
     if not edits_content(edit):
         return content
     if not isinstance(content, list):
         return _joined(edit.before, edit.wire.text if edit.text is None else edit.text, edit.after)
-    parts = [part for part in content if is_text(part) or not edit.drop_media]
+    parts = [part for part in content if _stays(part, edit)]
     if not any(map(is_text, parts)):
         parts.append({"type": text_type, "text": ""})
     places = [place for place, part in enumerate(parts) if is_text(part)]
@@ -71,53 +100,20 @@ def edit_content(content: Any, edit: Edit, text_type: str = "text") -> Any:
         parts[places[-1]] = {**parts[places[-1]], "text": edit.text}  # the last part holds the cache marker
         parts = [part for place, part in enumerate(parts) if place not in places[:-1]]
         places = [place for place, part in enumerate(parts) if is_text(part)]
-    first, last = places[0], places[-1]
+    first = places[0]
+    last = places[-1]
     parts[first] = {**parts[first], "text": _joined(edit.before, parts[first]["text"])}
     parts[last] = {**parts[last], "text": _joined(parts[last]["text"], edit.after)}
     return parts
 
 
+def _stays(part: Any, edit: Edit) -> bool:
+    if is_text(part):
+        return True
+    # In a result, what is not media was read as a part of the text.
+    is_replaced = edit.text is not None and edit.wire.role is Role.RESULT and not unread.is_media(part)
+    return not (edit.drop_media or is_replaced)
+
+
 def _joined(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
-
-
-def read_tool(entry: Any) -> Tool | None:
-    """A function tool in any format, MCP's included. None for a provider's own tool or an unreadable entry."""
-    if not isinstance(entry, dict):
-        return None
-    body = entry["function"] if isinstance(entry.get("function"), dict) else entry
-    schema = body.get("parameters") or body.get("input_schema") or body.get("inputSchema")
-    is_function = entry.get("type") in (None, "function") or "input_schema" in entry
-    name = body.get("name")
-    if not (is_function and name and isinstance(name, str)):
-        return None
-    return Tool(name, as_text(body.get("description")), schema if isinstance(schema, dict) else {}, entry)
-
-
-def split_tools(entries: Any) -> tuple[list[Tool], list[Any]]:
-    """The function tools, and the entries that must go out unread."""
-    tools, opaque = [], []
-    for entry in as_list(entries):
-        if tool := read_tool(entry):
-            tools.append(tool)
-        else:
-            opaque.append(entry)
-    return tools, opaque
-
-
-def tool_body(tool: Tool, original: Json, schema_key: str) -> Json:
-    body = {**original, "name": tool.name}
-    if tool.description or "description" in original:
-        body["description"] = tool.description
-    if tool.parameters or not original:
-        body[schema_key] = tool.parameters
-    return body
-
-
-def forced_names(choice: Any) -> tuple[str, ...]:
-    """Every tool name in a `tool_choice`, whichever shape it has."""
-    if isinstance(choice, list):
-        return tuple(name for item in choice for name in forced_names(item))
-    if not isinstance(choice, dict):
-        return ()
-    return (choice["name"],) if isinstance(choice.get("name"), str) else forced_names(list(choice.values()))

@@ -1,55 +1,71 @@
-"""OpenAI Responses. The items that the model produced in one go form one message."""
+"""OpenAI Responses.
+
+Its history is a flat list of items. Those that the model produced in one go form one message of ours; each other item
+is a message of its own: a user's, a result, or the server's state.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
-from . import parts
-from .values import Json, as_count, as_json_text, as_list, as_text, get, put
+from . import parts, reasoning, shell_output, tool_list, unread
+from .values import Json, as_count, as_json_text, as_list, as_text, get, put, without
 from .view import Call, Edit, Edits, Reply, Role, Tool, Usage, View, WireMessage
+
+# What the model or its server produces, beside messages and the types that end in "_call".
+_OTHER_MODEL_TYPES = ("reasoning", "program", "program_output", "mcp_list_tools", "mcp_approval_request")
+# Items that belong to their own step, and so may leave with it. Any other that we do not know has to stay.
+_PASSING_TYPES = ("item_reference", "current_time_reminder")
+_TYPES_WITH_OPTIONAL_ID = ("function_call", "custom_tool_call", "shell_call", "apply_patch_call")
 
 
 class Responses:
+    """The format of `/v1/responses`."""
+
     name = "codex_responses"
 
     def read(self, request: Json) -> View:
         head, items = _split_input(request)
-        tools, opaque = parts.split_tools(request.get("tools"))
+        tools, opaque_tools = tool_list.split_tools(request.get("tools"))
         contents = [request.get("instructions"), *(item.get("content") for item in head)]
+        added_tools = [tool for item in head for tool in as_list(item.get("tools"))]
+        updates = [item.get("tools") for item in items if get(item, "type") == "configuration_update"]
+        referenced = [tool.name for tool in tools if tool.name in tool_list.names_in(updates)] if updates else []
         return View(
             system=[text for content in contents for text in parts.texts_of(content)],
             tools=tools,
             messages=list(_read_messages(items)),
             output_cap=as_count(request.get("max_output_tokens")) or None,
-            forced_tools=parts.forced_names(request.get("tool_choice")),
-            opaque_tools=opaque,
+            forced_tools=(*tool_list.names_in(request.get("tool_choice")), *referenced),
+            opaque_tools=opaque_tools,
             history_on_server=bool(request.get("previous_response_id") or request.get("conversation")),
+            opaque_text=tool_list.shown_text([*opaque_tools, *added_tools]),
+            min_output_cap=reasoning.min_output_cap(request),
         )
 
     def write(self, request: Json, view: View, edits: Edits) -> Json:
-        patched, texts = dict(request), iter(edits.system)
+        patched = dict(request)
+        texts = iter(edits.system)
         if "instructions" in request:
             patched["instructions"] = parts.with_texts(request["instructions"], texts)
-        head = [{**item, "content": parts.with_texts(item.get("content"), texts)} for item in _split_input(request)[0]]
         if "input" in request:
-            patched["input"] = [*head, *(item for edit in edits.history for item in _items(edit))]
+            head = [parts.with_content_texts(item, texts) for item in _split_input(request)[0]]
+            patched["input"] = [*head, *(item for edit in edits.history for item in _write_items(edit))]
         if view.tools:
-            patched["tools"] = [*view.opaque_tools, *map(_tool, edits.tools)]
-        if view.output_cap:
-            patched["max_output_tokens"] = edits.output_cap
-        return patched
+            patched["tools"] = tool_list.write_tools(request["tools"], view, map(_write_tool, edits.tools))
+        return reasoning.with_output_cap(patched, "max_output_tokens", edits.output_cap)
 
     def read_reply(self, response: Any) -> Reply:
-        items, usage = as_list(get(response, "output")), get(response, "usage")
+        items = as_list(get(response, "output"))
         said = [part for item in items if get(item, "type") == "message" for part in as_list(get(item, "content"))]
-        prompt = as_count(get(usage, "input_tokens"))
-        cached = as_count(get(get(usage, "input_tokens_details"), "cached_tokens"))
-        counts = Usage(prompt, cached, as_count(get(usage, "output_tokens"))) if prompt else None
-        text = "\n".join(as_text(get(part, "text")) for part in said)
-        cut_off = get(get(response, "incomplete_details"), "reason") == "max_output_tokens"
-        return Reply(text, tuple(map(_call, _function_calls(items))), counts, cut_off)
+        return Reply(
+            text="\n".join(as_text(get(part, "text")) for part in said),
+            calls=tuple(map(_read_call, _function_calls(items))),
+            usage=_read_usage(get(response, "usage"), items),
+            cut_off=get(get(response, "incomplete_details"), "reason") == "max_output_tokens",
+        )
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
         item = _function_calls(get(response, "output"))[index]
@@ -57,89 +73,178 @@ class Responses:
             put(item, key, value)
 
 
+def is_from_model(item: Any) -> bool:
+    """Whether an item is part of a response, and not the client's answer to one."""
+    kind = as_text(get(item, "type"))
+    if kind == "tool_search_output":
+        return not get(item, "call_id")  # the server's own search has none
+    return get(item, "role") == "assistant" or kind in _OTHER_MODEL_TYPES or kind.endswith("_call")
+
+
 def _split_input(request: Json) -> tuple[list[Json], list[Any]]:
+    """The system and developer items that open the input, and the history after them."""
     given = request.get("input")
     items = [{"role": "user", "content": given}] if isinstance(given, str) else as_list(given)
-    start = next((n for n, item in enumerate(items) if get(item, "role") not in ("system", "developer")), len(items))
-    return items[:start], items[start:]
+    head = list(takewhile(parts.is_instruction, items))
+    return head, items[len(head) :]
 
 
 def _function_calls(items: list[Any]) -> list[Any]:
     return [item for item in items if get(item, "type") == "function_call"]
 
 
-def _call(item: Any) -> Call:
-    arguments = get(item, "arguments") or {"input": get(item, "input") or get(item, "action")}
-    name = get(item, "name") or get(item, "type")
-    return Call(as_text(get(item, "call_id")), as_text(name), as_json_text(arguments))
+def _read_usage(usage: Any, items: list[Any]) -> Usage | None:
+    """Where the server ran a tool, `input_tokens` also holds its results and each further pass of the model."""
+    prompt = as_count(get(usage, "input_tokens"))
+    if not prompt:
+        return None
+    cached = as_count(get(get(usage, "input_tokens_details"), "cached_tokens"))
+    in_one_pass = all(get(item, "type") in ("message", "reasoning") or _call_id(item) for item in items)
+    return Usage(prompt, cached, as_count(get(usage, "output_tokens")), prompt if in_one_pass else 0)
 
 
-def is_from_model(item: Any) -> bool:
+def _call_id(item: Any) -> str:
+    """The id under which the client answers an item; empty for one that waits for no answer."""
     kind = as_text(get(item, "type"))
-    return get(item, "role") == "assistant" or kind == "reasoning" or kind.endswith("_call")
+    if kind == "mcp_approval_request":
+        return as_text(get(item, "id"))
+    return as_text(get(item, "call_id")) if kind.endswith("_call") else ""
+
+
+def _answered_id(item: Any) -> str:
+    """The id of the call that an item answers; empty for one that is no result."""
+    kind = as_text(get(item, "type"))
+    if kind == "mcp_approval_response":
+        return as_text(get(item, "approval_request_id"))
+    return as_text(get(item, "call_id") or get(item, "id")) if kind.endswith("_output") else ""
+
+
+def _program_of(item: Any) -> str:
+    """The id of the server's program that made a call; empty where the model did."""
+    return as_text(get(get(item, "caller"), "caller_id"))
+
+
+def _read_call(item: Any) -> Call:
+    arguments = get(item, "arguments") or {"input": get(item, "input") or get(item, "action") or get(item, "operation")}
+    name = get(item, "name") or get(item, "type")
+    return Call(_call_id(item), as_text(name), as_json_text(arguments))
 
 
 def _read_messages(items: list[Any]) -> Iterator[WireMessage]:
+    program_calls = {_call_id(item) for item in items if _program_of(item)}
     for from_model, group in groupby(items, is_from_model):
         if from_model:
             yield _read_model_items(list(group))
-        else:
-            yield from map(_read_input_item, group)
+            continue
+        for item in group:
+            wire = _read_result(item) if _answered_id(item) else _read_input_item(item)
+            wire.for_program = bool(wire.call_id) and wire.call_id in program_calls
+            yield wire
 
 
 def _read_model_items(items: list[Json]) -> WireMessage:
-    text = "\n".join(text for item in items if item.get("role") for text in parts.texts_of(item.get("content")) if text)
-    reasoning = "".join(as_text(get(part, "text")) for item in items for part in as_list(item.get("summary")))
-    calls = tuple(_call(item) for item in items if item.get("call_id"))
-    return WireMessage(Role.ASSISTANT, text, items, calls, reasoning=reasoning)
+    texts: list[str] = []
+    calls: list[Call] = []
+    thoughts: list[Any] = []
+    others: list[Any] = []
+    for item in items:
+        if item.get("role"):
+            texts += filter(None, parts.texts_of(item.get("content")))
+        elif _call_id(item):
+            calls.append(_read_call(item))
+        elif item.get("type") == "reasoning":
+            thoughts += as_list(item.get("content")) or as_list(item.get("summary"))
+            if item.get("encrypted_content"):
+                others.append({"encrypted_content": item["encrypted_content"]})
+        else:
+            others.append(item)
+    wire = WireMessage(Role.ASSISTANT, "\n".join(texts), items, tuple(calls), reasoning=reasoning.text_of(thoughts))
+    wire.follows_on = _refers_back(items)
+    return parts.with_unread(wire, others)
+
+
+def _refers_back(items: list[Json]) -> bool:
+    """Whether a program or an approved call that an earlier response started goes on in these items."""
+    programs = {as_text(item.get("call_id")) for item in items if item.get("type") == "program"}
+    for item in items:
+        program = as_text(item.get("call_id")) if item.get("type") == "program_output" else _program_of(item)
+        if item.get("approval_request_id") or (program and program not in programs):
+            return True
+    return False
+
+
+def _read_result(item: Json) -> WireMessage:
+    output = item.get("output")
+    if shell_output.is_one(item):
+        wire = WireMessage(Role.RESULT, shell_output.text_of(output), [item], is_error=shell_output.failed(output))
+    elif _has_content_output(item):
+        wire = parts.read_result(output, [item])
+    else:
+        wire = parts.with_unread(WireMessage(Role.RESULT, "", [item]), [output or item])
+    wire.call_id = _answered_id(item)
+    wire.is_error = wire.is_error or item.get("status") == "failed"
+    return wire
+
+
+def _has_content_output(item: Json) -> bool:
+    """Whether a result is text or parts, which can be edited. A screenshot or a list of tools cannot."""
+    return isinstance(item.get("output"), str | list)
 
 
 def _read_input_item(item: Any) -> WireMessage:
-    if get(item, "call_id") and as_text(get(item, "type")).endswith("_output"):
-        output = item.get("output")
-        text, media = ("", 1) if isinstance(output, dict) else parts.read_content(output)  # a dict is a screenshot
-        return WireMessage(
-            Role.RESULT,
-            text,
-            [item],
-            (),
-            as_text(item["call_id"]),
-            media,
-            media_bytes=parts.media_bytes(output),
-            is_error=item.get("status") == "failed",
-        )
-    if get(item, "role"):
-        text, media = parts.read_content(item.get("content"))
-        return WireMessage(
-            Role.USER if item["role"] == "user" else Role.OTHER,
-            text,
-            [item],
-            media=media,
-            media_bytes=parts.media_bytes(item.get("content")),
-            instruction=item["role"] in ("system", "developer"),
-        )
-    return WireMessage(Role.OTHER, "", [item], media=1, must_stay=get(item, "type") != "item_reference")
+    role = get(item, "role")
+    if role and get(item, "content") is not None:
+        wire = parts.read_message(Role.USER if role == "user" else Role.OTHER, item["content"], [item])
+        wire.instruction = parts.is_instruction(item)
+        return wire
+    kind = get(item, "type") or "item_reference"  # the one type that may be left out
+    return WireMessage(Role.OTHER, "", [item], opaque=unread.measure([item]).text, must_stay=kind not in _PASSING_TYPES)
 
 
-def _items(edit: Edit) -> list[Any]:
+def _write_items(edit: Edit) -> list[Any]:
     items: list[Any] = edit.wire.raw
     if edit.wire.role is not Role.ASSISTANT:
-        key = "output" if edit.wire.role is Role.RESULT else "content"
-        if parts.edits_content(edit) and not isinstance(items[0].get(key), dict):
-            return [{**items[0], key: parts.edit_content(items[0].get(key), edit, "input_text")}]
-        return items
-    if edit.drop_reasoning and any(item.get("type") == "reasoning" for item in items):
-        # An item's id ties it to the reasoning before it, and the server then demands that reasoning.
-        items = [{k: v for k, v in item.items() if k != "id"} for item in items if item.get("type") != "reasoning"]
+        return [_with_edited_content(items[0], edit)] if parts.edits_content(edit) else items
+    if edit.drop_reasoning:
+        items = _without_stale_reasoning(items)
     if edit.calls:
-        items = [_with_call(item, edit.calls.get(item.get("call_id"))) for item in items]
+        items = [_with_call(item, edit.calls.get(_call_id(item))) for item in items]
     return items
 
 
+def _with_edited_content(item: Any, edit: Edit) -> Any:
+    if edit.wire.role is not Role.RESULT:
+        if get(item, "content") is None:
+            return item
+        return {**item, "content": parts.edit_content(item["content"], edit, "input_text")}
+    if edit.wire.for_program or not _has_content_output(item):
+        return item
+    if shell_output.is_one(item):
+        return {**item, "output": shell_output.with_text(item["output"], parts.edit_content("", edit))}
+    return {**item, "output": parts.edit_content(item["output"], edit, "input_text")}
+
+
+def _without_stale_reasoning(items: list[Json]) -> list[Json]:
+    """The items of one response without its encrypted reasoning, where they can do without.
+
+    An item's id ties it to the reasoning before it, and OpenAI then demands that reasoning. So the ids leave too, and
+    where an item cannot lose its id, all stays.
+    """
+    rest = [item for item in items if not reasoning.is_bound_to_prefix(item)]  # Claude's, behind a gateway
+    others = [item for item in rest if not (item.get("type") == "reasoning" and item.get("encrypted_content"))]
+    if len(others) == len(rest) or any(
+        "id" in item and item.get("type") not in _TYPES_WITH_OPTIONAL_ID for item in others
+    ):
+        return rest
+    return [without(item, "id") for item in others]
+
+
 def _with_call(item: Json, call: Call | None) -> Json:
-    return item if call is None else {**item, "name": call.name, "arguments": call.arguments}
+    if call is None or item.get("type") != "function_call":
+        return item
+    return {**item, "name": call.name, "arguments": call.arguments}
 
 
-def _tool(tool: Tool) -> Json:
+def _write_tool(tool: Tool) -> Json:
     # Left out, `strict` defaults to true here, which forbids the open object of `use_tool`.
-    return parts.tool_body(tool, tool.raw or {"type": "function", "strict": False}, "parameters")
+    return tool_list.tool_body(tool, tool.raw or {"type": "function", "strict": False}, "parameters")

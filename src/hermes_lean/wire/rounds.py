@@ -12,10 +12,11 @@ from typing import Any
 from . import FORMATS, Format
 from .anthropic import Anthropic
 from .chat import Chat
-from .parts import tool_body
+from .reasoning import CHAT_FIELDS
 from .responses import Responses, is_from_model
+from .tool_list import tool_body
 from .values import Json, as_list, get, without
-from .view import Call, Tool, WireMessage
+from .view import Call, Tool
 
 _CACHE_MARKER = "cache_control"
 
@@ -53,10 +54,6 @@ class Rounds(ABC):
         """The items as a server accepts them, where ours meet the client's."""
         return items
 
-    def failed(self, result: WireMessage) -> bool:
-        """Whether the client marked this result as an error."""
-        return False
-
     @abstractmethod
     def as_history_items(self, response: Json) -> list[Json]:
         """A response as the next request has to hold it, signatures included."""
@@ -90,8 +87,7 @@ class ChatRounds(Rounds):
     """Rounds of chat completions."""
 
     format = FORMATS[Chat.name]
-    # The fields in which servers give reasoning, and want it back.
-    _REPLAYED = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content")
+    _REPLAYED = (*CHAT_FIELDS, "extra_content")  # reasoning and its signatures, which servers want back
 
     def as_history_items(self, response: Json) -> list[Json]:
         message = get(next(iter(as_list(response.get("choices"))), None), "message") or {}
@@ -155,9 +151,6 @@ class AnthropicRounds(Rounds):
             else:
                 messages.append(item)
         return messages
-
-    def failed(self, result: WireMessage) -> bool:
-        return bool(result.raw.content[0].get("is_error"))
 
     def drop_calls(self, response: Json, ids: Collection[str]) -> None:
         response["content"] = [block for block in response["content"] if get(block, "id") not in ids]

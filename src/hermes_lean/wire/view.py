@@ -51,7 +51,7 @@ class WireMessage:
     raw: Any = field(default=None, repr=False)
     calls: tuple[Call, ...] = ()
     call_id: str = ""
-    media: int = 0  # images, audio and documents, which are never counted as text
+    media: int = 0  # images, audio and binary files, which are never counted as text
     reasoning: str = ""
     media_bytes: int = 0  # what the media add to the request's body
     opaque: str = ""  # stands for the parts that we do not read. They go out whole or not at all, and are counted
@@ -70,8 +70,8 @@ class View:
     tools: list[Tool]
     messages: list[WireMessage]
     output_cap: int | None = None
-    forced_tools: tuple[str, ...] = ()  # named by `tool_choice`
-    opaque_tools: list[Any] = field(default_factory=list)  # the provider's own and unreadable ones: always sent
+    forced_tools: tuple[str, ...] = ()  # named by `tool_choice` or by a reference in the history
+    opaque_tools: list[Any] = field(default_factory=list)  # unreadable, or the server's to manage: always sent whole
     history_on_server: bool = False  # the messages go on from earlier ones that the server keeps
     opaque_text: str = ""  # stands for what the model is shown of the opaque tools, and is counted
     min_output_cap: int = 0  # below it, the thinking budget has to change, and that voids the prefix cache
@@ -107,6 +107,7 @@ class Usage:
     prompt: int  # the whole prompt, cached or not
     cached: int = 0
     output: int = 0
+    of_request: int = 0  # of the request as it was sent; `prompt` is more where the server ran tools. 0 if unknown
 
 
 @dataclass(frozen=True, slots=True)
