@@ -1,81 +1,169 @@
-"""What a conversation learns about its server's limits, from refusals and from reported usage."""
+"""What a conversation learns about its server's limits, from refusals and from reported usage.
+
+A limit that is too low does its harm unseen, while one that is too high costs a refused request. So nothing that is
+learned here lasts: a limit that the server stated is tried again after an hour, and a guess soon gives way.
+"""
 
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Sequence
 
+from ...wire.view import Usage, WireMessage
 from ..request_context import RequestContext
 from ..state import RequestStats, State
-from ..tokens import estimate
+from ..tokens import MEDIA_TOKENS, estimate
 from .budget import MIN_ANSWER_TOKENS, calibrate
 from .overflow import Overflow
 
 _LATIN = re.compile(r"[\x00-\u024f\u2000-\u2bff]+")  # with punctuation and drawing characters
-_SAMPLED = 40_000
-_WORST_NON_LATIN_SCALE = 2.5
-_SHRINK = 0.7
-_SMALLEST_GUESS = 2_048
-_UNDERCOUNT = 1.3
-_NOTICEABLE_GROWTH = 300
-_FAR_BELOW = 0.65
+_SAMPLE_CHARACTERS = 40_000  # of a result: enough to tell its script
+_WORST_NON_LATIN_SCALE = 2.5  # assumed until the server has counted such a text
+
+_LIMIT_SECONDS = 3_600  # servers are restarted with other flags
+_GUESS_ANSWERS = 8  # after so many, a guess is raised
+_GUESS_SHARE = 0.7  # of a refused request: two refusals in a row halve it
+_GUESS_GROWTH = 1.25  # less than undoes one guess, so that a single refusal mends a step too far
+_MIN_WINDOW_TOKENS = 2_048  # the smallest default of any server
+_UNDERCOUNT_FACTOR = 1.3  # where the window was right and the request was still too long
+
+# The signs that a server dropped a part of a request.
+_MAX_SHORT_SHARE = 0.6  # its count is below this share of our estimate of the plain text
+_MAX_STALLED_SHARE = 0.25  # or it grew by less than this share of what was added,
+_TEMPLATE_NOISE_TOKENS = 100  # beyond what a chat template can account for
+
+_FROM_TRUNCATION = "the server's usage, which showed silent truncation"
 
 
 def settle_window(state: State, context: RequestContext) -> int:
-    """What was learned holds until the model or its stated window changes."""
+    """The window for this request: the context's, unless another was learned that still holds."""
+    is_outranked = context.window_stated and state.window_source == _FROM_TRUNCATION
+    if (state.learned_window or state.learned_cap) and (is_outranked or state.limits_until < time.time()):
+        state.forget_limits()
     state.use_stated_window(context.model, context.window, context.window_source)
     return state.window
 
 
 def allow_for_non_latin(state: State, new_results: Sequence[str]) -> None:
-    """Vocabularies differ threefold on other scripts, which a scale learned from English does not show."""
-    other = sum(estimate(_LATIN.sub("", text[:_SAMPLED])) for text in new_results if not text.isascii())
-    whole = sum(estimate(text[:_SAMPLED]) for text in new_results) if other else 0
+    """Raise the scale for results in another script. Vocabularies differ threefold there, unlike on English."""
+    other = sum(estimate(_LATIN.sub("", text[:_SAMPLE_CHARACTERS])) for text in new_results if not text.isascii())
+    whole = sum(estimate(text[:_SAMPLE_CHARACTERS]) for text in new_results) if other else 0
     state.mark_non_latin(other > max(state.window // 32, whole // 3))
     if state.sent_non_latin:
         state.rescale(scale=max(state.scale, state.non_latin_scale or _WORST_NON_LATIN_SCALE))
 
 
-def learn_from_overflow(state: State, overflow: Overflow, cap_sent: int | None) -> bool:
-    """Whether the same request would now go out smaller."""
+def learn_from_overflow(
+    state: State, overflow: Overflow, cap_sent: int | None, context: RequestContext | None = None
+) -> bool:
+    """Take in a refusal for size, and say whether the same request would now go out smaller."""
+    if overflow.too_many_bytes:
+        return False  # that says nothing about tokens
     if overflow.cap:
         state.learn_cap(overflow.cap)
+        _hold(state)
         return bool(cap_sent and cap_sent > overflow.cap)
     expected = int(state.sent * max(state.scale, 1.0))
     calibrate(state, overflow.prompt)
-    if overflow.window and overflow.window < state.window:
-        state.learn_window(overflow.window, "the server's overflow error")
-    elif overflow.window and not state.reported:
-        # The window was right, so our count was too low.
-        state.rescale(scale=max(state.scale, 1.0) * _UNDERCOUNT, fixed=0.0)
-    elif not overflow.window and (cap_sent or 0) > max(expected, 4 * MIN_ANSWER_TOKENS) and not state.learned_cap:
+    if overflow.window:
+        if overflow.window >= state.window and not state.reported:  # then it was our count that was too low
+            state.rescale(scale=max(state.scale, 1.0) * _UNDERCOUNT_FACTOR, fixed=0.0)
+        ceiling = context.window if context and context.window_stated else overflow.window
+        if min(overflow.window, ceiling) != state.window:
+            state.learn_window(min(overflow.window, ceiling), "the server's overflow error")
+            _hold(state)
+    elif (cap_sent or 0) > max(expected, 4 * MIN_ANSWER_TOKENS) and not (state.learned_cap or overflow.excess):
         state.learn_cap(max(expected // 4, 2 * MIN_ANSWER_TOKENS))  # cheaper to try than dropping history
-    elif not overflow.window:
-        guess = int(min(overflow.prompt or expected, state.window) * _SHRINK)
-        state.learn_window(max(guess, _SMALLEST_GUESS), "a guess after an overflow error without numbers")
-    return True
-
-
-def learn_from_usage(state: State, record: RequestStats, last_count: int, context: RequestContext) -> bool:
-    """Anchor on the server's count. True where that shows that the server dropped a part of the request."""
-    if not (context.truncates_silently and _was_truncated(record, last_count, state.scale)):
-        if state.sent_non_latin and last_count and not record.cache_break and record.prompt > last_count:
-            state.rescale(non_latin=(record.prompt - last_count) / max(record.fresh, 1))
-        calibrate(state, record.prompt)
-        return False
-    # Served windows are powers of two in practice, and this one holds at least what the server counted.
-    window = max(1 << (max(record.prompt, last_count) - 1).bit_length(), _SMALLEST_GUESS)
-    state.forget_server_count()
-    if window < state.window:
-        state.learn_window(window, "the server's usage, which showed silent truncation")
+        _hold(state, _GUESS_ANSWERS)
     else:
-        state.rescale(scale=state.scale * _UNDERCOUNT)
+        refused = min(overflow.prompt or expected, state.window)
+        guess = min(int(refused * _GUESS_SHARE), refused - overflow.excess)
+        state.learn_window(max(guess, _MIN_WINDOW_TOKENS), "a guess after an overflow error without numbers")
+        _hold(state, _GUESS_ANSWERS)
     return True
 
 
-def _was_truncated(record: RequestStats, last_count: int, scale: float) -> bool:
-    if record.prompt < _SMALLEST_GUESS // 4:
-        return False
-    if last_count and not record.cache_break:
-        return record.fresh > _NOTICEABLE_GROWTH and record.prompt - last_count < record.fresh * scale / 4
-    return record.prompt < record.sent * scale * _FAR_BELOW
+def learn_from_usage(
+    state: State,
+    stats: RequestStats,
+    last_count: int,
+    context: RequestContext,
+    usage: Usage | None = None,
+    shown: Sequence[WireMessage] = (),
+) -> str:
+    """Take in an answer to the request that held `shown`. `last_count` is the server's count of the one before.
+
+    Gives a notice for the user where the counts show that the server dropped a part of the request.
+    """
+    _age_guess(state, context)
+    count = usage.of_request if usage else stats.prompt
+    if context.truncates_silently and _looks_truncated(stats, last_count, state.scale, shown):
+        # Served windows are powers of two in practice, and this one holds at least what the server counted.
+        window = max(1 << (max(count, last_count) - 1).bit_length(), _MIN_WINDOW_TOKENS)
+        if window <= state.suspected_window:
+            return _learn_from_truncation(state, stats, context)
+        state.suspect_window(window)
+    elif count > state.suspected_window:
+        state.suspect_window(0)
+    if state.sent_non_latin and last_count and not stats.cache_break and count > last_count:
+        state.rescale(non_latin=(count - last_count) / max(stats.fresh, 1))
+    calibrate(state, count)
+    return ""
+
+
+def _hold(state: State, guess_answers: int = 0) -> None:
+    state.hold_limits(time.time() + _LIMIT_SECONDS, guess_answers)
+
+
+def _age_guess(state: State, context: RequestContext) -> None:
+    """Count an answer. A guess below a stated window only gets one request through; any other rises in steps."""
+    if not state.guess_answers:
+        return
+    raised = int(state.learned_window * _GUESS_GROWTH)
+    if state.learned_window and context.window_stated:
+        state.forget_limits()
+    elif state.guess_answers > 1:
+        _hold(state, state.guess_answers - 1)
+    elif 0 < raised < context.window:
+        state.learn_window(raised, state.window_source)
+        _hold(state, _GUESS_ANSWERS)
+    else:
+        state.forget_limits()
+
+
+def _looks_truncated(stats: RequestStats, last_count: int, scale: float, shown: Sequence[WireMessage]) -> bool:
+    """Whether a count is too low even for the plain text. An unusual text can cause that, so once proves nothing.
+
+    Reasoning and media are left out: a template may drop the first at any turn, and a picture may cost very little.
+    """
+    if stats.prompt < _MIN_WINDOW_TOKENS // 4:
+        return False  # no server cuts a prompt so short
+    uncertain = sum(estimate(wire.reasoning + wire.opaque) + wire.media * MEDIA_TOKENS for wire in shown)
+    if last_count and not stats.cache_break:
+        growth = stats.prompt - last_count + 2 * uncertain * max(scale, 1.0)
+        return growth < (stats.fresh - _TEMPLATE_NOISE_TOKENS) * min(scale, 1.0) * _MAX_STALLED_SHARE
+    return stats.prompt < (stats.sent - uncertain) * min(scale, 1.0) * _MAX_SHORT_SHARE
+
+
+def _learn_from_truncation(state: State, stats: RequestStats, context: RequestContext) -> str:
+    """Act on the second count that stayed within the suspected window, and give the notice."""
+    window = state.suspected_window
+    state.suspect_window(0)
+    state.forget_server_count()
+    if window >= state.window:
+        state.rescale(scale=max(state.scale, 1.0) * _UNDERCOUNT_FACTOR)
+    elif context.window_stated:
+        return (
+            f"The server's counts stay below {window:,} tokens although requests grow, so it may be dropping text. "
+            f"The window is {state.window:,} tokens (from {state.window_source}); if that is wrong, set `window`. "
+            f"{context.window_advice}"
+        )
+    else:
+        state.learn_window(window, _FROM_TRUNCATION)
+        _hold(state)
+    return (
+        f"The server silently dropped part of a request: it counted {stats.prompt:,} of about {stats.sent:,} "
+        f"tokens, so that answer may have missed something. Requests now fit {state.window:,} tokens. "
+        f"{context.window_advice}"
+    )
