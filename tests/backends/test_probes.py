@@ -1,9 +1,15 @@
+import threading
+
 import pytest
 from rig import Fail
 
 from hermes_lean.backends.probes import ServerInfo, probe_server
 
 OLLAMA_SHOW = {"model_info": {"qwen3.context_length": 131_072}, "capabilities": ["completion", "tools"]}
+
+
+def listing(entry):
+    return {"/v1/models": {"data": [{"id": "another", "context_length": 4_096}, entry]}}
 
 
 @pytest.mark.parametrize(
@@ -52,9 +58,60 @@ OLLAMA_SHOW = {"model_info": {"qwen3.context_length": 131_072}, "capabilities": 
             ServerInfo(200_000, "OpenRouter"),
         ),
         ({"/v1/models": {"data": [{"id": "m", "max_input_tokens": 200_000}]}}, ServerInfo(200_000, "Anthropic")),
+        (listing({"id": "m", "context_window": 32_768}), ServerInfo(32_768, "the model list")),
+        (
+            listing({"id": "m-2411", "aliases": ["m"], "max_context_length": 32_768}),
+            ServerInfo(32_768, "the model list"),
+        ),
+        ({"/v1/models": [{"id": "M", "context_length": 32_768}, {"id": "n"}]}, ServerInfo(32_768, "the model list")),
+        (
+            listing({"id": "m-20260101"}) | {"/v1/models/m": {"id": "m-20260101", "max_input_tokens": 200_000}},
+            ServerInfo(200_000, "Anthropic"),
+        ),
+        (
+            listing({"id": "m", "owned_by": "llama-swap", "context_length": 24_576}),
+            ServerInfo(24_576, "the model list"),
+        ),
+        (listing({"id": "m", "owned_by": "llama-swap"}), None),
+        ({"/api/ps": {"models": [{"name": "M:latest", "context_length": 16_384}]}}, ServerInfo(16_384, "Ollama")),
+        (
+            {"/api/ps": {"models": []}, "/api/show": OLLAMA_SHOW | {"parameters": "num_ctx 999999"}},
+            ServerInfo(131_072, "Ollama", True),
+        ),
+        (
+            {"/api/ps": {"models": []}, "/api/show": OLLAMA_SHOW | {"remote_host": "https://ollama.com:443"}},
+            ServerInfo(131_072, "Ollama's cloud", True),
+        ),
         ({"/v1/models": {"data": [{"id": "m", "meta": {"n_ctx_train": 262_144}}]}}, None),
         ({"/props": ["unexpected"], "/api/ps": Fail(500), "/v1/models": {"data": [None, 7]}}, None),
     ],
 )
 def test_the_served_window_is_found_and_never_the_trained_one(make_model, routes, server_info):
     assert probe_server(make_model(props=False, routes=routes).url, "m") == server_info
+
+
+@pytest.mark.parametrize(
+    ("name", "window"), [("big:120b-cloud", 131_072), ("big:Cloud", 131_072), ("cloud-7b:q4", None)]
+)
+def test_ollamas_cloud_models_are_told_by_their_tag(make_model, name, window):
+    server = make_model(props=False, routes={"/api/ps": {"models": []}, "/api/show": OLLAMA_SHOW})
+    assert probe_server(server.url, name).window == window
+
+
+def test_a_model_list_under_another_version_is_found(make_model):
+    server = make_model(props=False, routes={"/paas/v4/models": {"data": [{"id": "m", "context_length": 128_000}]}})
+    assert probe_server(f"{server.root}/paas/v4/", "m").window == 128_000
+
+
+def test_llama_swap_is_asked_about_the_model_which_may_still_be_loading(make_model):
+    loaded = threading.Event()
+
+    def properties(_):
+        loaded.wait(10)
+        return {"default_generation_settings": {"n_ctx": 24_576}}
+
+    routes = listing({"id": "org/m", "owned_by": "llama-swap"}) | {"/props?model=org/m": properties}
+    server = make_model(props=False, routes=routes)
+    assert probe_server(server.url, "org/m", timeout=1) == ServerInfo(None, "llama-swap")
+    loaded.set()
+    assert probe_server(server.url, "org/m") == ServerInfo(24_576, "llama-swap")

@@ -1,5 +1,6 @@
 """A scripted, recording model server on loopback."""
 
+import contextlib
 import json
 import os.path
 import threading
@@ -125,6 +126,8 @@ class _Handler(BaseHTTPRequestHandler):
         if not self.path.startswith("/"):
             model.blocked.append(self.path)
             return self._send_json(Fail(403, "Tests stay on this machine."))
+        if self.path in model.routes:  # one with a query
+            path = self.path
         if not api_mode or self.command != "POST" or path in model.routes:
             return self._send_json(model.describe(path, body))
         headers = {name.lower(): value for name, value in self.headers.items()}
@@ -150,7 +153,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("content-type", content_type)
         self.send_header("content-length", str(len(payload)))
         self.end_headers()
-        self.wfile.write(payload)
+        with contextlib.suppress(ConnectionError):  # a client may give up waiting
+            self.wfile.write(payload)
 
     def log_message(self, *_):
         pass

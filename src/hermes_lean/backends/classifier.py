@@ -12,7 +12,8 @@ from ..core.settings import Endpoint
 from ..core.tools.catalog import Catalog
 from ..core.tools.routing import Route
 from ..wire.values import Json
-from .http_json import Unreachable, complete
+from .helper_model import complete
+from .http_json import Unreachable
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ def classify(message: str, catalog: Catalog, endpoint: Endpoint, api_key: str) -
         return None
     try:
         content = complete(endpoint, api_key, _question(text, catalog))
-        toolsets = json.loads(_ANSWER.findall(content)[-1])  # the last, since reasoning may come first
+        toolsets = json.loads(_ANSWER.findall(content)[-1])  # the last, since a model may think aloud first
     except (Unreachable, IndexError, ValueError) as error:
         log.info("hermes-lean: no answer from the classifier (%s)", type(error).__name__)
         return None

@@ -40,7 +40,10 @@ class Encoder:
 
             weights, vocabulary = _model_files(model)
         except ImportError as error:
-            raise LeanError(f"search by meaning needs {error.name}: install hermes-lean[semantic]") from None
+            raise LeanError(
+                f"search by meaning needs {error.name} (the extra `semantic`): "
+                "pip install onnxruntime tokenizers huggingface_hub"
+            ) from None
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a local language model needs the other cores
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])

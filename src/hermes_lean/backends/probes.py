@@ -5,113 +5,194 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote
 
 from ..core.settings import is_local
-from ..wire.values import as_count, as_list, as_text, get
-from .http_json import Unreachable, fetch_json
+from ..wire.values import Json, as_count, as_list, as_object, as_text, get
+from .http_json import Unreachable, bearer, fetch_json
 
 LLAMA_CPP = "llama.cpp"
+LLAMA_SWAP = "llama-swap"
+LM_STUDIO = "LM Studio"
 OLLAMA = "Ollama"
+OLLAMA_CLOUD = "Ollama's cloud"
+OPENROUTER = "OpenRouter"
 VLLM = "vLLM"
-_ADVICE = {
-    "llama.cpp": "Or start llama-server with a larger --ctx-size; --parallel divides it among the slots.",
-    OLLAMA: "Or start Ollama with a larger OLLAMA_CONTEXT_LENGTH; it ignores what a client asks for.",
-    "LM Studio": "Or load the model with a larger context length in LM Studio.",
-    "vLLM": "Or start vLLM with a larger --max-model-len.",
-}
-_MODEL_LIST_KEYS = {"max_model_len": "vLLM", "max_input_tokens": "Anthropic", "context_length": "the model list"}
+_MODEL_LIST = "the model list"
 
-Fetch = Callable[..., Any]
+_ADVICE = {
+    LLAMA_CPP: "Or start llama-server with a larger --ctx-size; --parallel divides it among the slots.",
+    LLAMA_SWAP: "Or give the model's command a larger --ctx-size in llama-swap's configuration.",
+    LM_STUDIO: "Or load the model with a larger context length in LM Studio.",
+    OLLAMA: "Or start Ollama with a larger OLLAMA_CONTEXT_LENGTH; it ignores what a client asks for.",
+    VLLM: "Or start vLLM with a larger --max-model-len.",
+}
+# Where an entry of a model list may state the window, and whose way that is. The first that is there counts.
+_WINDOW_FIELDS = {
+    ("meta", "n_ctx"): LLAMA_CPP,
+    ("max_model_len",): VLLM,
+    ("max_input_tokens",): "Anthropic",
+    ("context_length",): _MODEL_LIST,
+    ("context_window",): _MODEL_LIST,
+    ("max_context_length",): _MODEL_LIST,
+    ("metadata", "context_length"): _MODEL_LIST,
+}
+_VERSIONED_PATH = re.compile(r"[^/]/v\d")
+_OLLAMA_NUM_CTX = re.compile(r"^num_ctx[ \t]+(\d{1,9})", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class ServerInfo:
+    """What a server says about one of its models."""
+
     window: int | None  # None while the model is not loaded
     source: str
     supports_tools: bool | None = None
+    count_tokens: Callable[[Json], int | None] | None = field(default=None, compare=False)
 
     @property
     def advice(self) -> str:
+        """How to make this server's window larger."""
         return _ADVICE.get(self.source, "")
 
 
 def probe_server(base_url: str, model: str, api_key: str = "", timeout: float = 2.0) -> ServerInfo | None:
-    """None where the server is down or says nothing about its window. `timeout` covers all its routes together."""
-    base = base_url.rstrip("/")
-    root, deadline = base.removesuffix("/v1"), time.monotonic() + timeout
-    headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
-    if "anthropic" in root and not api_key.startswith("sk-ant-oat"):
-        headers = {"x-api-key": api_key}
+    """What the server says about the model's window; None where it is down or says nothing.
 
-    def fetch(route: str, body: object = None) -> Any:
-        return fetch_json(
-            root + route, {**headers, "anthropic-version": "2023-06-01"}, deadline - time.monotonic(), body
-        )
-
+    `timeout` covers all its routes together, in seconds.
+    """
+    server = _Server(base_url.rstrip("/"), api_key, time.monotonic() + timeout)
     probes = (
-        (_llama_cpp, _ollama, _lm_studio, _model_list) if is_local(base_url) else (_model_list, _llama_cpp, _ollama)
+        [_llama_cpp, _ollama, _lm_studio, _model_list] if is_local(base_url) else [_model_list, _llama_cpp, _ollama]
     )
     try:
-        return next((server_info for probe in probes if (server_info := probe(fetch, model))), None)
+        for probe in probes:
+            if server_info := probe(server, model):
+                return server_info
     except Unreachable:
-        return None
+        pass
+    return None
 
 
-def _llama_cpp(fetch: Fetch, model: str) -> ServerInfo | None:
-    properties = fetch("/props")
-    if get(properties, "role") == "router":  # one server in front of several models
-        properties = fetch(f"/props?autoload=false&model={quote(model)}") or {"default_generation_settings": {}}
+@dataclass(frozen=True)
+class _Server:
+    base_url: str
+    api_key: str = field(repr=False)
+    deadline: float
+
+    def fetch(self, route: str, body: object = None) -> Any:
+        """A route under the server's root."""
+        return self._fetch(self.base_url.removesuffix("/v1") + route, body)
+
+    def fetch_api(self, route: str) -> Any:
+        """A route of the API, whose version the base URL may or may not name."""
+        has_version = _VERSIONED_PATH.search(self.base_url)
+        return self._fetch(self.base_url + route if has_version else f"{self.base_url}/v1{route}", None)
+
+    def _fetch(self, url: str, body: object) -> Any:
+        headers = bearer(self.api_key)
+        if "anthropic" in self.base_url and not self.api_key.startswith("sk-ant-oat"):
+            headers = {"x-api-key": self.api_key}
+        return fetch_json(url, {**headers, "anthropic-version": "2023-06-01"}, self.deadline - time.monotonic(), body)
+
+
+def _llama_cpp(server: _Server, model: str) -> ServerInfo | None:
+    properties = server.fetch("/props")
+    if get(properties, "role") != "router":
+        return _read_properties(properties, LLAMA_CPP)
+    # One server in front of several models.
+    properties = server.fetch(f"/props?autoload=false&model={quote(model)}")
+    return _read_properties(properties, LLAMA_CPP) or ServerInfo(None, LLAMA_CPP)
+
+
+def _llama_swap(server: _Server, model: str) -> ServerInfo | None:
+    """llama-swap passes the question on to the model's own server, which it may first have to start."""
+    try:
+        return _read_properties(server.fetch(f"/props?model={quote(model)}"), LLAMA_SWAP)
+    except Unreachable:
+        return ServerInfo(None, LLAMA_SWAP)
+
+
+def _read_properties(properties: Any, source: str) -> ServerInfo | None:
     settings = get(properties, "default_generation_settings")
     if not isinstance(settings, dict):
         return None
     supports_tools = get(get(properties, "chat_template_caps"), "supports_tools")
-    return ServerInfo(as_count(settings.get("n_ctx")) or None, "llama.cpp", supports_tools)
+    return ServerInfo(as_count(settings.get("n_ctx")) or None, source, supports_tools)
 
 
-def _ollama(fetch: Fetch, model: str) -> ServerInfo | None:
-    running = get(fetch("/api/ps"), "models")
+def _ollama(server: _Server, model: str) -> ServerInfo | None:
+    is_hosted = server.base_url.removesuffix("/v1") == "https://ollama.com"
+    running = [] if is_hosted else get(server.fetch("/api/ps"), "models")
     if not isinstance(running, list):
         return None
-    loaded = _named(running, (model, f"{model}:latest"), "name", "model")
-    shown = fetch("/api/show", {"model": model})
-    # `model_info` holds the training maximum. Only a Modelfile's own value says what will be served.
-    configured = re.search(r"^num_ctx\s+(\d{1,9})", as_text(get(shown, "parameters")), re.MULTILINE)
-    window = as_count(get(loaded, "context_length")) or (int(configured[1]) if configured else None)
+    shown = server.fetch("/api/show", {"model": model})
     abilities = get(shown, "capabilities")
-    return ServerInfo(window, OLLAMA, "tools" in abilities if isinstance(abilities, list) else None)
+    supports_tools = "tools" in abilities if isinstance(abilities, list) else None
+    facts = as_object(get(shown, "model_info"))
+    trained = next((as_count(value) for key, value in facts.items() if key.endswith(".context_length")), 0)
+    tag = model.lower().rpartition(":")[2]
+    if is_hosted or tag == "cloud" or tag.endswith("-cloud") or get(shown, "remote_host"):
+        # Such a model is never loaded here, and is served with all the window that it was trained on.
+        return ServerInfo(trained, OLLAMA_CLOUD, supports_tools) if trained else None
+    window = as_count(get(_named(running, (model, f"{model}:latest"), "name", "model"), "context_length"))
+    # Until a model is loaded, only its Modelfile can say what will be served.
+    configured = _OLLAMA_NUM_CTX.search(as_text(get(shown, "parameters")))
+    if configured and not window:
+        window = min(int(configured[1]), trained or int(configured[1]))
+    return ServerInfo(window or None, OLLAMA, supports_tools)
 
 
-def _lm_studio(fetch: Fetch, model: str) -> ServerInfo | None:
-    models = [
-        entry for entry in as_list(get(fetch("/api/v1/models"), "models")) if get(entry, "loaded_instances") is not None
-    ]
+def _lm_studio(server: _Server, model: str) -> ServerInfo | None:
+    listed = as_list(get(server.fetch("/api/v1/models"), "models"))
+    models = [entry for entry in listed if get(entry, "loaded_instances") is not None]
     if not models:
-        older = _named(as_list(get(fetch("/api/v0/models"), "data")), (model,), "id")
-        return (
-            ServerInfo(as_count(get(older, "loaded_context_length")) or None, "LM Studio")
-            if get(older, "state")
-            else None
-        )
+        return _older_lm_studio(server, model)
     instances = [instance for entry in models for instance in as_list(get(entry, "loaded_instances"))]
     of_model = as_list(get(_named(models, (model,), "key", "id"), "loaded_instances"))
     instance = _named(instances, (model,), "id") or next(iter(of_model), None)
-    return ServerInfo(as_count(get(get(instance, "config"), "context_length")) or None, "LM Studio")
+    return ServerInfo(as_count(get(get(instance, "config"), "context_length")) or None, LM_STUDIO)
 
 
-def _model_list(fetch: Fetch, model: str) -> ServerInfo | None:
-    models = as_list(get(fetch("/v1/models"), "data"))
+def _older_lm_studio(server: _Server, model: str) -> ServerInfo | None:
+    entry = _named(as_list(get(server.fetch("/api/v0/models"), "data")), (model,), "id")
+    if not get(entry, "state"):
+        return None
+    return ServerInfo(as_count(get(entry, "loaded_context_length")) or None, LM_STUDIO)
+
+
+def _model_list(server: _Server, model: str) -> ServerInfo | None:
+    answer = server.fetch_api("/models")
+    models = as_list(get(answer, "data")) or as_list(answer)  # Together AI gives the bare list
     entry = _named(models, (model,), "id") or _named(models, (model.partition(":")[0],), "id")
-    entry = entry or (models[0] if len(models) == 1 else None)
-    if window := as_count(get(get(entry, "meta"), "n_ctx")):
-        return ServerInfo(window, "llama.cpp")
-    for key, source in _MODEL_LIST_KEYS.items():
-        if window := as_count(get(entry, key)):
-            return ServerInfo(window, "OpenRouter" if get(entry, "top_provider") else source)
+    entry = entry or _named(models, (model,), "aliases")
+    if any(get(listed, "owned_by") == LLAMA_SWAP for listed in models):
+        return _read_entry(entry) or _llama_swap(server, model)
+    if models and not entry:  # Anthropic lists neither aliases nor all its models, and resolves both here
+        entry = server.fetch_api(f"/models/{quote(model, safe='')}")
+    if not get(entry, "id") and len(models) == 1:  # a server with one model answers to any name
+        entry = models[0]
+    return _read_entry(entry)
+
+
+def _read_entry(entry: Any) -> ServerInfo | None:
+    for path, source in _WINDOW_FIELDS.items():
+        value = entry
+        for key in path:
+            value = get(value, key)
+        if as_count(value):
+            return ServerInfo(value, OPENROUTER if get(entry, "top_provider") else source)
     return None
 
 
 def _named(entries: list[Any], names: tuple[str, ...], *keys: str) -> Any:
-    return next((entry for entry in entries if any(get(entry, key) in names for key in keys)), None)
+    """The first entry that has one of these names under one of these keys, in any case."""
+    wanted = {name.lower() for name in names}
+    for entry in entries:
+        for key in keys:
+            value = get(entry, key)
+            if any(as_text(name).lower() in wanted - {""} for name in as_list(value) or [value]):
+                return entry
+    return None
