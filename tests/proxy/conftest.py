@@ -16,7 +16,7 @@ def start(tmp_path):
     yield start
     for running, _ in started:
         running.close()
-    assert all(bool(running.proxy.boundary.errors) == faulty for running, faulty in started)
+    assert all(bool(running.proxy.errors.count) == faulty for running, faulty in started)
 
 
 @pytest.fixture

@@ -66,6 +66,23 @@ def test_a_held_back_call_keeps_the_stream_alive(handmade, start, monkeypatch):
     assert deltas[-2]["tool_calls"][0]["function"] == {"name": "fetch_ticket", "arguments": '{"key":"1"}'}
 
 
+@pytest.mark.parametrize("path", [CHAT, "/v1/messages", "/v1/responses"])
+def test_signs_of_life_before_the_first_token_reach_the_client(handmade, start, monkeypatch, path):
+    monkeypatch.setattr(relay, "_KEEPALIVE_SECONDS", 0)
+    heard = threading.Event()
+
+    def handle(call):
+        call.open_stream()
+        call.wfile.write(b": still reading\n\n")
+        heard.wait(10)
+
+    body = {"model": "m", "stream": True, "input" if "responses" in path else "messages": chat_body()["messages"]}
+    with start(handmade(handle)).http.stream("POST", path, json=body) as response:
+        first = next(response.iter_lines())
+        heard.set()
+    assert response.status_code == 200 and first.startswith(":")
+
+
 @pytest.mark.parametrize("stream", [False, True])
 def test_a_client_that_leaves_cancels_the_upstream_call(handmade, start, stream):
     cancelled = threading.Event()

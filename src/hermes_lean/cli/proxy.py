@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import LeanError
 from ..wire.values import as_object
-from .queries import positive
+from .options import positive
 
 if TYPE_CHECKING:
     from ..core.settings import Settings

@@ -18,6 +18,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from .. import __version__
+from ..engine.error_log import ErrorLog
 from ..library.exchange import Exchange, is_supported
 from ..library.service import Service
 from ..wire.rounds import ROUNDS, Rounds
@@ -27,7 +28,7 @@ from .advertise import advertised, describes_models
 from .body import parse, read_body
 from .client import ClientConnection
 from .errors import HttpError
-from .fail_open import Boundary
+from .fail_open import attempt
 from .relay import Relay, UpstreamQuirks
 from .upstream import Upstream, api_key_of, passed, scope_of
 
@@ -45,7 +46,7 @@ class Proxy:
     service: Service
     guard: Guard = field(default_factory=Guard)
     advertised_window: int | None = None
-    boundary: Boundary = field(default_factory=Boundary)
+    errors: ErrorLog = field(default_factory=ErrorLog)
     _quirks: UpstreamQuirks = field(default_factory=UpstreamQuirks)
 
     def application(self) -> Starlette:
@@ -67,7 +68,7 @@ class Proxy:
         try:
             self.guard.check_source(request.headers)
             if path == "/health":
-                status = {"status": "ok", "version": __version__, "internal_errors": self.boundary.errors}
+                status = {"status": "ok", "version": __version__, "internal_errors": self.errors.count}
                 return await JSONResponse(status)(scope, receive, send)
             path = self.guard.admit(path, request.headers)
             body = await read_body(request)
@@ -90,14 +91,14 @@ class Proxy:
             await self._pass(request, path, body, client)
             return
         ask = partial(self.upstream.send, request, path, rewritten=True)
-        relay = Relay(asked, rounds.format.name, ask, client, self.boundary, self._quirks)
+        relay = Relay(asked, rounds.format.name, ask, client, self.errors, self._quirks)
 
         async def untouched() -> None:
             if client.started:
                 raise HttpError(500, "an internal error ended this response; the proxy's log has the details")
             await self._pass(request, path, body, client)
 
-        await self.boundary.attempt(partial(self._converse, request, relay, rounds), untouched)
+        await attempt(partial(self._converse, request, relay, rounds), untouched, self.errors)
 
     async def _converse(self, request: Request, relay: Relay, rounds: Rounds) -> None:
         exchange = await asyncio.to_thread(

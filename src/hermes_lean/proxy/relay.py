@@ -12,19 +12,21 @@ from functools import partial
 
 import httpx
 
+from ..engine.error_log import ErrorLog
 from ..library.exchange import Exchange
 from ..wire.chat import Chat
-from ..wire.values import Json, as_object, try_json
+from ..wire.values import Json, as_object, try_json, without
 from . import sse
 from .client import ClientConnection
 from .errors import HttpError
-from .fail_open import Boundary
+from .fail_open import attempt
 from .streams import STREAMS, StreamFailed
 from .upstream import RawHeaders, passed
 
 Ask = Callable[[bytes], AbstractAsyncContextManager[httpx.Response]]
 
-_KEEPALIVE_SECONDS = 5  # well within the read timeout of any client
+# A sign of life from the upstream goes on after this much silence. Until then, an error can still be a status.
+_KEEPALIVE_SECONDS = 0.5
 _EVENTS = b"text/event-stream"
 _JSON = b"application/json"
 
@@ -47,7 +49,7 @@ class Relay:
     format_name: str
     ask: Ask
     client: ClientConnection
-    boundary: Boundary
+    errors: ErrorLog
     quirks: UpstreamQuirks
     _headers: RawHeaders = field(default_factory=list)  # of the latest round
 
@@ -74,9 +76,9 @@ class Relay:
 
     async def _round(self, exchange: Exchange) -> bool:
         """Ask the upstream once. False where the upstream's error has ended the request."""
-        outgoing = await self.boundary.attempt(
-            partial(to_thread, exchange.prepare), partial(to_thread, exchange.replay)
-        )
+        outgoing = await to_thread(exchange.prepare_or_replay, self.errors.report)
+        if "extra_body" in outgoing and "extra_body" not in self.request:  # ours, for an SDK to merge
+            outgoing = without(outgoing, "extra_body") | outgoing["extra_body"]
         counted = self._with_usage(outgoing)
         try:
             async with self.ask(json.dumps(counted, separators=(",", ":")).encode()) as answer:
@@ -93,16 +95,17 @@ class Relay:
                 if counted is not outgoing and "stream_options" in answer.text:
                     self.quirks.takes_stream_options = False
                     return True
-                refitted = await self._refit(exchange, answer.text)
+                refitted = await self._refit(exchange, f"HTTP {answer.status_code}. {answer.text}")
                 if not refitted:
                     await self._pass_error(answer)
                 return refitted
             if self.client.started:
                 raise HttpError(502, "the model server stopped streaming between two rounds")
         self._streaming = streamed
-        await self.boundary.attempt(
+        await attempt(
             partial(to_thread, exchange.receive, response, shown=streamed),
             partial(to_thread, exchange.accept, response),
+            self.errors,
         )
         return True
 

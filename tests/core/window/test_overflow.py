@@ -116,7 +116,7 @@ def test_other_errors_are_no_overflow(error):
 
 def test_an_error_that_a_host_quotes_twice_reads_the_same():
     error = "maximum context length is 32768 tokens (30000 of text input, 2000 of tool input, 4000 in the output)"
-    assert read_overflow(f"Error code: 400 - {error} {dict(message=error)}") == read_overflow(error)
+    assert read_overflow(f"Error code: 400 - {error} {{'message': '{error}'}}") == read_overflow(error)
 
 
 @given(

@@ -10,6 +10,8 @@ from ...wire.values import Json, as_text, try_json
 from .. import sse
 from ..errors import HttpError
 
+_COMMENT = b": waiting\n\n"
+
 
 class StreamFailed(Exception):
     """The server reported an error inside its stream."""
@@ -63,8 +65,10 @@ class Stream(ABC):
         return self._send(self._closing(response, synthetic_text))
 
     def keepalive(self) -> bytes:
-        """A sign of life, while a long call is held back."""
-        return self._open() + self._keepalive() if self._head or self._opened else b""
+        """A sign of life, while the server reads a long prompt or a long call is held back."""
+        if not (self._head or self._opened):
+            return _COMMENT  # no event may come before the opening, which needs the server's first
+        return self._open() + self._keepalive()
 
     def fail(self, event: Json) -> bytes:
         """End the stream with an error event."""
@@ -88,7 +92,7 @@ class Stream(ABC):
         return sse.encode(event, as_text(event.get("type")))
 
     def _keepalive(self) -> bytes:
-        return b": waiting\n\n"
+        return _COMMENT
 
     @abstractmethod
     def _take(self, event: Json) -> list[Json]:
