@@ -45,7 +45,9 @@ config_schema:
     type: str
     choices: [auto, "on", "off"]
     default: auto
-    description: Help for small models.
+    description: >-
+      Help for small models: calls written as text are run, and a model that denies an ability gets the tool.
+      auto means local servers.
   auto_recall:
     type: bool
     default: true

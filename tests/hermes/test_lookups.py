@@ -92,21 +92,33 @@ def test_doctor_finds_every_internal_but_one_that_is_taken_away(model, make_home
     assert "OK: Trimming works" in said
 
 
-ASK_FOR_THE_LIMIT = """
+ASK_DURING_A_REQUEST = """
 import sys
+from agent.memory_manager import MemoryManager
 from hermes_cli import plugins
 internals = next(module for name, module in sys.modules.items() if name.endswith("hermes.runtime.internals"))
-limits = []
+seen = {"status": []}
 context = plugins.PluginContext(plugins.PluginManifest("probe"), plugins.get_plugin_manager())
 def probe(request, next_call, session_id, **_):
-    limits.append([internals.iteration_limit(session_id), internals.iteration_limit("another")])
+    seen["limits"] = [internals.iteration_limit(session_id), internals.iteration_limit("another")]
+    seen["memory"] = internals.memory_before_compaction(session_id, lambda: [{"role": "user", "content": "tea"}])
+    seen["has client"] = internals.chat_client(session_id) is agent.client is not None
+    for agent.platform in ("telegram", "tui", "cli"):
+        internals.show_status(session_id, f"on {agent.platform}")
     return next_call(request)
 context.register_middleware("llm_execution", probe)
 agent.max_iterations = 37
+agent.status_callback = lambda kind, text: seen["status"].append(text)
+agent._memory_manager = MemoryManager()
+agent._memory_manager.on_pre_compress = lambda messages: f"{messages[0]['content']}, key sk-{'a1' * 20}"
 """
 
 
-def test_the_iteration_limit_is_the_running_agents_own(model, make_home):
+def test_middleware_learns_what_only_the_running_agent_knows(model, make_home):
     home = make_home(model, config={"agent": {"max_turns": 12}})
-    chat = home.chat([Python(ASK_FOR_THE_LIMIT), "hello", Python("result = limits")])
-    assert chat.outputs[-1] == [[37, None]]
+    seen = home.chat([Python(ASK_DURING_A_REQUEST), "hello", Python("result = seen")]).outputs[-1]
+    assert seen["limits"] == [37, None]
+    assert seen["memory"].startswith("tea, key ")
+    assert "a1" * 20 not in seen["memory"]
+    assert seen["has client"]
+    assert [text for text in seen["status"] if text.startswith("on ")] == ["on tui"]

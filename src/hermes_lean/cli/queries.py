@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import LeanError
 from .files import read_json, read_text
-from .options import add_hermes_arguments
-from .options import positive as positive
+from .options import add_hermes_arguments, positive
 from .terminal import printable
 
 if TYPE_CHECKING:

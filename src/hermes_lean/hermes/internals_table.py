@@ -32,6 +32,11 @@ MODEL_WINDOW = Internal(
 )
 AGENT = Internal("AIAgent", "run_agent", lost="the running agent's limits and toolsets are not known")
 MAX_ITERATIONS = Member(AGENT, "max_iterations", lost="the summary at the iteration limit may overflow the window")
+AGENT_MEMORY = Member(AGENT, "_memory_manager", lost="a memory provider does not hear of compactions")
+SANITISE_MEMORY = Internal(
+    "sanitize_memory_context", "agent.context_engine", lost="a memory provider's text is only redacted", since="0.19"
+)
+MODEL_CLIENT = Member(AGENT, "client", lost="a summary on the main model makes the server read the conversation again")
 HAS_HOOK = Internal("has_hook", "hermes_cli.plugins", lost="only the preview of a very large result is archived")
 
 _STALE_READS = 'reading a file again after it has left the window answers "unchanged"'
@@ -72,6 +77,7 @@ GET_PLUGIN_MANAGER = Internal("get_plugin_manager", "hermes_cli.plugins", lost=_
 PLUGIN_MANAGER = Internal("PluginManager", "hermes_cli.plugins", lost=_NOT_IN_CLI)
 RUNNING_CLI = Member(PLUGIN_MANAGER, "_cli_ref", lost=_NOT_IN_CLI)
 PRINT_IN_CLI = Internal("_cprint", "hermes_cli.cli_render", "cli", lost="the CLI shows no status lines during a turn")
+STATUS_CALLBACK = Member(AGENT, "status_callback", lost="the TUI and the desktop app show no status lines")
 TERMINAL_UI_SESSIONS = Internal("_sessions", "tui_gateway.server", lost="/lean may pick the wrong chat in the TUI")
 
 _NOT_IN_GATEWAY = "/lean does not work in gateway chats"

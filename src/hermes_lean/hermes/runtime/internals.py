@@ -8,19 +8,20 @@ from __future__ import annotations
 import inspect
 import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ...terminal_text import printable
-from ...wire.values import Json
+from ...wire.values import Json, as_text
 from .. import internals_table as table
 
 log = logging.getLogger("hermes_lean")
 
 _DIM = "\x1b[2m"
 _PLAIN = "\x1b[0m"
+_PLATFORMS_WITH_STATUS_BAR = ("tui", "desktop")  # elsewhere, a status would be posted as a chat message
 
 
 def home() -> Path:
@@ -87,6 +88,32 @@ def iteration_limit(session_id: str) -> int | None:
     return None
 
 
+def memory_before_compaction(session_id: str, messages: Callable[[], list[Json]]) -> str:
+    """Tells the memory provider of a compaction, and returns what it wants kept, with secrets redacted.
+
+    `messages` is called only where there is a provider.
+    """
+    manager = table.AGENT_MEMORY.of(calling_agent(session_id))
+    if manager is None:
+        return ""
+    history = messages()
+    try:
+        text = as_text(manager.on_pre_compress(history))
+    except Exception:  # another plugin's fault must not stop the compaction
+        log.warning("hermes-lean: the memory provider failed before a compaction", exc_info=True)
+        return ""
+    sanitise = table.SANITISE_MEMORY.find() or redacted
+    return str(sanitise(text))
+
+
+def chat_client(session_id: str) -> Any:
+    """The calling agent's OpenAI client, or None unless it speaks chat completions."""
+    agent = calling_agent(session_id)
+    if getattr(agent, "api_mode", None) != "chat_completions":
+        return None
+    return table.MODEL_CLIENT.of(agent)
+
+
 def forget_reads(task_id: str) -> None:
     """Makes Hermes answer the next read or search in full, where it would say "unchanged" or block a repetition."""
     for internal in (table.FORGET_FILE_READS, table.FORGET_SKILL_READS, table.END_READ_STREAK):
@@ -128,6 +155,16 @@ def print_status(text: str) -> bool:
         return False
     print_above_prompt(f"{_DIM}  {printable(text)}{_PLAIN}")
     return True
+
+
+def show_status(session_id: str, text: str) -> None:
+    """Shows a passing line in the interactive CLI, the TUI or the desktop app, and nowhere else."""
+    if print_status(text):
+        return
+    agent = calling_agent(session_id)
+    show = table.STATUS_CALLBACK.of(agent)
+    if show and getattr(agent, "platform", None) in _PLATFORMS_WITH_STATUS_BAR:
+        show("lifecycle", printable(text))
 
 
 def terminal_ui_sessions() -> list[str] | None:

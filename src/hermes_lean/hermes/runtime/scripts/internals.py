@@ -12,15 +12,12 @@ from ....wire import read_tools
 from ....wire.values import Json
 from ....wire.view import Tool
 from ... import internals_table as table
-from ..internals import calling_agent, forget_reads, redacted, toolsets_of
+from ..internals import calling_agent, toolsets_of
 
 _CALL_IDS = ("task_id", "session_id", "turn_id", "api_request_id")
 # In the registry, but only the agent's loop has what they need; `execute_code` would escape the script's limits.
 _NEED_THE_AGENT = {CLARIFY_TOOL, "read_terminal", SCRIPT_TOOL}
 _OUR_TOOLSET = "lean"
-
-allow_repeats = forget_reads
-redact = redacted
 
 
 def stock_tools() -> frozenset[str]:
