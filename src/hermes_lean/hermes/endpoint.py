@@ -6,7 +6,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..core.settings import is_local
 from ..wire.values import Json
 from .config import names, section, whole_number
 
@@ -36,6 +35,8 @@ class ModelEndpoint:
 
     @property
     def local(self) -> bool:
+        from ..core.settings import is_local  # late, since every start of Hermes imports this module
+
         return is_local(self.base_url, self.provider)
 
     @property
