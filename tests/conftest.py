@@ -1,5 +1,3 @@
-import contextlib
-
 import pytest
 from hypothesis import settings
 from rig import Home, Model
@@ -15,9 +13,17 @@ def _away_from_the_real_home(monkeypatch, tmp_path_factory):
 
 @pytest.fixture
 def make_model():
-    """`Model`, closed after the test."""
-    with contextlib.ExitStack() as stack:
-        yield lambda *args, **options: stack.enter_context(Model(*args, **options))
+    """`Model`, closed after the test. No request that it got may have broken the official SDKs' types."""
+    models = []
+
+    def make_model(*args, **options):
+        models.append(Model(*args, **options))
+        return models[-1]
+
+    yield make_model
+    for model in models:
+        model.close()
+    assert [problem for model in models for problem in model.type_problems] == []
 
 
 @pytest.fixture

@@ -23,6 +23,8 @@ TOOLS = {
     for subject in _SUBJECTS
     for action in ("fetch", "renew", "archive", "export", "share")
 }
+# What the SDK's stream helper adds to an item, and takes out again itself when it is given the object.
+_PARSED = {"parsed_arguments": True, "content": {"__all__": {"parsed"}}}
 PARAMETERS = {"type": "object", "properties": {"key": {"type": "string"}}, "required": ["key"]}
 
 
@@ -129,7 +131,9 @@ class AnthropicAgent(Agent):
                 response = stream.get_final_message()
         else:
             response = messages.create(**request)
-        self.history.append({"role": "assistant", "content": [block.to_dict() for block in response.content]})
+        self.history.append(
+            {"role": "assistant", "content": [block.to_dict(exclude_none=True) for block in response.content]}
+        )
         text = "\n\n".join(block.text for block in response.content if block.type == "text")
         calls = [(block.id, block.name, block.input) for block in response.content if block.type == "tool_use"]
         prompt = response.usage.input_tokens + response.usage.cache_read_input_tokens
@@ -164,7 +168,9 @@ class ResponsesAgent(Agent):
                 response = stream.get_final_response()
         else:
             response = responses.create(**request)
-        self.history += [item.to_dict(warnings=False) for item in response.output]
+        self.history += [
+            item.model_dump(exclude=_PARSED, exclude_none=True, warnings=False) for item in response.output
+        ]
         text = "\n\n".join(part.text for item in response.output if item.type == "message" for part in item.content)
         calls = [(i.call_id, i.name, json.loads(i.arguments)) for i in response.output if i.type == "function_call"]
         return Answer(text, calls, response.usage.input_tokens, response.to_dict(warnings=False))

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from .replies import BUILDERS, Usage
 from .request import ANTHROPIC, CHAT, RESPONSES, Request
+from .sdk_types import type_problems
 from .steps import Fail, Say
 
 _ENDPOINTS = {"/chat/completions": CHAT, "/messages": ANTHROPIC, "/responses": RESPONSES}
@@ -24,6 +25,7 @@ class Model:
     `props=False` hides those routes and the window. `routes` maps any other path to a JSON reply, a `Fail`, or a
     function of the body.
     `count` is the tokenizer; a request that llama.cpp's counting routes were asked about lands in `counts`.
+    Whatever in a request the official SDK's types do not allow lands in `type_problems`, and fails the test.
     As an HTTP proxy, the server refuses everything and notes the target in `blocked`.
     """
 
@@ -35,6 +37,7 @@ class Model:
         self.script = deque()
         self.requests, self.side_requests, self.overflows, self.blocked = [], [], [], []
         self.counts = []
+        self.type_problems = set()
         self._lock = threading.RLock()
         self._answered = 0
         self._cache = ""
@@ -69,6 +72,7 @@ class Model:
     def complete(self, request):
         """A `Fail`, or the reply and its stream."""
         with self._lock:
+            self.type_problems.update(type_problems(request, request.api_mode))
             size = self.count(request)
             if size > self.window:
                 self.overflows.append(request)

@@ -15,7 +15,7 @@ from .chat import Chat
 from .reasoning import CHAT_FIELDS
 from .responses import Responses, is_from_model
 from .tool_list import tool_body
-from .values import Json, as_list, get, without
+from .values import Json, as_list, as_text, get, without
 from .view import Call, Tool
 
 _CACHE_MARKER = "cache_control"
@@ -187,7 +187,9 @@ class ResponsesRounds(Rounds):
         # The server kept nothing, so an id would refer to nothing, and so would reasoning without its content.
         replayed = []
         for item in items:
-            if item.get("type") in ("message", "function_call"):
+            if item.get("type") == "message":
+                replayed.append(_as_input_message(item))
+            elif item.get("type") == "function_call":
                 replayed.append(without(item, "id"))
             elif item.get("type") != "reasoning" or item.get("encrypted_content") or item.get("content"):
                 replayed.append(item)
@@ -235,6 +237,12 @@ def _new_id(prefix: str) -> str:
 def _without_nulls(item: Json) -> Json:
     """Servers give nulls that they do not take back."""
     return {key: value for key, value in item.items() if value is not None}
+
+
+def _as_input_message(item: Json) -> Json:
+    """A Responses output message in the form that needs no id."""
+    texts = (as_text(get(part, "text") or get(part, "refusal")) for part in as_list(item.get("content")))
+    return without(item, "id", "status") | {"content": "\n".join(texts)}
 
 
 def _blocks(content: Any) -> list[Any]:
