@@ -26,13 +26,15 @@ from statistics import median, quantiles
 WORDS = [
     a + b + c for a in ("ka", "lo", "mi", "su", "re", "ta") for b in ("n", "r", "sk", "l") for c in ("a", "en", "o")
 ]
-CONVERSATIONS, AT_ONCE = 12, 50
+CONVERSATIONS = 12  # timed one after the other
+AT_ONCE = 50  # conversations in one wave
 
 
 class Upstream(BaseHTTPRequestHandler):
     """Its first token goes out before it has looked at the request, so a smaller request earns the proxy nothing."""
 
-    protocol_version, disable_nagle_algorithm = "HTTP/1.1", True
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
 
     def do_GET(self) -> None:
         self.send_error(404)
@@ -46,7 +48,9 @@ class Upstream(BaseHTTPRequestHandler):
         self.event({"content": "Well: "})
         time.sleep(0.02)
         last = json.loads(body)["messages"][-1]
-        name = "recall" if last["content"].startswith("Which locker") else "tool_1" if last["role"] == "user" else ""
+        name = "tool_1" if last["role"] == "user" else ""
+        if last["content"].startswith("Which locker"):
+            name = "recall"
         if name:
             function = {"name": name, "arguments": json.dumps({"query": "locker"})}
             self.event({"tool_calls": [{"index": 0, "id": f"call_{os.urandom(12).hex()}", "function": function}]})
@@ -89,7 +93,9 @@ def connect(port: int) -> closing:
 
 def ask(connection: http.client.HTTPConnection, request: dict) -> tuple[float, dict]:
     """Milliseconds to the first token, and the reply."""
-    body, first, reply = json.dumps(request).encode(), 0.0, {"role": "assistant", "content": ""}
+    body = json.dumps(request).encode()
+    first = 0.0
+    reply = {"role": "assistant", "content": ""}
     start = time.perf_counter()
     connection.request("POST", "/v1/chat/completions", body, {"content-type": "application/json"})
     response = connection.getresponse()
@@ -117,7 +123,8 @@ def fixed_part(file: Path | None) -> dict:
     system = {"role": "system", "content": prose(1_000, chance)}
     if file:
         saved = json.loads(file.read_text())
-        system, tools = saved["messages"][0], [*saved["tools"], tools[1]]
+        system = saved["messages"][0]
+        tools = [*saved["tools"], tools[1]]
     return {"model": "m", "stream": True, "messages": [system], "tools": tools}
 
 
@@ -132,10 +139,14 @@ def first_token(fixed: dict, upstream: int, window: int) -> None:
 
     The yardstick is the same request with `n: 2`, which the proxy parses and then passes on untouched.
     """
-    added, direct, unseen, passing = {"user": [], "tool": []}, [], [], []
+    added = {"user": [], "tool": []}
+    direct = []
+    unseen = []
+    passing = []
     with proxy(upstream, window) as (port, _), connect(port) as through, connect(upstream) as straight:
         for seed in range(CONVERSATIONS):
-            messages, chance = list(fixed["messages"]), random.Random(seed)
+            messages = list(fixed["messages"])
+            chance = random.Random(seed)
             while len(messages) <= 110:
                 messages.append(next_message(messages, chance))
                 request = fixed | {"messages": messages}
@@ -158,7 +169,9 @@ def first_token(fixed: dict, upstream: int, window: int) -> None:
 
 def converse(fixed: dict, port: int, number: int) -> set[str]:
     """Opens as all the others do. Gives the lockers that the upstream saw, after a hidden round of recall."""
-    messages, chance, seen = list(fixed["messages"]), random.Random(number), set()
+    messages = list(fixed["messages"])
+    chance = random.Random(number)
+    seen = set()
     with connect(port) as connection:
         for text in ("hello", f"My locker is L{number}X.", "Which locker is mine?"):
             messages.append({"role": "user", "content": text})
@@ -171,7 +184,8 @@ def converse(fixed: dict, port: int, number: int) -> set[str]:
 
 def concurrency(fixed: dict, upstream: int, waves: int) -> None:
     errors = crossed = 0
-    memory, start = [], time.perf_counter()
+    memory = []
+    start = time.perf_counter()
     with proxy(upstream, 32_768) as (port, pid), ThreadPoolExecutor(AT_ONCE) as pool:
         for wave in range(waves):
             numbers = range(wave * AT_ONCE, (wave + 1) * AT_ONCE)
@@ -191,7 +205,8 @@ def main() -> None:
     parser.add_argument("--request", type=Path)
     parser.add_argument("--waves", type=int, default=20)
     args = parser.parse_args()
-    fixed, server = fixed_part(args.request), Server(("127.0.0.1", 0), Upstream)
+    fixed = fixed_part(args.request)
+    server = Server(("127.0.0.1", 0), Upstream)
     multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True).start()
     for window in (131_072, 16_384):
         first_token(fixed, server.server_port, window)
