@@ -68,6 +68,7 @@ LLAMA_CPP = {"type": "exceed_context_size_error", "message": "too long", "n_prom
         ),
         ("Range of input length should be [1, 129024]", Overflow(129_024)),
         ("tokens in request more than max tokens allowed", Overflow()),
+        ("total number of tokens in the prompt cannot exceed 4081 - received 5000", Overflow(4_081)),
         ("输入超过最大长度", Overflow()),
         (
             "max_tokens: 32768 > context_window: 200000 - input_tokens: 190000 = available_tokens: 10000",
@@ -101,6 +102,8 @@ def test_overflow_errors_are_read(error, overflow):
         "Error code: 413 - Request too large on tokens per minute (TPM): Limit 6000, Requested 9100",
         "ThrottlingException: Too many tokens, please wait before trying again.",
         "This request requires more credits, or fewer max_tokens. You requested up to 65536 tokens",
+        "Max retries exceeded with url: /v1/messages",
+        "Token limit exceeded for your plan.",
         "Post /completion: context deadline exceeded",
         "Invalid 'messages[3].tool_calls[0].id': string too long. Expected a string with maximum length 400",
         "messages.0.content.1.image.source.base64: image exceeds 5 MB maximum: 6000000 bytes > 5242880 bytes",

@@ -27,7 +27,7 @@ _NUMBER = re.compile(r"(?<![a-z0-9.-])(\d{1,3}(?:,\d{3}){1,3}|\d{1,12})(k?)(?![a
 # What an error is about.
 _OTHER_TROUBLE = re.compile(
     r"rate.?limit|too many requests|throttl|per[ -](?:min|hour|day|sec)|\b[tr]p[md]\b|quota|credits|daily|monthly"
-    r"|grammar|deadline|batch size|(?:string|array) too long"
+    r"|your plan|concurren|max retries|timed out|deadline|grammar|batch size|(?:string|array) too long"
 )
 _BODY_TOO_LARGE = re.compile(
     r"(?:^|http |status\W{0,3}|code\W{1,4}|error \(?)413\b|(?:entity|payload|body|content|request) (?:is )?too large"
@@ -49,6 +49,7 @@ _EXCESS = re.compile(
 # What a number is, by the words before and after it.
 _LIMIT_BEFORE = re.compile(
     r"\bmax|limit|allowed|at most|up to|less than|<|>|\bn ctx|context (?:length|size|window)|model len|最大|上限"
+    r"|(?:exceeds?|context:) $"
 )
 _SIZE_BEFORE = re.compile(r"requested|given|\bgot\b|provided|received|contains|\bhas\b|resulted|current")
 _NOT_TOKENS_BEFORE = re.compile(r"(?:at least|code|status|http|error|available tokens)\W{0,4}$")
