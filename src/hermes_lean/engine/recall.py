@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
+from itertools import islice
 
 from ..archive.conversation_store import ConversationStore
-from ..core.history import passages
-from ..core.history.passages import Passage
+from ..core.history import ranking
+from ..core.history.corrections import Corrections
+from ..core.history.passages import Passage, message_number, passage_spans
+from ..core.history.quotation import Quotation, page, page_tokens
 from ..core.language.index import Embedder
+from ..core.language.message_kind import UserRequest
+from ..core.language.words import ends
 from ..core.planning.draft import Draft
 from ..core.request_context import RequestContext
 from ..core.state import StoredMessage
@@ -17,89 +23,157 @@ from ..wire.values import Json
 from ..wire.view import Role
 from .shared_cache import embedder_for
 
-_PASSAGES = 24
-_UNASKED_SHARE, _MOST_UNASKED = 1 / 14, 1_200
-_PROSE_KEPT = 2_000  # messages; older ones are found by their words
+_CANDIDATES = 32  # passages that are ranked: about twice what the largest quotation holds
+_ASKED_SHARE = 2 / 3  # of a page, for the passages that the model asked for
+_MAX_ASKED_TOKENS = 1_500  # passages beyond these match too weakly to help
+_UNASKED_SHARE = 1 / 14  # of the window; it can be paid with every message, at the uncached price
+_MAX_UNASKED_TOKENS = 1_200  # a large window loses little, and carries more
+_QUESTION_FACTOR = 1.4  # beyond it, more passages answer hardly any more questions
+_QUESTION_END = re.compile(r"[?؟](?!\w)|？")
+_FENCE_TOKENS = 40  # around a quotation
+_MAX_QUERY_CHARS = 2_000  # of a message; the middle of a longer one was pasted
+_MAX_ID_CHARS = 40  # of a wrong id that is repeated to the model
+_MAX_PROSE_MESSAGES = 2_000  # that are searched by meaning; older ones are found by their words
+_MAX_PROSE_PASSAGES = 8  # of one message; the rest of it is a pasted document
+_MIN_PROSE_CHARS = 24  # a bare "Done." has no meaning to search for
+
+Wanted = Callable[[StoredMessage], bool]
 
 
 class Recall:
+    """One conversation's search. `Conversation` calls it under its lock."""
+
     def __init__(self, store: ConversationStore) -> None:
         self._store = store
         self._prose: dict[StoredMessage, list[Passage]] = {}
+        self._corrections = Corrections()
 
     def answer(self, arguments: Json, context: RequestContext) -> str:
-        store, wording, window = self._store, context.wording, self._store.state.window or context.window
-        written_id, query = arguments.get("id"), str(arguments.get("query") or "")
-        stored = store.message(passages.message_number(written_id))
-        offset = int(written) if (written := str(arguments.get("offset"))).isdecimal() else 0
-        if query and not offset:
-            asking = max(
-                (stored.number for stored in store.stored_messages if stored.opens_turn and not stored.withdrawn),
-                default=0,
-            )
-            # Small models fill in an id that they made up, so an id narrows a search only where that finds something.
-            found = self.search(query, lambda other: other is stored, context) if stored else []
-            found = found or self.search(query, lambda other: other.number != asking or bool(other.short), context)
-            if found:
-                tokens = min(passages.page_tokens(window) * 2 // 3, 1_500)
-                return f"{passages.quote_passages(found, tokens, wording, 'archive')}\n{wording.say('recall.more')}"
+        """The result of a call of `recall`."""
+        wording = context.wording
+        window = self._store.state.window or context.window
+        written_id = arguments.get("id")
+        stored = self._store.message(message_number(written_id))
+        query = str(arguments.get("query") or "")
+        offset = message_number(arguments.get("offset"))
+        found = self._search_asked(query, stored, context) if query and not offset else []
+        if found:
+            tokens = min(int(page_tokens(window) * _ASKED_SHARE), _MAX_ASKED_TOKENS)
+            quotation = Quotation(self._current_corrections(), tokens - estimate(found[0].text), wording)
+            quotation.insist(found[0])
+            quotation.fill(found)
+            return f"{quotation.text('archive')}\n{wording.say('recall.more')}"
         if stored:
-            return passages.page(stored, store.read(stored).readable, offset, window, wording)
+            text = self._store.read(stored).readable
+            return page(stored, text, offset, window, self._current_corrections(), wording)
         if query:
             return wording.say("recall.nothing")
-        return wording.say("recall.no_item", id=str(written_id)[:40]) if written_id else wording.say("recall.usage")
+        if written_id:
+            return wording.say("recall.no_item", id=str(written_id)[:_MAX_ID_CHARS])
+        return wording.say("recall.usage")
 
     def offer_unasked(self, draft: Draft) -> None:
-        """A small model does not think of `recall`, so the new message brings what bears on it."""
-        latest, state, context = draft.new_message(), draft.state, draft.context
-        if not latest or not context.settings.auto_recall or state.off:
+        """Add to the user's new message what bears on it and is out of view. A small model does not think to ask."""
+        new = draft.new_message()
+        context = draft.context
+        if not new or not context.settings.auto_recall or draft.state.off:
             return
-        self._index_prose(context)
-        visible = draft.visible()
-        if not state.carry and all(message.stored.short is None for message in visible):
+        self._index_prose(context)  # in the background, so that it is ready when something leaves the view
+        query = ends(new.stored.words, _MAX_QUERY_CHARS)  # empty where the host wrote the message
+        if not query or UserRequest(query).is_small_talk:
             return
-        in_view = {message.stored.number for message in visible if message.stored.short is None} | {
-            latest.stored.number
-        }
-        carried = state.carry.before + state.carry.after if state.carry else ""
-
-        def out_of_view(stored: StoredMessage) -> bool:
-            return in_view.isdisjoint((stored.number, stored.parent)) and not (stored.words and stored.words in carried)
-
-        found = self.search(latest.stored.words[:2_000], out_of_view, context, rare_terms_only=True)
-        shown = "".join((message.stored.short or "") + message.stored.note for message in visible)
-        tokens = min(draft.budget.share(_UNASKED_SHARE), _MOST_UNASKED)
-        quoted = passages.quote_passages([p for p in found if p.text not in shown], tokens, context.wording, "passages")
+        unseen = self._search_out_of_view(query, new.stored, draft)
+        if not unseen:
+            return
+        quotation = Quotation(self._current_corrections(), _unasked_tokens(query, draft), context.wording, new.stored)
+        quotation.fill(unseen)
+        quoted = quotation.text("passages")
         if draft.budget.fits(draft.size() + estimate(quoted)):
-            latest.stored.note = paragraphs(latest.stored.note, quoted)
+            new.stored.note = paragraphs(new.stored.note, quoted)
 
     def search(
-        self,
-        query: str,
-        wanted: Callable[[StoredMessage], bool],
-        context: RequestContext,
-        *,
-        rare_terms_only: bool = False,
+        self, query: str, wanted: Wanted, context: RequestContext, *, rare_terms_only: bool = False
     ) -> list[Passage]:
-        by_words = self._store.search(query, wanted, _PASSAGES, rare_terms_only=rare_terms_only)
-        if not (embedder := self._index_prose(context)):
-            return by_words
-        prose = [passage for stored, kept in self._prose.items() if wanted(stored) for passage in kept]
-        similarities = embedder.similarities(query, [passage.text for passage in prose])
-        return passages.blend(by_words, zip(prose, similarities, strict=True))[:_PASSAGES]
+        """The passages of the `wanted` messages that bear on `query`, best first.
+
+        With `rare_terms_only`, one that is found by its words must have a word or phrase that few others have.
+        """
+        found = self._store.search(query, wanted, _CANDIDATES, rare_terms_only=rare_terms_only)
+        if embedder := self._index_prose(context):
+            prose = [passage for stored, kept in self._prose.items() if wanted(stored) for passage in kept]
+            similarities = embedder.similarities(query, [passage.text for passage in prose])
+            found = ranking.blend(found, zip(prose, similarities, strict=True))[:_CANDIDATES]
+        return ranking.rank(found, query)
+
+    def _search_asked(self, query: str, within: StoredMessage | None, context: RequestContext) -> list[Passage]:
+        """Search for the model. Small models make up an id, so `within` narrows it only where that finds something."""
+        if within and (found := self.search(query, lambda stored: stored is within, context)):
+            return found
+        requests = (stored for stored in reversed(self._store.stored_messages) if stored.opens_turn)
+        live = next((stored for stored in requests if not stored.withdrawn), None)
+        return self.search(query, lambda stored: stored is not live or bool(stored.short), context)
+
+    def _search_out_of_view(self, query: str, live: StoredMessage, draft: Draft) -> list[Passage]:
+        """Search what the request does not show: whole, shortened, carried, or recalled for an earlier message."""
+        visible = [message.stored for message in draft.visible()]
+        carry = draft.state.carry
+        if not carry and all(stored.short is None for stored in visible):
+            return []
+        whole = {stored.number for stored in visible if stored.short is None} | {live.number}
+        carried = carry.before + carry.after if carry else ""
+        shown = carried + "".join((stored.short or "") + stored.note for stored in visible)
+
+        def out_of_view(stored: StoredMessage) -> bool:
+            all_carried = bool(stored.words) and not stored.spans and stored.words in carried
+            return whole.isdisjoint((stored.number, stored.parent)) and not all_carried
+
+        found = self.search(query, out_of_view, draft.context, rare_terms_only=True)
+        unseen = [passage for passage in found if passage.text.strip() not in shown]
+        # A tool's output is most of the archive, so some of it shares a rare word with any message.
+        return [one for one in unseen if one.stored.role is not Role.RESULT or ranking.matches_closely(one, query)]
+
+    def _current_corrections(self) -> Corrections:
+        """The index of the user's sentences. It grows with the conversation, and is made anew after an undo."""
+        said = [stored for stored in self._store.stored_messages if stored.words and not stored.withdrawn]
+        indexed = self._corrections.messages
+        if said[: len(indexed)] == indexed:
+            self._corrections.extend(said[len(indexed) :])
+        else:
+            self._corrections = Corrections(said)
+        return self._corrections
 
     def _index_prose(self, context: RequestContext) -> Embedder | None:
-        """Vectors of a conversation are never stored, so none outlives its deletion. Tool output is left to words."""
-        if embedder := embedder_for(context.settings.semantic, None):
-            said = [
-                stored
-                for stored in self._store.stored_messages
-                if stored.role is not Role.RESULT and not stored.withdrawn
-            ]
-            known, self._prose = self._prose, {}
-            for stored in said[-_PROSE_KEPT:]:
-                if stored not in known:
-                    known[stored] = passages.prose_passages(stored, self._store.read(stored).text)
-                    embedder.prepare([passage.text for passage in known[stored]])
-                self._prose[stored] = known[stored]
+        """Hand new messages to the embedder, if there is one. Tool output is left to the search by words.
+
+        Vectors of a conversation are never stored, so none outlives its deletion.
+        """
+        embedder = embedder_for(context.settings.semantic, None)
+        if not embedder:
+            return None
+        messages = self._store.stored_messages
+        said = [stored for stored in messages if stored.role is not Role.RESULT and not stored.withdrawn]
+        known = self._prose
+        self._prose = {}
+        for stored in said[-_MAX_PROSE_MESSAGES:]:
+            if stored not in known:
+                known[stored] = _prose_passages(stored, self._store.read(stored).text)
+                embedder.prepare([passage.text for passage in known[stored]])
+            self._prose[stored] = known[stored]
         return embedder
+
+
+def _unasked_tokens(query: str, draft: Draft) -> int:
+    """The room for passages. A question gets more, as its answer may lie in several turns and nowhere else."""
+    budget = draft.budget
+    tokens = min(budget.share(_UNASKED_SHARE), _MAX_UNASKED_TOKENS)
+    if _QUESTION_END.search(query):
+        tokens = int(tokens * _QUESTION_FACTOR)
+    return tokens - max(budget.excess(draft.size() + tokens + _FENCE_TOKENS), 0)
+
+
+def _prose_passages(stored: StoredMessage, text: str) -> list[Passage]:
+    """Those passages of a message that are worth searching by meaning."""
+    spans = islice(passage_spans(text), _MAX_PROSE_PASSAGES)
+    return [
+        Passage(stored, start, text[start:stop], False) for start, stop in spans if stop - start >= _MIN_PROSE_CHARS
+    ]

@@ -1,100 +1,93 @@
-"""What comes back from the archive: pages and passages, sized to the window and fenced as quoted data."""
+"""Passages, the pieces in which the archive is searched, and the labels that say who wrote them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...wire.view import Role
-from ..conventions import is_untrusted
-from ..state import StoredMessage
-from ..tokens import estimate, fitting_length
-from ..wording import Wording, paragraphs
+from ..state import Author, Span, StoredMessage
+from ..wording import Wording, one_line, paragraphs, without_labels
 from .excerpt import page_end
 
-PASSAGE_LENGTH = 600
-_PAGE_SHARE = 1 / 6
-_PROSE_PASSAGES, _SHORTEST_PROSE = 8, 24
-_UNRELATED, _MEANING_WEIGHT = 0.3, 3.0
-_ID = re.compile(r"\s*\[?m?(\d{1,9})\]?\s*", re.IGNORECASE)
+PASSAGE_CHARS = 600  # a paragraph: enough to answer from, and several fit a small window
+_MAX_NAME_CHARS = 80  # of a speaker, a file or a tool in a label
+_ID = re.compile(r"\[?m?(\d{1,9})\]?", re.IGNORECASE)
+_NO_BRACKETS = str.maketrans("[]", "()")
 
 
 class Passage(NamedTuple):
+    """A stretch of an archived message that begins at the offset `start`."""
+
     stored: StoredMessage
     start: int
     text: str
-    untrusted: bool
+    untrusted: bool  # the host had marked the message as coming from outside
     score: float = 0.0
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.stored.number, self.start
+
+    @property
+    def spans(self) -> list[Span]:
+        """Who wrote each part of it, in offsets of the message."""
+        stop = self.start + len(self.text)
+        inside = []
+        for span in _spans_of(self.stored, stop):
+            if max(span.start, self.start) < min(span.stop, stop):
+                inside.append(span._replace(start=max(span.start, self.start), stop=min(span.stop, stop)))
+        return inside
+
+    @property
+    def is_users(self) -> bool:
+        """Whether the user wrote any of it."""
+        return any(span.author is Author.USER for span in self.spans)
 
 
 def passage_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each passage of a text starts and stops."""
     start = 0
     while start < len(text):
-        stop = page_end(text, start, PASSAGE_LENGTH)
+        stop = page_end(text, start, PASSAGE_CHARS)
         yield start, stop
         start = stop
 
 
-def prose_passages(stored: StoredMessage, text: str) -> list[Passage]:
-    """Those worth searching by meaning: not a bare "Done.", and not all of a pasted document."""
-    spans = islice(passage_spans(text), _PROSE_PASSAGES)
-    return [Passage(stored, start, text[start:stop], False) for start, stop in spans if stop - start >= _SHORTEST_PROSE]
-
-
-def blend(by_words: Sequence[Passage], by_meaning: Iterable[tuple[Passage, float | None]]) -> list[Passage]:
-    """A passage's words and its meaning add up; a weak likeness adds nothing."""
-    best = max((passage.score for passage in by_words), default=1.0)
-    found = {(p.stored.number, p.start): p._replace(score=p.score / best) for p in by_words}
-    for passage, similarity in by_meaning:
-        if similarity and similarity > _UNRELATED:
-            known = found.setdefault((passage.stored.number, passage.start), passage)
-            gain = _MEANING_WEIGHT * (similarity - _UNRELATED)
-            found[passage.stored.number, passage.start] = known._replace(score=known.score + gain)
-    return sorted(found.values(), key=lambda passage: -passage.score)
-
-
 def message_number(written: object) -> int:
-    found = _ID.fullmatch(str(written))
+    """The number in an id as a model or a person writes it ("m12", "[M12]", 12); 0 if there is none."""
+    found = _ID.fullmatch(str(written).strip())
     return int(found[1]) if found else 0
 
 
-def page_tokens(window: int) -> int:
-    return min(int(window * _PAGE_SHARE), 6_000)
+def labelled(passage: Passage, wording: Wording) -> str:
+    """The passage, with a label above the part of each author. Nothing in its text can pass for such a label."""
+    parts = []
+    for span in passage.spans:
+        text = without_labels(passage.text[span.start - passage.start : span.stop - passage.start])
+        if passage.untrusted:
+            text = wording.untrusted(passage.stored.source, text)
+        parts.append(f"{label(passage.stored, span, wording)}\n{text}")
+    return paragraphs(*parts)
 
 
-def page(stored: StoredMessage, text: str, offset: int, window: int, wording: Wording) -> str:
-    if offset and offset >= len(text):
-        return wording.say("recall.past_end", id=stored.id, length=len(text))
-    # Hermes moves a result to a file above 15% of the window, counted as four characters a token, or 8,000.
-    longest = max(window // 2, 7_000)
-    stop = page_end(text, offset, fitting_length(text[offset : offset + longest], page_tokens(window)))
-    shown = _labelled(Passage(stored, offset, text[offset:stop], is_untrusted(text)), wording)
-    ending = wording.say(
-        "marker.page" if stop < len(text) else "recall.end", id=stored.id, start=offset, stop=stop, length=len(text)
-    )
-    return f"{wording.quote('archive', shown)}\n{ending}"
+def label(stored: StoredMessage, span: Span, wording: Wording) -> str:
+    """The line that gives the id, the author and the offset that `recall` takes."""
+    name = (stored.source or wording.say("author.any_tool")) if span.author is Author.TOOL else span.label
+    author = wording.say(f"author.{span.author}", name=one_line(name, _MAX_NAME_CHARS).translate(_NO_BRACKETS))
+    offset = f", offset {span.start}" if span.start else ""
+    return f"[{stored.id}, {author.rstrip(': ')}{offset}]"
 
 
-def quote_passages(passages: Iterable[Passage], tokens: int, wording: Wording, source: str) -> str:
-    """The best that fit, in the order in which they were said."""
-    chosen: dict[str, Passage] = {}
-    for passage in passages:
-        if passage.text in chosen:
-            continue
-        if (size := estimate(_labelled(passage, wording))) > tokens and chosen:
-            continue
-        chosen[passage.text] = passage
-        tokens -= size
-    ordered = sorted(chosen.values(), key=lambda passage: (passage.stored.number, passage.start))
-    return wording.quote(source, paragraphs(*(_labelled(passage, wording) for passage in ordered)))
-
-
-def _labelled(passage: Passage, wording: Wording) -> str:
-    stored = passage.stored
-    author = f"result of {stored.source or 'a tool'}" if stored.role is Role.RESULT else str(stored.role)
-    if stored.role is Role.USER and not stored.words:
-        author = "the host"
-    text = wording.untrusted(stored.source, passage.text) if passage.untrusted else passage.text
-    return f"[{stored.id}, {author}, offset {passage.start}]\n{text}"
+def _spans_of(stored: StoredMessage, length: int) -> list[Span]:
+    """The message's spans, up to `length` at least."""
+    if stored.role is Role.USER and stored.spans:
+        return list(stored.spans)
+    if stored.role is Role.USER and stored.words:
+        author = Author.USER
+    else:
+        author = {Role.ASSISTANT: Author.ASSISTANT, Role.RESULT: Author.TOOL}.get(stored.role, Author.NOTE)
+    # The archive has more than the spans cover: an assistant's calls, and the whole of a result that the host cut.
+    covered = stored.spans[-1].stop if stored.spans else 0
+    return [*stored.spans, Span(author, covered, length)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -37,26 +37,33 @@ class Signs:
     is_english: bool  # so that the lack of a cue means something
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Sentence:
     """One sentence of a message."""
 
     stored: StoredMessage
-    place: int  # among the sentences of its message
+    order: tuple[int, int]  # the message's number, and the sentence's place in it
     text: str
     signs: Signs
 
     @property
-    def order(self) -> tuple[int, int]:
-        return self.stored.number, self.place
-
-    def __hash__(self) -> int:
-        return hash(self.order)
+    def place(self) -> int:
+        return self.order[1]
 
 
 def sentences_of(stored: StoredMessage, text: str) -> list[Sentence]:
     """The sentences of `text`, which is all or part of the message `stored`."""
-    return [Sentence(stored, place, *sentence) for place, sentence in enumerate(_read(text))]
+    return [Sentence(stored, (stored.number, place), *sentence) for place, sentence in enumerate(_read(text))]
+
+
+def joined(sentences: Iterable[Sentence]) -> str:
+    """Sentences of one message, in order, with an ellipsis wherever one before them was left out."""
+    pieces = []
+    expected = 0
+    for sentence in sentences:
+        pieces.append(sentence.text if sentence.place == expected else f"… {sentence.text}")
+        expected = sentence.place + 1
+    return " ".join(pieces)
 
 
 @lru_cache(maxsize=_CACHED_TEXTS)

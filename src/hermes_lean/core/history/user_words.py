@@ -16,7 +16,7 @@ from ..state import StoredMessage
 from ..tokens import estimate
 from ..wording import Wording, without_labels
 from .corrections import Corrections
-from .sentences import Sentence
+from .sentences import Sentence, joined
 
 _SPECIFIC = re.compile(r"\w[/\\_]\w|\w/|\w\.[a-z]{1,4}\b|`|\d|\w@\w|--\w|\b[A-Z]{3,}\b|[a-z][A-Z]")
 _RAREST_WORDS = 4  # of a sentence: these decide how unusual it is, so that length alone earns nothing
@@ -54,16 +54,6 @@ def render(
     in_order = sorted(kept.sentences, key=lambda sentence: sentence.order)
     lines = [_labelled(stored, joined(group)) for stored, group in groupby(in_order, lambda one: one.stored)]
     return "\n".join([*lines, wording.say("recall.omitted", count=len(sentences) - len(in_order))])
-
-
-def joined(sentences: Iterable[Sentence]) -> str:
-    """Sentences of one message, in order, with an ellipsis wherever one before them was left out."""
-    pieces = []
-    expected = 0
-    for sentence in sentences:
-        pieces.append(sentence.text if sentence.place == expected else f"… {sentence.text}")
-        expected = sentence.place + 1
-    return " ".join(pieces)
 
 
 class _Selection:
@@ -113,16 +103,17 @@ def _by_importance(sentences: Sequence[Sentence], done: set[str], focus: str) ->
 
     Cue words help where the language is known. The other signs hold in any language and wording.
     """
-    frequency = Counter(stem for sentence in sentences for stem in sentence.signs.stems)
+    latest = {(sentence.stored.speaker, sentence.text): sentence for sentence in sentences}
+    frequency = Counter(stem for sentence in latest.values() for stem in sentence.signs.stems)
     wanted = stems(focus)
     scores = {}
     for place, sentence in enumerate(sentences):
         signs = sentence.signs
         rarest = sorted((1 / frequency[stem] for stem in signs.stems), reverse=True)[:_RAREST_WORDS]
         scores[sentence] = (
-            3.0 * sum(rarest) / _RAREST_WORDS  # says something that no other sentence says
+            3.0 * sum(rarest) / max(len(rarest), 2)  # says something that no other sentence says
             + 2.5 * (signs.is_rule or signs.is_aside)
-            + 1.0 * signs.is_standing
+            + 1.5 * signs.is_standing
             + 1.2 * bool(_SPECIFIC.search(sentence.text))
             + 2.0 * (not sentence.stored.opens_turn)  # worth interrupting for, or an answer to a question
             + 4.0 * bool(signs.stems & wanted)
@@ -132,5 +123,4 @@ def _by_importance(sentences: Sequence[Sentence], done: set[str], focus: str) ->
             - 1.5 * any(word.strip(".,:;!`'\"") in done for word in sentence.text.split())
             - 0.6 * math.log(max(len(sentence.stored.words) / _MAX_TYPED_CHARS, 1))
         )
-    latest = {(sentence.stored.speaker, sentence.text): sentence for sentence in sentences}
     return sorted(latest.values(), key=lambda sentence: -scores[sentence])

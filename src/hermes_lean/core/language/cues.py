@@ -9,8 +9,6 @@ from functools import cache
 from .. import data
 from .words import all_words, fold, one_spelling, unspaced_run
 
-_MAX_PHRASE_WORDS = 3  # no entry of the vocabulary is longer
-
 
 class Lexicon:
     """Named lists of words, phrases and beginnings of words."""
@@ -27,6 +25,10 @@ class Lexicon:
                     self._beginnings[" ".join(all_words(entry))].add(name)
                 else:
                     self._whole[" ".join(all_words(entry))].add(name)
+        self._phrase_words: dict[str, int] = {}  # by a first word: how many the longest entry has that starts with it
+        for entry in [*self._whole, *self._beginnings]:
+            first, *others = entry.split()
+            self._phrase_words[first] = max(self._phrase_words.get(first, 1), 1 + len(others))
         self._beginning_lengths: dict[str, set[int]] = defaultdict(set)  # by the first two letters
         for beginning in self._beginnings:
             self._beginning_lengths[beginning[:2]].add(len(beginning))
@@ -37,10 +39,10 @@ class Lexicon:
         words = all_words(text)
         found: set[str] = set()
         for start, word in enumerate(words):
-            following = words[start : start + _MAX_PHRASE_WORDS]
-            for length in range(len(following)):
-                found.update(self._whole.get(" ".join(following[: length + 1]), ()))
-            phrase = " ".join(following)
+            phrase = word
+            for stop in range(start + 1, start + 1 + self._phrase_words.get(word, 0)):
+                phrase = " ".join(words[start:stop])
+                found.update(self._whole.get(phrase, ()))
             for length in self._beginning_lengths.get(word[:2], ()):
                 found.update(self._beginnings.get(phrase[:length], ()))
         if not text.isascii() and unspaced_run().search(text):
