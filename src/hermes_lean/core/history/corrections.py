@@ -83,8 +83,20 @@ class Corrections:
         place = bisect_left(self._numbers, stored.number)
         return self._sentences[place] if self._numbers[place : place + 1] == [stored.number] else ()
 
-    def companions(self, statement: Sentence, weakest: Link = Link.POSSIBLE) -> Iterator[Sentence]:
-        """The sentences without which `statement` must not be shown. They are found as they are asked for."""
+    def companions(self, statement: Sentence) -> Iterator[Sentence]:
+        """The sentences without which one of the user's must not be shown. They are found as they are asked for."""
+        return self._reached(statement, Link.POSSIBLE)
+
+    def of_reply(self, stored: StoredMessage, text: str) -> Iterator[Sentence]:
+        """The same for a text of the assistant's, which repeats and confirms what the user said.
+
+        It also says much else, so only a clear link counts.
+        """
+        for statement in sentences_of(stored, text):
+            yield from self._reached(statement, Link.LIKELY)
+
+    def _reached(self, statement: Sentence, weakest: Link) -> Iterator[Sentence]:
+        """Each sentence that a chain of links leads to, the nearest first."""
         seen = {statement}
         waiting = deque([(statement, weakest, 0)])
         while waiting:
@@ -155,6 +167,7 @@ class Corrections:
         """The sentences that `_link` could accept, in order."""
         place = bisect_left(self._numbers, statement.stored.number)
         found = {later for message in self._sentences[place : place + _NEAR + 1] for later in message[-_MAX_COMPARED:]}
+        found.update(self.sentences(statement.stored)[statement.place : statement.place + _MAX_COMPARED])
         for stem in statement.signs.stems:
             found.update(self._by_stem.get(stem, [])[-_MAX_COMPARED:])
         for topic in statement.signs.topics:

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 
 from ...wire.view import Role
 from ..conventions import is_untrusted
 from ..state import Author, Span, StoredMessage
 from ..tokens import estimate, fitting_length
 from ..wording import Wording, paragraphs, without_labels
-from .corrections import Corrections, Link, admissions
+from .corrections import Corrections, admissions
 from .excerpt import page_end
 from .passages import Passage, label, labelled
-from .sentences import Sentence, joined, sentences_of
+from .sentences import Sentence, joined
 
 _PAGE_SHARE = 1 / 6  # of the window
 _MAX_PAGE_TOKENS = 6_000  # a model that wants more of one message asks for the next page
@@ -100,16 +100,11 @@ class Quotation:
     def _needed(self, passage: Passage) -> Iterator[Sentence]:
         """The user's sentences outside `passage` without which it must not be shown."""
         if passage.stored.role is Role.ASSISTANT:
-            # It repeats and confirms what the user said. But it says much, so only a clear link counts.
-            statements = sentences_of(passage.stored, passage.text)
-            weakest = Link.LIKELY
+            found = self._corrections.of_reply(passage.stored, passage.text)
         else:
             statements = [one for one in self._corrections.sentences(passage.stored) if _touches(one, passage)]
-            weakest = Link.POSSIBLE
-        for statement in statements:
-            for sentence in self._corrections.companions(statement, weakest):
-                if sentence.stored is not self._live and not _lies_in(sentence, [passage]):
-                    yield sentence
+            found = chain.from_iterable(map(self._corrections.companions, statements))
+        return (one for one in found if one.stored is not self._live and not _lies_in(one, [passage]))
 
 
 def page_tokens(window: int) -> int:

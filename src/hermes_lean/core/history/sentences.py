@@ -13,7 +13,7 @@ from ..language.words import all_words, stems, stop_words
 from ..state import StoredMessage
 from ..tokens import estimate
 
-_SENTENCE = re.compile(r"\S.{0,400}?(?:[.!?؟]+(?=\s|$)|[。！？।]|$)|\S.{400}", re.MULTILINE)
+_SENTENCE = re.compile(r"\S.{0,400}?(?:[.!?؟](?=\s|$)|[。！？।]|$)|\S.{400}", re.MULTILINE)
 _NUMBER = re.compile(r"(?<![A-Za-z\d])\d")  # not the digit in a name such as utf8
 _MIN_SENTENCE_TOKENS = 6  # "Change of plan." and "Porto." mean something only together
 _CACHED_TEXTS = 4_096  # a compaction reads all the user's messages again
