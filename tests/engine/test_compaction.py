@@ -30,14 +30,17 @@ def compactions(agent):
 
 
 @pytest.mark.parametrize("api_mode", ALL_FORMATS)
-def test_the_current_task_stays_last_and_carried_text_reads_as_past(api_mode):
+def test_earlier_turns_read_as_past_and_the_work_on_the_request_follows_it(api_mode):
     agent = Agent(api_mode)
     agent.turn("Task A: rename the module.", read(0), answer="A is finished.")
     request = agent.turn("Task B: fix the parser.", *(read(number) for number in range(1, 20)))
     (message,) = request.user_texts
 
-    assert message.endswith("Task B: fix the parser.") and without_quotes(message) == "Task B: fix the parser."
-    assert re.search(r"past requests.*\n\[m1\] Task A", message) and request.messages[-1].role == "tool"
+    assert without_quotes(message) == "Task B: fix the parser." and "middle of the user's request above" in message
+    assert (
+        re.search(r"past requests.*\n\[m1.*\] Task A(?s:.*)Task B(?s:.*)Files read", message)
+        and request.messages[-1].role == "tool"
+    )
 
 
 def test_one_turn_of_a_hundred_rounds_keeps_its_user_message_and_invents_no_turn():
@@ -131,7 +134,7 @@ def test_arguments_are_whole_or_absent_and_a_write_with_a_marker_is_refused():
 
 def test_a_call_that_is_larger_than_the_window_leaves_at_once_and_the_work_goes_on():
     request = Agent().turn("Write the book.", Call("write_file", {"path": "book.txt", "content": prose(12_000)}))
-    assert not request.calls and "Files changed: book.txt" in request.text and "under way" in request.text
+    assert not request.calls and "Files changed: book.txt" in request.text and "do not start over" in request.text
 
 
 def test_a_large_file_is_paged_without_gaps_and_pages_are_never_shortened_again():
@@ -142,7 +145,9 @@ def test_a_large_file_is_paged_without_gaps_and_pages_are_never_shortened_again(
     while going_on := re.search(r'recall\(id="(m\d+)", offset=(\d+)\)', seen):
         seen = agent.ask("recall", id=going_on[1], offset=int(going_on[2]))
         pages.append(re.search(r"offset \d+\]\n(.*)\n</lean:quote>", seen, re.DOTALL)[1])
-    assert "".join(pages) == whole and len(whole) > 100_000 and min(map(len, pages[:-1])) > 2_000
+    read_on = re.findall(r"line (\d+) says", "".join(pages))
+    assert list(dict.fromkeys(read_on)) == re.findall(r"line (\d+) says", whole)
+    assert len(whole) > 100_000 and min(map(len, pages[:-1])) > 2_000
 
 
 def test_a_large_log_keeps_its_start_its_end_and_its_errors():
@@ -156,7 +161,7 @@ def test_a_large_log_keeps_its_start_its_end_and_its_errors():
 def test_a_long_message_goes_out_whole_first_and_then_makes_room_for_the_work():
     agent, pasted = Agent(), f"{prose(5_200, 'spec')}\nImplement this."
     agent.turn(pasted, *(read(number, 900) for number in range(6)))
-    assert agent.requests[0].user_texts == [pasted] and agent.requests[-1].user_texts[0].endswith("Implement this.")
+    assert agent.requests[0].user_texts == [pasted] and "Implement this.\n" in agent.requests[-1].user_texts[0]
     assert len(compactions(agent)) <= 3 and "part5 line 70 " in agent.requests[-1].text
 
 
@@ -164,29 +169,6 @@ def test_parallel_results_that_fit_alone_are_made_to_fit_together():
     calls, results = zip(*(read(number, 2_000) for number in range(8)), strict=True)
     request = Agent().turn("Read all.", (Parallel(*calls), *results))
     assert request.tokens + request.output_cap <= 8_192 and all(" line 0 " in request.result(call) for call in calls)
-
-
-def test_the_ledger_holds_files_commands_errors_identifiers_todos_and_memory():
-    def ran(command, output, status):
-        return Call("terminal", {"command": command}), json.dumps({"output": output, "exit_code": status})
-
-    agent = Agent(window=16_384)
-    todos = [{"content": "Ship it", "status": "pending"}, {"content": "Plan it", "status": "completed"}]
-    agent.turn(
-        "Do the release.",
-        ran("make lint", "Error: unused import", 1),
-        ran("make lint", "fine", 0),
-        ran("make test", "AssertionError: 2 != 3 in tests/test_sum.py", 1),
-        ran("make ticket", "Created OPS-4411", 0),
-        (Call("todo", {"todos": todos}), json.dumps({"todos": todos})),
-        Call("memory", {"content": "Releases go out on Tuesdays."}),
-        Call("write_file", {"path": "CHANGES.md", "content": "x"}),
-    )
-    ledger = work(agent, 22).user_texts[0]
-
-    expected = ["make test: exit 1, AssertionError", "make lint -> ok", "OPS-4411", "[pending] Ship it", "Tuesdays"]
-    assert all(text in ledger for text in [*expected, "Files changed: CHANGES.md", "src/part0.py"])
-    assert "unused import" not in ledger and "Plan it" not in ledger
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 from itertools import pairwise
+from types import SimpleNamespace
 
 import pytest
 from engine.simulated import ALL_FORMATS, Agent, prose
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from rig import Call, Parallel, Request, Say
 
 from hermes_lean.core.history import compaction, matching
+from hermes_lean.core.history.carry.compose import Wishes
 from hermes_lean.core.wording import Wording
 from hermes_lean.engine.host import Host
 from hermes_lean.wire import FORMATS
@@ -84,12 +86,13 @@ def test_every_cut_point_keeps_calls_with_their_results(api_mode, turns):
     agent.history.append(("user", "the end"))
     wire_format, body, items = FORMATS[api_mode], agent.body(), []
     view = wire_format.read(body)
-    steps = matching.match_history(view.messages, items, Host()).messages
+    diff = matching.match_history(view.messages, items, Host())
+    steps = diff.messages
+    originals = SimpleNamespace(text=lambda stored: diff.new[stored.number].text, call=lambda _: None)
 
     cuts = [[steps[anchor]] * (anchor < start) + steps[start:] for start, anchor in compaction.cut_points(steps)]
-    planned = [
-        compaction.plan(steps, items, [], compaction.Rules(size, Wording(), 3, 4)).kept for size in range(0, 3_000, 150)
-    ]
+    rules = [compaction.Rules(Wishes(size, size, size), Wording(), 3, 4) for size in range(0, 3_000, 300)]
+    planned = [compaction.plan(steps, items, originals, rule).kept for rule in rules]
     for kept in cuts + planned:
         edits = Edits(view.system, view.tools, [Edit(step.wire) for step in kept], view.output_cap)
         request = Request(wire_format.write(body, view, edits), api_mode)

@@ -42,8 +42,14 @@ SAVED_COPY_LINE = re.compile(r"^Full output saved to: .+$", re.MULTILINE)
 # A folder's AGENTS.md is appended, after this line, to the first result from that folder.
 FOLDER_RULES_LINE = re.compile(r"^\[Subdirectory context discovered: (.+)\]$", re.MULTILINE)
 
-# What Hermes appends to a user message: a memory provider's text, or the todo list after a compaction.
-APPENDED_TO_MESSAGE = re.compile(r"\n\n(?:<memory-context>|\[Your active task list)")
+
+# In the system prompt: where a context file or a memory block starts, and where the last of them ends.
+USERS_BLOCK_HEADING = re.compile(
+    r"^(?:## (\S{0,200}(?:(?i:(?:AGENTS|AGENTS\.override|CLAUDE|HERMES)\.md)|\.cursorrules|\.mdc))$"
+    r"|═{20,80}\n(MEMORY|USER PROFILE)\b)",
+    re.MULTILINE,
+)
+USERS_BLOCK_END = re.compile(r"^(?:Conversation started:|<available_skills>)", re.MULTILINE)
 
 
 def is_untrusted(result: str) -> bool:

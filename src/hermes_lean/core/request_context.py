@@ -11,7 +11,7 @@ from .wording import Wording
 
 _ROOM_TO_WORK_TOKENS = 24_576  # a smaller window is filled further before it is compacted
 _MIN_THRESHOLD = 0.5  # of a large window, since every token in it is paid for again with each request
-_MAX_THRESHOLD = 0.75  # of a small one; the rest is for the next result and the answer
+_MAX_THRESHOLD = 5 / 6  # of a small one; the rest is for the answer
 
 
 @dataclass(frozen=True)

@@ -32,10 +32,14 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from ..wire.view import Role, WireMessage
-from .tokens import MEDIA_TOKENS, MESSAGE_TOKENS, estimate_cached
+from .tokens import MESSAGE_TOKENS, attachment_tokens, estimate_cached
+
+READING = 2  # see `State.reading`
 
 _MAX_COMPACTIONS_KEPT = 20  # status shows the last few
 _MAX_NOTICES_KEPT = 5  # likewise
+_MAX_PROVIDER_NOTE_CHARS = 6_000  # Hermes cuts a provider's text to about this too
+_MEDIA_REMARK_TOKENS = 22  # the line that stands for dropped attachments
 
 # A field's name in the code, and the name that it is stored under.
 _STORED_NAMES = {"non_latin_scale": "script_scale", "sent_non_latin": "sent_other_script"}
@@ -97,6 +101,7 @@ class StoredMessage:
     steer: str = ""  # of that result: the appended text, markers included
     short: str | None = None  # sent in place of the text
     note: str = ""  # sent after the text
+    lacks_repeats: bool = False  # `short` leaves out lines because an earlier message shows them
     media_dropped: bool = False  # its pictures have left the request, ahead of its text
 
     @property
@@ -116,13 +121,13 @@ class Message:
     def tokens(self) -> int:
         """Its size as it goes out."""
         stored = self.stored
-        if stored.short is None and not stored.note:
-            return stored.tokens
-        if stored.short is None:
-            return stored.tokens + estimate_cached(stored.note)
-        texts = sum(map(estimate_cached, (stored.short, stored.steer, stored.note)))
-        media = self.wire.media * MEDIA_TOKENS if stored.role is Role.USER else 0
-        return MESSAGE_TOKENS + texts + media
+        tokens = stored.tokens
+        if stored.short is not None:
+            tokens = MESSAGE_TOKENS + estimate_cached(stored.short) + estimate_cached(stored.steer)
+            tokens += attachment_tokens(self.wire)
+        if stored.media_dropped:
+            tokens += _MEDIA_REMARK_TOKENS - attachment_tokens(self.wire)
+        return tokens + estimate_cached(stored.note) if stored.note else tokens
 
 
 class Cause(StrEnum):
@@ -255,6 +260,9 @@ class State:
     carry: CompactedText | None = None
     compactions: list[Compaction] = field(default_factory=list)
     summaries: list[Summary] = field(default_factory=list)
+    compaction_count: int = 0
+    provider_note: str = ""  # what the host's memory provider wants kept over a compaction
+    reading: int = READING  # the version of the rules by which the messages' spans and facts were taken
     stale_through: int = 0  # signed reasoning up to this message was made under another prefix
 
     # The user's wishes.
@@ -273,6 +281,8 @@ class State:
     limits_until: float = 0.0  # when those two are forgotten, in seconds since 1970
     guess_answers: int = 0  # for how many more answers they hold, where they are only a guess
     suspected_window: int = 0  # what one count that was too low suggested; a second has to confirm it
+    learned_media_bytes: int = 0  # how much of attachments a request may have; 0 where no limit is known
+    answer_room: int = 0  # tokens that this model's answers have shown that they need
     scale: float = 1.0  # reported tokens for each estimated one
     fixed_scale: float = 0.0  # the same for prompt and tools alone; 0 until a request has shown it
     non_latin_scale: float = 0.0  # and for results in a non-Latin script; 0 until one has been counted
@@ -409,6 +419,15 @@ class State:
 
     def record_compaction(self, compaction: Compaction) -> None:
         self.compactions = [*self.compactions, compaction][-_MAX_COMPACTIONS_KEPT:]
+        self.compaction_count += 1
+
+    def keep_provider_note(self, note: str) -> None:
+        """The newest lines come first, since the note is cut from its end."""
+        lines = dict.fromkeys([*note.splitlines(), *self.provider_note.splitlines()])
+        self.provider_note = "\n".join(filter(str.strip, lines))[:_MAX_PROVIDER_NOTE_CHARS]
+
+    def mark_reread(self) -> None:
+        self.reading = READING
 
     def add_summary(self, summary: Summary) -> None:
         self.summaries.append(summary)
@@ -417,6 +436,7 @@ class State:
         """Forget what rests on this message or a later one, since the host took them back."""
         self.summaries = [summary for summary in self.summaries if summary.last < number]
         self.described = {}
+        self.provider_note = ""
         self.forget_server_count()
 
     # The window and the server's count
@@ -426,6 +446,8 @@ class State:
         basis = f"{model} {window}"
         if self.limits_basis != basis:
             self.limits_basis = basis
+            self.learned_media_bytes = 0
+            self.answer_room = 0
             self.forget_limits()
         if not self.learned_window:
             self.window = window
@@ -438,6 +460,12 @@ class State:
 
     def learn_cap(self, tokens: int) -> None:
         self.learned_cap = tokens
+
+    def learn_media_bytes(self, limit: int) -> None:
+        self.learned_media_bytes = limit
+
+    def widen_answer(self, tokens: int) -> None:
+        self.answer_room = max(self.answer_room, tokens)
 
     def hold_limits(self, until: float, guess_answers: int) -> None:
         """Say how long the learned window and cap hold."""
@@ -517,6 +545,8 @@ class State:
         for name, stored_name in _STORED_NAMES.items():
             if stored_name in values:
                 values[name] = values[stored_name]
+        values.setdefault("reading", 1)
+        values.setdefault("compaction_count", len(values.get("compactions", ())))
         values["layout_due"] = Reason.parse(values.get("layout_due", ""))
         values["break_due"] = Reason.parse(values.get("break_due", ""))
         state = cls(**_known(cls, values))

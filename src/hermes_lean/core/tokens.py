@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import string
 from functools import lru_cache
 
 from ..wire.view import Tool, WireMessage
@@ -17,53 +18,72 @@ _WEIGHTS = {
     b" a": 0.37, b".a": 0.34, b"aA": 0.05, b"a0": 1.2, b"0a": 0.3, b" 0": 1.75, b" .": 1.16, b"a.": 0.21, b"0.": 0.46,
     b"AAAA": -1.8,
 }  # fmt: skip
-_MOST_CHARACTERS = 5  # to a token: long runs of letters or spaces are cheap in some vocabularies only
-_SAMPLE_ABOVE = 400_000
-_SAMPLES, _SAMPLE_LENGTH = 100, 2_000
+_MAX_CHARS_PER_TOKEN = 5  # long runs of letters or spaces are cheap in some vocabularies only
+_MAX_COUNTED_CHARS = 400_000  # a longer text is estimated from samples
+_SAMPLES = 100
+_SAMPLE_CHARS = 2_000
 
 
 def _byte_class(byte: int) -> bytes:
-    if byte >= 0x80:  # a character is counted by its first UTF-8 byte; H is Han, kana and Hangul
-        return b"-" if byte < 0xC0 else b"2" if byte < 0xE0 else b"H" if 0xE3 <= byte <= 0xED else b"3"
-    char = chr(byte)
-    if char.isalnum():
-        return b"0" if char.isdigit() else b"A" if char.isupper() else b"a"
-    return b"n" if char in "\r\n" else b" " if char in " \t" else b"."
+    """A character is counted by its first UTF-8 byte: 2 and 3 stand for its length, H for Han, kana and Hangul."""
+    if 0xE3 <= byte <= 0xED:
+        return b"H"
+    for lowest, name in ((0xE0, b"3"), (0xC0, b"2"), (0x80, b"-")):
+        if byte >= lowest:
+            return name
+    classes = {
+        string.digits: b"0",
+        string.ascii_uppercase: b"A",
+        string.ascii_lowercase: b"a",
+        "\r\n": b"n",
+        " \t": b" ",
+    }
+    return next((name for characters, name in classes.items() if chr(byte) in characters), b".")
 
 
 _CLASSES = b"".join(map(_byte_class, range(256)))
 
 
 def estimate(text: str) -> int:
+    """About how many tokens a text has in a modern vocabulary."""
     if not text:
         return 0
-    if len(text) > _SAMPLE_ABOVE:
-        sample = "".join(text[start : start + _SAMPLE_LENGTH] for start in range(0, len(text), len(text) // _SAMPLES))
+    if len(text) > _MAX_COUNTED_CHARS:
+        sample = "".join(text[start : start + _SAMPLE_CHARS] for start in range(0, len(text), len(text) // _SAMPLES))
         return estimate(sample) * len(text) // len(sample)
     classes = text.encode("utf-8", "replace").translate(_CLASSES)
     fitted = sum(classes.count(pattern) * weight for pattern, weight in _WEIGHTS.items())
-    return 1 + int(max(fitted, len(text) / _MOST_CHARACTERS))
+    return 1 + int(max(fitted, len(text) / _MAX_CHARS_PER_TOKEN))
 
 
 @lru_cache(maxsize=512)
 def estimate_cached(text: str) -> int:
-    """For a text that goes out with request after request."""
+    """`estimate`, for a text that goes out with request after request."""
     return estimate(text)
 
 
 def tool_tokens(tool: Tool) -> int:
     function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    if examples := tool.raw.get("input_examples"):
+        function["input_examples"] = examples
     return estimate(json.dumps({"type": "function", "function": function}, ensure_ascii=False, default=str))
 
 
 def message_tokens(wire: WireMessage) -> int:
+    if wire.for_program:
+        return MESSAGE_TOKENS
     calls = sum(CALL_TOKENS + estimate(call.name + call.arguments) for call in wire.calls)
-    return MESSAGE_TOKENS + estimate(wire.text) + estimate(wire.reasoning) + calls + wire.media * MEDIA_TOKENS
+    return MESSAGE_TOKENS + estimate(wire.text) + estimate(wire.reasoning) + calls + attachment_tokens(wire)
+
+
+def attachment_tokens(wire: WireMessage) -> int:
+    """The size of a message's pictures, and of the parts of it that we do not read."""
+    return wire.media * MEDIA_TOKENS + estimate(wire.opaque)
 
 
 def fitting_length(text: str, tokens: int) -> int:
     """How many characters from the start of `text` stay within `tokens`."""
-    length = min(len(text), max(tokens, 0) * _MOST_CHARACTERS)
+    length = min(len(text), max(tokens, 0) * _MAX_CHARS_PER_TOKEN)
     while length and (size := estimate(text[:length])) > tokens:
         length = min(length - 1, length * tokens // size)
     return length

@@ -47,6 +47,11 @@ class Wording:
         label = self.say(f"source.{source}", **safe_values).replace('"', "'").replace("<", "‹").replace(">", "›")
         return f'{_FENCE_OPEN}{without_markers(label)}">\n{without_markers(text)}\n{_FENCE_CLOSE}'
 
+    def without(self, source: str, text: str) -> str:
+        """The text without the fenced blocks of one source."""
+        opening = f"{_FENCE_OPEN}{self.say(f'source.{source}')}"
+        return _QUOTE.sub(lambda block: "\n\n" if opening in block[0] else block[0], text).strip()
+
     def untrusted(self, tool: str, text: str) -> str:
         """A slice of a result that the host had marked as coming from outside, marked again."""
         body = UNTRUSTED_TAG_START.sub("‹", text)

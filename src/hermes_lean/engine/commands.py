@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections import defaultdict
 
 from ..core.state import Cause, State
 from ..core.tokens import estimate
+from ..core.wording import paragraphs
 
 CHANGES = ("on", "off", "reset", "pin", "unpin")
 
 _MAX_PINS_SHARE = 1 / 8  # of the window; pins never leave, so they must not crowd out the work
 _MAX_NAMES_SHOWN = 12  # tools in one line of status
 _MAX_COMPACTIONS_SHOWN = 5
+# A terminal would obey these where a tool's output has them, and cannot print a lone surrogate.
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def change(state: State, word: str, text: str) -> str:
@@ -48,6 +52,16 @@ def status(state: State) -> str:
     lines += _pin_lines(state)
     lines += [f"Note: {notice}" for notice in state.notices]
     return "\n".join(lines)
+
+
+def show(state: State) -> str:
+    """The carried text, as the model reads it."""
+    if not state.carry:
+        return "Nothing has been compacted in this conversation, so the model sees every message."
+    request = f"(your message m{state.carry.turn_start}, and after these blocks the latest messages)"
+    return _CONTROL_CHARACTER.sub(
+        "\N{REPLACEMENT CHARACTER}", paragraphs(state.carry.before, request, state.carry.after)
+    )
 
 
 def _size_lines(state: State) -> list[str]:

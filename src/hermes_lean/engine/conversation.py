@@ -5,30 +5,32 @@ from __future__ import annotations
 import logging
 import os
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from ..archive.conversation_store import ConversationStore
-from ..backends.classifier import classify
 from ..core.history import matching
 from ..core.history.passages import message_number
 from ..core.loading import bridge, request_toolset
 from ..core.loading.loader import Loader
-from ..core.planning import host_history, planner
+from ..core.planning import planner
 from ..core.planning.draft import Draft
+from ..core.planning.host_history import HostHistory
 from ..core.request_context import RequestContext
-from ..core.state import Message, RequestStats, State, StoredMessage, Summary
-from ..core.tools.routing import Route, route
-from ..core.window import calibration
+from ..core.state import RequestStats, State, StoredMessage, Summary
+from ..core.window import calibration, hard_limits
 from ..core.window.budget import Budget
-from ..core.window.overflow import read_overflow
+from ..core.window.overflow import Overflow, read_overflow
 from ..core.wording import paragraphs
 from ..errors import ArchiveError, WindowTooSmall
 from ..wire import Format
+from ..wire.openrouter import without_middle_out
 from ..wire.values import Json
-from ..wire.view import Call, Reply, Tool, View
+from ..wire.view import Call, Reply, Tool, View, WireMessage
 from . import commands
+from .effects import ArchivedOriginals, RequestEffects
 from .host import Host
 from .recall import Recall
 from .shared_cache import RequestIndex, index_request
@@ -59,34 +61,13 @@ class _InFlight:
     context: RequestContext
     wire_format: Format
     host: Host
-    history_on_server: bool
-    output_cap: int | None
+    view: View
+    output_cap: int | None  # as it went out
+    sent: Json = field(default_factory=dict)
+    shown: Sequence[WireMessage] = ()  # the messages in it
+    media_bytes: int = 0
     stats: RequestStats | None = None  # None for a replayed request, and once the response is in
     last_prompt_tokens: int = 0  # the server's count of the request before
-
-
-@dataclass(frozen=True)
-class _Effects:
-    """The planner's way to the archive and the helper models."""
-
-    store: ConversationStore
-    recall: Recall
-    host: Host
-
-    def route(self, message: Message, draft: Draft) -> Route:
-        settings = draft.context.settings
-        catalog = draft.loader.tool_forms.catalog
-        found = route(message.wire.text, catalog, settings.confidence_threshold, media=message.wire.media)
-        if found.sure or not settings.classifier.enabled:
-            return found
-        key = self.host.secret(settings.classifier.api_key_env)
-        return classify(message.stored.words, catalog, settings.classifier, key) or found
-
-    def read_original(self, stored: StoredMessage) -> str:
-        return self.store.read(stored).text
-
-    def recall_unasked(self, draft: Draft) -> None:
-        self.recall.offer_unasked(draft)
 
 
 class Conversation:
@@ -207,9 +188,9 @@ class Conversation:
         with self._lock:
             overflow = read_overflow(error)
             flight = self._flight
-            if not overflow or not flight or flight.history_on_server:
+            if not overflow or not flight or flight.view.history_on_server:
                 return False
-            learned = self._update(lambda: calibration.learn_from_overflow(self.state, overflow, flight.output_cap))
+            learned = self._update(lambda: self._learn(flight, overflow))
             self._refits += 1
             if self._refits > _MAX_REFITS:
                 self._refits = 0
@@ -223,7 +204,7 @@ class Conversation:
                 reply = self._update(lambda: commands.change(self.state, word, text))
             else:
                 self.store.refresh()
-                reply = commands.status(self.state)
+                reply = commands.show(self.state) if word == "show" else commands.status(self.state)
             failing = f"The archive is failing: {self.store.last_error}" if self.store.last_error else ""
             return paragraphs(reply, failing)
 
@@ -234,7 +215,13 @@ class Conversation:
             return self.store.read(stored).readable if stored else None
 
     def compact_host_history(
-        self, request: Json, wire_format: Format, context: RequestContext, host: Host, focus: str | None
+        self,
+        request: Json,
+        wire_format: Format,
+        context: RequestContext,
+        host: Host,
+        focus: str | None,
+        provider_note: str = "",
     ) -> Json:
         """Compact a history that the host will store in place of its own.
 
@@ -250,8 +237,11 @@ class Conversation:
                 cause = self.store.last_error or "another process is writing this conversation"
                 raise ArchiveError(f"nothing was compacted, since the archive cannot be written: {cause}")
             calibration.settle_window(self.state, context)
-            edits, changed = host_history.compact(view, diff.messages, stored_messages, self.state, context, focus)
-            self.store.commit(changed)
+            history = HostHistory(view, diff.messages, stored_messages, self.state, context)
+            self.state.keep_provider_note(provider_note)
+            compacted = [] if focus is None else history.compact(focus, ArchivedOriginals(self.store))
+            edits, moved = history.shed()
+            self.store.commit([*compacted, *moved])
             return wire_format.write(request, view, edits)
 
     def log_status(self, text: str) -> None:
@@ -297,16 +287,23 @@ class Conversation:
     def _plan(self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host) -> Prepared:
         draft, diff, flight = self._draft(view, wire_format, context, host)
         sent_through = self.state.sent_through
-        plan = planner.plan_request(draft, diff, flight.index.skills, _Effects(self.store, self._recall, host))
+        effects = RequestEffects(self.store, self._recall, host, request, wire_format)
+        plan = planner.plan_request(draft, diff, flight.index.skills, effects)
         flight.output_cap = plan.edits.output_cap
         flight.stats = plan.stats
         flight.last_prompt_tokens = plan.last_prompt_tokens
-        for notice in plan.notices:
-            self.warn_once(notice)
+        flight.media_bytes = draft.media_bytes()
+        for warning in plan.warnings:
+            self.warn_once(warning)
+        self._announce(plan.announcement, host)
         self._changed += diff.changed
         self._changed += [message.stored for message in draft.messages if message.stored.number > sent_through]
         hidden = len(draft.messages) - len(plan.edits.history)
-        return Prepared(wire_format.write(request, view, plan.edits), plan.hid_text, hidden)
+        flight.sent = wire_format.write(request, view, plan.edits)
+        flight.shown = [edit.wire for edit in plan.edits.history]
+        if context.cuts_middle and not view.history_on_server:
+            flight.sent = without_middle_out(flight.sent)
+        return Prepared(flight.sent, plan.hid_text, hidden)
 
     def replay(self, request: Json, wire_format: Format, context: RequestContext, host: Host) -> Json:
         """Archive what is new and apply the stored decisions, making none."""
@@ -335,7 +332,7 @@ class Conversation:
         index = index_request(view, context, host, self.store.archive.database.path)
         if index.problem:
             self.warn_once(index.problem)
-        flight = _InFlight(index, context, wire_format, host, view.history_on_server, view.output_cap)
+        flight = _InFlight(index, context, wire_format, host, view, view.output_cap)
         self._flight = flight
         loader = self._loader(flight)
         draft = Draft(view, diff.messages, stored_messages, index.prompts, self.state, context, loader.budget, loader)
@@ -343,9 +340,20 @@ class Conversation:
 
     def _loader(self, flight: _InFlight) -> Loader:
         """A loader on the current state, which `refresh` may have replaced since the request was made."""
-        window = calibration.settle_window(self.state, flight.context)
-        budget = Budget(window, flight.context.threshold_for(window), self.state)
+        calibration.settle_window(self.state, flight.context)
+        budget = Budget.for_request(self.state, flight.context, flight.view)
         return Loader(self.state, flight.index.tool_forms, budget, flight.context, flight.index.has_skills)
+
+    def _learn(self, flight: _InFlight, overflow: Overflow) -> bool:
+        if overflow.too_many_bytes:
+            return hard_limits.learn_from_too_many_bytes(self.state, flight.media_bytes)
+        return calibration.learn_from_overflow(self.state, overflow, flight.output_cap, flight.context)
+
+    def _announce(self, line: str, host: Host) -> None:
+        if line:
+            log.info("hermes-lean: %s", line)
+            if not host.announce(line):
+                self.notify_user(line)
 
     def _settle(self, flight: _InFlight, reply: Reply) -> None:
         """Learn from the response's usage, and store its figures and its closing words."""
@@ -366,17 +374,21 @@ class Conversation:
             return
         self._update(lambda: self._store_reply(flight, stats, reply), stats)
         if not reply.calls and not self.store.last_error:
-            self._summaries.start_if_due(self.store, flight.context, flight.host)
+            continuation = partial(flight.host.continuation, flight.sent, reply.text)
+            self._summaries.start_if_due(self.store, flight.context, flight.host, continuation)
 
     def _store_reply(self, flight: _InFlight, stats: RequestStats, reply: Reply) -> None:
         state = self.state
-        comparable = state.sent == stats.sent and not flight.history_on_server  # or another process has sent since
-        if comparable and calibration.learn_from_usage(state, stats, flight.last_prompt_tokens, flight.context):
-            self.warn_once(
-                f"The server silently dropped part of a request: it counted {stats.prompt:,} of about {stats.sent:,} "
-                f"tokens, so that answer may have missed something. Requests now fit {state.window:,} tokens. "
-                f"{flight.context.window_advice}"
+        warnings = []
+        if state.sent == stats.sent and not flight.view.history_on_server:  # or another process has sent since
+            last_count = flight.last_prompt_tokens
+            warnings.append(
+                calibration.learn_from_usage(state, stats, last_count, flight.context, reply.usage, flight.shown)
             )
+        if reply.cut_off:
+            warnings.append(hard_limits.learn_from_cut_off(state, flight.view.output_cap, flight.output_cap, stats))
+        for warning in filter(None, warnings):
+            self.warn_once(warning)
         if reply.text and not reply.calls:
             self.store.add([matching.add_reply(reply.text, self.store.stored_messages)])
 

@@ -7,10 +7,13 @@ from collections.abc import Mapping, Sequence
 
 from ..backends.summariser import Complete
 from ..core.history.intake import MessageInspector
-from ..wire.view import Tool
+from ..wire.values import Json
+from ..wire.view import Tool, WireMessage
 
 
 class Host(MessageInspector):
+    """The library and the proxy use this as it is; the plugin knows more."""
+
     def toolsets(self, tools: Sequence[Tool]) -> Mapping[str, str]:
         """The toolset of each tool that the host groups."""
         return {}
@@ -25,6 +28,18 @@ class Host(MessageInspector):
 
     def secret(self, variable: str) -> str:
         return os.environ.get(variable, "")
+
+    def before_compaction(self, messages: Sequence[WireMessage]) -> str:
+        """Hear that some of these messages are about to leave the view, and give what should be kept of them."""
+        return ""
+
+    def announce(self, line: str) -> bool:
+        """Show the user a passing line now. Where the host cannot, the line joins the turn's notices."""
+        return False
+
+    def continuation(self, request: Json, reply: str) -> Complete | None:
+        """A way to ask the conversation's model one more question, after this request and its reply."""
+        return None
 
     def own_model(self) -> Complete | None:
         """A way to ask the conversation's model for a summary."""

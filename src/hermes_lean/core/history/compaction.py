@@ -1,88 +1,183 @@
-"""Plans a compaction: which steps stay, and the text that stands in for the others."""
+"""Plans a compaction: which messages stay, and the text that stands in for the others.
+
+What stays is a *tail* of the latest messages, the user message whose turn the tail starts in, and the messages that no
+text can stand in for. Planning changes nothing; `apply` does.
+"""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import NamedTuple
 
 from ...wire.view import Role
-from ..state import CompactedText, Message, State, StoredMessage, Summary
+from ..state import Author, CompactedText, Message, State, StoredMessage
 from ..tokens import estimate
-from ..wording import Wording, paragraphs
-from . import user_words, work_log
+from ..wording import Wording
+from .carry.compose import Carried, Wishes, compose
+from .carry.past import Originals, Past
 
-# Shares of what may stay. The user's words come first, then the ledger, then the latest steps.
-_WORDS, _LEDGER, _SUMMARY, _HEAD, _TAIL = 0.55, 0.22, 0.12, 0.25, 0.35
-_SMALL_ROOM, _LARGEST_LEDGER = 2_500, 5_000
-_FENCE_TOKENS = 100
+_HEAD_SHARE = 0.25  # of the target, for the messages that `protect_first` asks for
+_MIN_TAIL_SHARE = 0.1  # of the target is kept from the files, for the calls just before the last
+_MAX_TAIL_SHARE = 0.5  # of the target; old output is not kept just because there is room
+_INSTRUCTIONS_IN_PLACE_SHARE = 0.6  # of the limit, for system and developer messages
 
 
 @dataclass(frozen=True)
 class Rules:
-    target: int  # tokens of history that may stay
+    """What a compaction is asked to do."""
+
+    wishes: Wishes
     wording: Wording
     protect_first: int = 0
     protect_last: int = 0
-    focus: str = ""
     keep_last_round: bool = True
-    largest_tail: int = sys.maxsize
+    max_tail_tokens: int = sys.maxsize
 
 
 @dataclass(frozen=True)
 class CompactionPlan:
     kept: list[Message]
     carry: CompactedText | None
+    cut_instructions: list[str] = field(default_factory=list)  # ids of standing instructions that do not stay whole
+    cut_answered: list[str] = field(default_factory=list)  # and of the words that the live request answers
+
+
+class Cut(NamedTuple):
+    """Places in the visible messages."""
+
+    tail_start: int
+    turn_start: int  # the user message whose turn that is in
 
 
 def plan(
-    messages: Sequence[Message], stored_messages: Sequence[StoredMessage], summaries: Sequence[Summary], rules: Rules
+    messages: Sequence[Message], stored_messages: Sequence[StoredMessage], originals: Originals, rules: Rules
 ) -> CompactionPlan:
-    """`steps` are those still shown, and `items` all that the conversation ever had."""
+    """`messages` are those still shown, and `stored_messages` all that the conversation ever had."""
     cuts = cut_points(messages)
     if not cuts:
         return CompactionPlan(list(messages), None)
     if not rules.keep_last_round:
-        cuts.append((len(messages), cuts[-1][1]))
-    # The carry of the last possible cut is the largest, so a tail that fits beside it fits beside its own.
-    room = rules.target - carry_tokens(
-        _carry(_kept(messages, 0, *cuts[-1]), stored_messages, summaries, rules, messages[cuts[-1][1]])
-    )
-    sizes = [0, *accumulate(message.tokens for message in messages)]
-    head = _head_length(messages, sizes, min(int(rules.target * _HEAD), room - _tail_size(sizes, *cuts[-1])), rules)
-    room = min(room - sizes[head], rules.largest_tail)
-    fitting = [cut for cut in cuts if cut[0] >= head and _tail_size(sizes, *cut) <= room] or cuts[-1:]
-    modest = next((cut for cut in fitting if _tail_size(sizes, *cut) <= rules.target * _TAIL), fitting[-1])
-    protected = next((cut for cut in reversed(fitting) if len(messages) - cut[0] >= rules.protect_last), fitting[0])
-    start, turn_start = min(modest, protected)
-    kept = _kept(messages, head, start, turn_start)
-    return CompactionPlan(kept, _carry(kept, stored_messages, summaries, rules, messages[turn_start]))
+        cuts.append(Cut(len(messages), cuts[-1].turn_start))
+    target = rules.wishes.target
+    fixed = _staying_in_place(messages, rules.wishes.limit)
+    fixed_tokens = sum(messages[place].tokens for place in fixed)
+    sizes = [0, *accumulate(0 if place in fixed else message.tokens for place, message in enumerate(messages))]
+    # A review reads what was done, and edits none of the files.
+    reviewing = any(span.author is Author.HOST_REQUEST for span in messages[cuts[-1].turn_start].stored.spans)
+
+    def kept_by(cut: Cut, head: int) -> list[Message]:
+        places = {*range(head), *fixed, cut.turn_start, *range(cut.tail_start, len(messages))}
+        return [messages[place] for place in sorted(places)]
+
+    def carried_by(cut: Cut, head: int, reserved: int = 0, *, files: bool = not reviewing) -> Carried | None:
+        past = Past(stored_messages, kept_by(cut, head), originals, rules.wording)
+        taken = fixed_tokens + sizes[head] + _tail_tokens(sizes, cut) + reserved
+        return compose(past, messages[cut.turn_start].stored, rules.wishes, taken, files=files) if past.gone else None
+
+    # The last cut carries the most, so a tail that fits beside its text fits beside its own. Messages that the user
+    # protects come before the files.
+    protects = bool(rules.protect_first or rules.protect_last)
+    largest = carried_by(cuts[-1], 0, int(target * _MIN_TAIL_SHARE), files=not (protects or reviewing))
+    room = target - fixed_tokens - carry_tokens(largest.text if largest else None)
+    head = _head_length(messages, sizes, min(int(target * _HEAD_SHARE), room - _tail_tokens(sizes, cuts[-1])), rules)
+    cut = _choose_cut(cuts, sizes, head, min(room - sizes[head], rules.max_tail_tokens), rules, reviewing)
+    carried = carried_by(cut, head)
+    if not carried:
+        return CompactionPlan(list(messages), None)
+    return CompactionPlan(kept_by(cut, head), *carried)
 
 
-def cut_points(messages: Sequence[Message]) -> list[tuple[int, int]]:
-    """Each place where the tail may start, with the user message that its turn answers.
-
-    A tail never starts at a result or between a call and its result, so the two stay or leave together.
-    """
-    cuts, turn_start = [], None
+def cut_points(messages: Sequence[Message]) -> list[Cut]:
+    """Each place where the tail may start. A call and its result stay or leave together."""
+    cuts: list[Cut] = []
+    turn_start = None
     for place, message in enumerate(messages):
-        if message.stored.opens_turn or (turn_start is None and message.stored.role is Role.USER):
+        stored = message.stored
+        if stored.opens_turn or (turn_start is None and stored.role is Role.USER):
             turn_start = place
-        waiting = (
-            place + 1 < len(messages) and messages[place + 1].stored.role is Role.RESULT and not message.wire.calls
-        )
-        if turn_start is not None and not waiting and (place == turn_start or message.stored.role is Role.ASSISTANT):
-            cuts.append((place, turn_start))
+        if message.wire.follows_on:  # so it needs the assistant's message before it
+            while cuts and not _has_assistant_message(messages[cuts[-1].tail_start : place]):
+                cuts.pop()
+            continue
+        before_result = place + 1 < len(messages) and messages[place + 1].stored.role is Role.RESULT
+        splits_call = before_result and not message.wire.calls
+        if turn_start is not None and not splits_call and (place == turn_start or stored.role is Role.ASSISTANT):
+            cuts.append(Cut(place, turn_start))
     return cuts
 
 
-def _tail_size(sizes: list[int], start: int, turn_start: int) -> int:
-    return sizes[-1] - sizes[start] + (sizes[turn_start + 1] - sizes[turn_start] if turn_start < start else 0)
+def carry_tokens(carry: CompactedText | None) -> int:
+    return estimate(carry.before) + estimate(carry.after) if carry else 0
+
+
+def apply(plan: CompactionPlan, messages: Sequence[Message], state: State) -> list[StoredMessage]:
+    """Hide what the plan leaves out of `messages`, and give the stored messages that changed."""
+    kept = {message.stored.number for message in plan.kept}
+    changed = [message.stored for message in messages if message.stored.compacted == (message.stored.number in kept)]
+    for stored in changed:
+        stored.compacted = stored.number not in kept
+    state.set_carry(plan.carry)
+    if changed:  # the prefix moves anyway, so the hints of past turns go too
+        live = max((message.stored.number for message in plan.kept if message.stored.opens_turn), default=0)
+        for message in plan.kept:
+            if message.stored.note and message.stored.number < live:
+                message.stored.note = ""
+                changed.append(message.stored)
+    return changed
+
+
+def restore_repeats(messages: Sequence[Message]) -> list[StoredMessage]:
+    """Show again the lines that were left out for being in view, before their first copy leaves. Gives what changed."""
+    changed = [message.stored for message in messages if message.stored.lacks_repeats]
+    for stored in changed:
+        stored.short = None
+        stored.lacks_repeats = False
+    return changed
+
+
+def _staying_in_place(messages: Sequence[Message], limit: int) -> set[int]:
+    """The places of the server's own state, and of the newest version of each system or developer message.
+
+    Those keep their role and so their authority. Any that find no room here are left to the carried text.
+    """
+    places = {place for place, message in enumerate(messages) if message.wire.must_stay}
+    room = limit * _INSTRUCTIONS_IN_PLACE_SHARE
+    topics = set()
+    for place in reversed(range(len(messages))):
+        message = messages[place]
+        if not message.wire.instruction:
+            continue
+        topic = next((span.label for span in message.stored.spans), "") or message.wire.text
+        if topic not in topics and message.tokens <= room:
+            places.add(place)
+            room -= message.tokens
+        topics.add(topic)
+    return places
+
+
+def _choose_cut(cuts: list[Cut], sizes: list[int], head: int, room: int, rules: Rules, reviewing: bool) -> Cut:
+    """The longest tail that is modest, or as long a one as `protect_last` asks for; both within `room`."""
+    fitting = [cut for cut in cuts if cut.tail_start >= head and _tail_tokens(sizes, cut) <= room] or cuts[-1:]
+    modest_tokens = room if reviewing else rules.wishes.target * _MAX_TAIL_SHARE
+    modest = next((cut for cut in fitting if _tail_tokens(sizes, cut) <= modest_tokens), fitting[-1])
+    count = len(sizes) - 1
+    protected = next((cut for cut in reversed(fitting) if count - cut.tail_start >= rules.protect_last), fitting[0])
+    return min(modest, protected)
+
+
+def _tail_tokens(sizes: list[int], cut: Cut) -> int:
+    """The size of a tail with its user message. `sizes` are the running totals of the messages."""
+    tokens = sizes[-1] - sizes[cut.tail_start]
+    if cut.turn_start < cut.tail_start:
+        tokens += sizes[cut.turn_start + 1] - sizes[cut.turn_start]
+    return tokens
 
 
 def _head_length(messages: Sequence[Message], sizes: list[int], room: int, rules: Rules) -> int:
-    """The first whole turns that cover `protect_first` steps; a part of a turn would break strict templates."""
+    """The first whole turns that cover `protect_first` messages; a part of a turn would break strict templates."""
     length = 0
     for place, message in enumerate(messages):
         if length >= rules.protect_first or sizes[place] > room or message.stored.position != place:
@@ -92,72 +187,5 @@ def _head_length(messages: Sequence[Message], sizes: list[int], room: int, rules
     return length
 
 
-def _kept(messages: Sequence[Message], head: int, start: int, turn_start: int) -> list[Message]:
-    return [message for place, message in enumerate(messages) if place < head or place == turn_start or place >= start]
-
-
-def carry_tokens(carry: CompactedText | None) -> int:
-    return estimate(carry.before + carry.after) if carry else 0
-
-
-def _carry(
-    kept: list[Message],
-    stored_messages: Sequence[StoredMessage],
-    summaries: Sequence[Summary],
-    rules: Rules,
-    turn_start: Message,
-) -> CompactedText | None:
-    shown = {message.stored.number for message in kept}
-    gone = [
-        stored
-        for stored in stored_messages
-        if not stored.withdrawn and stored.number not in shown and stored.parent not in shown
-    ]
-    if not gone:
-        return None
-    wording, room = rules.wording, max(rules.target - _FENCE_TOKENS, 0)
-    done = [fact.subject for stored in gone for fact in stored.facts if fact.kind in ("read", "changed", "command")]
-    said = [stored for stored in gone if stored.words]
-    # What the user added after the anchor amends it, so it has to be read after it.
-    later = [stored for stored in said if stored.number > turn_start.stored.number and not stored.opens_turn]
-    earlier = [stored for stored in said if stored.number < turn_start.stored.number or stored.opens_turn]
-    steers = user_words.render(later, done, int(room * _WORDS / 2), wording, rules.focus)
-    words = user_words.render(earlier, done, int(room * _WORDS) - estimate(steers), wording, rules.focus)
-    # A small window's ledger gets what the user's words leave; a large one's has room for the names in use too.
-    ledger_room = max(room * _LEDGER, room * (_WORDS + _LEDGER) / 2 - estimate(words + steers))
-    ledger_room = min(max(ledger_room, (2 * room - _SMALL_ROOM) * _LEDGER), _LARGEST_LEDGER)
-    names_in_view = work_log.names_in(message.stored for message in kept)
-    before = paragraphs(
-        wording.quote("words", words),
-        wording.quote("summary", _newest_summaries(summaries, gone, int(room * _SUMMARY))),
-        wording.quote("ledger", work_log.render(gone, int(ledger_room), wording, rules.focus, names_in_view)),
-    )
-    nothing_follows = kept[-1] is turn_start and gone[-1].number > turn_start.stored.number
-    under_way = wording.say("carry.under_way") if nothing_follows else ""
-    return CompactedText(
-        turn_start.stored.number, before, paragraphs(wording.quote("steers", steers), wording.quote("hint", under_way))
-    )
-
-
-def _newest_summaries(summaries: Sequence[Summary], gone: list[StoredMessage], budget: int) -> str:
-    texts: list[str] = []
-    for summary in reversed(summaries):
-        if summary.first <= gone[-1].number and (budget := budget - estimate(summary.text)) >= 0:
-            texts.insert(0, summary.text)
-    return "\n".join(texts)
-
-
-def apply(plan: CompactionPlan, messages: Sequence[Message], state: State) -> list[StoredMessage]:
-    """Hide what the plan leaves out of `steps`, and give the items that changed."""
-    kept = {message.stored.number for message in plan.kept}
-    changed = [message.stored for message in messages if message.stored.compacted == (message.stored.number in kept)]
-    for stored in changed:
-        stored.compacted = stored.number not in kept
-    state.set_carry(plan.carry)
-    if changed:  # the prefix moves anyway, so the hints of past turns go too
-        current = max((message.stored.number for message in plan.kept if message.stored.opens_turn), default=0)
-        for message in plan.kept:
-            if message.stored.note and message.stored.number < current:
-                message.stored.note = ""
-                changed.append(message.stored)
-    return changed
+def _has_assistant_message(messages: Sequence[Message]) -> bool:
+    return any(message.stored.role is Role.ASSISTANT for message in messages)

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...wire.view import Call, Role, WireMessage
 from ..conventions import STEER
 from ..language import authors
 from ..language.words import ends
-from ..state import Author, Span, StoredMessage
+from ..state import READING, Author, Span, State, StoredMessage
 from ..tokens import estimate, message_tokens
-from . import work_log
+from .carry.past import Originals
+from .results.calls import Action, purpose_of
+from .results.facts import clarify_answer, facts_of
+from .results.outcome import outcome_of
 
 _MAX_WORDS_CHARS = 24_000  # of a user's message; the rest was pasted, and is in the archive
 
@@ -59,6 +63,8 @@ class Intake:
             self._read_user_message(wire, stored)
         elif wire.role is Role.RESULT:
             self.new[number].text = self._read_result(wire, stored, call)
+        elif wire.role is Role.ASSISTANT and self._answers_summary_question():
+            stored.spans = (Span(Author.SUMMARY, 0, len(wire.text)),)
         else:
             stored.spans = _unless_plain(authors.split(wire.role, wire.text, instruction=wire.instruction))
         return stored
@@ -75,16 +81,18 @@ class Intake:
         self.stored_messages.append(stored)
         self.new[number] = NewMessage(stored, words)
 
+    def _answers_summary_question(self) -> bool:
+        before = self.new.get(len(self.stored_messages) - 1)
+        return before is not None and authors.asks_for_summary(before.text)
+
     def _read_user_message(self, wire: WireMessage, stored: StoredMessage) -> None:
         typed = self.inspector.typed_text(wire)
         opening = all(earlier.role is not Role.ASSISTANT for earlier in self.stored_messages)
         spans = authors.split(Role.USER, typed, opening=opening)
-        stored.opens_turn = authors.opens_turn(typed, spans) or bool(wire.media)
-        stored.words = ends(authors.words_of(typed, spans), _MAX_WORDS_CHARS)
-        stored.speaker = authors.speaker_of(spans)
         if len(typed) < len(wire.text):
             spans.append(Span(Author.NOTE, len(typed), len(wire.text)))
-        stored.spans = () if stored.words == wire.text.strip() else tuple(spans)
+        _read_words(stored, wire.text, spans)
+        stored.opens_turn = stored.opens_turn or bool(wire.media)
 
     def _read_result(self, wire: WireMessage, stored: StoredMessage, call: Call | None) -> str:
         """Fill in what is known of a result, and give the text to archive."""
@@ -98,12 +106,47 @@ class Intake:
             self.add_steer(steer, stored)
         stored.checksum = checksum(text)
         text = self.inspector.whole_result(wire) or text
-        stored.spans = _unless_plain(authors.split(Role.RESULT, text))
-        if call:
-            stored.source = call.name
-            stored.facts = work_log.facts(call, text, stored.id)
-            stored.words = work_log.clarify_answer(call, text)
+        _read_outcome(stored, call, text, is_error=wire.is_error)
         return text
+
+
+def reread(state: State, stored_messages: Sequence[StoredMessage], originals: Originals) -> list[StoredMessage]:
+    """Take the spans and facts anew where an earlier release took them. Gives the messages that this changed."""
+    if state.reading == READING:
+        return []
+    state.mark_reread()
+    changed = [stored for stored in stored_messages if stored.role is not Role.OTHER and not stored.withdrawn]
+    opening = True
+    for stored in changed:
+        text = originals.text(stored)
+        if stored.role is Role.RESULT:
+            _read_outcome(stored, originals.call(stored), text)
+        elif stored.role is Role.ASSISTANT:
+            opening = False
+        elif not stored.parent:
+            spans = authors.split(Role.USER, text, opening=opening)
+            if authors.words_of(text, spans) != text.strip():
+                _read_words(stored, text, spans)
+    return changed
+
+
+def _read_words(stored: StoredMessage, text: str, spans: list[Span]) -> None:
+    stored.opens_turn = authors.opens_turn(text, spans)
+    stored.words = ends(authors.words_of(text, spans), _MAX_WORDS_CHARS)
+    stored.speaker = authors.speaker_of(spans)
+    stored.spans = () if stored.words == text.strip() else tuple(spans)
+
+
+def _read_outcome(stored: StoredMessage, call: Call | None, text: str, *, is_error: bool = False) -> None:
+    spans = authors.split(Role.RESULT, text)
+    if call:
+        stored.source = call.name
+        stored.facts = facts_of(call, text, is_error=is_error)
+        stored.words = clarify_answer(call, text)
+        purpose = purpose_of(call)
+        if purpose.action is Action.SKILL and not outcome_of(Action.SKILL, text, is_error=is_error).failed:
+            spans[:1] = [span._replace(author=Author.SKILL, label=purpose.subject) for span in spans[:1]]
+    stored.spans = _unless_plain(spans)
 
 
 def checksum(text: str) -> int:

@@ -30,7 +30,20 @@ class Draft:
     loader: Loader
 
     def visible(self) -> list[Message]:
+        """The messages that go out."""
         return [message for message in self.messages if not message.stored.compacted]
+
+    def new_messages(self) -> list[Message]:
+        """The visible messages that no earlier request had."""
+        return [message for message in self.visible() if message.stored.number > self.state.sent_through]
+
+    def with_media(self) -> list[Message]:
+        """The visible messages whose attachments go out."""
+        messages = (message for message in self.visible() if message.wire.role in (Role.USER, Role.RESULT))
+        return [message for message in messages if message.wire.media and not message.stored.media_dropped]
+
+    def media_bytes(self) -> int:
+        return sum(message.wire.media_bytes for message in self.with_media())
 
     def latest_message(self) -> Message | None:
         """The user's message that opened the current turn."""
@@ -42,6 +55,7 @@ class Draft:
         return latest if latest and latest.stored.number > self.state.sent_through else None
 
     def system(self) -> list[str]:
+        """The blocks of the system prompt as they go out, with the pins."""
         texts = [prompt.text for prompt in self.prompts] if self.state.short_prompt else list(self.view.system)
         if self.state.pins and texts:
             pins = "\n".join([self.context.wording.say("carry.pins"), *(f"- {pin}" for pin in self.state.pins)])
@@ -55,7 +69,7 @@ class Draft:
         carry = self.state.carry
         return {
             Part.SYSTEM: MESSAGE_TOKENS + sum(map(estimate_cached, self.system())),
-            Part.TOOLS: self.loader.tokens() if self.view.tools else 0,
+            Part.TOOLS: (self.loader.tokens() if self.view.tools else 0) + estimate_cached(self.view.opaque_text),
             Part.CARRIED: estimate_cached(carry.before) + estimate_cached(carry.after) if carry else 0,
             Part.MESSAGES: sum(message.tokens for message in self.visible()),
         }
@@ -64,11 +78,12 @@ class Draft:
         return sum(self.parts().values())
 
     def fixed(self) -> int:
+        """The size of prompt and tools."""
         parts = self.parts()
         return parts[Part.SYSTEM] + parts[Part.TOOLS]
 
     def called(self, messages: Sequence[Message]) -> list[str]:
-        """The tools that these steps show calls of, latest first."""
+        """The tools that these messages show calls of, latest first."""
         names = (self._unbridged(call).name for message in reversed(messages) for call in message.wire.calls)
         known = (*self.context.wording.own_tools, *self.state.offered)
         return [name for name in dict.fromkeys(names) if name in self.loader.tool_forms or name in known]
@@ -81,7 +96,9 @@ class Draft:
         return asked if self.view.history_on_server else self.budget.output_cap(self.size(), asked)
 
     def edits(self, output_cap: int | None) -> Edits:
-        history, renamed = [], dict[str, Call]()
+        """How the host's request has to be changed."""
+        history = []
+        renamed: dict[str, Call] = {}
         for message in self.visible():
             if message.wire.calls:
                 pairs = ((call, bridge.shown(call, self.loader)) for call in message.wire.calls)
@@ -93,22 +110,25 @@ class Draft:
         return Edits(self.system(), [form.tool for form in self.loader.forms()], history, output_cap)
 
     def _edit(self, message: Message) -> Edit:
-        wire, stored, carry = message.wire, message.stored, self.state.carry
+        wire = message.wire
+        stored = message.stored
         if stored.role is Role.ASSISTANT:
             return Edit(wire, drop_reasoning=stored.number <= self.state.stale_through)
-        edit = Edit(wire, after=stored.note)
+        edit = Edit(wire, stored.short, after=stored.note, drop_media=stored.media_dropped)
+        if stored.media_dropped and wire.media:
+            edit.after = paragraphs(
+                self.context.wording.say("marker.media", id=stored.id, count=wire.media), edit.after
+            )
         if stored.steer and (
-            stored.short is not None or stored.note or len(wire.text) != stored.length + len(stored.steer)
+            edit.text is not None or edit.after or len(wire.text) != stored.length + len(stored.steer)
         ):
             # A mid-turn message stays last in its result, also where the host lost it in a crash.
-            edit.text = paragraphs(stored.short or wire.text[: stored.length], stored.note) + stored.steer
+            edit.text = paragraphs(stored.short or wire.text[: stored.length], edit.after) + stored.steer
             edit.after = ""
-        elif stored.short is not None:
-            edit.text = stored.short
-        edit.drop_media = stored.short is not None and stored.role is Role.RESULT
-        if carry and stored.role is Role.USER:
+        if stored.role is Role.USER and (carry := self.state.carry):
             if edit.text is None and (plain := without_quotes(wire.text)) != wire.text:
-                edit.text = plain  # the host holds the carry of an earlier `/compress`
+                edit.text = plain  # the host holds the carried text of an earlier `/compress`
             if stored.number == carry.turn_start:
-                edit.before, edit.after = carry.before, paragraphs(stored.note, carry.after)
+                edit.before = carry.before
+                edit.after = paragraphs(edit.after, carry.after)
         return edit

@@ -1,180 +1,257 @@
-"""Makes a request fit its window: shortens what is too large, compacts when it is full, or says why it cannot."""
+"""Makes a request fit its window with room to answer, or says why it cannot.
+
+It gives up the least that will do, in this order: waste, old pictures, old messages, spare tools and carried text, the
+newest results' length, the length of the user's message, and last the newest call itself.
+"""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...errors import WindowTooSmall
 from ...wire.view import Role
 from ..history import compaction
+from ..history.carry.compose import Wishes
+from ..history.intake import reread
 from ..history.matching import HistoryDiff
-from ..state import Cause, Compaction, Message, Part, StoredMessage, Why
-from ..tokens import estimate
+from ..history.results.facts import Kind
+from ..state import Cause, Compaction, Message, Part
+from ..tokens import MEDIA_TOKENS, estimate
 from ..window import calibration
 from ..window.budget import MIN_ANSWER_TOKENS
+from . import explanations, tool_choice
 from .draft import Draft
-from .shortening import short_form
+from .effects import Effects
+from .shortening import Shortener
 
-_TOO_LARGE, _SHORTENED, _SQUEEZED = 1 / 3, 1 / 6, 1 / 12  # of the window
-_LARGEST_SHORT_FORM = 8_000
-_LARGEST_PREVIEW = 1_500  # where the host itself thought a result too large
-_SMALLEST_SHORT_FORM = 150
-_CRAMPED = 1 / 5
-_REMEDIES = {
-    Part.SYSTEM: "Shorten the context files (AGENTS.md, SOUL.md), memory or pins; `hermes-lean audit` ranks them",
-    Part.TOOLS: "Take toolsets out of floor_toolsets; `hermes-lean audit` ranks them",
-    Part.CARRIED: "Start a new conversation",
-    Part.MESSAGES: "Send fewer attachments or a shorter message",
-}
+# Shares of the history's size at the threshold. Whatever stays is read again once, and whatever leaves is not paid
+# for in the requests after; keeping more than this costs more than it saves.
+_KEPT_SHARE = 0.47
+_KEPT_SHARE_OF_LARGE = 0.4
+_MIN_KEPT_SHARE = 0.35  # also where the results that are coming in are large
+_MIN_FREED_SHARE = 1 / 3  # a compaction that frees less would come again at once, so it waits until it must
+_CROWDED_SHARE = 1 / 2  # from here on, waste is taken out of new results
+_LARGE_HISTORY_TOKENS = 28_000
+
+# Shares of the window.
+_MAX_TOOLS_SHARE = 1 / 3  # that tools are expected to have after a compaction
+_SQUEEZED_SHARE = 1 / 12  # a result keeps this much, until the carried text has given up some too
+_LONG_MESSAGE_SHARE = 1 / 6  # a shorter message of the user's is never cut
+_NEAR_LIMIT_SHARE = 1 / 3  # with less than this surely free, the server is asked for its own count
+_CRAMPED_SHARE = 1 / 5  # with less for the history, the user is told
+
+_MIN_SHORT_FORM_TOKENS = 150
+_ROUNDS_AVERAGED = 3  # for the size of the next round
+_NEXT_ROUND_MARGIN = 1.1
 
 
 @dataclass
 class Fitter:
+    """Call `fit` once. The other fields then say what it did."""
+
     draft: Draft
     diff: HistoryDiff
-    original: Callable[[StoredMessage], str]
-    notices: list[str] = field(default_factory=list)
+    effects: Effects
+    warnings: list[str] = field(default_factory=list)
+    announcement: str = ""  # one line on the compaction, if there was one
     hid_text: bool = False
-    _shortened: set[int] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self._shortener = Shortener(self.draft, self.diff, self.effects)
 
     def fit(self) -> None:
-        draft, budget = self.draft, self.draft.budget
-        new = [
-            s for s in draft.visible() if s.stored.role is Role.RESULT and s.stored.number > draft.state.sent_through
-        ]
-        calibration.allow_for_non_latin(draft.state, [message.wire.text for message in new])
-        self._shorten_new_results(new)
-        size, fixed = draft.size(), draft.fixed()
-        share = budget.history_share(fixed)
-        # A compaction that frees little would come again at once, so it waits until the request stops fitting.
-        worthwhile = budget.is_full(size, fixed) and self._droppable() >= max(share // 3, budget.share(1 / 16))
-        if draft.state.compaction_due or worthwhile or not budget.fits(size):
+        draft = self.draft
+        if self.diff.edited_at is not None:
+            self.diff.changed += compaction.restore_repeats(draft.visible())
+        self._shorten_new_results()
+        self._fit_bytes()
+        self._ask_for_count()
+        if self._needs_room():
+            self._drop_old_pictures()
+        if self._needs_room():
             self._make_room()
+            self._ask_for_count()
+        self.hid_text = self.hid_text or bool(self._shortener.cut)
 
-    def _shorten_new_results(self, new: list[Message]) -> None:
+    def _shorten_new_results(self) -> None:
+        draft = self.draft
+        new = [message for message in draft.new_messages() if message.stored.role is Role.RESULT]
+        calibration.allow_for_non_latin(draft.state, [message.wire.text for message in new])
+        if not new:
+            return
+        fixed = draft.fixed()
+        crowded = draft.size() - fixed > draft.budget.history_share(fixed) * _CROWDED_SHARE
+        # Of a history that is seen for the first time, most is about to leave anyway.
+        room = draft.budget.window * 2
+        first = len(new)
+        while first and room > 0:
+            first -= 1
+            room -= min(new[first].tokens, draft.budget.share(_LONG_MESSAGE_SHARE))
+        for message in new[first:]:
+            self._shortener.shorten_new_result(message, crowded=crowded)
+
+    def _fit_bytes(self) -> None:
+        """Under a limit in bytes, drop the oldest pictures: half of it, so that the next picture moves nothing."""
+        limit = self.draft.state.learned_media_bytes
+        if not limit or self.draft.media_bytes() <= limit:
+            return
+        with_media = self.draft.with_media()
+        for message in with_media[:-1]:
+            if self.draft.media_bytes() > limit // 2:
+                self._shortener.drop_media(message)
+        if self.draft.media_bytes() > limit:
+            self._shortener.drop_media(with_media[-1])
+            self.warnings.append(explanations.attachment_too_large(with_media[-1], limit))
+
+    def _ask_for_count(self) -> None:
+        """Near the limit, a margin would cost a compaction or a part of the answer that an exact count can spare."""
         budget = self.draft.budget
-        for message in new:
-            if message.stored.source in self.draft.context.wording.own_tools:
-                continue
-            if len(self.original(message.stored)) > message.stored.length:
-                self._shorten(message, min(budget.share(_SHORTENED), _LARGEST_PREVIEW))
-            elif message.stored.tokens > budget.share(_TOO_LARGE):
-                self._shorten(message, min(budget.share(_SHORTENED), _LARGEST_SHORT_FORM))
+        size = self.draft.size()
+        if self.draft.context.count_tokens and budget.ceiling(size) > budget.window * (1 - _NEAR_LIMIT_SHARE):
+            budget.use_count(size, self.effects.count(self.draft))
 
-    def _shorten(self, message: Message, tokens: int) -> None:
-        stored, state = message.stored, self.draft.state
-        stored.short, self.hid_text = (
-            short_form(message, self.original(stored), tokens, self.draft.context.wording),
-            True,
-        )
-        self._shortened.add(stored.number)
-        self.diff.changed.append(stored)
-        if stored.number <= state.sent_through:
-            state.break_prefix(Cause.COMPACTION)
-
-    def _droppable(self) -> int:
-        visible = self.draft.visible()
+    def _needs_room(self) -> bool:
+        draft = self.draft
+        size = draft.size()
+        fixed = draft.fixed()
+        if draft.state.compaction_due or not draft.budget.fits(size):
+            return True
+        if not draft.budget.is_full(size, fixed):
+            return False
+        visible = draft.visible()
         cuts = compaction.cut_points(visible)
-        start, turn_start = cuts[-1] if cuts else (0, 0)
-        return sum(message.tokens for place, message in enumerate(visible[:start]) if place != turn_start)
+        tail_start, turn_start = cuts[-1] if cuts else (0, 0)
+        droppable = sum(message.tokens for place, message in enumerate(visible[:tail_start]) if place != turn_start)
+        return droppable >= max(draft.budget.history_share(fixed) * _MIN_FREED_SHARE, draft.budget.share(1 / 16))
+
+    def _drop_old_pictures(self) -> None:
+        """Pictures that the model has looked at go before any text does, if that frees enough to be worth a re-read."""
+        draft = self.draft
+        old = [message for message in draft.with_media()[:-1] if message.stored.number <= draft.state.sent_through]
+        freed = sum(message.wire.media for message in old) * MEDIA_TOKENS
+        if old and freed >= draft.budget.history_share(draft.fixed()) * _MIN_FREED_SHARE:
+            for message in old:
+                self._shortener.drop_media(message)
+            self.announcement = explanations.pictures_dropped(sum(message.wire.media for message in old))
 
     def _make_room(self) -> None:
-        """Give up the least that will do: old steps, then spare tools and the carry, then the newest texts."""
-        draft, state, budget = self.draft, self.draft.state, self.draft.budget
-        before, visible = draft.size(), draft.visible()
-        target = budget.history_share(min(draft.fixed(), draft.parts()[Part.SYSTEM] + budget.share(1 / 3))) // 2
+        draft = self.draft
+        state = draft.state
+        visible = draft.visible()
+        size_before = draft.size()
+        self._prepare(visible)
+        wishes = self._wishes(visible)
         for fraction in (1, 1 / 2, 1 / 4):
-            self._compact(visible, int(target * fraction), tight=fraction < 1)
-            self._squeeze(max(int(budget.share(_SQUEEZED) * fraction**2), _SMALLEST_SHORT_FORM))
-            if budget.fits(draft.size()):
+            plan = self._compact(visible, wishes.scaled(fraction), tight=fraction < 1)
+            self._squeeze(max(draft.budget.share(_SQUEEZED_SHARE * fraction**2), _MIN_SHORT_FORM_TOKENS))
+            if draft.budget.fits(draft.size()):
                 break
         else:
-            self._last_resort(visible, target)
-        if left := len(visible) - len(draft.visible()):
-            state.record_compaction(Compaction(time.time(), left, before, draft.size()))
-        self._tell_user(visible)
+            plan = self._last_resort(visible, wishes) or plan
+        if left := len(visible) - len(plan.kept):
+            state.record_compaction(Compaction(time.time(), left, size_before, draft.size()))
+            self.announcement = explanations.compacted(draft, state.compactions[-1], plan)
+        self._warn(plan)
 
-    def _last_resort(self, visible: list[Message], target: int) -> None:
-        """The latest call's own arguments may be what does not fit. They are whole or absent, so it leaves."""
-        draft, budget = self.draft, self.draft.budget
-        if sum(message.tokens for message in draft.visible()[1:]) > budget.share(1 / 6):
-            self._compact(visible, target, tight=True, keep_last_round=False)
-            self._squeeze(_SMALLEST_SHORT_FORM)
-        if budget.expected(draft.size()) + MIN_ANSWER_TOKENS > budget.window:
-            raise WindowTooSmall(self._diagnosis("This request does not fit"))
+    def _prepare(self, visible: list[Message]) -> None:
+        """What has to happen once, before any message leaves."""
+        state = self.draft.state
+        self.diff.changed += reread(state, self.draft.stored_messages, self.effects)
+        cuts = compaction.cut_points(visible)
+        if cuts and cuts[-1].tail_start > 1:
+            state.keep_provider_note(self.effects.before_compaction(visible))
+        self.diff.changed += compaction.restore_repeats(visible)
+        self._drop_recalled_passages()
+        room = self.draft.budget.window
+        for message in reversed(visible):  # only the latest can stay
+            if room > 0 and cuts and cuts[-1].tail_start > 1:
+                self._shortener.tidy(message)
+            room -= message.tokens
 
-    def _compact(self, visible: list[Message], target: int, *, tight: bool, keep_last_round: bool = True) -> None:
-        draft, state, context = self.draft, self.draft.state, self.draft.context
-        recently_called = draft.called(visible)
-        rules = compaction.Rules(
-            target, context.wording, context.protect_first, context.protect_last, "", keep_last_round
+    def _drop_recalled_passages(self) -> None:
+        """What was recalled unasked for the live request has done its job once files are being changed."""
+        live = self.draft.latest_message()
+        since = self.draft.stored_messages[live.stored.number :] if live else []
+        if live and any(fact.kind == Kind.CHANGED for stored in since for fact in stored.facts):
+            live.stored.note = self.draft.context.wording.without("passages", live.stored.note)
+            self.diff.changed.append(live.stored)
+
+    def _wishes(self, visible: list[Message]) -> Wishes:
+        """How much history should stay, and how much may. The next round should fit without another compaction."""
+        budget = self.draft.budget
+        fixed = min(self.draft.fixed(), self.draft.parts()[Part.SYSTEM] + budget.share(_MAX_TOOLS_SHARE))
+        share = budget.history_share(fixed)
+        starts = [cut.tail_start for cut in compaction.cut_points(visible)][-_ROUNDS_AVERAGED:]
+        round_tokens = sum(message.tokens for message in visible[starts[0] :]) / len(starts) if starts else 0
+        beside_next_round = share - round_tokens * _NEXT_ROUND_MARGIN
+        limit = budget.history_limit(fixed)
+        target = max(min(_kept_of(share), beside_next_round), share * _MIN_KEPT_SHARE)
+        usual = _kept_of(int(budget.window * budget.threshold))
+        state = self.draft.state
+        return Wishes(
+            min(int(target), limit), limit, usual, summaries=state.summaries, provider_note=state.provider_note
         )
-        plan = compaction.plan(visible, draft.stored_messages, state.summaries, rules)
-        was = (state.carry, dict(state.offered))
-        self.diff.changed += compaction.apply(plan, visible, state)
-        if draft.view.tools:
-            known = {**state.described, **state.offered}
-            needed = [*draft.called(plan.kept), *draft.view.forced_tools, *state.fresh_tools[-1:]]
-            # A built-in toolset in use stays whole. The next message would load its other tools again, and a native
-            # load has the server read the conversation anew.
-            catalog = draft.loader.tool_forms.catalog
-            in_use = [catalog.toolset_of(name) for name in recently_called if catalog.is_builtin(name)]
-            siblings = [name for toolset in in_use for name in catalog.toolsets[toolset]]
-            optional = [*state.fresh_tools, *recently_called, *(siblings if plan.carry else state.offered)]
-            draft.loader.rebuild(
-                {name: known[name].why if name in known else Why.CALLED for name in needed},
-                {name: known[name].why for name in optional if name in known},
-                tight=tight,
-            )
-        if (state.carry, state.offered) != was:
+
+    def _compact(
+        self, visible: list[Message], wishes: Wishes, *, tight: bool, keep_last_round: bool = True
+    ) -> compaction.CompactionPlan:
+        draft = self.draft
+        state = draft.state
+        context = draft.context
+        rules = compaction.Rules(wishes, context.wording, context.protect_first, context.protect_last, keep_last_round)
+        plan = compaction.plan(visible, draft.stored_messages, self.effects, rules)
+        before = (state.carry, dict(state.offered))
+        changed = compaction.apply(plan, visible, state)
+        self.diff.changed += changed
+        tool_choice.keep_tools_at_compaction(draft, visible, plan.kept, tight=tight)
+        if changed or (state.carry, state.offered) != before:
             state.break_prefix(Cause.COMPACTION)
+            draft.budget.use_count(0, None)
             self.hid_text = True
+        return plan
 
-    def _squeeze(self, smallest: int) -> None:
-        """The user's messages are paged only when results cannot give enough, and never for the margin's sake alone."""
-        draft, budget = self.draft, self.draft.budget
-        self._level([message for message in draft.visible() if message.stored.role is Role.RESULT], smallest)
-        user_messages = [message for message in draft.visible() if message.stored.role is Role.USER]
-        user_messages = [message for message in user_messages if estimate(message.wire.text) > budget.share(_SHORTENED)]
-        if budget.expected(draft.size()) + 2 * MIN_ANSWER_TOKENS <= budget.window:
-            user_messages = [
-                message for message in user_messages if message.stored.number <= draft.state.sent_through
-            ]  # read once already
-        self._level(user_messages, smallest)
-
-    def _level(self, messages: list[Message], smallest: int) -> None:
-        """Cut the largest down to a common size, with room to spare, or the next round would not fit either."""
-        draft, budget = self.draft, self.draft.budget
-        messages = [message for message in messages if message.tokens > smallest]
-        if not messages or budget.fits(draft.size()):
-            return
-        room = (sum(message.tokens for message in messages) - budget.excess(draft.size())) * 2 // 3
-        level = max(min(room // len(messages), budget.share(_TOO_LARGE)), smallest)
-        for message in messages:
-            if message.tokens > level:
-                self._shorten(message, level)
-
-    def _tell_user(self, visible: list[Message]) -> None:
-        draft, budget = self.draft, self.draft.budget
-        rest = "can page through the rest" if draft.context.wording.offered else "has no tool to read the rest"
-        for message in visible:
-            if message.stored.role is Role.USER and message.stored.number in self._shortened:
-                self.notices.append(
-                    f"Your message (about {message.stored.tokens:,} tokens) does not fit the {budget.window:,}-token "
-                    f"window. It is archived whole as {message.stored.id}; the model sees its start and end, and "
-                    f"{rest}."
-                )
-        if budget.history_share(draft.fixed()) < budget.share(_CRAMPED) and draft.state.fixed_scale:
-            self.notices.append(self._diagnosis("Little room is left for the conversation in", fixed_only=True))
-
-    def _diagnosis(self, opening: str, *, fixed_only: bool = False) -> str:
-        draft, context = self.draft, self.draft.context
-        parts = dict(list(draft.parts().items())[: 2 if fixed_only else None])
-        largest = max(parts, key=parts.__getitem__)
-        return (
-            f"{opening} the {draft.budget.window:,}-token window (from {draft.state.window_source}). "
-            f"The largest piece is the {largest}, about {round(parts[largest], -2):,} tokens. {_REMEDIES[largest]}. "
-            f"{context.window_advice or 'Or give the model a larger window.'}"
+    def _squeeze(self, min_tokens: int) -> None:
+        """Cut results. The user's messages follow only where that is not enough, and never for the margin's sake."""
+        draft = self.draft
+        budget = draft.budget
+        self._shortener.level(
+            [message for message in draft.visible() if message.stored.role is Role.RESULT], min_tokens
         )
+        long = []
+        probably_fits = budget.expected(draft.size()) + 2 * MIN_ANSWER_TOKENS <= budget.window
+        for message in draft.visible():
+            read_once = message.stored.number <= draft.state.sent_through
+            is_long = message.stored.role is Role.USER and estimate(message.wire.text) > budget.share(
+                _LONG_MESSAGE_SHARE
+            )
+            if is_long and (read_once or not probably_fits):
+                long.append(message)
+        self._shortener.level(long, min_tokens)
+
+    def _last_resort(self, visible: list[Message], wishes: Wishes) -> compaction.CompactionPlan | None:
+        """The latest call's own arguments may be what does not fit. They are whole or absent, so it leaves."""
+        draft = self.draft
+        budget = draft.budget
+        plan = None
+        calls = sum(message.tokens for message in draft.visible() if message.wire.role in (Role.ASSISTANT, Role.RESULT))
+        if calls > budget.share(_LONG_MESSAGE_SHARE):
+            plan = self._compact(visible, wishes.scaled(1 / 2), tight=True, keep_last_round=False)
+            self._squeeze(_MIN_SHORT_FORM_TOKENS)
+        if budget.expected(draft.size()) + MIN_ANSWER_TOKENS > budget.window:
+            raise WindowTooSmall(explanations.does_not_fit(draft))
+        return plan
+
+    def _warn(self, plan: compaction.CompactionPlan) -> None:
+        draft = self.draft
+        for message in self._shortener.cut:
+            if message.stored.role is Role.USER:
+                self.warnings.append(explanations.message_cut(draft, message))
+        if plan.cut_instructions:
+            self.warnings.append(explanations.instructions_cut(draft, plan.cut_instructions))
+        if draft.budget.history_share(draft.fixed()) < draft.budget.share(_CRAMPED_SHARE) and draft.state.fixed_scale:
+            self.warnings.append(explanations.little_room(draft))
+
+
+def _kept_of(history_tokens: int) -> int:
+    return int(max(min(history_tokens, _LARGE_HISTORY_TOKENS) * _KEPT_SHARE, history_tokens * _KEPT_SHARE_OF_LARGE))

@@ -3,31 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Protocol
 
 from ...wire.view import Edits, Role
 from ..history.matching import HistoryDiff
 from ..prompt.skills import SkillIndex
-from ..state import Cause, Message, RequestStats, StoredMessage
-from ..tools.routing import Route
-from . import accounting, tool_choice
+from ..state import Author, Cause, RequestStats, Span
+from . import accounting, explanations, reminders, tool_choice
 from .draft import Draft
+from .effects import Effects
 from .fitting import Fitter
 
 _MAX_FULL_PROMPT_SHARE = 1 / 4  # of the window; a larger system prompt is shortened in any mode
-
-
-class Effects(Protocol):
-    """What planning needs of the archive and of helper models. The core itself does no I/O."""
-
-    def route(self, message: Message, draft: Draft) -> Route:
-        """The tools that a user's message asks for."""
-
-    def read_original(self, stored: StoredMessage) -> str:
-        """A message's whole text."""
-
-    def recall_unasked(self, draft: Draft) -> None:
-        """Add to the new user message what the archive has on it."""
 
 
 @dataclass(frozen=True)
@@ -37,32 +23,37 @@ class Plan:
     edits: Edits
     stats: RequestStats
     last_prompt_tokens: int  # the server's count of the last request; 0 unless this one extends it
-    notices: list[str]
+    warnings: list[str]
+    announcement: str  # one line on the compaction, if there was one
     hid_text: bool  # text left the model's view
 
 
 def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: Effects) -> Plan:
     """Make every decision that the request calls for. Each step relies on those above it."""
-    fitter = Fitter(draft, diff, effects.read_original)
+    fitter = Fitter(draft, diff, effects)
     # Reads the model and the settings. Sets the modes, which every size below depends on.
     choose_modes(draft, diff)
     # Reads what the host undid or edited. Drops the decisions that rested on it, and may show messages again.
     follow_host(draft, diff)
+    _mark_supplied_opening(draft, diff)
     # Reads the new user message and the visible calls. Sets the tool list, and notes with schemas.
     tool_choice.choose_tools(draft, lambda message: effects.route(message, draft))
     # Reads the notes so far, to name no skill twice. Adds to the new user message's note.
     tool_choice.name_skills(draft, skills)
+    # Reads the new calls and what is out of view. Adds to a new result's note.
+    reminders.bring_back_folder_rules(draft, effects)
     if not draft.view.history_on_server:
-        # Reads the size of all the above. Sets short forms and the compacted text, and may drop tools.
+        # Reads the size of all the above. Sets short forms and the carried text, and may drop tools.
         fitter.fit()
         # Reads what is out of view now, and takes only room that is left. Adds to the new user message's note.
         effects.recall_unasked(draft)
-    # These read the server's count of the last request, which the next step forgets.
+    # These read what is known of the last request, which the next step replaces.
     output_cap = draft.output_cap()
     last_prompt_tokens = draft.state.reported
+    warnings = [*_prompt_warnings(draft), *fitter.warnings]
     # Compares with the last request, then replaces it. Sets which signed reasoning is stale, so it precedes the edits.
     stats = accounting.account(draft, diff)
-    return Plan(draft.edits(output_cap), stats, last_prompt_tokens, fitter.notices, fitter.hid_text)
+    return Plan(draft.edits(output_cap), stats, last_prompt_tokens, warnings, fitter.announcement, fitter.hid_text)
 
 
 def choose_modes(draft: Draft, diff: HistoryDiff) -> None:
@@ -99,6 +90,19 @@ def follow_host(draft: Draft, diff: HistoryDiff) -> None:
         for message in draft.messages:
             message.stored.compacted = False
             diff.changed.append(message.stored)
+
+
+def _mark_supplied_opening(draft: Draft, diff: HistoryDiff) -> None:
+    """Take a first reply that the model never gave for the client's own account of what came before."""
+    first = next((message for message in draft.messages if message.stored.role is Role.ASSISTANT), None)
+    if first and first.stored.number in diff.new and first.wire.text and not first.wire.calls:
+        first.stored.spans = (Span(Author.SUMMARY, 0, len(first.wire.text)),)
+
+
+def _prompt_warnings(draft: Draft) -> list[str]:
+    """Looked at with the first request only, so that the user hears of it once."""
+    warning = "" if draft.state.sent_parts else explanations.large_context_files(draft)
+    return [warning] if warning else []
 
 
 def _compaction_holds(draft: Draft) -> bool:

@@ -1,33 +1,59 @@
 """One budget for prompt, tools, history and answer.
 
-Sizes are in the estimate's tokens. The server's count anchors what it has seen, so only the rest needs a margin.
+Sizes are in the estimate's tokens, and limits in the server's. What the server has counted is taken as it is, so only
+the rest needs a margin.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ...wire.view import View
+from ..request_context import RequestContext
 from ..state import Part, State
 
-MIN_ANSWER_TOKENS = 512
-_MARGIN, _CAP_MARGIN, _FIXED_MARGIN = 1.3, 1.5, 1.04
-_MOSTLY_FIXED = 0.85
-_SLACK = 48  # the template's opening of the answer
-_PLAUSIBLE_SCALE = (0.3, 5.0)
+MIN_ANSWER_TOKENS = 512  # with less room than this, a request is not sent
+
+_ANSWER_SHARE = 1 / 6  # of the window is kept for reasoning and answer, unless `answer_tokens` says otherwise
+_MAX_ANSWER_SHARE = 0.6  # of what prompt and tools leave; the history needs the rest
+_MAX_THINKING_SHARE = 1 / 3  # of the window; a larger thinking budget is not worth compacting for
+_MIN_HISTORY_SHARE = 1 / 4  # of the window, where prompt and tools alone come near the threshold
+_MARGIN = 1.3  # on text that the server has not counted
+_FIXED_MARGIN = 1.04  # on prompt and tools, once it has
+_NARROW_MARGIN = 1.08  # where the usual one would leave no room to answer
+_SLACK_TOKENS = 48  # the template's opening of the answer
+_MOSTLY_FIXED_SHARE = 0.85  # of a request; the count of such a one tells the scale of prompt and tools
+_MIN_PLAUSIBLE_SCALE = 0.3  # a count beyond these two is of something else than the request
+_MAX_PLAUSIBLE_SCALE = 5.0
 
 
-@dataclass(frozen=True)
+@dataclass
 class Budget:
+    """What fits, for one request."""
+
     window: int
-    threshold: float
+    threshold: float  # the share of the window at which the history is compacted
     state: State
+    wanted_answer: int = MIN_ANSWER_TOKENS
+    _counted: tuple[int, int] | None = field(default=None, init=False)  # an estimate, and the server's count for it
+
+    @classmethod
+    def for_request(cls, state: State, context: RequestContext, view: View | None = None) -> Budget:
+        window = state.window
+        answer = max(context.settings.answer_tokens or int(window * _ANSWER_SHARE) + 1, state.answer_room)
+        if view and view.min_output_cap <= window * _MAX_THINKING_SHARE:
+            answer = max(answer, view.min_output_cap)
+        caps = (view.output_cap if view else None, state.learned_cap)
+        return cls(window, context.threshold_for(window), state, min(filter(None, (answer, *caps))))
 
     @property
-    def _factor(self) -> float:
-        # A tokenizer that did well on the text so far may not on the next, so a scale below 1 buys nothing.
-        return max(self.state.scale, 1.0)
+    def answer(self) -> int:
+        """The room that every request leaves for reasoning and answer."""
+        free = self.window - self._count(self.state.sent_fixed, 1.0)
+        return max(min(self.wanted_answer, int(free * _MAX_ANSWER_SHARE)), MIN_ANSWER_TOKENS)
 
     def share(self, fraction: float) -> int:
+        """A part of the window, in the estimate's tokens."""
         return int(self.window * fraction / self._factor)
 
     def expected(self, size: int) -> int:
@@ -36,20 +62,45 @@ class Budget:
 
     def ceiling(self, size: int) -> int:
         """What it will count at most."""
-        return self._count(size, _MARGIN) + _SLACK
+        return self._count(size, _MARGIN) + _SLACK_TOKENS
 
-    def _count(self, size: int, margin: float) -> int:
-        state = self.state
-        if state.reported and size >= state.sent:
-            return state.reported + int((size - state.sent) * self._factor * margin)
-        fixed = min(state.sent_fixed, size) if state.fixed_scale else 0
-        return int(fixed * state.fixed_scale * min(margin, _FIXED_MARGIN) + (size - fixed) * self._factor * margin)
+    def fits(self, size: int) -> bool:
+        return self.ceiling(size) + self.answer <= self.window
 
-    def _weighed(self, fixed: int) -> int:
-        return int(fixed * (self.state.fixed_scale or self._factor) / self._factor)
+    def excess(self, size: int) -> int:
+        """By how much a size has to shrink to fit."""
+        return int((self.ceiling(size) + self.answer - self.window) / self._factor / _MARGIN) + 1
+
+    def is_full(self, size: int, fixed: int) -> bool:
+        """Whether the history has reached the threshold. `fixed` is the size of prompt and tools."""
+        return self.expected(size) / self._factor > self._weighed(fixed) + self.history_share(fixed)
+
+    def history_share(self, fixed: int) -> int:
+        """The size of the history at the threshold."""
+        fixed = self._weighed(fixed)
+        wanted = max(self.share(self.threshold), fixed + self.share(_MIN_HISTORY_SHARE))
+        return max(min(wanted, self.share(1 - self.answer / self.window)) - fixed, 0)
+
+    def history_limit(self, fixed: int) -> int:
+        """The largest history that surely fits, when the server has counted none of it."""
+        free = self.window - self.answer - _SLACK_TOKENS - self._uncounted(fixed, _MARGIN)
+        return max(int(free / self._rebuilt_factor / _MARGIN), 0)
+
+    def output_cap(self, size: int, asked: int | None) -> int | None:
+        """The host's cap on the answer, lowered to what is free."""
+        if asked is None:
+            return None
+        surely_free = self.window - self.ceiling(size)
+        probably_free = self.window - self._count(size, _NARROW_MARGIN) - _SLACK_TOKENS
+        room = max(surely_free, min(self.answer, probably_free), MIN_ANSWER_TOKENS)
+        return min(asked, self.state.learned_cap or asked, room)
+
+    def use_count(self, size: int, tokens: int | None) -> None:
+        """Take the server's count of this very request in place of a margin; None where the request has changed."""
+        self._counted = (size, tokens) if tokens else None
 
     def note_tools(self, tokens: int) -> None:
-        """Tools that leave may have been cheap for their estimate, which makes the rest of the fixed part dearer."""
+        """Allow for a smaller tool list. The tools that left may have been cheap for their estimate."""
         state = self.state
         removed = state.sent_parts.get(Part.TOOLS, 0) - tokens
         if removed > 0 and state.fixed_scale:
@@ -57,36 +108,41 @@ class Budget:
             fixed_scale = min(state.fixed_scale * (rest + removed / 2) / rest, self._factor * _MARGIN)
             state.shrink_sent_tools(tokens, fixed_scale)
 
-    def fits(self, size: int) -> bool:
-        return self.ceiling(size) + MIN_ANSWER_TOKENS <= self.window
+    @property
+    def _factor(self) -> float:
+        """Server tokens for each estimated one. A tokenizer that did well so far may not on the next text."""
+        return max(self.state.scale, 1.0)
 
-    def excess(self, size: int) -> int:
-        return int((self.ceiling(size) + MIN_ANSWER_TOKENS - self.window) / self._factor / _MARGIN) + 1
+    @property
+    def _rebuilt_factor(self) -> float:
+        """The same for a history that was rebuilt, most of which the server has seen in another order."""
+        return (self._factor + self.state.scale) / 2
 
-    def history_share(self, fixed: int) -> int:
-        """Up to the threshold, but a quarter of the window where the fixed part alone comes near that."""
-        fixed = self._weighed(fixed)
-        most = self.share(1 - min(max(self.window // 8, MIN_ANSWER_TOKENS), 16_384) / self.window)
-        return max(min(max(self.share(self.threshold), fixed + self.share(1 / 4)), most) - fixed, 0)
+    def _count(self, size: int, margin: float) -> int:
+        state = self.state
+        known_size, known_tokens = self._counted or (state.sent, state.reported)
+        if known_tokens and size >= known_size:
+            return known_tokens + int((size - known_size) * self._factor * margin)
+        return self._uncounted(size, margin)
 
-    def is_full(self, size: int, fixed: int) -> bool:
-        return self.expected(size) / self._factor > self._weighed(fixed) + self.history_share(fixed)
+    def _uncounted(self, size: int, margin: float) -> int:
+        state = self.state
+        fixed = min(state.sent_fixed, size) if state.fixed_scale else 0
+        fixed_tokens = fixed * state.fixed_scale * min(margin, _FIXED_MARGIN)
+        return int(fixed_tokens + (size - fixed) * self._rebuilt_factor * margin)
 
-    def output_cap(self, size: int, asked: int | None) -> int | None:
-        if asked is None:
-            return None
-        # A cap that is a little low costs nothing, so it gets a wider margin than the history does.
-        room = self.window - self._count(size, _CAP_MARGIN) - _SLACK
-        return min(asked, self.state.learned_cap or asked, max(room, MIN_ANSWER_TOKENS))
+    def _weighed(self, fixed: int) -> int:
+        """The size of prompt and tools, in the same tokens as the history."""
+        return int(fixed * (self.state.fixed_scale or self._factor) / self._factor)
 
 
 def calibrate(state: State, prompt_tokens: int) -> None:
     """Take the server's count of the last request, unless it cannot be a count of that request."""
     scale = prompt_tokens / max(state.sent, 1)
-    if not _PLAUSIBLE_SCALE[0] <= scale <= _PLAUSIBLE_SCALE[1]:
+    if not _MIN_PLAUSIBLE_SCALE <= scale <= _MAX_PLAUSIBLE_SCALE:
         state.forget_server_count()
         return
     state.take_server_count(prompt_tokens)
-    if state.sent_fixed >= state.sent * _MOSTLY_FIXED:
+    if state.sent_fixed >= state.sent * _MOSTLY_FIXED_SHARE:
         # This outlives a compaction, so a large prompt is not charged the margin again after each one.
         state.rescale(fixed=(prompt_tokens - (state.sent - state.sent_fixed) * scale / 2) / state.sent_fixed)

@@ -10,33 +10,35 @@ import copy
 import logging
 from typing import TYPE_CHECKING, Any
 
-from agent.context_engine import ContextEngine
-
-from ...core.request_context import RequestContext
 from ...errors import LeanError
 from ...wire import FORMATS
 from ...wire.values import Json
 from ..config import HERMES_MINIMUM
 from ..endpoint import Model
+from ..internals_table import CONTEXT_ENGINE
+from . import internals
 from .registry import ProfileRegistry, session_here
 
 if TYPE_CHECKING:
+    from ...core.request_context import RequestContext
     from .sessions import Profile, Session
 
 log = logging.getLogger("hermes_lean")
 
 
-class LeanContextEngine(ContextEngine):  # type: ignore[misc]
+class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
+    """Hermes reads the window, its use and the count of compactions from here, for `/usage` and its status bar."""
+
     name = "lean"
     last_real_prompt_tokens = 0
-    # Hermes warns that accuracy degrades once this reaches 2. Nothing is summarised from a summary here.
     compression_count = 0
 
     def __init__(self, profiles: ProfileRegistry) -> None:
         self._profiles = profiles
         self._profile: Profile | None = None
         self._model = Model("", "", "")
-        self._api_mode = self._session_id = ""
+        self._api_mode = ""
+        self._session_id = ""
         self._subagent = False
         self._shared = True  # Hermes 0.17 gives all agents one instance
 
@@ -55,7 +57,8 @@ class LeanContextEngine(ContextEngine):  # type: ignore[misc]
         api_mode: str = "",
         **_: Any,
     ) -> None:
-        self._model, self._api_mode = Model(model, str(base_url or ""), provider or ""), api_mode
+        self._model = Model(model, str(base_url or ""), provider or "")
+        self._api_mode = api_mode
         self._profile = self._profile if self._profile and not self._shared else self._profiles.get()
         self._profile.remember_model(self._model, context_length, api_key if isinstance(api_key, str) else "")
         # Hermes refuses to start below its minimum. The first response puts the real window back.
@@ -76,11 +79,14 @@ class LeanContextEngine(ContextEngine):  # type: ignore[misc]
         self.last_real_prompt_tokens = 0
 
     def update_from_response(self, usage: Json) -> None:
-        self.last_prompt_tokens = self.last_real_prompt_tokens = usage.get("prompt_tokens") or 0
+        self.last_prompt_tokens = usage.get("prompt_tokens") or 0
+        self.last_real_prompt_tokens = self.last_prompt_tokens
         self.last_completion_tokens = usage.get("completion_tokens") or 0
         self.last_total_tokens = usage.get("total_tokens") or 0
         if (session := self._running()) and session.context:
-            self._report_window(session.conversation.state.window or session.context.window, session.context)
+            state = session.conversation.state
+            self._report_window(state.window or session.context.window, session.context)
+            self.compression_count = state.compaction_count
 
     def should_defer_preflight_to_real_usage(self, rough_tokens: int) -> bool:
         """Hermes' estimate counts every schema and all history, and would replace the real figure on its status bar."""
@@ -98,18 +104,31 @@ class LeanContextEngine(ContextEngine):  # type: ignore[misc]
         current_tokens: int | None = None,
         focus_topic: str | None = None,
         force: bool = False,
+        memory_context: str = "",
         **_: Any,
     ) -> list[Json]:
+        """Hermes' stored history without what is out of view, compacted first unless the middleware asked."""
         profile = self._profile or self._profiles.get()
         session = profile.session(self._current_id(), subagent=self._subagent)
-        shed_only, session.hand_over = session.hand_over and not force, False
-        self._last_compress_aborted, self._last_summary_error = False, None
+        focus = None if session.hand_over and not force else focus_topic or ""
+        session.hand_over = False
+        self._report_failure(None)
+        # Hermes is about to read this, and from 2 on it warns of summaries made from summaries, which ours are not.
+        self.compression_count = 0
         try:
-            return _compact(messages, session, profile.context(self._model), None if shed_only else focus_topic or "")
+            kept = _compact(messages, session, profile.context(self._model), focus, memory_context)
         except Exception as error:  # Hermes would end the turn
             log.error("hermes-lean: nothing was compacted", exc_info=not isinstance(error, LeanError))
-            self._last_compress_aborted, self._last_summary_error = True, str(error)  # Hermes shows this
+            self._report_failure(str(error))
             return messages
+        if force and kept is not messages:
+            _tell_real_size(session)
+        return kept
+
+    def _report_failure(self, cause: str | None) -> None:
+        """Hermes shows this to the user."""
+        self._last_compress_aborted = cause is not None
+        self._last_summary_error = cause
 
     def _current_id(self) -> str:
         return (session_here.get() if self._shared else "") or self._session_id
@@ -118,18 +137,33 @@ class LeanContextEngine(ContextEngine):  # type: ignore[misc]
         return self._profile.running(self._current_id(), "") if self._profile else None
 
     def _report_window(self, window: int, context: RequestContext | None = None) -> None:
-        self.context_length, self.threshold_percent = window, (context or RequestContext(window)).threshold_for(window)
+        from ...core.request_context import RequestContext  # not at the top: every start of Hermes loads this file
+
+        self.context_length = window
+        self.threshold_percent = (context or RequestContext(window)).threshold_for(window)
         self.threshold_tokens = int(window * self.threshold_percent)
 
 
-def _compact(messages: list[Json], session: Session, context: RequestContext, focus: str | None) -> list[Json]:
-    """`api_content` is what was really sent, so that is what the archive knows a message by."""
+def _tell_real_size(session: Session) -> None:
+    """`/compress` prints Hermes' estimate, which counts every schema that we hide."""
+    state = session.conversation.state
+    if state.compactions:
+        tokens = round(int(state.compactions[-1].tokens_after * state.scale), -2)
+        internals.print_status(
+            f"hermes-lean: about {tokens:,} tokens will be sent. Hermes' figure has all tools in it."
+        )
+
+
+def _compact(
+    messages: list[Json], session: Session, context: RequestContext, focus: str | None, provider_note: str
+) -> list[Json]:
+    """Compact Hermes' own messages. `api_content` is what was really sent, so the archive knows a message by that."""
     as_sent = [
         {**message, "content": message.get("api_content") or message.get("content"), "_place": place}
         for place, message in enumerate(messages)
     ]
     request = session.conversation.compact_host_history(
-        {"messages": as_sent}, FORMATS["chat_completions"], context, session.host, focus
+        {"messages": as_sent}, FORMATS["chat_completions"], context, session.host, focus, provider_note
     )
     kept = []
     for message in request["messages"]:

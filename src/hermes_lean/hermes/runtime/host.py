@@ -1,8 +1,7 @@
-"""What only the plugin can know about a Hermes conversation, from having watched its tools run."""
+"""What only the plugin can know of a Hermes conversation, from having watched its tools run, and can ask of Hermes."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -10,70 +9,75 @@ from pathlib import Path
 from typing import Any
 
 from ...backends.summariser import Complete
-from ...core.conventions import STEER, UNTRUSTED_CLOSE, is_untrusted
+from ...core.conventions import (
+    FOLDER_RULES_LINE,
+    PREVIEW_CLOSE,
+    PREVIEW_END,
+    STEER,
+    STEER_OPEN,
+    UNTRUSTED_CLOSE,
+    is_untrusted,
+)
 from ...core.wording import Wording
 from ...engine.host import Host
-from ...wire.view import Tool, WireMessage
+from ...wire.values import Json, try_json
+from ...wire.view import Role, Tool, WireMessage
 from ..guidance_texts import known_guidance
 from . import internals
+from .repeated_reads import RepeatedReads
 
-_STEER_OPENING = "[OUT-OF-BAND USER MESSAGE"
-_PREVIEW_CLOSE = "</persisted-output>"
-_PREVIEW_END = re.compile(rf"{_PREVIEW_CLOSE}|\[Truncated: tool response was [\d,]+ chars[^\]]*\]")
-_PREVIEW_LENGTH = 1_500
-_FOLDER_HINT = re.compile(r"^\[Subdirectory context discovered: (.+)\]$", re.MULTILINE)
-_APPENDED_BY_HERMES = re.compile(r"\n\n(?:<memory-context>|\[Your active task list)")
+_PREVIEW_CHARS = 1_500  # Hermes keeps this much of a result that it moves to a file
+_OPENING_CHARS = 200  # of an output are enough to recognise it in its preview
+_SOURCE = re.compile(r'source="([^"]*)"')
 
 
 class HermesHost(Host):
+    """One for each session. The middleware keeps its fields up to date."""
+
     def __init__(self, home: Path, plugin_context: Any) -> None:
-        self._home, self._plugin_context = home, plugin_context
+        self._home = home
+        self._plugin_context = plugin_context
+        self._outputs: dict[str, str] = {}  # by call id, since the last request; empty for a short, plain one
+        self.session_id = ""  # Hermes' own
         self.typed = ""  # the current turn's message, before Hermes and other plugins add to it
-        self._outputs: dict[str, str] = {}
+        self.repeated_reads = RepeatedReads()
 
     def saw_output(self, call_id: str, output: object) -> None:
+        """Note a tool's output as the tool gave it, before Hermes cuts it or appends to it."""
         text = output if isinstance(output, str) else "\n".join(_texts_in(output))
-        self._outputs[call_id] = text if len(text) > _PREVIEW_LENGTH or _STEER_OPENING in text else ""
+        self._outputs[call_id] = text if len(text) > _PREVIEW_CHARS or STEER_OPEN in text else ""
 
     def forget_outputs(self) -> None:
         self._outputs = {}
 
     def steer_start(self, result: WireMessage) -> int:
         """A marker counts only where Hermes put it: at the end, and absent from the tool's own output."""
-        text, start = result.text, len(result.text)
-        while (opening := text.rfind(_STEER_OPENING, 0, start)) >= 0:
-            message = text[opening:start].rstrip()
-            if not (
-                STEER.fullmatch(message) and self._came_from_user(result.call_id, text[:opening].rstrip(), message)
-            ):
+        text = result.text
+        start = len(text)
+        while (opening := text.rfind(STEER_OPEN, 0, start)) >= 0:
+            steer = text[opening:start].rstrip()
+            if not STEER.fullmatch(steer) or not self._came_from_user(result.call_id, text[:opening].rstrip(), steer):
                 break
             start = opening
         return start
 
-    def _came_from_user(self, call_id: str, before: str, message: str) -> bool:
-        if not all(_file_lacks(path, _STEER_OPENING) for path in _FOLDER_HINT.findall(before)):
-            return False
-        if call_id in self._outputs:
-            return message not in self._outputs[call_id]
-        # It ran before this process did. Hermes' results are JSON or tagged, so their own end can be told.
-        return before.endswith((UNTRUSTED_CLOSE, _PREVIEW_CLOSE)) or _is_json(before)
-
     def whole_result(self, result: WireMessage) -> str | None:
         output = self._outputs.get(result.call_id)
-        if not output or len(output) <= len(result.text) or output[:200] not in result.text:
+        if not output or len(output) <= len(result.text) or output[:_OPENING_CHARS] not in result.text:
             return None
+        preview_ends = list(PREVIEW_END.finditer(result.text))
         # We saw the output before other plugins did, and one of them may have redacted it.
-        if not (ends := list(_PREVIEW_END.finditer(result.text))) or internals.results_are_transformed():
+        if not preview_ends or internals.results_are_transformed():
             return None
-        appended = result.text[ends[-1].end() : self.steer_start(result)].replace(UNTRUSTED_CLOSE, "").rstrip()
-        source = re.search(r'source="([^"]*)"', result.text[:200])
-        whole = output + appended
-        return Wording().untrusted(source[1] if source else "", whole) if is_untrusted(result.text) else whole
+        appended = result.text[preview_ends[-1].end() : self.steer_start(result)]
+        whole = output + appended.replace(UNTRUSTED_CLOSE, "").rstrip()
+        if not is_untrusted(result.text):
+            return whole
+        source = _SOURCE.search(result.text, 0, _OPENING_CHARS)
+        return Wording().untrusted(source[1] if source else "", whole)
 
     def typed_text(self, message: WireMessage) -> str:
-        if self.typed and message.text.startswith(f"{self.typed}\n\n"):
-            return self.typed
-        return _APPENDED_BY_HERMES.split(message.text, maxsplit=1)[0]
+        return self.typed if self.typed and message.text.startswith(f"{self.typed}\n\n") else message.text
 
     def toolsets(self, tools: Sequence[Tool]) -> Mapping[str, str]:
         return internals.toolsets_of(tool.name for tool in tools)
@@ -90,12 +94,61 @@ class HermesHost(Host):
     def secret(self, variable: str) -> str:
         return internals.secret(variable)
 
+    def before_compaction(self, messages: Sequence[WireMessage]) -> str:
+        """Give the memory provider its turn, which Hermes itself does only when it rewrites its own history."""
+        if internals.in_side_run():
+            return ""
+        return internals.memory_before_compaction(self.session_id, lambda: list(map(_chat_message, messages)))
+
+    def announce(self, line: str) -> bool:
+        """Shown in the CLI and the TUI. Anywhere else it would become a part of the answer, so it is only logged."""
+        if not internals.in_side_run():
+            internals.show_status(self.session_id, f"hermes-lean: {line} /lean show has what stayed.")
+        return True
+
     def own_model(self) -> Complete:
         def complete(prompt: str, tokens: int, seconds: float) -> str:
             messages = [{"role": "user", "content": prompt}]
             return str(self._plugin_context.llm.complete(messages, max_tokens=tokens, timeout=seconds).text or "")
 
         return complete
+
+    def continuation(self, request: Json, reply: str) -> Complete | None:
+        client = internals.chat_client(self.session_id)
+        if client is None:
+            return None
+        cap_name = "max_completion_tokens" if "max_completion_tokens" in request else "max_tokens"
+        fields = {name: value for name, value in request.items() if name not in ("stream", "stream_options")}
+        if request.get("tools"):
+            fields["tool_choice"] = "none"  # the tools themselves stay, since they are at the start of the prefix
+
+        def complete(prompt: str, tokens: int, seconds: float) -> str:
+            added = [{"role": "assistant", "content": reply}, {"role": "user", "content": prompt}]
+            changes = {"messages": [*request["messages"], *added], cap_name: tokens, "timeout": seconds}
+            return str(client.chat.completions.create(**(fields | changes)).choices[0].message.content or "")
+
+        return complete
+
+    def _came_from_user(self, call_id: str, before: str, steer: str) -> bool:
+        if not all(_file_lacks(path, STEER_OPEN) for path in FOLDER_RULES_LINE.findall(before)):
+            return False
+        if call_id in self._outputs:
+            return steer not in self._outputs[call_id]
+        # It ran before this process did. Hermes' results are JSON or tagged, so their own end can be told.
+        return before.endswith((UNTRUSTED_CLOSE, PREVIEW_CLOSE)) or isinstance(try_json(before), dict)
+
+
+def _chat_message(wire: WireMessage) -> Json:
+    """A message as Hermes keeps it, whichever format it went out in."""
+    if wire.role is Role.RESULT:
+        return {"role": "tool", "tool_call_id": wire.call_id, "content": wire.text}
+    message: Json = {"role": "system" if wire.role is Role.OTHER else str(wire.role), "content": wire.text}
+    if wire.calls:
+        message["tool_calls"] = [
+            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
+            for call in wire.calls
+        ]
+    return message
 
 
 def _texts_in(value: object) -> list[str]:
@@ -111,11 +164,4 @@ def _file_lacks(written_path: str, text: str) -> bool:
     try:
         return text not in Path(os.environ.get("TERMINAL_CWD", ""), Path(written_path).expanduser()).read_text("utf-8")
     except (OSError, ValueError, RuntimeError):
-        return False
-
-
-def _is_json(text: str) -> bool:
-    try:
-        return isinstance(json.loads(text), dict)
-    except (ValueError, RecursionError):
         return False

@@ -50,11 +50,10 @@ class Middleware:
         """Send the lean request in place of Hermes' own, and give the response with the calls for Hermes to run."""
         session = None
         try:
-            profile = self._profiles.get()
-            session = _session(profile, call_info)
+            session = _session(self._profiles.get(), call_info)
             session.untouched = True
             wire_format = _format(request, call_info, session)
-            prepared = self._prepare(request, wire_format, profile, session, call_info) if wire_format else None
+            prepared = self._prepare(request, wire_format, session, call_info) if wire_format else None
         except WindowTooSmall as error:
             assert session
             session.untouched = False
@@ -92,6 +91,8 @@ class Middleware:
             result = self._tunnel.run(args, next_call, scope, **call_info)
         else:
             result = next_call(args)
+            if session and call_id:
+                result = session.host.repeated_reads.marked(tool_name, args, result)
         if session and call_id:
             session.host.saw_output(call_id, result)
         return result
@@ -101,6 +102,7 @@ class Middleware:
         if session_id and not internals.in_side_run():
             session = self._profiles.get().session(session_id, subagent=_is_subagent(call_info))
             session.host.typed = as_text(user_message).strip()
+            session.host.repeated_reads.start_turn()
 
     def on_final_text(self, response_text: str = "", session_id: str = "", **_: Any) -> str | None:
         """Show the turn's notices below its answer. None leaves the answer as it is."""
@@ -115,18 +117,17 @@ class Middleware:
             return None
         return f"{response_text}\n\n{notices}"
 
-    def _prepare(
-        self, request: Json, wire_format: Format, profile: Profile, session: Session, call_info: Json
-    ) -> Prepared:
+    def _prepare(self, request: Json, wire_format: Format, session: Session, call_info: Json) -> Prepared:
         assert session.context
         report = partial(self._report, session)
         prepared = session.conversation.prepare_or_replay(request, wire_format, session.context, session.host, report)
         session.host.forget_outputs()
         if prepared.hid_text:
             internals.forget_reads(call_info.get("task_id") or "")
+            session.host.repeated_reads.note_hidden_text()
         # The closing summary at the iteration limit bypasses middleware.
-        limit = profile.iteration_limit(subagent=_is_subagent(call_info))
-        at_limit = limit - _CLOSING_REQUESTS <= (call_info.get("api_call_count") or 0) <= limit
+        limit = internals.iteration_limit(_session_id(call_info))
+        at_limit = limit is not None and limit - _CLOSING_REQUESTS <= (call_info.get("api_call_count") or 0) <= limit
         allowed_hidden = 0 if at_limit else _MAX_HIDDEN_MESSAGES
         session.hand_over = not session.side_run and prepared.hidden_messages > allowed_hidden
         return prepared
@@ -191,6 +192,7 @@ def _session(profile: Profile, call_info: Json) -> Session:
         session = profile.session(session_id, subagent=_is_subagent(call_info))
         session_here.set(session_id)
     model = Model(call_info.get("model") or "", str(call_info.get("base_url") or ""), call_info.get("provider") or "")
+    session.host.session_id = session_id
     session.context = profile.context(model, side_run=side_run)
     profile.sweep()
     for problem in profile.problems:

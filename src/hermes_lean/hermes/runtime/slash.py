@@ -6,20 +6,30 @@ import asyncio
 from collections import OrderedDict
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import internals
 from .registry import ProfileRegistry
 
 _ROUTER_WORDS = ("status", "on", "off", "reset")
 _UNKNOWN = "hermes-lean cannot tell which conversation this is, so it changed nothing. {remedy}"
-_SUBAGENTS_KEPT = 1_000
+_MAX_SUBAGENTS_KEPT = 1_000  # only those still running matter
 
 # Each gateway message is handled in a task of its own, so this never holds another chat's event.
 _gateway_event: ContextVar[tuple[Any, Any, object] | None] = ContextVar("hermes_lean_event", default=None)
 
 
+class _Place(NamedTuple):
+    """Where a command was typed."""
+
+    session_id: str  # empty where that cannot be told
+    home: Path | None = None  # of the profile, where a gateway serves several
+    remedy: str = "Send a message first."  # for the user, where there is no session
+
+
 class SlashCommands:
+    """Hermes calls `lean` and `router` with the rest of the line. The two hooks only watch."""
+
     def __init__(self, profiles: ProfileRegistry) -> None:
         self._profiles = profiles
         self._serves_gateway = False
@@ -27,7 +37,9 @@ class SlashCommands:
 
     def lean(self, line: str) -> str:
         return self._run(
-            line, (*_ROUTER_WORDS, "pin", "unpin"), "/lean status | on | off | reset | pin TEXT | unpin [NUMBER]"
+            line,
+            (*_ROUTER_WORDS, "show", "pin", "unpin"),
+            "/lean status | show | on | off | reset | pin TEXT | unpin [NUMBER]",
         )
 
     def router(self, line: str) -> str:
@@ -40,31 +52,33 @@ class SlashCommands:
     def on_subagent(self, parent_session_id: str = "", child_session_id: str = "", **_: Any) -> None:
         """Starting a subagent overwrites the process's session id."""
         self._parents[child_session_id] = self._parents.get(parent_session_id, parent_session_id)
-        if len(self._parents) > _SUBAGENTS_KEPT:
+        if len(self._parents) > _MAX_SUBAGENTS_KEPT:
             self._parents.popitem(last=False)
 
     def _run(self, line: str, words: tuple[str, ...], usage: str) -> str:
-        word, text = [*line.split(maxsplit=1), "", ""][:2]
-        word = word.lower() or "status"
+        parts = line.split(maxsplit=1) or ["status"]
+        word = parts[0].lower()
         if word not in words:
             return f"Usage: {usage}"
-        session_id, home, remedy = self._where()
-        if not session_id:
-            return _UNKNOWN.format(remedy=remedy)
-        session = self._profiles.get(home).session(session_id)
-        reply = session.conversation.control(word, text.strip())
+        place = self._where()
+        if not place.session_id:
+            return _UNKNOWN.format(remedy=place.remedy)
+        session = self._profiles.get(place.home).session(place.session_id)
+        reply = session.conversation.control(word, "".join(parts[1:]).strip())
         return "\n".join([reply, *(f"Note: {fault}" for fault in session.faults if word == "status")])
 
-    def _where(self) -> tuple[str, Path | None, str]:
-        event, remedy = _gateway_event.get(), "Send a message first."
-        if event and _is_being_handled(*event):
-            return *internals.gateway_session(event[0], event[1]), remedy
+    def _where(self) -> _Place:
+        if (event := _gateway_event.get()) and _is_being_handled(*event):
+            gateway, source, _ = event
+            return _Place(*internals.gateway_session(gateway, source))
         if cli := internals.interactive_cli():
-            return str(cli.session_id), None, remedy
-        if (open_sessions := internals.terminal_ui_sessions()) is not None:
-            return open_sessions[0] if len(open_sessions) == 1 else "", None, "It works while only one is open here."
+            return _Place(str(cli.session_id))
+        open_sessions = internals.terminal_ui_sessions()
+        if open_sessions is not None:
+            only_one = open_sessions[0] if len(open_sessions) == 1 else ""
+            return _Place(only_one, remedy="It works while only one is open here.")
         bound = "" if self._serves_gateway else internals.bound_session()
-        return self._parents.get(bound, bound), None, remedy
+        return _Place(self._parents.get(bound, bound))
 
 
 def _is_being_handled(gateway: Any, source: Any, task: object) -> bool:

@@ -1,0 +1,171 @@
+"""The assistant's own earlier words: the proposal that the user is answering, and its plans and findings.
+
+"Do option 2" and "ja, bitte" mean nothing without the message before them. That message is found by its place, and an
+earlier proposal by its shape, so no language is needed.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from ....wire.view import Role
+from ...language.words import terms
+from ...state import Author, StoredMessage
+from ...tokens import estimate
+from ...wording import without_labels
+from .past import Past
+
+_TURNS_BACK = 8  # as far as the user may have come from a proposal that still holds
+_MAX_REPLY_CHARS = 200  # twice that where it has a number, which may be a choice's
+_MAX_LOOKED_AT = 60  # messages of the assistant, at one compaction
+_MIN_FINDING_CHARS = 80  # beside a call, a shorter text only announces that call
+_MIN_GIST_TOKENS = 50  # less of a long message says nothing
+_MIN_SHARE_TOKENS = 150  # one message gets half of the room, or this much
+_LABEL_TOKENS = 6
+_MAX_TEXT_CHARS = 40_000  # of one message are split into sentences
+
+_THOUGHTS = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
+_SENTENCE = re.compile(r"[^\n]{1,400}?(?:(?<!\d)[.!?](?= )|[。！？]|$)\n?|[^\n]{400}|\n", re.MULTILINE)
+# "2.", "B)", "①" or "Option 2:" in any language, with or without Markdown around it.
+_CHOICE = (
+    r"[#*_> ]{0,8}(?:\(?(?:\d{1,2}|[A-Za-z一二三四五])[.):、）．]|[①-⑳]"
+    r"|[^\W\d]{1,15} ?(?:\d{1,2}|[A-E一二三四五])\*{0,2}\s?[.:)：—–-])"
+)
+_NUMBERED_ITEM = re.compile(rf"^{_CHOICE}", re.MULTILINE)
+_ITEM_NAME = re.compile(r"\d{1,2}|\b[A-E]\b|[一二三四五]")
+_QUESTION_MARK = re.compile("[?？؟]")
+_QUESTION_CHARS = 300  # a question this near the end asks for the user's word
+
+
+@dataclass
+class AssistantWords:
+    """Call `keep_answered`, then `keep_latest`, and read the choice from `lines`."""
+
+    past: Past
+    lines: dict[int, str] = field(default_factory=dict)  # by the message's number
+    cut: list[str] = field(default_factory=list)  # the ids of answered messages that are not whole
+
+    def keep_answered(self, tokens: int, earlier_tokens: int) -> int:
+        """Keep what the live request answers, and the proposals of a few turns back. Gives the tokens used."""
+        starts = self.past.turn_starts
+        if not starts:
+            return 0
+        live = starts[0]
+        replies = [stored for stored in self.past.messages if stored.number >= live.number and stored.words]
+        focus = " ".join(stored.words for stored in [*replies, *starts[1:2]])
+        used = 0
+        for reply in dict.fromkeys([live, *reversed(replies)]):
+            answered = self._said_before(reply)
+            if answered and (_refers_back(reply) or _is_proposal(self._text(answered))):
+                used += self._keep(answered, tokens - used, focus, must=True)
+            elif answered:
+                used += self._keep(answered, min(tokens - used, earlier_tokens), focus)
+        limit = used + earlier_tokens
+        for later, earlier in pairwise(starts[:_TURNS_BACK]):
+            proposal = self._said_before(earlier)
+            if not _refers_back(later):
+                break
+            if proposal and _is_proposal(self._text(proposal)):
+                used += self._keep(proposal, limit - used, f"{focus} {earlier.words}")
+        return used
+
+    def keep_latest(self, tokens: int, *, after: int = 0, before: int = sys.maxsize) -> int:
+        """Keep its other words between two messages, newest first. Gives the tokens used."""
+        used = 0
+        between = (stored for stored in self._conclusions() if after < stored.number < before)
+        for count, stored in enumerate(between):
+            if tokens - used < _MIN_GIST_TOKENS or count == _MAX_LOOKED_AT:
+                break
+            used += self._keep(stored, min(tokens - used, max(tokens // 2, _MIN_SHARE_TOKENS)), "")
+        return used
+
+    def _conclusions(self) -> Iterator[StoredMessage]:
+        followed_by_result = False
+        for stored in reversed(self.past.messages):
+            if _is_prose(stored) and (stored.length >= _MIN_FINDING_CHARS or not followed_by_result):
+                yield stored
+            followed_by_result = stored.role is Role.RESULT
+
+    def _said_before(self, reply: StoredMessage) -> StoredMessage | None:
+        """The assistant's last words before a message of the user's."""
+        earlier = (self.past.stored_messages[place] for place in range(reply.number - 2, -1, -1))
+        return next((stored for stored in earlier if _is_prose(stored) and not stored.withdrawn), None)
+
+    def _keep(self, stored: StoredMessage, tokens: int, focus: str, *, must: bool = False) -> int:
+        if stored.number in self.lines or not self.past.is_gone(stored):
+            return 0
+        text = self._text(stored)
+        if estimate(text) + _LABEL_TOKENS > tokens:
+            self.cut += [stored.id] if must else []
+            remark = self.past.wording.say("carry.cut", id=stored.id)
+            shown = gist(text, tokens - _LABEL_TOKENS - estimate(remark), focus)
+            text = f"{shown} {remark}" if shown or must else ""
+        if not text or (not must and any(line.endswith(f"] {text}") for line in self.lines.values())):
+            return 0
+        self.lines[stored.number] = f"[{stored.id}, you] {without_labels(text)}"
+        return estimate(self.lines[stored.number])
+
+    def _text(self, stored: StoredMessage) -> str:
+        return _THOUGHTS.sub("", self.past.originals.text(stored)).strip()
+
+
+def gist(text: str, tokens: int, focus: str) -> str:
+    """The sentences that fit: the ends and the start of each numbered item, then the item that is meant."""
+    if tokens < _MIN_GIST_TOKENS - 2 * _LABEL_TOKENS:
+        return ""
+    if len(text) > _MAX_TEXT_CHARS:
+        text = f"{text[: _MAX_TEXT_CHARS // 2]}\n{text[-_MAX_TEXT_CHARS // 2 :]}"
+    sentences = [sentence for sentence in _SENTENCE.findall(text) if sentence.strip()]
+    ranks = _ranks(sentences, focus)
+    kept = set()
+    for place in sorted(range(len(sentences)), key=lambda place: -ranks[place]):
+        size = estimate(sentences[place]) + 1
+        if size <= tokens:
+            tokens -= size
+            kept.add(place)
+    pieces = []
+    for place, sentence in enumerate(sentences):
+        if place in kept:
+            pieces.append(sentence)
+        elif place - 1 in kept or not place:
+            pieces.append("…\n" if not pieces or pieces[-1].endswith("\n") else " …\n")
+    return "".join(pieces).strip() if kept else ""
+
+
+def _ranks(sentences: list[str], focus: str) -> list[int]:
+    named_items = set(_ITEM_NAME.findall(focus.upper()))
+    focus_terms = set(terms(focus))
+    in_named_item = False
+    ranks = []
+    for place, sentence in enumerate(sentences):
+        numbered = _NUMBERED_ITEM.match(sentence)
+        if numbered:
+            in_named_item = not named_items.isdisjoint(_ITEM_NAME.findall(numbered[0]))
+        if numbered or place in (0, len(sentences) - 1):
+            ranks.append(4)
+        elif in_named_item:
+            ranks.append(3)
+        elif not focus_terms.isdisjoint(terms(sentence)):
+            ranks.append(2)
+        else:
+            ranks.append(1)
+    return ranks
+
+
+def _is_prose(stored: StoredMessage) -> bool:
+    is_summary = any(span.author is Author.SUMMARY for span in stored.spans)
+    return stored.role is Role.ASSISTANT and stored.length > 0 and not is_summary
+
+
+def _refers_back(reply: StoredMessage) -> bool:
+    """Whether a message of the user's is too short to say by itself what it wants."""
+    return len(reply.words) <= _MAX_REPLY_CHARS * (2 if _ITEM_NAME.search(reply.words) else 1)
+
+
+def _is_proposal(text: str) -> bool:
+    """Whether it lays out numbered steps or choices, or ends by asking something."""
+    return len(_NUMBERED_ITEM.findall(text)) >= 2 or bool(_QUESTION_MARK.search(text[-_QUESTION_CHARS:]))

@@ -1,0 +1,166 @@
+"""Puts the carried text together: what gets room first, and in which order the model reads it.
+
+Being in the archive is not enough, since a model does not look for what it does not know that it has lost. So room
+goes first to what it cannot guess is missing, and last to what it can read again.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ...state import Author, CompactedText, StoredMessage, Summary
+from ...tokens import estimate
+from ...wording import paragraphs, without_labels
+from .. import excerpt, user_words
+from . import standing, todos, work_log, working_set
+from .assistant_words import AssistantWords
+from .past import Past
+
+# Shares of the limit. These parts may go over the target.
+_INSTRUCTIONS_SHARE = 0.7
+_ANSWERED_SHARE = 0.45
+_SKILLS_SHARE = 0.6
+_FOLDER_RULES_SHARE = 0.5
+# Shares of the target.
+_EARLIER_PROPOSALS_SHARE = 0.12
+_TODOS_SHARE = 0.15
+_WORDS_SHARE = 0.4
+_SUMMARY_SHARE = 0.12
+_CONCLUSIONS_SHARE = 0.04  # of earlier turns
+_FINDINGS_SHARE = 0.08  # of this turn
+_LATE_CONCLUSIONS_SHARE = 0.25  # of either, from what the files leave
+_LOG_SHARE = 0.1
+_LATE_LOG_SHARE = 0.25
+_IDENTIFIERS_SHARE = 0.08
+_MAX_LOG_TOKENS = 2_000  # on a large window, old calls would cost more than they are worth
+_MIN_LOG_TOKENS = 160  # the last failure and the files changed
+_MIN_TODOS_TOKENS = 120
+_FENCES_TOKENS = 90  # around the words and the log, which nearly every carried text has
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """How much may be carried, and what besides the conversation itself."""
+
+    target: int  # tokens of history that should stay, the kept messages included
+    limit: int  # tokens that may stay at most
+    usual: int  # the target as the window alone gives it. Parts sized by it come out the same, and so stay cached
+    focus: str = ""  # what the user asked `/compress` to keep
+    summaries: Sequence[Summary] = ()
+    provider_note: str = ""
+
+    def scaled(self, fraction: float) -> Wishes:
+        """For another try with less room. The limit falls more slowly, since what it protects matters most."""
+        limit = int(self.limit * fraction**0.5)
+        return replace(self, target=int(self.target * fraction), limit=limit, usual=int(self.usual * fraction))
+
+
+class Carried(NamedTuple):
+    text: CompactedText
+    cut_instructions: list[str]  # ids of standing instructions that are not whole in it
+    cut_answered: list[str]  # and of the assistant's messages that the live request answers
+
+
+class _Room:
+    """What is left of the target and of the limit."""
+
+    def __init__(self, wishes: Wishes, taken: int) -> None:
+        self._wishes = wishes
+        self._taken = taken + _FENCES_TOKENS
+
+    def of_limit(self, share: float) -> int:
+        """A share of what the limit still allows."""
+        return int(max(self._wishes.limit - self._taken, 0) * share)
+
+    def needed(self, share: float, at_least: int = 0) -> int:
+        """A share of the usual target, even where the target is used up."""
+        return min(max(int(self._wishes.usual * share), at_least), self.of_limit(0.7))
+
+    def spare(self, share: float = 1.0) -> int:
+        """A share of the target, as far as it is not used up."""
+        return max(min(int(self._wishes.target * share), self._wishes.target - self._taken), 0)
+
+    def take(self, text: str) -> str:
+        self._taken += estimate(text)
+        return text
+
+    def add(self, tokens: int) -> None:
+        self._taken += tokens
+
+
+def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, *, files: bool = True) -> Carried:
+    """The text to put around `turn_start`. `taken` tokens of the target go to the kept messages."""
+    wording = past.wording
+    room = _Room(wishes, taken)
+    assistant = AssistantWords(past)
+
+    instructions = standing.instructions(past, room.of_limit(_INSTRUCTIONS_SHARE))
+    room.take(instructions.text)
+    room.add(assistant.keep_answered(room.of_limit(_ANSWERED_SHARE), room.needed(_EARLIER_PROPOSALS_SHARE)))
+    skills = room.take(standing.skills(past, room.of_limit(_SKILLS_SHARE)))
+    folder_rules = room.take(standing.folder_rules(past, room.of_limit(_FOLDER_RULES_SHARE)))
+    todo_list = room.take(todos.render(past, room.needed(_TODOS_SHARE, _MIN_TODOS_TOKENS)))
+    words, steers = _users_words(past, turn_start, room.needed(_WORDS_SHARE), wishes.focus)
+    room.take(words + steers)
+    notes = room.take(_notes(past, wishes, room.needed(_SUMMARY_SHARE)))
+    report = room.take(_latest_report(past, turn_start, room.needed(_SUMMARY_SHARE)))
+    room.add(assistant.keep_latest(room.needed(_CONCLUSIONS_SHARE), before=turn_start.number))
+    room.add(assistant.keep_latest(room.needed(_FINDINGS_SHARE), after=turn_start.number))
+    log_tokens = min(room.needed(_LOG_SHARE, _MIN_LOG_TOKENS), _MAX_LOG_TOKENS)
+    log = room.take(work_log.render(past, log_tokens, wishes.focus))
+    file_lines = room.take(working_set.render(past, room.spare())) if files else ""
+    # What the files leave goes round once more.
+    room.add(assistant.keep_latest(room.spare(_LATE_CONCLUSIONS_SHARE)) - estimate(log))
+    log_tokens = min(max(room.spare(_LATE_LOG_SHARE), log_tokens), _MAX_LOG_TOKENS)
+    log = room.take(work_log.render(past, log_tokens, wishes.focus))
+    names = work_log.identifiers(past, room.spare(_IDENTIFIERS_SHARE), paragraphs(log, file_lines, words))
+
+    said = sorted(assistant.lines.items())
+    said_before = wording.quote("assistant", "\n".join(line for number, line in said if number < turn_start.number))
+    said_since = wording.quote("findings", "\n".join(line for number, line in said if number > turn_start.number))
+    work = [skills, folder_rules, file_lines, wording.quote("work_log", "\n".join(filter(None, [log, names])))]
+    earlier = [instructions.text, notes, wording.quote("words", words)]
+    if past.gone[-1].number < turn_start.number:
+        before = paragraphs(*earlier, *work, todo_list, said_before)
+        after = ""
+    else:
+        # Work on this request has left the view. It is read after the request, as it happened.
+        is_live = past.turn_starts[:1] == [turn_start]
+        under_way = wording.quote("hint", wording.say("carry.under_way")) if is_live else ""
+        before = paragraphs(*earlier, said_before)
+        after = paragraphs(*work, report, said_since, todo_list, wording.quote("steers", steers), under_way)
+    return Carried(CompactedText(turn_start.number, before, after), instructions.cut, assistant.cut)
+
+
+def _users_words(past: Past, turn_start: StoredMessage, tokens: int, focus: str) -> tuple[str, str]:
+    """The user's words from before the turn, and those that amend it and so have to be read after its request."""
+    said = [stored for stored in past.gone if stored.words]
+    later = [stored for stored in said if stored.number > turn_start.number and not stored.opens_turn]
+    earlier = [stored for stored in said if stored.number < turn_start.number or stored.opens_turn]
+    done = work_log.carried_out(past)
+    in_view = [message.stored for message in past.kept]
+    steers = user_words.render(later, done, tokens // 2, past.wording, focus, in_view=in_view)
+    return user_words.render(earlier, done, tokens - estimate(steers), past.wording, focus, in_view=in_view), steers
+
+
+def _notes(past: Past, wishes: Wishes, tokens: int) -> str:
+    """The memory provider's note, and the newest of the helper model's summaries."""
+    note = excerpt.fitting_lines(wishes.provider_note.splitlines(), tokens)
+    wanted = [summary.text for summary in reversed(wishes.summaries) if summary.first <= past.gone[-1].number]
+    summaries = excerpt.fitting_lines(wanted, tokens)
+    return paragraphs(
+        past.wording.quote("provider", without_labels("\n".join(note))),
+        past.wording.quote("model_summary", without_labels("\n".join(reversed(summaries)))),
+    )
+
+
+def _latest_report(past: Past, turn_start: StoredMessage, tokens: int) -> str:
+    """The host's latest report of work in the background, which is what the model is acting on since."""
+    for stored, span in reversed(list(past.spans_by(Author.NOTE))):
+        if stored.number > turn_start.number and span.label == "report" and past.is_gone(stored):
+            source = excerpt.Source(stored.id, past.originals.text(stored), past.wording, span.start)
+            text = excerpt.ends_and_errors(past.span_text(stored, span), source, tokens)
+            return past.wording.quote("report", without_labels(text), id=stored.id)
+    return ""

@@ -1,0 +1,77 @@
+"""The conversation as a compaction sees it: what leaves the request, what stays, and the way to their texts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from ....wire.view import Call
+from ...state import Author, Fact, Message, Span, StoredMessage
+from ...wording import Wording
+
+
+class Originals(Protocol):
+    """Reads the archive. The core itself does no I/O."""
+
+    def text(self, stored: StoredMessage) -> str:
+        """A message's whole text."""
+
+    def call(self, result: StoredMessage) -> Call | None:
+        """The call that a result answers."""
+
+
+@dataclass
+class Past:
+    """What every part of the carried text is made from."""
+
+    stored_messages: Sequence[StoredMessage]  # all that the conversation ever had
+    kept: Sequence[Message]  # those that stay in the request
+    originals: Originals
+    wording: Wording
+
+    @cached_property
+    def messages(self) -> list[StoredMessage]:
+        """All that were not undone, oldest first."""
+        return [stored for stored in self.stored_messages if not stored.withdrawn]
+
+    @cached_property
+    def gone(self) -> list[StoredMessage]:
+        """Those of them that are out of view, oldest first."""
+        return [stored for stored in self.messages if self.is_gone(stored)]
+
+    @cached_property
+    def turn_starts(self) -> list[StoredMessage]:
+        """The messages that opened a turn, newest first. The first is the live request."""
+        return [stored for stored in reversed(self.messages) if stored.opens_turn]
+
+    def is_gone(self, stored: StoredMessage) -> bool:
+        return stored.number not in self._kept_numbers and stored.parent not in self._kept_numbers
+
+    def start_of_last(self, turns: int) -> int:
+        """The number of the message with which that many of the latest turns begin."""
+        return self.turn_starts[turns - 1].number if len(self.turn_starts) >= turns else 0
+
+    def spans_by(self, author: Author) -> Iterator[tuple[StoredMessage, Span]]:
+        """Oldest first."""
+        for stored in self._with_spans:
+            yield from ((stored, span) for span in stored.spans if span.author is author)
+
+    def facts(self, *kinds: str) -> Iterator[tuple[StoredMessage, Fact]]:
+        """Oldest first."""
+        for stored in self.messages:
+            for fact in stored.facts:
+                if fact.kind in kinds:
+                    yield stored, fact
+
+    def span_text(self, stored: StoredMessage, span: Span) -> str:
+        return self.originals.text(stored)[span.start : span.stop].strip()
+
+    @cached_property
+    def _kept_numbers(self) -> set[int]:
+        return {message.stored.number for message in self.kept}
+
+    @cached_property
+    def _with_spans(self) -> list[StoredMessage]:
+        return [stored for stored in self.messages if stored.spans]

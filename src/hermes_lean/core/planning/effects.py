@@ -1,0 +1,27 @@
+"""What planning needs from outside. The core itself does no I/O, so the engine passes this in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from ..history.carry.past import Originals
+from ..state import Message
+from ..tools.routing import Route
+from .draft import Draft
+
+
+class Effects(Originals, Protocol):
+    """The archive, the helper models, the server and the host."""
+
+    def route(self, message: Message, draft: Draft) -> Route:
+        """The tools that a user's message asks for."""
+
+    def count(self, draft: Draft) -> int | None:
+        """The server's own count of the request as it stands; None where it gives none."""
+
+    def before_compaction(self, messages: Sequence[Message]) -> str:
+        """Tell the host that some of these messages are about to leave. Gives what it wants kept of them."""
+
+    def recall_unasked(self, draft: Draft) -> None:
+        """Add to the new user message what the archive has on it."""

@@ -1,0 +1,101 @@
+"""What the user is told about the fitting of a request. Each names the cause and, where there is one, the remedy."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from ...invocation import command
+from ..conventions import USERS_BLOCK_END, USERS_BLOCK_HEADING
+from ..history.compaction import CompactionPlan
+from ..state import Compaction, Message, Part
+from ..tokens import estimate
+from .draft import Draft
+
+_MAX_USERS_BLOCKS_SHARE = 0.4  # of the window, for context files and memory, before the user is told
+_MAX_IDS_NAMED = 5
+_REMEDIES = {
+    Part.SYSTEM: "Shorten the context files (AGENTS.md, SOUL.md), memory or pins; `{audit}` ranks them",
+    Part.TOOLS: "Take toolsets out of floor_toolsets; `{audit}` ranks them",
+    Part.CARRIED: "Start a new conversation",
+    Part.MESSAGES: "Send fewer attachments or a shorter message",
+}
+
+
+def compacted(draft: Draft, compaction: Compaction, plan: CompactionPlan) -> str:
+    scale = draft.state.scale
+    before = round(int(compaction.tokens_before * scale), -2)
+    after = round(int(compaction.tokens_after * scale), -2)
+    line = f"Compacted: {compaction.messages} messages archived, about {before:,} -> {after:,} tokens."
+    if plan.cut_answered:
+        line += f" The reply that you answered ({_ids(plan.cut_answered)}) is too long to stay whole."
+    return line
+
+
+def pictures_dropped(count: int) -> str:
+    return f"Compacted: {count} older attachment(s) left the view, and all text stays."
+
+
+def attachment_too_large(message: Message, limit: int) -> str:
+    return (
+        f"The attachments of {message.stored.id} ({message.wire.media_bytes // 1024:,} KB) are not sent: the server "
+        f"refused the request's size, and takes about {limit // 1024:,} KB of them at most. Send a smaller picture."
+    )
+
+
+def message_cut(draft: Draft, message: Message) -> str:
+    rest = "can page through the rest" if draft.context.wording.offered else "has no tool to read the rest"
+    return (
+        f"Your message (about {message.stored.tokens:,} tokens) does not fit the {draft.budget.window:,}-token window. "
+        f"It is archived whole as {message.stored.id}; the model sees its start and end, and {rest}."
+    )
+
+
+def instructions_cut(draft: Draft, ids: Sequence[str]) -> str:
+    return (
+        f"The agent's standing instructions ({_ids(ids)}) do not fit the {draft.budget.window:,}-token window beside "
+        "the work, so the model no longer sees all of them. Shorten them, or give the model a larger window."
+    )
+
+
+def does_not_fit(draft: Draft) -> str:
+    return _largest_part(draft, "This request does not fit", draft.parts())
+
+
+def little_room(draft: Draft) -> str:
+    fixed = {part: draft.parts()[part] for part in (Part.SYSTEM, Part.TOOLS)}
+    return _largest_part(draft, "Little room is left for the conversation in", fixed)
+
+
+def large_context_files(draft: Draft) -> str:
+    """A warning where context files and memory take much of the window; else empty."""
+    sizes: dict[str, int] = {}
+    for text in draft.view.system:
+        headings = list(USERS_BLOCK_HEADING.finditer(text))
+        for heading, following in zip(headings, [*headings[1:], None], strict=False):
+            stop = following.start() if following else len(text)
+            end = USERS_BLOCK_END.search(text, heading.end(), stop)
+            sizes[heading[1] or heading[2].lower()] = estimate(text[heading.start() : end.start() if end else stop])
+    window = draft.budget.window
+    total = sum(sizes.values())
+    if total <= draft.budget.share(_MAX_USERS_BLOCKS_SHARE):
+        return ""
+    largest = max(sizes, key=sizes.__getitem__)
+    return (
+        f"Context files and memory take {total / draft.budget.share(1):.0%} of the {window:,}-token window in every "
+        f"request. The largest is {largest}, about {round(sizes[largest], -2):,} tokens."
+    )
+
+
+def _largest_part(draft: Draft, opening: str, parts: Mapping[Part, int]) -> str:
+    largest = max(parts, key=parts.__getitem__)
+    remedy = _REMEDIES[largest].format(audit=command("audit"))
+    return (
+        f"{opening} the {draft.budget.window:,}-token window (from {draft.state.window_source}). "
+        f"The largest piece is the {largest}, about {round(parts[largest], -2):,} tokens. {remedy}. "
+        f"{draft.context.window_advice or 'Or give the model a larger window.'}"
+    )
+
+
+def _ids(ids: Sequence[str]) -> str:
+    distinct = list(dict.fromkeys(ids))
+    return ", ".join(distinct[:_MAX_IDS_NAMED]) + (" and more" if len(distinct) > _MAX_IDS_NAMED else "")

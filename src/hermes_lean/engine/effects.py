@@ -1,0 +1,74 @@
+"""The planner's way to the archive, the helper models, the server and the host."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from ..archive.conversation_store import ConversationStore
+from ..backends.classifier import classify
+from ..core.planning.draft import Draft
+from ..core.state import Message, StoredMessage
+from ..core.tools.routing import Route, route
+from ..wire import Format
+from ..wire.values import Json
+from ..wire.view import Call, Role
+from .host import Host
+from .recall import Recall
+
+
+@dataclass
+class ArchivedOriginals:
+    """Reads each message from the archive once, since a compaction may plan several times."""
+
+    store: ConversationStore
+    _read: dict[int, tuple[str, Json]] = field(default_factory=dict, init=False)
+
+    def text(self, stored: StoredMessage) -> str:
+        return self._original(stored)[0]
+
+    def call(self, result: StoredMessage) -> Call | None:
+        call_id = self._original(result)[1].get("call_id")
+        for place in range(result.number - 2, -1, -1):
+            stored = self.store.stored_messages[place]
+            calls = self._original(stored)[1].get("calls") if stored.role is Role.ASSISTANT else None
+            if calls:
+                return next((Call(**call) for call in calls if call["id"] == call_id), None)
+        return None
+
+    def _original(self, stored: StoredMessage) -> tuple[str, Json]:
+        if stored.number not in self._read:
+            original = self.store.read(stored)
+            self._read[stored.number] = (original.text, original.extra)
+        return self._read[stored.number]
+
+
+@dataclass
+class RequestEffects(ArchivedOriginals):
+    """`planning.effects.Effects` for one request."""
+
+    recall: Recall
+    host: Host
+    request: Json
+    wire_format: Format
+
+    def route(self, message: Message, draft: Draft) -> Route:
+        settings = draft.context.settings
+        catalog = draft.loader.tool_forms.catalog
+        found = route(message.wire.text, catalog, settings.confidence_threshold, media=message.wire.media)
+        if found.sure or not settings.classifier.enabled:
+            return found
+        key = self.host.secret(settings.classifier.api_key_env)
+        return classify(message.stored.words, catalog, settings.classifier, key) or found
+
+    def count(self, draft: Draft) -> int | None:
+        if not draft.context.count_tokens:
+            return None
+        edits = draft.edits(draft.view.output_cap)
+        return draft.context.count_tokens(self.wire_format.write(self.request, draft.view, edits))
+
+    def before_compaction(self, messages: Sequence[Message]) -> str:
+        return self.host.before_compaction([message.wire for message in messages])
+
+    def recall_unasked(self, draft: Draft) -> None:
+        self.recall.offer_unasked(draft)
