@@ -1,8 +1,10 @@
 """Short guidance and schemas against what real Hermes sends."""
 
+import json
+import re
 from pathlib import Path
 
-from rig import Python
+from rig import Call, Python, Say
 
 import hermes_lean
 from hermes_lean.core.prompt.guidance import blocks, shorten_prompt
@@ -46,3 +48,41 @@ def test_a_stock_request_is_recognised_and_shortened(model, make_home):
     assert "OVERWRITE" in shorten(tools["write_file"], SchemaForm.SHORT).description
     short_size = sum(tool_tokens(shorten(tool, SchemaForm.SHORT)) for tool in tools.values())
     assert short_size < sum(map(tool_tokens, tools.values())) / 3
+
+
+def test_our_texts_hold_for_what_this_release_does(model, make_home):
+    home = make_home(model)
+    (home.work / "a.txt").write_text("one\ntwo\n")
+    calls = []
+
+    def call(name, **values):
+        """A call that keeps to the short schema. A value may be a function of that schema."""
+
+        def step(request):
+            [tool] = [offered for offered in request.tools if offered.startswith(name)]
+            schema = request.tools[tool]["parameters"]
+            given = {key: value(schema) if callable(value) else value for key, value in values.items()}
+            assert set(schema["required"]) <= given.keys() <= schema["properties"].keys()
+            calls.append(Call(tool, given))
+            return calls[-1]
+
+        return step
+
+    def example(kind, place):
+        return lambda schema: re.findall("'(.+?)'", schema["properties"]["schedule"]["description"].split(kind)[1])[
+            place
+        ]
+
+    schedules = [example("Once:", 0), example("Once:", 1), example("Repeating:", 0), example("Repeating:", 1)]
+    model.play(
+        call("read_file", path="a.txt", limit=1),
+        call("patch", path="a.txt", old_string="two", new_string="three"),
+        *(call("cronjob", action="create", prompt="Say hello.", schedule=schedule) for schedule in schedules),
+        Say(),
+    )
+    chat = home.chat(["Fix a.txt, and remind me to stretch in 20 minutes."])
+    jobs = json.loads((home.path / "cron/jobs.json").read_text())["jobs"]
+
+    assert "two" not in model.result(calls[0]) and (home.work / "a.txt").read_text() == "one\nthree\n"
+    assert [job["schedule"]["kind"] for job in jobs] == ["once", "once", "interval", "cron"]
+    assert chat.requests[0].tools["patch"]["parameters"]["required"] == ["path", "old_string", "new_string"]

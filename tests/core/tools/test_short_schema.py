@@ -84,8 +84,8 @@ def test_the_contract_and_warnings_stay():
     properties = {"title": TEXT, "mode": {**mode, "title": "Mode"}, "dry_run": {"type": "boolean", "default": False}}
     tool = tool_of(properties, ["title"], description=description)
     short, whole = shorten(tool, SchemaForm.SHORT), shorten(tool, SchemaForm.WHOLE)
-    assert short.description.startswith("Remove a bucket.") and len(short.description) < 250
-    assert short.description.endswith("This cannot be undone. On request: mode.")
+    assert short.description.startswith("Remove a bucket.") and len(short.description) < 270
+    assert short.description.endswith("This cannot be undone. (Shortened.) On request: mode.")
     assert list(short.parameters["properties"]) == ["title", "dry_run"] and left_out(tool) == ["mode"]
     assert whole.parameters == {**tool.parameters, "properties": {**properties, "mode": mode}}
     assert shorten(tool, SchemaForm.FULL) is tool
@@ -142,3 +142,45 @@ def test_any_schema_comes_out_acceptable_and_untouched(node, arguments, name):
         assert short.parameters["type"] == "object" and short.raw is tool.raw
         assert set(bound_problems(tool, arguments)) <= set(problems(tool, arguments))
         assert tool == before
+
+
+HISTORY = "It has a long and winding history. " * 12
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Do not push unless told to.",
+        "Dates must be in UTC.",
+        "Call list_rooms first.",
+        "Never do these:\n- skip hooks\n- amend",
+        "Supported kinds:\n- oak: slow to grow.\n- fir: stays green.",
+    ],
+)
+def test_rules_and_the_values_of_a_required_parameter_stay(rule):
+    tool = tool_of({"kind": TEXT}, description=f"Plant a tree. {HISTORY}\n{rule}\n\n{HISTORY}")
+    short = shorten(tool, SchemaForm.SHORT).description
+    assert rule in short and short.endswith("(Shortened.)") and short.count("winding") < 6
+
+
+def test_a_parameters_text_keeps_its_values_and_says_that_it_was_cut():
+    tool = tool_of({"unit": {**TEXT, "description": f"The unit. {HISTORY}Either 'cm' or 'in'. {HISTORY}"}})
+    assert shorten(tool, SchemaForm.SHORT).parameters["properties"]["unit"]["description"].endswith("'cm' or 'in'. …")
+
+
+def test_a_heading_goes_with_what_is_under_it():
+    tool = tool_of({}, description=f"Plant a tree.\n\nBackground:\n- {HISTORY.replace('.', ',')}\n\n## More\n{HISTORY}")
+    assert shorten(tool, SchemaForm.SHORT).description == "Plant a tree. (Shortened.)"
+
+
+def test_a_text_that_is_not_cut_does_not_say_so():
+    assert shorten(tool_of({}, description="Plant a tree."), SchemaForm.SHORT).description == "Plant a tree."
+
+
+def test_parameters_stay_that_narrow_the_result_or_that_a_remaining_text_or_value_names():
+    rare = {**TEXT, "default": "x"}
+    properties = {
+        "mode": {**TEXT, "enum": ["graft"], "description": "How; see root_stock."},
+        **dict.fromkeys(("max_results", "graft", "root_stock", "soil_kind", "label"), rare),
+    }
+    assert left_out(tool_of(properties, ["mode"], description="Plant a tree in soil_kind.")) == ["label"]
