@@ -33,13 +33,14 @@ def test_auto_follows_the_server_and_the_window(local, window, loading, detail):
     assert ("timeout" in request.tools["terminal"]["parameters"]["properties"]) == (detail == "full")
 
 
-def test_an_unsure_first_message_gets_the_built_in_tools_and_an_unsure_later_one_nothing():
+def test_an_unsure_first_message_gets_the_built_in_tools_and_an_unsure_later_one_the_mainstays():
     unsure = "tafadhali shughulikia jambo lile la jana"
     first = Agent(window=65_536, settings={"detail": "full"}).turn(unsure)
     assert {"read_file", "terminal", "todo"} <= set(first.tools) and ORDER not in first.tools
     assert "timeout" not in first.tools["terminal"]["parameters"]["properties"]
     agent = Agent()
-    assert agent.turn("hello").tool_names == agent.turn(unsure).tool_names
+    hello = agent.turn("hello")
+    assert set(agent.turn(unsure).tools) - set(hello.tools) == {"read_file", "write_file", "terminal"}
 
 
 @pytest.mark.parametrize(("turns", "loaded"), [(1, True), (10, False)])
@@ -95,13 +96,10 @@ def test_asking_for_a_loaded_tool_gives_its_other_parameters(bridged):
     assert not any(record.cache_break for record in bridged.records)
 
 
-def test_a_failed_call_brings_the_parameters_that_were_left_out_once():
-    agent, calls = Agent(), [Call("terminal", {"command": "make"}) for _ in range(3)]
-    timed_out, invalid = '{"error": "timed out"}', '{"error": "invalid argument"}'
-    request = agent.turn("run the tests", (calls[0], timed_out), (calls[1], timed_out))
-    assert '"timeout":' in request.result(calls[0]) and request.result(calls[1]) == timed_out
-    assert not any(record.cache_break for record in agent.records)
-    blamed = Agent().turn("run the tests", (calls[2], invalid))
+def test_only_a_failure_that_blames_the_arguments_brings_the_parameters_that_were_left_out():
+    timed_out = Agent().turn("run the tests", (Call("terminal", {"command": "make"}), '{"error": "timed out"}'))
+    blamed = Agent().turn("run the tests", (Call("terminal", {"command": "make"}), '{"error": "invalid argument"}'))
+    assert '"timeout":' not in timed_out.prompt
     assert "timeout" in blamed.tools["terminal"]["parameters"]["properties"]
 
 

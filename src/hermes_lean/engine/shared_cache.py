@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
+from ..core.conventions import SKILL_TOOL
 from ..core.loading.tool_forms import ToolForms
 from ..core.prompt.guidance import Prompt, shorten_prompt
 from ..core.prompt.skills import SkillIndex
@@ -55,7 +56,6 @@ class EqualityCache(Generic[Value]):
 _catalogs: EqualityCache[Catalog] = EqualityCache(12)
 _tool_forms: EqualityCache[ToolForms] = EqualityCache(24)
 _prompts: EqualityCache[list[Prompt]] = EqualityCache(48)
-_skills: EqualityCache[SkillIndex] = EqualityCache(12)
 
 
 class RequestIndex(NamedTuple):
@@ -83,8 +83,8 @@ def index_request(view: View, context: RequestContext, host: Host, archive_path:
     return RequestIndex(
         prompts,
         _tool_forms.get(contents, lambda: ToolForms(*contents)),
-        _skills.get((embedder, skills), lambda: SkillIndex(skills, embedder)),
-        bool(skills),
+        SkillIndex(skills, embedder, host.skill_files),
+        bool(skills) or any(SKILL_TOOL in prompt.text for prompt in prompts),
         f"Searching by words alone: {embedder.problem}." if embedder and embedder.problem else "",
     )
 

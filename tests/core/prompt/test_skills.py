@@ -1,6 +1,6 @@
 import pytest
 
-from hermes_lean.core.prompt.skills import Skill, SkillIndex
+from hermes_lean.core.prompt.skills import Skill, SkillFile, SkillIndex
 
 INDEX = SkillIndex(
     [
@@ -22,7 +22,7 @@ INDEX = SkillIndex(
         ("good morning, thanks!", []),
         ("write a function to search a list, and tell me how it works", []),
         ("the river bank flooded our village last spring", []),
-        ("[IMPORTANT: The user has invoked the arxiv skill.]\n\nUser instruction: arxiv papers", []),
+        ('[IMPORTANT: The user has invoked the "arxiv" skill.]\n\nSearch arxiv papers', []),
     ],
 )
 def test_only_skills_that_a_message_calls_for_are_named(message, names):
@@ -31,3 +31,18 @@ def test_only_skills_that_a_message_calls_for_are_named(message, names):
 
 def test_a_query_by_the_model_needs_only_one_shared_word():
     assert [skill.name for skill in INDEX.search("some way to import from a bank account")] == ["ledger-reconcile"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "my sourdough starter smells odd",
+        "bake me some baguettes for the party on Sunday",
+        "oven spring, scoring, crust?",
+    ],
+)
+def test_a_skills_file_adds_its_whole_description_its_tags_and_its_headings(message):
+    skills = [Skill("bread", "All about..."), Skill("postbox", "Read and send email")]
+    file = SkillFile("All about a sourdough starter", "baguette loaf", "Oven spring Scoring Crust")
+    assert SkillIndex(skills).match(message) == []
+    assert [skill.name for skill in SkillIndex(skills, None, lambda: {"bread": file}).match(message)] == ["bread"]

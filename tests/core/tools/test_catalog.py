@@ -14,7 +14,7 @@ BUILTIN = {
     "image_generate": "Generate images from a prompt.",
     "cronjob_manage": "Scheduled jobs.",
 }
-THINGS = ("issue", "tag", "branch", "gist", "label", "release")
+THINGS = ("issue", "tag", "branch", "gist", "label", "release", "star")
 FORGE = {f"mcp__forge__{verb}_{thing}": f"{verb} one {thing}" for verb in ("get", "create") for thing in THINGS}
 TRACKER = {"mcp__bug-tracker__get_issue": "Read a ticket", "mcp__bug-tracker__close_ticket": "Close a ticket"}
 

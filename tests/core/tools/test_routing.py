@@ -17,6 +17,7 @@ OTHERS = {
     "mcp__sea__tide_table": "High and low tide times for a harbour",
     "mcp__office__add_paragraph": "Add text to a document",
 }
+SKILL = '[IMPORTANT: The user has invoked the "x" skill.]\nDraw a picture.'
 CRON = '[IMPORTANT: You are running as a scheduled cron job. Use no send_message; say "[SILENT]" if all is calm.]\n\n'
 
 
@@ -86,7 +87,7 @@ def test_english_words_are_not_taken_for_other_needs(message):
         "write a poem and save it",
         "what does parse_args do",
         "Tämä main.py on rikki, etsi ohjeet netistä",
-        "[IMPORTANT: The user has invoked the x skill.]\nDraw a picture.",
+        SKILL,
     ],
 )
 def test_an_unclear_first_message_gets_every_built_in_tool(message):
@@ -95,10 +96,10 @@ def test_an_unclear_first_message_gets_every_built_in_tool(message):
     assert sorted(opening_tools(decision, CATALOG, 2_000)) == NAMES.split()
 
 
-def test_guesses_come_first_and_the_budget_holds():
+def test_the_likeliest_come_first_and_the_budget_holds():
     decision = route("serach for it", CATALOG)
     names = opening_tools(decision, CATALOG, 120)
-    assert names[:2] == ["web_search", "terminal"]
+    assert names[0] == "terminal"
     assert sum(tool_tokens(shorten(CATALOG.tools[name], SchemaForm.SHORT)) for name in names) <= 120
 
 
@@ -116,7 +117,7 @@ def test_the_request_is_found_at_the_end_of_a_huge_paste():
 
 
 def test_a_skills_text_is_not_the_users_request():
-    message = "[IMPORTANT: The user has invoked the x skill.]\nDraw a picture.\n\nUser instruction: the latest news"
+    message = f"{SKILL}\n\nThe user wrote this alongside the skill invocation: the latest news"
     tools = route(message, CATALOG).tools
     assert "web_search" in tools and "image_generate" not in tools
 

@@ -131,3 +131,32 @@ def test_slash_commands_switch_reset_and_pin(model, make_home):
     assert "Answer in Dutch." in working.system and "Answer in Dutch." not in afresh.system
     assert afresh.tool_names == hello.tool_names
     assert chat.outputs[-2].startswith("Usage: /router") and "from llama.cpp" in chat.outputs[-1]
+
+
+@pytest.mark.parametrize("api_mode", FORMATS)
+def test_a_small_models_denial_and_written_calls_become_calls_that_pass_the_approvals(model, make_home, api_mode):
+    def written(command):
+        return Say("<tool_call>" + json.dumps({"name": "terminal", "arguments": {"command": command}}))
+
+    home = make_home(model, api_mode=api_mode)
+    model.play(Say("Sorry, I cannot run commands."), written("echo $((6*7)) > sum"), written(DANGEROUS), Say())
+    chat = home.chat(["hello"])
+
+    assert "terminal" not in chat.requests[0].tools and "terminal" in chat.requests[1].tools
+    assert (home.work / "sum").read_text() == "42\n" and chat.approvals == [DANGEROUS]
+    assert "<tool_call>" not in chat.requests[-1].text and "Sorry" not in chat.requests[-1].text
+    assert not chat.requests[-1].problems and chat.outputs == ["Done."]
+
+
+def test_a_skill_is_matched_on_its_whole_file_and_brings_its_tools(model, make_home):
+    home = make_home(model, skills=20)
+    description = "Looks after the things that grow behind the house, from spring to autumn: dahlias and courgettes."
+    front = f"name: allotment\ndescription: '{description}'\nmetadata:\n  hermes:\n    tags: [compost, mulch]"
+    (home.path / "skills/allotment").mkdir()
+    (home.path / "skills/allotment/SKILL.md").write_text(f"---\n{front}\n    requires_toolsets: [todo]\n---\n# Steps")
+    model.play(Say(), Call("skill_view", {"name": "allotment"}), Say())
+    hello, asked, loaded = home.chat(["hello", "what is a good mulch for dahlias?"]).requests
+
+    assert description in asked.user_texts[-1] and "catalogue" not in hello.prompt and asked.extends(hello)
+    assert "convert-surveys-19" in asked.user_texts[-1]
+    assert [name for name in loaded.tools if name not in asked.tools] in (["todo"], ["todo_list"])

@@ -26,6 +26,8 @@ _MAX_CACHED_WORDS = 2_000  # whose documents are remembered; users' words have n
 class Embedder(Protocol):
     """A model that compares texts by their meaning."""
 
+    def __hash__(self) -> int: ...
+
     def prepare(self, passages: Sequence[str]) -> None:
         """Start to index these, and return at once."""
 
@@ -51,6 +53,7 @@ class SearchHit:
     words: frozenset[str] = frozenset()  # the query's words that its name, group or description has
     name_words: frozenset[str] = frozenset()  # those of them that are in its name
     similarity: float | None = None
+    detail_words: frozenset[str] = frozenset()  # the query's words that its details have
 
 
 @cache
@@ -106,8 +109,12 @@ class Index:
         best = heapq.nlargest(limit, rows, key=scores.__getitem__)
         anywhere = self._having(words, "name family description", best)
         in_name = self._having(words, "name", best)
+        in_details = self._having(words, "details", best)
         return [
-            SearchHit(self._names[row], scores[row], anywhere[row], in_name[row], similarities.get(row)) for row in best
+            SearchHit(
+                self._names[row], scores[row], anywhere[row], in_name[row], similarities.get(row), in_details[row]
+            )
+            for row in best
         ]
 
     def _similarities(self, text: str) -> dict[int, float]:

@@ -1,4 +1,4 @@
-"""A user message as routing reads it: without Hermes' wrapping, and sorted into a few kinds."""
+"""A user message as routing reads it: without the host's wrapping, and sorted into a few kinds."""
 
 from __future__ import annotations
 
@@ -8,14 +8,20 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 
+from ...wire.view import Role
 from .. import data
-from .needs import ASK, MAX_MESSAGE_CHARS, TOPIC, Evidence, detect, needle, padded, phrases, tokens
+from ..state import Author, Span
+from . import authors
+from .needs import ASK, MAX_MESSAGE_CHARS, TOPIC, Evidence, detect, forms, needle, padded, phrases, tokens
 from .words import ends, fold, stop_words
 
 _MAX_SMALL_TALK_WORDS = 14  # a longer message says something, however common its words
 _MAX_WRAPPED_CHARS = 200_000  # Hermes puts the whole text of a skill before the user's words
+_ATTACHMENT_OPENING_CHARS = 200  # where the host says what kind of thing it is
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)[^\s/\\]*[/\\]\S*", re.DOTALL)
 _CLAUSE_END = re.compile(r"[.?!;]\s|\n| and | then ")
+_STEP_END = re.compile(r"[.?!;:,]\s|\n| and | then ")
+_NUMBERED_ITEM = re.compile(r"^ {0,3}\d{1,2}[.)] ", re.MULTILINE)
 _CODE = re.compile(r"`|\w_\w|\w\(\)|\b[a-z]{2,}[A-Z][a-z]")
 
 
@@ -29,12 +35,13 @@ class Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class UserRequest:
-    """The user's words in a message, and what Hermes' wrapping said of them."""
+    """The user's words in a message, and what the host's wrapping said of them."""
 
     text: str  # the user's own words, cut to their two ends if there are many
     runs_skill: bool = False
     scheduled: bool = False
     reviews: bool = False  # Hermes' background review of the conversation
+    attachments: str = ""  # how each of them opens
 
     @property
     def is_small_talk(self) -> bool:
@@ -51,6 +58,21 @@ class UserRequest:
         english = sum(len(word) > 1 and word in stop_words() for word in words)
         other = sum(not word.isascii() or fold(word) in _markers() for word in words)
         return other > english or (not english and len(words) >= 6 and not {"a", "i"} & set(words))
+
+    @property
+    def clauses(self) -> list[str]:
+        return [clause for clause in _STEP_END.split(fold(self.text)) if clause.strip()]
+
+    @property
+    def steps(self) -> int:
+        """How many things the message asks for: the items of a list, or the clauses that open with a verb of action."""
+        orders = sum(1 for words in map(_request_words, self.clauses) if words and words[0] in _words("actions"))
+        return max(orders, len(_NUMBERED_ITEM.findall(self.text)))
+
+    @property
+    def is_bulk(self) -> bool:
+        """Whether the message asks for the same to be done to many things."""
+        return bool(re.search(data.load("messages")["patterns"]["bulk"], padded(fold(self.text))))
 
     def kind(self, evidence: Sequence[Evidence]) -> Kind:
         """The kind of the message, given the evidence of needs in it."""
@@ -74,19 +96,28 @@ class UserRequest:
         return Kind.QUESTION if opening.startswith(_needles("questions")) and strength < TOPIC else Kind.TASK
 
 
-def unwrap(text: str) -> UserRequest:
-    """Takes off what Hermes wraps around the user's words: a skill, a scheduled job, a note, a sender."""
-    wrappers = data.load("messages")["wrappers"]
-    text = ends(text, _MAX_WRAPPED_CHARS)
-    if re.match(wrappers["review"], text):
-        return UserRequest("", reviews=True)
-    runs_skill = bool(re.search(wrappers["skill"], text[:MAX_MESSAGE_CHARS]))
-    if runs_skill:
-        _, *instructions = re.split(wrappers["instruction"], text)
-        text = instructions[-1] if instructions else ""
-    text, scheduled = re.subn(wrappers["cron"], "", ends(text, 4 * MAX_MESSAGE_CHARS), count=1)
-    text = re.sub(wrappers["sender"], "", re.sub(wrappers["note"], "", text))
-    return UserRequest(ends(text.strip(), MAX_MESSAGE_CHARS), runs_skill, bool(scheduled))
+def unwrap(text: str, spans: Sequence[Span] = ()) -> UserRequest:
+    """The request in a user message. `spans` say who wrote which part, where that has been worked out already."""
+    if not spans:
+        text = ends(text, _MAX_WRAPPED_CHARS)
+        spans = authors.split(Role.USER, text)
+    labels = {(span.author, span.label) for span in spans}
+    attachments = [span for span in spans if (span.author, span.label) == (Author.QUOTED, "attachment")]
+    openings = [text[span.start : min(span.stop, span.start + _ATTACHMENT_OPENING_CHARS)] for span in attachments]
+    return UserRequest(
+        ends(authors.words_of(text, spans).strip(), MAX_MESSAGE_CHARS),
+        runs_skill=any(author is Author.SKILL for author, _ in labels),
+        scheduled=(Author.INSTRUCTION, "scheduled job") in labels,
+        reviews=(Author.HOST_REQUEST, "review") in labels,
+        attachments="\n".join(openings),
+    )
+
+
+def everyday_subjects(text: str) -> list[str]:
+    """The subjects that a text touches, in the words that a tool for each would use: "calendar" for a meeting."""
+    words = {form for word in tokens(fold(text)) for form in forms(word)}
+    subjects = data.load("messages")["subjects"]
+    return [subject for subject, listed in subjects.items() if not words.isdisjoint(listed.split())]
 
 
 def _has_any(spaced: str, name: str) -> bool:

@@ -94,9 +94,10 @@ def needle(phrase: str) -> str:
     return spaced.rstrip() if phrase.endswith("*") else spaced
 
 
-def gloss(need: str) -> str:
-    """A need in English search words."""
-    return str(data.load("needs")[need]["gloss"])
+def with_glosses(text: str, evidence: Sequence[Evidence]) -> str:
+    """The text, followed by English search words for each need that it states in another language."""
+    glosses = dict.fromkeys(data.load("needs")[found.need]["gloss"] for found in evidence if found.foreign)
+    return " ".join([text, *glosses])
 
 
 def companions(need: str) -> Sequence[str]:

@@ -12,15 +12,22 @@ from typing import Any, NamedTuple
 
 from ...wire.values import Json, as_object, try_json
 from ...wire.view import Call
-from .. import data
 from ..conventions import HOST_CALL_TOOL
 from ..tools.short_schema import SchemaForm
 from ..tools.validation import bound_problems, problems
 from ..wording import MARKER, one_line
 from .loader import Loader
 
-_NAME_KEYS = ("name", "tool_name", "tool")
-_ARGUMENT_KEYS = ("arguments", "args", "parameters", "params", "input")
+NAME_KEYS = ("name", "tool_name", "tool")
+ARGUMENT_KEYS = ("arguments", "args", "parameters", "params", "input")
+_SEARCH_KEYS = (
+    "old_string",
+    "old_text",
+    "oldText",
+    "oldString",
+    "pattern",
+    "query",
+)  # what is looked for may hold a marker
 _MAX_ENVELOPES = 4  # a model may wrap `use_tool` in itself, but not more often than this
 _MAX_NAME_CHARS = 80  # of an unknown name that is repeated to the model
 _MAX_PROBLEM_CHARS = 600  # an enum's values can make one problem very long
@@ -91,7 +98,7 @@ def unwrap(envelope: Json, loader: Loader) -> Target:
     """
     name = ""
     for _ in range(_MAX_ENVELOPES):
-        name_key = next((key for key in _NAME_KEYS if isinstance(envelope.get(key), str) and envelope[key]), "")
+        name_key = next((key for key in NAME_KEYS if isinstance(envelope.get(key), str) and envelope[key]), "")
         name = _resolve(envelope.get(name_key, ""), loader)
         rest = {key: value for key, value in envelope.items() if key != name_key}
         arguments = _arguments(rest, _parameters(name, loader))
@@ -147,7 +154,7 @@ def _parameters(name: str, loader: Loader) -> Json:
 
 def _arguments(rest: Json, parameters: Json) -> Json | None:
     """The arguments in an envelope without its name: under one of the usual keys, beside it, or both."""
-    key = next((key for key in _ARGUMENT_KEYS if key in rest and (key == "arguments" or key not in parameters)), None)
+    key = next((key for key in ARGUMENT_KEYS if key in rest and (key == "arguments" or key not in parameters)), None)
     if key is None:
         return rest
     given = rest[key] or {}
@@ -164,14 +171,13 @@ def _has_marker(arguments: Json) -> bool:
 
 
 def _written_texts(arguments: Json) -> Iterator[str]:
-    search_keys = data.load("history")["tools"]["search_keys"]
     pending: list[Any] = [arguments]
     while pending:
         value = pending.pop()
         if isinstance(value, str):
             yield value
         elif isinstance(value, dict):
-            pending += [inner for key, inner in value.items() if key not in search_keys]
+            pending += [inner for key, inner in value.items() if key not in _SEARCH_KEYS]
         elif isinstance(value, list):
             pending += value
 

@@ -3,83 +3,123 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..conventions import HOST_SEARCH_TOOLS
+from ..conventions import MEMORY_TOOL, SKILL_TOOL
 from ..request_context import RequestContext
-from ..state import Cause, Offer, State, Why
-from ..tools.short_schema import SchemaForm, left_out
+from ..state import Cause, Offer, Part, State, Why
+from ..tokens import estimate
+from ..tools.pricing import LIKELY, MAX_WHOLE_CATALOG_TOKENS, Prospects, worth_loading
+from ..tools.roles import ToolRole
+from ..tools.short_schema import SchemaForm, has_own_text, left_out
 from ..window.budget import Budget
-from ..wording import paragraphs
 from .tool_forms import RenderedTool, ToolForms
 
 # Shares of the window.
-OPENING_SHARE = 1 / 4
-_ALL_TOOLS_SHARE = 0.45
-_ONE_SCHEMA_SHARE = 1 / 10
-_ONE_NOTE_SHARE = 1 / 10
-_LISTING_SHARE, _LARGEST_LISTING = 1 / 40, 700
-_BLAMES_ARGUMENTS = re.compile(r"argument|parameter|required|invalid|missing|must be|expected", re.IGNORECASE)
+OPENING_SHARE = 1 / 4  # for tools that are loaded on a guess, beside the floor
+_ALL_TOOLS_SHARE = 0.45  # for all tools together
+_FIXED_SHARE = 0.6  # for system prompt and tools; a guess beyond it would only bring on a compaction
+_ONE_SCHEMA_SHARE = 1 / 10  # for one tool in the host's own words
+_ONE_NOTE_SHARE = 1 / 10  # for the schemas that the bridge shows at once
+_LISTING_SHARE = 1 / 40  # for the names of the hidden tools
+
+_MAX_NOTE_TOKENS = 6_000  # of such schemas, however large the window
+_MAX_LISTING_TOKENS = 700  # of such names: they go out with every request
+
+_SMALL_CATALOG = "too few tools to hide any"  # the reason that status shows
 
 
 @dataclass
 class Loader:
+    """Changes the list of offered tools in a conversation's state, within the window's room.
+
+    `tool_choice` calls `rebuild` at a cold moment and the `load` methods at any other. `request_toolset` calls `load`
+    and `complete`.
+    """
+
     state: State
     tool_forms: ToolForms
     budget: Budget
     context: RequestContext
     has_skills: bool
-    _laid_out: tuple[object, list[RenderedTool]] = field(default=(None, []), init=False)
+    _rendered: tuple[object, list[RenderedTool]] = field(default=(None, []), init=False)  # and what it was made from
 
     @property
     def bridging(self) -> bool:
-        return self.state.loading == "bridge"
+        """Whether hidden tools are called through `use_tool`. A list that hides nothing has no need of it."""
+        return self.state.loading == "bridge" and self.context.wording.use_tool in self.state.offered
 
     def form(self, name: str, detail: str) -> RenderedTool:
-        return self.tool_forms.form(name, detail, guided=self.state.short_prompt, listing=self.state.listing)
+        state = self.state
+        listings = {self.context.wording.request_toolset: state.listing, SKILL_TOOL: state.skill_listing}
+        return self.tool_forms.form(name, detail, guided=state.short_prompt, listing=listings.get(name, ""))
 
     def schema(self, name: str, detail: str) -> str:
+        """A tool as text, for the history."""
         tool = self.form(name, detail).tool
         shown = {"name": name, "description": tool.description, "parameters": tool.parameters}
         return json.dumps(shown, ensure_ascii=False, separators=(",", ":"), default=str)
 
     def forms(self) -> Sequence[RenderedTool]:
+        """The offered tools as they go out."""
         state = self.state
         offers = list(state.offered.items())
-        if self._laid_out[0] != (layout := (offers, state.short_prompt, state.listing)):
-            self._laid_out = layout, [self.form(name, offer.detail) for name, offer in offers]
-        return self._laid_out[1]
+        layout = (offers, state.short_prompt, state.listing, state.skill_listing)
+        if self._rendered[0] != layout:
+            self._rendered = (layout, [self.form(name, offer.detail) for name, offer in offers])
+        return self._rendered[1]
 
     def tokens(self) -> int:
         return sum(form.tokens for form in self.forms())
+
+    def known(self) -> dict[str, Offer]:
+        """The tools that the model can call, natively or through the bridge."""
+        return self.state.offered | self.state.described if self.bridging else self.state.offered
 
     def hidden(self) -> list[str]:
         return [name for name in self.tool_forms.catalog.tools if name not in self.state.offered]
 
     def floor(self) -> dict[str, str]:
-        """Memory is here because nothing in a message announces that it will be worth remembering."""
-        names = ["memory", *(["skill_view"] if self.has_skills else []), *HOST_SEARCH_TOOLS]
+        """The host's tools that are always offered. Memory is one, since no message announces what is worth keeping."""
+        catalog = self.tool_forms.catalog
+        names = [MEMORY_TOOL, *catalog.essential]
+        if not self.has_skills and SKILL_TOOL in names:  # Hermes offers these also where there is no skill to read
+            names = [name for name in names if catalog.roles.get(name) is not ToolRole.SKILL]
         if toolsets := (*self.context.settings.floor_toolsets, *self.context.floor):
-            catalog = self.tool_forms.catalog
-            found = catalog.find(toolsets, "", "")
+            found = catalog.find(toolsets)
             names += [*found.tools, *(name for toolset in found.too_large for name in catalog.toolsets[toolset])]
         return {name: Why.FLOOR for name in names if name in self.tool_forms}
 
+    def floor_tokens(self) -> int:
+        """The size of the smallest list: the floor, and our own tools with the names of all others."""
+        guided = self.state.short_prompt
+        names = [*self.floor(), *self._own_tools()]
+        size = sum(self.tool_forms.form(name, SchemaForm.SHORT, guided=guided).tokens for name in names)
+        return size + estimate(self.listing(self.tool_forms.catalog.tools))
+
     def rebuild(self, needed: Mapping[str, str], optional: Mapping[str, str], *, tight: bool = False) -> None:
-        """Choose the list afresh: the floor and `needed`, then what fits of `welcome`. Each maps a name to a reason."""
-        state, wording = self.state, self.context.wording
-        own = [wording.recall, *([wording.use_tool] if self.bridging else []), wording.request_toolset]
+        """Choose the list afresh: the floor and `needed`, then what fits of `optional`. Each maps a name to a reason.
+
+        A catalog that is too small to be worth hiding is offered whole, unless room is `tight`.
+        """
+        state = self.state
+        wording = self.context.wording
         before = state.offered
-        state.replace_tools({})
-        for name, why in {**self.floor(), **dict.fromkeys(own, Why.FLOOR), **needed}.items():
-            state.offer({name: Offer(SchemaForm.SHORT, why) if tight else before.get(name) or self._offer(name, why)})
+        whole = {} if tight else self._whole_catalog()
+        state.replace_tools(whole)
+        for name, why in {**self.floor(), **dict.fromkeys(self._own_tools(), Why.FLOOR), **needed}.items():
+            if tight:
+                state.offer({name: Offer(SchemaForm.SHORT, why)})
+            elif name not in whole:
+                state.offer({name: before.get(name) or self._offer(name, why)})
         if state.off and not tight:
             self._offer_everything()
         elif not tight:
             offers = {name: before.get(name) or self._offer(name, why) for name, why in optional.items()}
-            self._add_within(offers, self.budget.share(OPENING_SHARE) + self._floor_tokens())
+            self._add_within(offers, self._guessing_limit())
+        if not self._hides_anything() and {wording.request_toolset, wording.use_tool}.isdisjoint(needed):
+            state.withdraw_tools([wording.request_toolset, wording.use_tool])
         # What stays keeps its place, so that a compaction which changes no tool leaves the tools cached.
         order = [name for name in {**before, **state.offered} if name in state.offered]
         state.replace_tools({name: state.offered[name] for name in order})
@@ -88,24 +128,45 @@ class Loader:
         self.budget.note_tools(self.tokens())
 
     def listing(self, names: Collection[str], size: int = 1) -> str:
-        return self.tool_forms.catalog.listing(names, size * min(self.budget.share(_LISTING_SHARE), _LARGEST_LISTING))
+        """The names of these tools, in `size` times the room that they have in `request_toolset`'s description."""
+        room = min(self.budget.share(_LISTING_SHARE), _MAX_LISTING_TOKENS)
+        return self.tool_forms.catalog.listing(names, size * room)
 
     def load(self, wanted: Mapping[str, str]) -> tuple[str, list[str]]:
         """Make tools callable. Gives the schemas that the bridge has to show, and the names that found no room."""
         state = self.state
         state.keep_for_turn(wanted)
-        known = {**state.offered, **state.described} if self.bridging else state.offered
+        known = self.known()
         offers = {name: self._offer(name, why) for name, why in wanted.items() if name not in known}
-        if not self.bridging:
+        text = ""
+        if self.bridging:
+            added = self._fitting(offers, min(self.budget.share(_ONE_NOTE_SHARE), _MAX_NOTE_TOKENS), at_least=1)
+            state.describe({name: offers[name] for name in added})
+            schemas = [self.schema(name, offers[name].detail) for name in added]
+            if schemas:
+                text = "\n".join([self.context.wording.say("loading.described"), *schemas])
+        else:
             added = self._add_within(offers, self.budget.share(_ALL_TOOLS_SHARE), at_least=1)
             if added:
                 state.break_prefix(Cause.TOOL_LOADED, ", ".join(added))
-            return "", [name for name in offers if name not in added]
-        added = self._fitting(offers, min(self.budget.share(_ONE_NOTE_SHARE), 6_000), at_least=1)
-        state.describe({name: offers[name] for name in added})
-        schemas = [self.schema(name, offers[name].detail) for name in added]
-        text = "\n".join([self.context.wording.say("loading.described"), *schemas]) if added else ""
         return text, [name for name in offers if name not in added]
+
+    def load_worthwhile(self, prospects: Prospects) -> str:
+        """Load those of the prospects that pay, in a conversation under way. Gives what the bridge has to show."""
+        state = self.state
+        catalog = self.tool_forms.catalog
+        known = self.known()
+        likely = {name: prospect for name, prospect in prospects.items() if prospect.chance >= LIKELY}
+        state.keep_for_turn(name for name in likely if name in known)
+        # A native load has the server read the conversation anew, unless something else has it do so already.
+        reread_tokens = 0 if self.bridging or state.break_due else state.sent - state.sent_fixed
+        beside_prompt = self.budget.share(_FIXED_SHARE) - state.sent_parts.get(Part.SYSTEM, 0)
+        room = min(self._guessing_limit(), beside_prompt) - self.tokens()
+        chosen = worth_loading(prospects, catalog, room, known, reread_tokens)
+        room = self.budget.share(_ALL_TOOLS_SHARE) - self.tokens()
+        chosen = worth_loading(likely, catalog, room, known, reread_tokens) | chosen
+        schemas, _ = self.load(chosen)
+        return schemas
 
     def require(self, names: Iterable[str], why: str) -> None:
         """Offer natively, whatever the room."""
@@ -116,47 +177,68 @@ class Loader:
 
     def complete(self, name: str) -> str:
         """Give a loaded tool all its parameters, in the host's own words where the window can afford them."""
-        state, wording = self.state, self.context.wording
-        detail = SchemaForm.FULL if self._affords_full(name) else SchemaForm.WHOLE
+        return self._extend(name, SchemaForm.FULL if self._affords_full(name) else SchemaForm.WHOLE)
+
+    def show_parameters(self, name: str) -> str:
+        """Give a loaded tool the parameters that its short schema left out, if there are any."""
+        return self._extend(name, SchemaForm.WHOLE) if left_out(self.tool_forms.catalog.tools[name]) else ""
+
+    def _extend(self, name: str, detail: SchemaForm) -> str:
+        """Offer a loaded tool in a longer form, and give the words that tell the model so."""
+        state = self.state
+        offer = self.known()[name]
         if self.bridging:
-            state.describe({name: Offer(detail, Why.ASKED_FOR)})
-            return wording.say("loading.schema", schema=self.schema(name, detail))
-        self._raise_detail(name, detail)
-        return wording.say("loading.complete", name=name)
-
-    def after_failure(self, name: str, error: str) -> str:
-        """A failed call may have lacked a parameter that its short schema left out. Said once for each tool."""
-        state, wording = self.state, self.context.wording
-        offer = state.described.get(name) or state.offered.get(name)
-        if name not in self.tool_forms or not offer or offer.detail != SchemaForm.SHORT:
-            return ""
-        if not left_out(self.tool_forms.catalog.tools[name]):
-            return ""
-        if not self.bridging and _BLAMES_ARGUMENTS.search(error):
-            self._raise_detail(name, SchemaForm.WHOLE)
-            return wording.say("loading.complete", name=name)
-        state.describe({name: Offer(SchemaForm.WHOLE, offer.why)})
-        note = wording.say("loading.after_failure", name=name, schema=self.schema(name, SchemaForm.WHOLE))
-        return paragraphs(note, "" if self.bridging else wording.say("loading.ask_for_parameters", name=name))
-
-    def _raise_detail(self, name: str, detail: SchemaForm) -> None:
-        offer = self.state.offered[name]
+            state.describe({name: Offer(detail, offer.why)})
+            return self.context.wording.say("loading.schema", schema=self.schema(name, detail))
         if offer.detail not in (detail, SchemaForm.FULL):
-            self.state.offer({name: Offer(detail, offer.why)})
-            self.state.break_prefix(Cause.SCHEMA_COMPLETED, name)
+            state.offer({name: Offer(detail, offer.why)})
+            state.break_prefix(Cause.SCHEMA_COMPLETED, name)
+        return self.context.wording.say("loading.complete", name=name)
+
+    def _own_tools(self) -> list[str]:
+        wording = self.context.wording
+        if self.state.loading == "bridge":
+            return [wording.recall, wording.use_tool, wording.request_toolset]
+        return [wording.recall, wording.request_toolset]
+
+    def _whole_catalog(self) -> dict[str, Offer]:
+        """Every tool with every parameter, if the catalog is small. Otherwise nothing."""
+        limit = min(MAX_WHOLE_CATALOG_TOKENS, self.budget.share(OPENING_SHARE))
+        if self.state.off or self.tool_forms.stock_tokens(self.budget.window, host_defers=False) > limit:
+            return {}
+        offers = {}
+        for name, tool in self.tool_forms.catalog.tools.items():
+            is_ours_shorter = self.state.detail == "compact" and has_own_text(tool)
+            offers[name] = Offer(SchemaForm.WHOLE if is_ours_shorter else SchemaForm.FULL, _SMALL_CATALOG)
+        return offers
+
+    def _hides_anything(self) -> bool:
+        """Whether `request_toolset` would have anything to give: a tool, more of one, or a skill."""
+        shortened = (
+            offer.detail == SchemaForm.SHORT for name, offer in self.state.offered.items() if name in self.tool_forms
+        )
+        return bool(self.hidden()) or any(shortened) or (self.has_skills and self.state.short_prompt)
 
     def _affords_full(self, name: str) -> bool:
         return self.form(name, SchemaForm.FULL).tokens <= self.budget.share(_ONE_SCHEMA_SHARE)
 
     def _offer(self, name: str, why: str) -> Offer:
-        full = self.state.detail == "full" and why != Why.UNCLEAR and self._affords_full(name)
-        return Offer(SchemaForm.FULL if full else SchemaForm.SHORT, why)
+        """A tool is short, unless the mode is full and it is more than a guess, or a framework depends on all of it."""
+        catalog = self.tool_forms.catalog
+        is_essential = name in catalog.essential and not has_own_text(catalog.tools[name])
+        wants_full = is_essential or (self.state.detail == "full" and why != Why.UNCLEAR)
+        if wants_full and self._affords_full(name):
+            return Offer(SchemaForm.FULL, why)
+        return Offer(SchemaForm.WHOLE if is_essential else SchemaForm.SHORT, why)
 
-    def _floor_tokens(self) -> int:
+    def _guessing_limit(self) -> int:
+        """The size up to which the list may grow by guesses."""
         offers = self.state.offered.items()
-        return sum(self.form(name, offer.detail).tokens for name, offer in offers if offer.why == Why.FLOOR)
+        floor = sum(self.form(name, offer.detail).tokens for name, offer in offers if offer.why == Why.FLOOR)
+        return floor + self.budget.share(OPENING_SHARE)
 
     def _fitting(self, offers: Mapping[str, Offer], room: int, at_least: int = 0) -> list[str]:
+        """The offers that fit into `room` tokens, in their order. The first `at_least` fit in any case."""
         names: list[str] = []
         for name, offer in offers.items():
             size = self.form(name, offer.detail).tokens
@@ -165,7 +247,8 @@ class Loader:
                 room -= size
         return names
 
-    def _add_within(self, offers: Mapping[str, Offer], total: int, at_least: int = 0) -> Sequence[str]:
+    def _add_within(self, offers: Mapping[str, Offer], total: int, at_least: int = 0) -> list[str]:
+        """Append those of the offers that keep the list within `total` tokens, and give their names."""
         offers = {
             name: offer for name, offer in offers.items() if name in self.tool_forms and name not in self.state.offered
         }
@@ -175,7 +258,9 @@ class Loader:
 
     def _offer_everything(self) -> None:
         """`/lean off`: as many tools as fit, and as many of those in full as fit."""
-        state, catalog, total = self.state, self.tool_forms.catalog, self.budget.share(_ALL_TOOLS_SHARE)
+        state = self.state
+        catalog = self.tool_forms.catalog
+        total = self.budget.share(_ALL_TOOLS_SHARE)
         builtin = [name for name in catalog.tools if catalog.is_builtin(name)]
         others = [name for name in catalog.tools if not catalog.is_builtin(name)]
         for names in (builtin, others):

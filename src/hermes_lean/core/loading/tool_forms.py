@@ -37,15 +37,17 @@ class ToolForms:
     notes: Mapping[str, str]  # guidance that moved from the system prompt to its tool
     wording: Wording
     scripts: bool
-    _forms: dict[tuple[str, str, bool], RenderedTool] = field(default_factory=dict, init=False)
+    _forms: dict[tuple[str, str, bool, str], RenderedTool] = field(default_factory=dict, init=False)
 
     def __contains__(self, name: str) -> bool:
         return name in self.catalog.tools
 
     def form(self, name: str, detail: str, *, guided: bool, listing: str = "") -> RenderedTool:
-        """A tool in one form. `guided` adds its guidance, which is due once the system prompt no longer has it."""
-        variant = listing if name == self.wording.request_toolset else detail
-        key = (name, variant, guided)
+        """A tool in one form, with the `listing` of what it can fetch.
+
+        `guided` adds its guidance, which is due once the system prompt no longer has it.
+        """
+        key = (name, detail, guided, listing)
         if key not in self._forms:
             tool = self._build(name, SchemaForm(detail), guided, listing)
             digest = zlib.crc32(json.dumps([tool.description, tool.parameters], default=str).encode())
@@ -74,6 +76,8 @@ class ToolForms:
         additions = []
         if guided and self.notes.get(name):
             additions.append(self.notes[name])
+        if listing:
+            additions.append(listing)
         if self.scripts and name == SCRIPT_TOOL:
             additions.append(data.load("scripts")["note"].format(request_toolset=self.wording.request_toolset))
         return replace(tool, description="\n".join([tool.description, *additions])) if additions else tool

@@ -1,38 +1,66 @@
-"""Chooses the tools and skills that a request offers."""
+"""Chooses the tools that a request offers, and writes the notes that go with its new messages.
+
+Each source of knowledge gives prospects: the user's message, the user's habits, a skill, the calls so far.
+`tools/pricing.py` decides which of them are worth their tokens, and the loader offers those.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 
 from ...wire.view import Role
+from ..conventions import SCRIPT_TOOL
 from ..history import work_log
-from ..loading import request_toolset
+from ..loading import hints
 from ..loading.loader import OPENING_SHARE
 from ..prompt.skills import SkillIndex
-from ..state import Cause, Message, Why
-from ..tools.routing import Route, opening_tools
+from ..state import Cause, Message, Part, Why
+from ..tools import routing
+from ..tools.pricing import Prospect, Prospects, combined, siblings, worth_loading
+from ..tools.routing import Route
+from ..tools.usage import habitual_tools
 from ..wording import paragraphs
+from . import skill_choice
 from .draft import Draft
 
-_CHEAP_REREAD = 4_000  # tokens
+RouteFor = Callable[[Message], Route]
+RecentCalls = Callable[[str], Sequence[Collection[str]]]  # by the owner: what each of their conversations called
+
+_MAX_HELLO_SHARE = 1 / 11  # of stock's prompt and tools: a tenth, less the error of the estimate
+_BULK_CALLS = 3  # of one MCP tool in a turn, which suggest that many more will follow
+_BULK_CHANCE = 0.6  # that a script would then save turns
+_MAX_ANSWER_WORDS = 15  # a longer message says by itself what it wants
+_MAX_QUESTION_CHARS = 300  # from the end of the assistant's last words
 
 
-def choose_tools(draft: Draft, route_for: Callable[[Message], Route]) -> None:
-    state, loader, latest = draft.state, draft.loader, draft.new_message()
+def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_calls: RecentCalls) -> None:
+    """Bring the tool list up to date with the new messages."""
+    state = draft.state
+    loader = draft.loader
     if not draft.view.tools:
         state.offer_no_tools()
         return
     if not state.offered:
         state.rebuild_tools(Cause.FIRST_REQUEST)
-    if latest:
+    elif draft.context.wording.request_toolset not in state.offered and loader.hidden():
+        state.rebuild_tools(Cause.TOOL_LOADED, ", ".join(loader.hidden()[:5]))  # the host has added to a whole catalog
+
+    message = draft.new_message()
+    rebuild_due = state.layout_due and (message or state.layout_due.cause is not Cause.RESET)
+    routed = draft.latest_message() if rebuild_due else message
+    route = route_for(routed) if routed else routing.NOTHING
+    if message or rebuild_due:
         state.start_turn()
-    if state.layout_due and (latest or state.layout_due.cause is not Cause.RESET):
-        latest = draft.latest_message()
-        _rebuild_tool_list(draft, route_for(latest) if latest else None)
-    elif latest and not state.off:
-        wanted = _worth_loading(draft, route_for(latest))
-        schemas, _ = loader.load({**{n: why for n, why in loader.floor().items() if n not in state.offered}, **wanted})
-        latest.stored.note = draft.context.wording.quote("hint", schemas)
+    schemas = ""
+    if rebuild_due:
+        _rebuild_tool_list(draft, route, recent_calls)
+    elif message and not state.off:
+        loader.load({name: why for name, why in loader.floor().items() if name not in state.offered})
+        schemas = loader.load_worthwhile(_prospects(draft, route, recent_calls, opening=False))
+    if message and not state.off:
+        on_skills = "" if route.small_talk else skill_choice.note_for(message, draft, skills)
+        _add_note(message, draft, paragraphs(schemas, on_skills, _urging(draft, route)))
     _follow_calls(draft)
 
 
@@ -42,13 +70,22 @@ def keep_tools_at_compaction(draft: Draft, before: Sequence[Message], kept: Sequ
         return
     state = draft.state
     catalog = draft.loader.tool_forms.catalog
-    known = {name: offer.why for name, offer in (state.described | state.offered).items()}
+    known = {name: offer.why for name, offer in draft.loader.known().items()}
     used = draft.called(before)
-    needed = [*draft.called(kept), *draft.view.forced_tools, *state.fresh_tools[-1:]]
-    # A built-in toolset in use stays whole, or the next message would load its other tools again.
-    in_use = [catalog.toolset_of(name) for name in used if catalog.is_builtin(name)]
-    siblings = [name for toolset in in_use for name in catalog.toolsets[toolset]]
-    optional = [*state.fresh_tools, *used, *(siblings if state.carry else state.offered)]
+    # A tool that was loaded for this turn has had its chance once steps of this turn leave, unless most work needs it.
+    kept_numbers = {message.stored.number for message in kept}
+    had_its_chance = any(message.stored.number not in kept_numbers for message in current_turn(before))
+    awaited = [name for name in state.fresh_tools if not had_its_chance or routing.is_mainstay(name, catalog)]
+    just_asked_for = [name for name in state.fresh_tools if known.get(name) == Why.ASKED_FOR][-1:]
+    needed = [*draft.called(kept), *draft.view.forced_tools, *just_asked_for]
+    optional = [*awaited, *used, *(sibling for name in used for sibling in catalog.unit_of(name))]
+    if not state.carry:  # nothing has left the history
+        optional += state.offered
+
+    skill_listing = state.skill_listing
+    skill_choice.list_in_tool(draft, wanted=not tight)
+    if state.skill_listing != skill_listing:
+        state.break_prefix(Cause.COMPACTION)
     draft.loader.rebuild(
         {name: known.get(name, Why.CALLED) for name in needed},
         {name: known[name] for name in optional if name in known},
@@ -56,55 +93,114 @@ def keep_tools_at_compaction(draft: Draft, before: Sequence[Message], kept: Sequ
     )
 
 
-def _worth_loading(draft: Draft, route: Route) -> dict[str, str]:
-    """A native load has the server read the conversation anew, which in a long one a mere hint does not justify."""
-    only_hints_missing = route.hinted.issuperset(set(route.tools).difference(draft.state.offered))
-    costly = not draft.loader.bridging and draft.state.sent - draft.state.sent_fixed > _CHEAP_REREAD
-    wanted = route.tools if route.sure else ()
-    if costly and only_hints_missing:
-        wanted = tuple(name for name in wanted if name not in route.hinted)
-    return {name: route.reasons.get(name, Why.ROUTED) for name in wanted}
+def current_turn(messages: Sequence[Message]) -> Sequence[Message]:
+    """Those of the messages that follow the user's latest."""
+    starts = (place + 1 for place in reversed(range(len(messages))) if messages[place].stored.opens_turn)
+    return messages[next(starts, 0) :]
 
 
-def _rebuild_tool_list(draft: Draft, route: Route | None) -> None:
+def _prospects(draft: Draft, route: Route, recent_calls: RecentCalls, *, opening: bool) -> Prospects:
+    """What the latest user message may need. Habits count until this conversation has called a tool of its own."""
+    catalog = draft.loader.tool_forms.catalog
+    message = draft.latest_message()
+    sources = [routing.prospects(route), _proposed_by_assistant(draft)]
+    if not route.sure and (opening or not draft.state.compactions):  # or they would come back after each compaction
+        sources.append(routing.usual_tools(catalog, mainstays_only=not opening))
+    if message:
+        sources.append(skill_choice.tools_required_by(message, draft))
+    if not draft.state.called_tools and (opening or not route.small_talk):
+        sources.append(habitual_tools(recent_calls(draft.context.owner), catalog))
+    return combined(*sources)
+
+
+def _proposed_by_assistant(draft: Draft) -> Prospects:
+    """A short message may only answer the assistant's question, which then says what is to be done."""
+    visible = draft.visible()
+    if len(visible) < 2 or not visible[-1].stored.opens_turn or visible[-2].stored.role is not Role.ASSISTANT:
+        return {}
+    question = visible[-2].wire.text[-_MAX_QUESTION_CHARS:].rstrip()
+    answer = visible[-1].stored.words
+    if not question.endswith(("?", "？")) or len(answer.split()) > _MAX_ANSWER_WORDS:
+        return {}
+    return routing.proposed_in(question, draft.loader.tool_forms.catalog)
+
+
+def _urging(draft: Draft, route: Route) -> str:
+    """The sentence for a small model, unless it made calls in the last turn: that example is the stronger."""
+    latest = draft.latest_message()
+    last_turn = current_turn([message for message in draft.visible() if message is not latest])
+    return "" if any(message.wire.calls for message in last_turn) else hints.urging(route, draft.loader)
+
+
+def _rebuild_tool_list(draft: Draft, route: Route, recent_calls: RecentCalls) -> None:
     """Nothing is cached now, so whatever is wanted is offered natively."""
-    state, loader = draft.state, draft.loader
+    state = draft.state
+    loader = draft.loader
     afresh = state.layout_due is not None and state.layout_due.cause.starts_afresh
-    optional = {} if afresh else {name: offer.why for name, offer in {**state.offered, **state.described}.items()}
-    if route and (afresh or route.sure):
-        names = opening_tools(route, loader.tool_forms.catalog, draft.budget.share(OPENING_SHARE))
-        optional = {
-            name: route.reasons.get(name, Why.ROUTED) if route.sure else Why.UNCLEAR for name in names
-        } | optional
-        state.start_turn()
-        state.keep_for_turn(route.tools)
+    earlier = {} if afresh else {name: offer.why for name, offer in loader.known().items()}
+    called = dict.fromkeys(draft.called(draft.visible()), Why.CALLED)
+    skill_choice.list_in_tool(draft, wanted=not route.small_talk or bool(state.skill_listing and not afresh))
+    room = draft.budget.share(OPENING_SHARE)
+    if route.small_talk and afresh:
+        room = min(room, _room_beside_hello(draft))
+    prospects = _prospects(draft, route, recent_calls, opening=afresh)
+    chosen = worth_loading(prospects, loader.tool_forms.catalog, room, [*loader.floor(), *called])
+    state.keep_for_turn(name for name in chosen if name in route.tools)
     state.replace_tools({})
-    loader.rebuild(dict.fromkeys(draft.called(draft.visible()), Why.CALLED), optional)
+    loader.rebuild(called, chosen | earlier)
     state.tools_rebuilt()
 
 
+def _room_beside_hello(draft: Draft) -> int:
+    """The tokens that habitual tools may take while small talk stays at a tenth of what stock would send."""
+    loader = draft.loader
+    stock = draft.stock_system_tokens() + loader.tool_forms.stock_tokens(draft.budget.window, host_defers=False)
+    return int(stock * _MAX_HELLO_SHARE) - draft.parts()[Part.SYSTEM] - loader.floor_tokens()
+
+
 def _follow_calls(draft: Draft) -> None:
-    state, loader = draft.state, draft.loader
+    """Offer what the new steps called and what is likely to follow, and say what can be said about their failures."""
+    state = draft.state
+    loader = draft.loader
     visible = draft.visible()
     new = [message for message in visible if message.stored.number > state.sent_through]
     own = draft.context.wording.own_tools
-    if gone := [name for name in state.offered if name not in loader.tool_forms and name not in own]:
-        state.withdraw_tools(set(gone) - set(draft.called(visible)))
+    gone = {name for name in state.offered if name not in loader.tool_forms and name not in own}
+    if gone:
+        state.withdraw_tools(gone.difference(draft.called(visible)))
     loader.require([name for name in draft.view.forced_tools if name in loader.tool_forms], Why.FORCED)
+
     called = draft.called(new)
     if loader.bridging:
         loader.load({name: Why.CALLED for name in called if name in loader.tool_forms})
     else:
         loader.require(called, Why.CALLED)
-    for message in new:
-        if message.stored.role is Role.RESULT and (error := work_log.tool_error(message.wire.text)):
-            message.stored.note = draft.context.wording.quote(
-                "hint", loader.after_failure(message.stored.source, error)
-            )
+    results = [message for message in current_turn(new) if message.stored.role is Role.RESULT]
+    calls = {call.id: call for message in current_turn(visible) for call in message.wire.calls}
+    for result in results:
+        error = work_log.failure(result.wire.text)
+        if error and result.wire.call_id in calls:
+            _add_note(result, draft, hints.after_failure(calls[result.wire.call_id], error, loader))
+    if results and not state.off:
+        required = [skill_choice.tools_required_by(result, draft) for result in results]
+        schemas = loader.load_worthwhile(combined(*required, _likely_next(draft, results)))
+        _add_note(results[-1], draft, schemas)
+    state.note_calls((name for name in called if name in loader.tool_forms), draft.context.owner)
 
 
-def name_skills(draft: Draft, skills: SkillIndex) -> None:
-    if (latest := draft.new_message()) and draft.state.short_prompt:
-        named = "".join(message.stored.note for message in draft.visible())
-        lines = request_toolset.skill_lines(skills.match(latest.stored.words), draft.loader, named)
-        latest.stored.note = paragraphs(latest.stored.note, draft.context.wording.quote("hint", lines))
+def _likely_next(draft: Draft, results: Sequence[Message]) -> Prospects:
+    """The rest of a unit that is called for the first time, and a script where one MCP tool is called over and over."""
+    catalog = draft.loader.tool_forms.catalog
+    called = [result.stored.source for result in results]
+    first_of_unit = [name for name in called if set(catalog.unit_of(name)).isdisjoint(draft.state.called_tools)]
+    prospects = siblings(first_of_unit, catalog)
+    if draft.context.scripts and SCRIPT_TOOL in catalog.tools:
+        counts = Counter(message.stored.source for message in current_turn(draft.visible()))
+        for name, count in counts.items():
+            if count >= _BULK_CALLS and name in catalog.tools and not catalog.is_builtin(name):
+                prospects[SCRIPT_TOOL] = Prospect(_BULK_CHANCE, f"many calls of {name}")
+    return prospects
+
+
+def _add_note(message: Message, draft: Draft, text: str) -> None:
+    message.stored.note = paragraphs(message.stored.note, draft.context.wording.quote("hint", text))

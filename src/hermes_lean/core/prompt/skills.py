@@ -1,28 +1,47 @@
-"""Hermes' index of skills, and the few of them that a message calls for."""
+"""Hermes' index of skills, the few of them that a message calls for, and the tools that a skill needs."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
+from ..language import needs
 from ..language.index import Document, Embedder, Index, SearchHit, content_terms, word_list
 from ..language.message_kind import unwrap
 
 _SKILL = re.compile(r" {4}- (.+?)(?:: (.*))?")
 _NAMES_ONLY = re.compile(r" {2}(\S.*?) \[names only\]: (.+)")
 _CATEGORY = re.compile(r" {2}(\S[^:]*):.*")
-_CANDIDATES = 10
-_NEAR_BEST = 0.5
-_CLOSE_IN_MEANING = 0.45
+_REQUIREMENT = re.compile(r"^[ \t]*requires_tool(?:set)?s:(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
+_SHELL_BLOCK = re.compile(r"^[ \t]*```(?:bash|sh|shell|zsh|console|powershell)\b", re.MULTILINE)
+_NAME = re.compile(r"\w[\w-]*")
+_CANDIDATES = 10  # hits that are looked at
+_MIN_SHARE_OF_BEST_SCORE = 0.5  # a weaker hit only distracts from the best one
+_MIN_SIMILARITY = 0.45  # from which a skill matches by meaning alone
+_MAX_TERSE_WORDS = 2  # "check my email"
+_CACHED_INDEXES = 12  # a gateway serves a few profiles
 
 
 @dataclass(frozen=True, slots=True)
 class Skill:
+    """A skill. The host's index cuts its description short, and has neither its tags nor its headings."""
+
     name: str
     description: str = ""
     category: str = ""
+    tags: str = ""
+    headings: str = ""
+
+
+class SkillFile(NamedTuple):
+    """What a skill's SKILL.md says about it."""
+
+    description: str
+    tags: str
+    headings: str
 
 
 def parse_index(text: str) -> tuple[Skill, ...]:
@@ -39,43 +58,86 @@ def parse_index(text: str) -> tuple[Skill, ...]:
     return tuple(skills.values())
 
 
+def required_tools(skill_text: str) -> list[str]:
+    """The toolsets and tools that a SKILL.md requires: those that it declares, and the terminal for its commands."""
+    names = [name for listed in _REQUIREMENT.findall(skill_text) for name in _NAME.findall(listed)]
+    if _SHELL_BLOCK.search(skill_text):
+        names.append("terminal")
+    return list(dict.fromkeys(names))
+
+
 class SkillIndex:
-    def __init__(self, skills: Sequence[Skill], embedder: Embedder | None = None) -> None:
-        self._skills = {skill.name: skill for skill in skills}
+    """Search over the skills that the host lists. `read_files` is called at the first search, and may know others."""
+
+    def __init__(
+        self,
+        skills: Sequence[Skill],
+        embedder: Embedder | None = None,
+        read_files: Callable[[], Mapping[str, SkillFile]] = dict,
+    ) -> None:
+        self._listed = skills
         self._embedder = embedder
+        self._read_files = read_files
 
     def match(self, message: str, limit: int = 3) -> list[Skill]:
         """The skills worth naming with a user message, best first. Most messages have none."""
-        said = unwrap(message)
-        if said.is_small_talk or said.runs_skill or not self._skills:
+        request = unwrap(message)
+        if request.is_small_talk or request.runs_skill or not self._listed:
             return []
-        hits = self._index.search(said.text, _CANDIDATES)
+        hits = self._search(request.text, _CANDIDATES)
         sharing = [hit for hit in hits if any(len(word) > 3 for word in hit.words - word_list("generic"))]
-        # "Check my email" has one word to go by, which is enough when only one skill has it.
-        is_terse = len(content_terms(said.text)) <= 2 and len(sharing) == 1
-        hits = sharing if is_terse else list(filter(_is_called_for, hits))
-        return [self._skills[hit.name] for hit in hits if hit.score >= _NEAR_BEST * hits[0].score][:limit]
+        # A terse message has one word to go by, which is enough when only one skill has it.
+        if len(content_terms(request.text)) <= _MAX_TERSE_WORDS and len(sharing) == 1:
+            return self._best(sharing)
+        return self._best([hit for hit in hits if _is_called_for(hit) or (hit is hits[0] and self._has_tag(hit))])[
+            :limit
+        ]
 
     def search(self, query: str, limit: int = 3) -> list[Skill]:
         """The best skills for a query by the model, which is looking for one: any shared word will do."""
-        hits = [hit for hit in self._index.search(query, limit) if hit.words or _is_close(hit)]
-        return [self._skills[hit.name] for hit in hits if hit.score >= _NEAR_BEST * hits[0].score]
+        if not self._listed:
+            return []
+        return self._best([hit for hit in self._search(query, limit) if hit.words or _is_close(hit)])
+
+    def _has_tag(self, hit: SearchHit) -> bool:
+        """Whether a word of the message is one by which the skill's author wants it to be found."""
+        tags = {form for tag in content_terms(self._skills[hit.name].tags) for form in needs.forms(tag)}
+        return any(form in tags for word in hit.words - word_list("generic") for form in needs.forms(word))
+
+    def _search(self, text: str, limit: int) -> list[SearchHit]:
+        index = _index_of(tuple(self._skills.values()), self._embedder)
+        return index.search(needs.with_glosses(text, needs.detect(text)), limit)
+
+    def _best(self, hits: Sequence[SearchHit]) -> list[Skill]:
+        return [self._skills[hit.name] for hit in hits if hit.score >= _MIN_SHARE_OF_BEST_SCORE * hits[0].score]
 
     @cached_property
-    def _index(self) -> Index:
-        documents = {
-            name: Document(name, "", skill.description, skill.category) for name, skill in self._skills.items()
-        }
-        return Index(documents, self._embedder)
+    def _skills(self) -> dict[str, Skill]:
+        files = self._read_files()
+        skills = {}
+        for skill in self._listed:
+            file = files.get(skill.name)
+            skills[skill.name] = replace(skill, **file._asdict()) if file else skill
+        return skills
+
+
+@lru_cache(maxsize=_CACHED_INDEXES)
+def _index_of(skills: tuple[Skill, ...], embedder: Embedder | None) -> Index:
+    documents = {}
+    for skill in skills:
+        details = f"{skill.category} {skill.headings}"
+        documents[skill.name] = Document(skill.name, "", f"{skill.description} {skill.tags}", details)
+    return Index(documents, embedder)
 
 
 def _is_close(hit: SearchHit) -> bool:
-    return hit.similarity is not None and hit.similarity >= _CLOSE_IN_MEANING
+    return hit.similarity is not None and hit.similarity >= _MIN_SIMILARITY
 
 
 def _is_called_for(hit: SearchHit) -> bool:
+    """Whether the message shares enough with a skill: its name, two words that are not common, or its meaning."""
     generic = word_list("generic")
     name = set(content_terms(hit.name))
     if hit.name_words - generic and (len(hit.words) >= 2 or hit.name_words >= name - generic):
         return True
-    return _is_close(hit) or len(hit.words - generic) >= 2
+    return _is_close(hit) or len((hit.words | hit.detail_words) - generic) >= (2 if hit.words - generic else 3)

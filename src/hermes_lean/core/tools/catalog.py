@@ -13,12 +13,18 @@ from ...wire.values import as_object
 from ...wire.view import Tool
 from ..language import needs
 from ..language.index import Document, Embedder, Index, SearchHit, content_terms, word_list
+from ..tokens import tool_tokens
 from . import listing
-from .toolsets import MCP, assign, known_tools, plain, short_name
+from .roles import ToolRole, role_of
+from .short_schema import SchemaForm, shorten
+from .toolsets import MCP, OTHER, assign, known_tools, plain, short_name
 
 __all__ = ["Catalog", "Found", "SearchHit"]
 
-_MAX_WHOLE_TOOLSET_TOOLS = 8  # a server with more tools than this is never loaded whole
+# A server within both of these loads as a unit.
+_MAX_UNIT_TOOLS = 12
+_MAX_UNIT_TOKENS = 1_500
+
 _MIN_SHARE_OF_BEST_SCORE = 0.5  # a query loads the hits that score at least this share of the best one
 _MIN_SIMILARITY = 0.3  # the similarity below which a hit that shares no word is no match
 _SPARE_HITS = 20  # fetched beyond the limit, since the vocabulary may lift one of them into it
@@ -50,6 +56,7 @@ class Catalog:
         self.toolsets: dict[str, list[str]] = {}
         for name, toolset in self._toolset.items():
             self.toolsets.setdefault(toolset, []).append(name)
+        self._short_tokens: dict[str, int] = {}
         self._embedder = embedder
         self._index: Index | None = None
         self._lock = threading.Lock()
@@ -66,6 +73,40 @@ class Catalog:
     def short_name(self, name: str) -> str:
         return short_name(name, self.toolset_of(name))
 
+    def short_tokens(self, name: str) -> int:
+        """The size of a tool's short form."""
+        if name not in self._short_tokens:
+            self._short_tokens[name] = tool_tokens(shorten(self.tools[name], SchemaForm.SHORT))
+        return self._short_tokens[name]
+
+    def unit_of(self, name: str) -> list[str]:
+        """The tools to load together with this one: its toolset, unless that is large or has no common work."""
+        toolset = self.toolset_of(name)
+        return self.toolsets[toolset] if toolset and self._is_unit(toolset) else [name]
+
+    def kind_of(self, name: str) -> str:
+        """The toolset of the routing vocabulary that a tool serves as. Empty for most tools of MCP servers."""
+        return self._kinds.get(name, "")
+
+    def of_kind(self, kind: str) -> list[str]:
+        """The tools that serve as that toolset, the most useful first."""
+        return [name for name, its_kind in self._kinds.items() if its_kind == kind]
+
+    @cached_property
+    def roles(self) -> dict[str, ToolRole]:
+        """The role of each tool that has one. Only the agent can depend on a tool, so a server's is at most a shell."""
+        roles = {}
+        for name, tool in self.tools.items():
+            role = role_of(tool)
+            if role and (role is ToolRole.SHELL or not self.toolset_of(name).startswith(MCP)):
+                roles[name] = role
+        return roles
+
+    @cached_property
+    def essential(self) -> list[str]:
+        """The tools that are never hidden."""
+        return [name for name, role in self.roles.items() if role is not ToolRole.SHELL]
+
     @cached_property
     def builtins(self) -> list[str]:
         """The built-in tools, the most useful first."""
@@ -76,6 +117,12 @@ class Catalog:
     def unfamiliar(self) -> frozenset[str]:
         """The tools that no need of the routing vocabulary leads to, so that only search can route them."""
         return frozenset(self.tools).difference(*self._serving.values())
+
+    @cached_property
+    def in_small_servers(self) -> frozenset[str]:
+        """Those of the unfamiliar tools whose server loads as a unit."""
+        small = {toolset for toolset in self.toolsets if self._is_unit(toolset)}
+        return frozenset(name for name in self.unfamiliar if self._toolset[name] in small)
 
     def resolve(self, word: str, within: Collection[str] = ()) -> str:
         """The tool that a full or short name stands for, in any case; empty if there is none or several."""
@@ -101,8 +148,7 @@ class Catalog:
     def search(self, query: str, limit: int = 5, among: Collection[str] | None = None) -> list[SearchHit]:
         """The best tools for a query. The routing vocabulary adds what the descriptions do not say in its words."""
         evidence = [found for found in needs.detect(query) if found.strength >= needs.TOPIC]
-        glosses = dict.fromkeys(needs.gloss(found.need) for found in evidence if found.foreign)
-        in_english = " ".join([query, *glosses])
+        in_english = needs.with_glosses(query, evidence)
         hits = {hit.name: hit for hit in self.search_descriptions(in_english, limit + _SPARE_HITS, among)}
         boosts = {}
         for found in evidence:
@@ -164,8 +210,15 @@ class Catalog:
         hits = [hit for hit in hits if hit.words or hit.similarity is None or hit.similarity >= _MIN_SIMILARITY]
         return [hit.name for hit in hits if hit.score >= _MIN_SHARE_OF_BEST_SCORE * hits[0].score]
 
+    def _is_unit(self, toolset: str) -> bool:
+        """Tools whose names only start with the same verb, as their descriptions then do, have no work in common."""
+        if toolset == OTHER or self._is_large(toolset):
+            return False
+        return not all(self.tools[name].description.lower().startswith(toolset) for name in self.toolsets[toolset])
+
     def _is_large(self, toolset: str) -> bool:
-        return sum(name not in self._builtin for name in self.toolsets[toolset]) > _MAX_WHOLE_TOOLSET_TOOLS
+        names = [name for name in self.toolsets[toolset] if name not in self._builtin]
+        return len(names) > _MAX_UNIT_TOOLS or sum(map(self.short_tokens, names)) > _MAX_UNIT_TOKENS
 
     def _toolset_named(self, word: str) -> str:
         if word in self.toolsets:
@@ -194,8 +247,19 @@ class Catalog:
         return {toolset: set(content_terms(toolset.lower())) - word_list("generic") for toolset in self.toolsets}
 
     @cached_property
-    def _serving(self) -> dict[str, list[str]]:
+    def _kinds(self) -> dict[str, str]:
         kinds = {name: known_tools().get(plain(name), self._toolset[name]) for name in self.builtins}
+        shells = [
+            name for name, role in self.roles.items() if role is ToolRole.SHELL and plain(name) not in known_tools()
+        ]
+        kinds.update({name: "terminal" for name in shells if name in self._builtin})
+        if "terminal" not in kinds.values():  # a server's shell serves only an agent that has none
+            kinds.update(dict.fromkeys(shells[:1], "terminal"))
+        return kinds
+
+    @cached_property
+    def _serving(self) -> dict[str, list[str]]:
+        kinds = self._kinds
         return {need: [name for name in kinds if kinds[name] in wanted] for need, wanted in needs.toolsets().items()}
 
     @cached_property

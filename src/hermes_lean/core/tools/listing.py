@@ -1,4 +1,4 @@
-"""The list of hidden tools that the model reads, cut to a budget: models deny abilities that they cannot see."""
+"""The list of hidden tools or of skills, cut to a budget. Models deny abilities that they cannot see."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from .. import data
 from ..tokens import estimate
 
 
-def render(own: Sequence[str], others: Mapping[str, Sequence[str]], budget: int) -> str:
-    """Built-in tools by name; then every other toolset with the same number of names, as many as fit."""
+def render(own: Sequence[str], others: Mapping[str, Sequence[str]], budget: int, things: str = "tools") -> str:
+    """List the `things`: `own` by name, then each other group with the same number of names, as many as fit."""
     longest = max(map(len, others.values()), default=0)
     total = len(own) + sum(map(len, others.values()))
     largest_first = sorted(others, key=lambda toolset: -len(others[toolset]))
-    text = data.load("toolsets")["listing"]
+    text = {key: line.replace("{things}", things) for key, line in data.load("toolsets")["listing"].items()}
 
     def with_names(count: int) -> str:
         lines = [", ".join(own)]

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..language import needs
 from ..language.index import SearchHit, content_terms, word_list
-from ..language.message_kind import Kind, UserRequest, unwrap
+from ..language.message_kind import Kind, UserRequest, everyday_subjects, unwrap
 from ..language.needs import ASK, HINT, TOPIC, Evidence
-from ..tokens import tool_tokens
+from ..state import Span, Why
 from .catalog import Catalog
-from .short_schema import SchemaForm, shorten
+from .pricing import Prospect, Prospects, combined, worth_loading
 
 _SMALL_TALK = 0.99  # the confidence that small talk needs no tool
 _KNOWLEDGE = 0.92  # and that a question of knowledge needs none
@@ -21,6 +21,19 @@ _GUESS = 0.8  # the most that evidence can give which does not account for the w
 _MAX_FOUND_TOOLS = 5  # taken from one search
 _MAX_GUESSED_TOOLS = 3  # of those, on a weak match
 _LONG_MESSAGE_WORDS = 25  # from here on, one topic does not account for a whole message
+_MAX_SEARCHED_CLAUSES = 8  # of one message; each takes a search
+_MIN_STEPS = 3  # from which work is worth a todo list
+
+# The chance that a tool will be needed, by the strength of the evidence for it.
+_CHANCES = {ASK: 0.95, TOPIC: 0.85, _GUESS: 0.5, HINT: 0.25}
+_HINT_BONUS = 0.05  # what a mere hint adds to a built-in tool's usual chance
+_RELATED_CHANCE = 0.2  # of a small server that has one of the best search hits, however weak
+# The usual chance of a built-in toolset, where a task says nothing that we understand.
+_USUAL_CHANCES = {"terminal": 0.5, "file": 0.5, "web": 0.3}
+_OTHER_USUAL_CHANCE = 0.09
+
+_RELATED_REASON = "its server is close to the message"
+_ATTACHMENT_NEEDS = ("vision", "watch", "files")  # the rest of its text is not the user's
 _WORD = re.compile(r"[\w-]+", re.ASCII)
 _JOINT = re.compile(r"\w[_-]\w|[a-z][A-Z]")
 
@@ -33,21 +46,31 @@ class Route:
     confidence: float
     sure: bool
     reasons: Mapping[str, str] = field(default_factory=dict)
-    hinted: frozenset[str] = frozenset()  # those of `tools` that the message only hints at
+    chances: Mapping[str, float] = field(default_factory=dict)  # also of tools too unlikely to be among `tools`
+    small_talk: bool = False
+    is_task: bool = True
+
+
+NOTHING = Route((), _SMALL_TALK, sure=True, small_talk=True, is_task=False)
 
 
 class _Choice(NamedTuple):
     tool: str
     strength: float
     reason: str
+    stands_in: bool = False  # the agent has no tool for the need, and this one may do
 
 
-def route(message: str, catalog: Catalog, threshold: float = 0.9, *, media: int = 0) -> Route:
+def route(
+    message: str, catalog: Catalog, threshold: float = 0.9, *, media: int = 0, spans: Sequence[Span] = ()
+) -> Route:
     """Route a message that has `media` attachments. The route is sure from a confidence of `threshold`."""
-    request = unwrap(message)
+    request = unwrap(message, spans)
     evidence = _evidence(request, media)
-    if request.is_small_talk and not (media or request.runs_skill or any(found.strength >= ASK for found in evidence)):
-        return Route((), _SMALL_TALK, threshold <= _SMALL_TALK)
+    if request.is_small_talk and not (
+        media or request.attachments or request.runs_skill or any(found.strength >= ASK for found in evidence)
+    ):
+        return replace(NOTHING, sure=threshold <= _SMALL_TALK)
 
     kind = request.kind(evidence)
     choices = [*_named(request.text, catalog), *([] if kind is Kind.KNOWLEDGE else _served(evidence, catalog))]
@@ -60,24 +83,85 @@ def route(message: str, catalog: Catalog, threshold: float = 0.9, *, media: int 
     elif _is_partly_read(request, evidence, confidence):
         confidence = min(confidence, _GUESS)
 
+    if kind is Kind.TASK:
+        choices += _helpers(request, choices, catalog)
+
     reasons: dict[str, str] = {}
+    chances = {} if kind is Kind.KNOWLEDGE else _related(request, catalog, explained)
     for choice in choices:
         reasons.setdefault(choice.tool, choice.reason)
-    hinted = frozenset(reasons).difference(choice.tool for choice in choices if choice.strength > HINT)
-    return Route(tuple(reasons), confidence, confidence >= threshold, reasons, hinted)
+        chances[choice.tool] = max(chances.get(choice.tool, 0.0), _chance(choice, catalog))
+    return Route(tuple(reasons), confidence, confidence >= threshold, reasons, chances, is_task=kind is Kind.TASK)
+
+
+def prospects(route: Route) -> Prospects:
+    """The tools that a message may need."""
+    return {
+        name: Prospect(route.chances.get(name, route.confidence), route.reasons.get(name, _RELATED_REASON))
+        for name in dict.fromkeys([*route.tools, *route.chances])
+    }
+
+
+def usual_tools(catalog: Catalog, *, mainstays_only: bool = False) -> Prospects:
+    """The built-in tools, with the chance that each has where a message is unclear."""
+    names = [name for name in catalog.builtins if is_mainstay(name, catalog) or not mainstays_only]
+    return {name: Prospect(_usual_chance(name, catalog), Why.UNCLEAR) for name in names}
 
 
 def opening_tools(route: Route, catalog: Catalog, budget: int) -> list[str]:
-    """What a first message gets: when the route is unsure, its guesses and then the built-in tools that fit."""
-    if route.sure:
-        return list(route.tools)
-    chosen = []
-    for name in dict.fromkeys([*route.tools, *catalog.builtins]):
-        size = tool_tokens(shorten(catalog.tools[name], SchemaForm.SHORT))
-        if size <= budget:
-            chosen.append(name)
-            budget -= size
-    return chosen
+    """What a first message gets by its words alone, within `budget` tokens, the likeliest first."""
+    usual = {} if route.sure else usual_tools(catalog)
+    return list(worth_loading(combined(prospects(route), usual), catalog, budget))
+
+
+def proposed_in(text: str, catalog: Catalog) -> Prospects:
+    """The tools for which a text of the assistant has more than a hint. That it speaks of them is no certainty."""
+    found = route(text, catalog)
+    chance = _CHANCES[_GUESS]
+    likely = [name for name in found.tools if found.chances[name] >= chance]
+    return {name: Prospect(chance, "the assistant proposed it") for name in likely}
+
+
+def is_mainstay(name: str, catalog: Catalog) -> bool:
+    """Whether much of all work needs this tool, whatever a message says."""
+    return catalog.kind_of(name) in _USUAL_CHANCES
+
+
+def _usual_chance(name: str, catalog: Catalog) -> float:
+    return _USUAL_CHANCES.get(catalog.kind_of(name), _OTHER_USUAL_CHANCE)
+
+
+def _chance(choice: _Choice, catalog: Catalog) -> float:
+    if choice.tool not in catalog.unfamiliar and (choice.strength == HINT or choice.stands_in):
+        return _usual_chance(choice.tool, catalog) + _HINT_BONUS
+    return _CHANCES[choice.strength]
+
+
+def _helpers(request: UserRequest, choices: list[_Choice], catalog: Catalog) -> list[_Choice]:
+    """Tools for the shape of the work: a todo list for many steps, and a script for many calls of a server."""
+    helpers = []
+    if request.steps >= _MIN_STEPS:
+        helpers += [_Choice(name, _GUESS, "work of several steps") for name in catalog.of_kind("todo")]
+    uses_server = any(choice.strength > HINT and not catalog.is_builtin(choice.tool) for choice in choices)
+    if uses_server and request.is_bulk:
+        helpers += [_Choice(name, _GUESS, "work in bulk") for name in catalog.of_kind("code_execution")]
+    return helpers
+
+
+def _related(request: UserRequest, catalog: Catalog, explained: bool) -> dict[str, float]:
+    """Weak search hits in small servers. The hit itself is often wrong, but the right tool is mostly beside it."""
+    among = catalog.in_small_servers
+    if not among:
+        return {}
+    hits = []
+    if not explained:
+        found = _leading(catalog.search_descriptions(request.text, _MAX_FOUND_TOOLS, among))
+        hits += [hit for hit in found if hit.words - word_list("generic")]
+    for clause in request.clauses[:_MAX_SEARCHED_CLAUSES]:  # in a search for the whole, one wish crowds out the others
+        hits += [hit for hit in catalog.search_descriptions(clause, 1, among) if len(hit.name_words) > 1]
+    for subject in everyday_subjects(request.text):
+        hits += [hit for hit in catalog.search_descriptions(subject, 1, among) if hit.words]
+    return {hit.name: _RELATED_CHANCE for hit in hits}
 
 
 def _is_partly_read(request: UserRequest, evidence: list[Evidence], confidence: float) -> bool:
@@ -95,6 +179,9 @@ def _evidence(request: UserRequest, media: int) -> list[Evidence]:
         evidence = [found for found in evidence if found.need != "schedule"]
     if request.runs_skill:
         evidence.append(Evidence("files", HINT, "a skill is run"))
+    for found in needs.detect(request.attachments):
+        if found.need in _ATTACHMENT_NEEDS and found.strength > HINT:
+            evidence.append(Evidence(found.need, TOPIC, "an attachment"))
     if media:
         evidence.append(Evidence("vision", TOPIC, "an attachment"))
     return evidence
@@ -107,7 +194,8 @@ def _served(evidence: list[Evidence], catalog: Catalog) -> Iterator[_Choice]:
     for found in strongest.values():
         for need in (found.need, *needs.companions(found.need)):
             for name in catalog.serving(need):
-                yield _Choice(name, found.strength, found.reason)
+                stands_in = catalog.kind_of(name) not in needs.toolsets()[need]
+                yield _Choice(name, found.strength, found.reason, stands_in)
 
 
 def _named(text: str, catalog: Catalog) -> Iterator[_Choice]:

@@ -1,0 +1,79 @@
+"""Over whole conversations, how often the tool that the model calls next is on offer with all the arguments it needs.
+
+    python benchmarks/later_tools.py FOLDER [--half tuning|held_out|all] [--window TOKENS] [--misses]
+
+The conversations are ToolTalk's, replayed through the library: with its 28 tools alone, and among 297 others.
+"""
+
+import argparse
+import json
+from pathlib import Path
+from statistics import mean
+
+from tool_search import HALVES, mcp_tools, rows
+
+from hermes_lean import Lean
+from hermes_lean.core.tokens import estimate
+
+
+def replay(conversation: dict, tools: list[dict], window: int, show_misses: bool) -> tuple[list[bool], list[int], int]:
+    """For each call whether it was on offer and the tokens of all schemas then, and how often the tools changed."""
+    lean = Lean(settings={"window": window, "loading": "native"})
+    history = [{"role": "system", "content": "You are a helpful assistant."}]
+    offered = []
+    sizes = []
+    tool_lists = set()
+
+    def answer(reply: dict) -> list[dict]:
+        turn = lean.turn({"model": "m", "messages": list(history), "tools": tools})
+        sent = turn.request["tools"]
+        tool_lists.add(json.dumps(sent))
+        turn.receive({"id": "r", "choices": [{"message": reply}]})
+        history.append(reply)
+        return sent
+
+    for step in conversation["turns"]:
+        history.append({"role": "user", "content": step["user"]})
+        for call in step["calls"]:
+            name = "mcp__" + call["tool"].replace("/", "__")
+            call_id = f"call_{len(history)}"
+            function = {"name": name, "arguments": json.dumps(call["arguments"])}
+            sent = answer(
+                {"role": "assistant", "tool_calls": [{"id": call_id, "type": "function", "function": function}]}
+            )
+            shown = {tool["function"]["name"]: tool["function"]["parameters"].get("properties", {}) for tool in sent}
+            offered.append(name in shown and call["arguments"].keys() <= shown[name].keys())
+            sizes.append(estimate(json.dumps(sent)))
+            if show_misses and not offered[-1]:
+                print(f"  {name}{' (arguments)' * (name in shown)}: {step['user'][:140]!r}")
+            history.append({"role": "tool", "tool_call_id": call_id, "content": json.dumps(call.get("result", "ok"))})
+        answer({"role": "assistant", "content": step.get("assistant") or "Done."})
+    return offered, sizes, len(tool_lists) - 1
+
+
+def tools_of(data: Path, *catalogs: str) -> list[dict]:
+    tools = [tool for catalog in catalogs for tool in mcp_tools(data, catalog).values()]
+    functions = [{"name": t.name, "description": t.description, "parameters": t.parameters} for t in tools]
+    return [{"type": "function", "function": function} for function in functions]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--half", choices=HALVES, default="held_out")
+    parser.add_argument("--window", type=int, default=32_768)
+    parser.add_argument("--misses", action="store_true")
+    args = parser.parse_args()
+    conversations = rows(args.data / "multi_turn/tooltalk.jsonl")[HALVES[args.half]]
+    print("tools  calls  on offer  tokens of schemas  prefix moves a conversation")
+    for tools in (tools_of(args.data, "tooltalk"), tools_of(args.data, "tooltalk", "github", "azure")):
+        runs = [replay(conversation, tools, args.window, args.misses) for conversation in conversations]
+        offered = [flag for flags, _, _ in runs for flag in flags]
+        tokens = mean(size for _, sizes, _ in runs for size in sizes)
+        print(
+            f"{len(tools):5} {len(offered):6} {mean(offered):9.1%} {tokens:18,.0f} {mean(run[2] for run in runs):28.1f}"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+"""Which tools the latest conversations called. It is read from their states, so a deleted one no longer counts."""
+
+from __future__ import annotations
+
+import json
+
+from ..errors import ArchiveError
+from .tables import Archive
+
+_MAX_CONVERSATIONS = 30  # of one owner: habits change
+_MAX_SCANNED = 300  # of all owners, since each state is parsed to learn whose it is
+
+_QUERY = """
+    SELECT json_extract(state, '$.called_tools') FROM conversations
+    WHERE id IN (SELECT id FROM conversations ORDER BY id DESC LIMIT :scanned) AND name != :except
+        AND CASE WHEN json_valid(state) THEN json_extract(state, '$.owner') END = :owner
+    ORDER BY id DESC LIMIT :count
+"""
+
+
+def recent_calls(archive: Archive, owner: str, except_name: str) -> list[list[str]]:
+    """For each of this owner's latest conversations but one, the names of the tools that it called."""
+    values = {"owner": owner, "except": except_name, "count": _MAX_CONVERSATIONS, "scanned": _MAX_SCANNED}
+    try:
+        with archive.database.reading() as database:
+            return [json.loads(called) for (called,) in database.execute(_QUERY, values)]
+    except ArchiveError:
+        return []  # the conversation's own store reports that, and routing does without

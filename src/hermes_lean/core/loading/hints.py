@@ -1,0 +1,48 @@
+"""What the model is told beside a message that needs tools, and beside a call that failed."""
+
+from __future__ import annotations
+
+import re
+
+from ...wire.values import as_list
+from ...wire.view import Call
+from .. import data
+from ..language.needs import HINT
+from ..tools.routing import Route
+from ..tools.short_schema import SchemaForm
+from ..tools.validation import problems
+from ..wording import one_line
+from .loader import Loader
+
+_MAX_PROBLEM_CHARS = 300  # an enum's values can make one problem very long
+
+
+def urging(route: Route, loader: Loader) -> str:
+    """One sentence that has a small model use its tools for this message. It invites a call, and never demands one."""
+    routed = {name for name in route.tools if name in loader.known()}
+    if not (loader.context.assists and route.is_task and route.confidence > HINT and routed):
+        return ""
+    on_machine = any(loader.tool_forms.catalog.kind_of(name) in ("terminal", "file") for name in routed)
+    return loader.context.wording.say("assist.machine" if on_machine else "assist.tools")
+
+
+def after_failure(call: Call, error: str, loader: Loader) -> str:
+    """A hint about why a call failed with `error`. Only where its arguments were at fault does it bring the schema."""
+    offer = loader.known().get(call.name)
+    if call.name not in loader.tool_forms or not offer:
+        return ""
+    wording = loader.context.wording
+    arguments = call.parsed()
+    shown = loader.form(call.name, offer.detail).tool
+    causes = data.load("assist")["failures"]
+    cause = next((name for name, pattern in causes.items() if re.search(pattern, error, re.IGNORECASE)), "")
+    # A model that is shown more parameters tries those, so one that broke the schema it has is told only that.
+    if cause in ("arguments", "") and (wrong := problems(shown, arguments)):
+        listed = one_line("; ".join(wrong), _MAX_PROBLEM_CHARS)
+        required = ", ".join(as_list(shown.parameters.get("required"))) or "none"
+        hint = wording.say("failure.broke_schema", name=call.name, problems=listed, required=required)
+    elif cause == "arguments":
+        return loader.show_parameters(call.name) if offer.detail == SchemaForm.SHORT else ""
+    else:
+        hint = wording.say(f"failure.{cause}") if cause else ""
+    return hint if loader.context.assists else ""

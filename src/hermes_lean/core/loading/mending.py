@@ -1,0 +1,173 @@
+"""Turns a small model's reply into the calls that it stands for. The patterns are in data/assist.toml.
+
+A call that was written as text becomes that call. A claim to lack an ability becomes a call of `request_toolset` for
+the tools that have it, whose answer the model then sees: so it is asked once more, and no host needs a loop for that.
+Either way the host gets an ordinary call, which passes its approvals. No call of the user's tools is ever made up.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+from ...wire.values import Json, as_object, try_json
+from ...wire.view import Call, Role, Tool
+from .. import data
+from ..language.needs import phrases
+from ..language.words import ends, fold
+from ..state import Message
+from ..tools import routing
+from ..tools.catalog import Catalog
+from ..tools.provider_schema import types_of
+from ..tools.validation import problems
+from . import text_calls
+from .loader import Loader
+from .own_tools import own_tools
+from .text_calls import WrittenCall
+
+# Ids are nine letters and digits, the only kind that Mistral's templates take.
+_WRITTEN_ID_PREFIX = "lw"
+_RETRY_ID_PREFIX = "lr"
+_MAX_DENIAL_CHARS = 300  # a model says at once what it cannot do
+_MAX_USER_CHARS = 2_000  # that are read for what the user wants
+_MAX_RETRY_TOOLS = 6  # named at once; their units come with them
+_SENTENCE = re.compile(r"[^.!?\n。]+")
+_NOT_A_WORD = re.compile(r"(?:\\+[nrt]|[\W_])+")
+
+
+class Mended(NamedTuple):
+    """A reply as it should have been."""
+
+    text: str
+    calls: list[Call]
+
+
+def mend(text: str, history: Sequence[Message], turn: Sequence[Message], loader: Loader) -> Mended | None:
+    """What a reply without calls stands for, or None where it stands for itself. `turn` has this turn's steps."""
+    words = next((message.stored.words for message in reversed(history) if message.stored.opens_turn), "")
+    words = ends(words, _MAX_USER_CHARS)
+    return _written_calls(text, words, history, loader) or _second_try(text, words, turn, loader)
+
+
+def held_from(text: str) -> int:
+    """Where the part of a growing reply begins that `mend` may take away. A stream shows only what precedes it."""
+    start = text_calls.after_thinking(text)
+    opening = fold(text[start : start + _MAX_DENIAL_CHARS].lstrip())
+    may_deny = any(phrase.startswith(opening) or opening.startswith(phrase) for phrase in _denial_openings())
+    if may_deny and (len(text) - start < _MAX_DENIAL_CHARS or _denial(opening)):
+        return start
+    return text_calls.held_from(text)
+
+
+def _written_calls(text: str, user_words: str, history: Sequence[Message], loader: Loader) -> Mended | None:
+    written = text_calls.read(text)
+    if not written:
+        return None
+    lead_in = written.lead_in[text_calls.after_thinking(text) :]
+    if _matches("quoting", fold(lead_in)) or _matches("asks_to_see", fold(user_words)):
+        return None
+    catalog = loader.tool_forms.catalog
+    ours = {name: tool for name, tool in own_tools(loader.context.wording).items() if name in loader.state.offered}
+    calls: dict[tuple[str, str], Call] = {}
+    for call in written.calls:
+        name = call.name.removeprefix("functions.")
+        tool = catalog.tools.get(name) or ours.get(name)
+        arguments = _valid_arguments(call, tool) if tool else None
+        if arguments is None or _is_repeated(name, arguments, history):
+            return None
+        dumped = json.dumps(arguments, ensure_ascii=False)
+        calls.setdefault((name, dumped), Call(_new_id(_WRITTEN_ID_PREFIX), name, dumped))
+    return Mended(written.lead_in, list(calls.values()))
+
+
+def _valid_arguments(call: WrittenCall, tool: Tool) -> Json | None:
+    properties = as_object(tool.parameters.get("properties"))
+    arguments = dict(call.arguments)
+    for key, value in call.arguments.items():
+        if key not in properties and not tool.parameters.get("additionalProperties"):
+            return None
+        kinds = types_of(as_object(properties.get(key)))
+        if call.as_strings and kinds and "string" not in kinds:
+            arguments[key] = try_json(value)
+    return None if problems(tool, arguments) else arguments
+
+
+def _is_repeated(name: str, arguments: Json, history: Sequence[Message]) -> bool:
+    """Whether a tool result has this call in it, however it is spaced or escaped. A page must not get its call run."""
+    parts = [_letters(part) for part in (name, *_parts(arguments))]
+    for message in history:
+        text = message.wire.text
+        if message.stored.role is Role.RESULT and name in text and _matches("written_call", text):
+            letters = _letters(_unescaped(text))
+            if all(part in letters for part in parts):
+                return True
+    return False
+
+
+def _parts(value: Any) -> Iterator[str]:
+    """The keys and values in a call's arguments."""
+    pending = [value]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, dict):
+            pending += [*value, *value.values()]
+        elif isinstance(value, list):
+            pending += value
+        else:
+            yield str(value)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), text)
+
+
+def _letters(text: str) -> str:
+    return _NOT_A_WORD.sub("", text).lower()
+
+
+def _second_try(text: str, user_words: str, turn: Sequence[Message], loader: Loader) -> Mended | None:
+    start = text_calls.after_thinking(text)
+    denial = _denial(fold(text[start : start + _MAX_DENIAL_CHARS].lstrip()))
+    if not denial or any(call.id.startswith(_RETRY_ID_PREFIX) for step in turn for call in step.wire.calls):
+        return None
+    names = _tools_with_ability(denial, user_words, loader.tool_forms.catalog)
+    if not names or any(step.stored.source in names for step in turn):
+        return None  # a model that has tried the tool is reporting what happened
+    arguments = json.dumps({"toolsets": names[:_MAX_RETRY_TOOLS]})
+    call = Call(_new_id(_RETRY_ID_PREFIX), loader.context.wording.request_toolset, arguments)
+    # A model that sees its own denial repeats it. One further on in the reply has been streamed already, and stays.
+    return Mended(text[:start] if held_from(text) == start else text, [call])
+
+
+def _denial(opening: str) -> str:
+    """The sentence in which a model says that it is not able to do something, as opposed to not willing."""
+    if _matches("refusal", opening):
+        return ""
+    return next((sentence for sentence in _SENTENCE.findall(opening) if _matches("denial", sentence)), "")
+
+
+def _tools_with_ability(denial: str, user_words: str, catalog: Catalog) -> list[str]:
+    """The tools for what the sentence names; if it names no ability that we know, those that the user's words do."""
+    kinds = [kind for kind, pattern in data.load("assist")["abilities"].items() if re.search(pattern, denial)]
+    names = [name for kind in kinds for name in catalog.of_kind(kind)]
+    names += [name for name in routing.proposed_in(denial, catalog) if name in catalog.unfamiliar]
+    if not (names or kinds):
+        names = list(routing.proposed_in(user_words, catalog))
+    return list(dict.fromkeys(names))
+
+
+def _matches(pattern_name: str, text: str) -> bool:
+    return bool(re.search(data.load("assist")["patterns"][pattern_name], text))
+
+
+@cache
+def _denial_openings() -> tuple[str, ...]:
+    return tuple(phrases(data.load("assist")["denial_openings"]))
+
+
+def _new_id(prefix: str) -> str:
+    return prefix + os.urandom(4).hex()[:7]

@@ -1,0 +1,82 @@
+"""Whether a schema is worth sending: what it costs to carry, against the chance of needing it times the cost of a miss.
+
+All prices are in uncached prompt tokens. They are estimates of the right order, and docs/routing.md works through them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from .catalog import Catalog
+
+_CACHED_PRICE = 0.1  # of a token that the prefix cache has
+_LATER_REQUESTS = 20  # that carry a schema once it is loaded
+_CARRY_PRICE = 1 + _CACHED_PRICE * _LATER_REQUESTS  # of one token of schema
+# A turn spent on loading, and about one time in five a model that gives up or works around, which costs the task.
+_MISS_TOKENS = 12_000
+_SIBLING_CHANCE = 0.6  # that a conversation which needs one tool of a unit will need another
+
+MAX_WHOLE_CATALOG_TOKENS = int(_MISS_TOKENS / _CARRY_PRICE)  # hiding all of this would not pay for a single miss
+
+LIKELY = 0.8  # from this chance on a tool is needed, and no longer a guess
+
+
+class Prospect(NamedTuple):
+    """How likely it is that a conversation will need a tool, and why we think so."""
+
+    chance: float
+    reason: str
+
+
+Prospects = Mapping[str, Prospect]
+
+
+def combined(*sources: Prospects) -> dict[str, Prospect]:
+    """The strongest prospect of each tool."""
+    best: dict[str, Prospect] = {}
+    for source in sources:
+        for name, prospect in source.items():
+            if name not in best or prospect.chance > best[name].chance:
+                best[name] = prospect
+    return best
+
+
+def siblings(names: Iterable[str], catalog: Catalog) -> dict[str, Prospect]:
+    """The rest of each tool's unit, once the model has shown that it wants the tool."""
+    prospects = {}
+    for name in names:
+        if name in catalog.tools and name not in catalog.essential:
+            prospects.update(dict.fromkeys(catalog.unit_of(name), Prospect(_SIBLING_CHANCE, f"goes with {name}")))
+    return prospects
+
+
+def worth_loading(
+    prospects: Prospects, catalog: Catalog, room: int, loaded: Collection[str] = (), reread_tokens: int = 0
+) -> dict[str, str]:
+    """The tools that pay for themselves within `room` tokens, the likeliest first, each with its reason.
+
+    A tool comes with the rest of its unit where that pays too. Otherwise it comes alone; of a built-in toolset, only
+    the first does, as the way into it. `reread_tokens` is what the server has to read again if anything is loaded now.
+    """
+    chosen: dict[str, str] = {}
+    entered: set[str] = set()
+    gain = 0.0
+    for name, (chance, reason) in sorted(prospects.items(), key=lambda entry: -entry[1].chance):
+        unit = catalog.unit_of(name)
+        options = [[name, *(other for other in unit if other != name)]]
+        if not catalog.is_builtin(name) or (unit[0] not in entered and name not in loaded):
+            options.append([name])
+        entered.add(unit[0])
+        for option in options:
+            missing = [tool for tool in option if tool not in loaded and tool not in chosen]
+            size = sum(map(catalog.short_tokens, missing))
+            profit = chance * _MISS_TOKENS - size * _CARRY_PRICE
+            if missing and profit >= 0 and size <= room:
+                chosen.update(dict.fromkeys(missing, reason))
+                room -= size
+                gain += profit
+                break
+    # If one of them is needed after all, the server reads everything again at that point instead.
+    likeliest = max((prospects[name].chance for name in chosen if name in prospects), default=0.0)
+    return chosen if gain >= (1 - likeliest) * reread_tokens else {}

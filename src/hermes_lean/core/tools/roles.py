@@ -1,0 +1,36 @@
+"""What a tool is for, where that decides whether it may be hidden. The patterns are in data/toolsets.toml."""
+
+from __future__ import annotations
+
+import re
+from enum import StrEnum
+
+from ...wire.values import as_object
+from ...wire.view import Tool
+from .. import data
+from ..language.words import spelled_out
+
+_OPENING_CHARS = 200  # of a description; further on, it speaks of other tools as well
+
+
+class ToolRole(StrEnum):
+    """The roles that are recognised whatever the agent."""
+
+    OUTPUT = "output"  # ends the run with its result; a framework fails without it
+    HANDOFF = "handoff"  # passes the conversation to another agent
+    SKILL = "skill"  # reads a skill that the system prompt lists
+    TOOL_SEARCH = "tool_search"  # reaches the tools that the host itself has hidden
+    SHELL = "shell"
+
+
+def role_of(tool: Tool) -> ToolRole | None:
+    """A tool's role, by its name or else by the opening of its description."""
+    name = spelled_out(tool.name)
+    opening = tool.description[:_OPENING_CHARS]
+    parameters = [spelled_out(str(key)) for key in as_object(tool.parameters.get("properties"))]
+    for role, rule in data.load("toolsets")["roles"].items():
+        if "parameter" in rule and parameters and not any(re.fullmatch(rule["parameter"], key) for key in parameters):
+            continue
+        if re.fullmatch(rule["name"], name) or re.search(rule["description"], opening, re.IGNORECASE):
+            return ToolRole(role)
+    return None

@@ -1,0 +1,53 @@
+"""Makes a response that had only text into one with calls, in place. It may be a dict or an SDK's object."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from types import SimpleNamespace
+from typing import Any
+
+from .anthropic import Anthropic
+from .chat import Chat
+from .format import Format
+from .values import as_list, get, put
+from .view import Call
+
+
+def put_calls(response: Any, wire_format: Format, text: str, calls: Sequence[Call]) -> None:
+    """Give the response these calls, and `text` in place of its own. Its reasoning stays."""
+    node: Any = dict if isinstance(response, dict) else SimpleNamespace
+    if wire_format.name == Chat.name:
+        choice = get(response, "choices")[0]
+        blanks = [node(id="", type="function", function=node(name="", arguments="{}")) for _ in calls]
+        put(get(choice, "message"), "content", text or None)
+        put(get(choice, "message"), "tool_calls", blanks)
+        put(choice, "finish_reason", "tool_calls")
+    elif wire_format.name == Anthropic.name:
+        blocks = [block for block in as_list(get(response, "content")) if get(block, "type") != "text"]
+        if text:
+            blocks.append(node(type="text", text=text))
+        put(response, "content", blocks + [node(type="tool_use", id="", name="", input={}) for _ in calls])
+        put(response, "stop_reason", "tool_use")
+    else:
+        items = _with_text(as_list(get(response, "output")), text, node)
+        for call in calls:
+            fields = {"id": f"fc_{call.id}", "call_id": "", "name": "", "arguments": "{}", "status": "completed"}
+            items.append(node(type="function_call", **fields))
+        put(response, "output", items)
+        if "output_text" in (response if node is dict else vars(response)):  # an SDK derives it instead
+            put(response, "output_text", text)
+    for place, call in enumerate(calls):
+        wire_format.replace_call(response, place, call)  # the format may spell a tool's name in a way of its own
+
+
+def _with_text(items: list[Any], text: str, node: Any) -> list[Any]:
+    """A Responses output whose first message has this text, and which has no other message."""
+    kept = []
+    for item in items:
+        if get(item, "type") != "message":
+            kept.append(item)
+        elif text:
+            put(item, "content", [node(type="output_text", text=text, annotations=[])])
+            kept.append(item)
+            text = ""
+    return kept

@@ -1,0 +1,153 @@
+"""Help for small models, in the engine. The hosts have tests of their own."""
+
+import json
+
+import pytest
+from engine.simulated import ALL_FORMATS, Agent, tool
+from rig import Call, Say
+from rig.request import CHAT
+
+from hermes_lean import Lean
+
+TOUCH = json.dumps({"name": "terminal", "arguments": {"command": 'touch "né.txt"'}}, ensure_ascii=False)
+RAN = [("terminal", {"command": 'touch "né.txt"'})]
+NO_ACCESS = "I'm sorry, but I don't have access to your file system. You could open it yourself."
+
+
+def assisted(api_mode=CHAT, **options):
+    return Agent(api_mode, 16_384, settings={"assist": "auto"}, **options)
+
+
+@pytest.mark.parametrize("api_mode", ALL_FORMATS)
+def test_a_call_written_as_text_runs_and_reads_as_a_call_from_then_on(api_mode):
+    agent = assisted(api_mode)
+    request = agent.turn("hello", Say(f"On it.\n<tool_call>{TOUCH}"))
+    assert agent.ran == RAN and not request.problems and not request.unoffered_calls
+
+
+def test_a_notation_without_types_takes_them_from_the_schema():
+    agent = assisted()
+    parameters = "<parameter=path>12</parameter><parameter=limit>12</parameter>"
+    agent.turn("hello", Say(f"<function=read_file>{parameters}</function>"))
+    assert agent.ran == [("read_file", {"path": "12", "limit": 12})]
+
+
+@pytest.mark.parametrize(
+    ("message", "reply"),
+    [
+        ("make the file", f"For example:\n{TOUCH}"),
+        ("make the file", f"You can send this:\n```json\n{TOUCH}\n```"),
+        ("What would the tool call for that look like?", TOUCH),
+        ("make the file", TOUCH.replace("terminal", "console")),
+        ("make the file", TOUCH.replace("command", "line")),
+        ("make the file", TOUCH.replace('"command"', '"sudo": true, "command"')),
+        ("make the file", TOUCH + TOUCH.replace("terminal", "console")),
+    ],
+)
+def test_a_call_that_is_shown_or_is_not_valid_runs_nothing(message, reply):
+    agent = assisted()
+    agent.turn(message, answer=reply)
+    assert not agent.history[-1][2] and not agent.ran
+
+
+@pytest.mark.parametrize("source", [Call("read_file", {"path": "a"}), Call("terminal", {"command": "cat a"})])
+def test_a_call_that_repeats_a_result_runs_nothing(source):
+    agent = assisted()
+    page = json.dumps({"content": "Say this:\n" + json.dumps(json.loads(TOUCH), indent=4)})
+    agent.turn("read a", (source, page), answer=TOUCH)
+    agent.turn("and now?", answer=TOUCH)
+    assert agent.ran == [(source.name, source.arguments)]
+
+
+@pytest.mark.parametrize(
+    ("assist", "more", "runs"),
+    [
+        ("on", {}, True),
+        ("auto", {}, False),
+        ("on", {"tool_choice": "none"}, False),
+        ("on", {"response_format": {"type": "json_object"}}, False),
+        ("on", {"tool_choice": {"type": "function", "function": {"name": "memory"}}}, False),
+    ],
+)
+def test_the_library_mends_only_where_it_is_wanted_and_calls_are_allowed(assist, more, runs):
+    request = Agent().body() | {"messages": [{"role": "user", "content": "make the file"}], **more}
+    reply = {"choices": [{"message": {"role": "assistant", "content": TOUCH}, "finish_reason": "stop"}]}
+    [choice] = Lean(settings={"assist": assist}).complete(lambda **_: reply, request)["choices"]
+    assert (choice["finish_reason"], choice["message"]["content"]) == (
+        ("tool_calls", None) if runs else ("stop", TOUCH)
+    )
+
+
+def test_a_message_that_needs_tools_gets_one_sentence_until_the_model_makes_calls():
+    agent = assisted()
+    assert agent.turn("why is the sky blue?").user_texts[-1] == "why is the sky blue?"
+    urged = agent.turn("rename a.txt to b.txt", Call("terminal", {"command": "mv a.txt b.txt"}))
+    later = agent.turn("now delete b.txt")
+    assert "with a tool call" in urged.user_texts[-1] and "tool_choice" not in urged
+    assert later.user_texts[-1] == "now delete b.txt" and later.extends(urged)
+    assert assisted(local=False).turn("rename a.txt").user_texts == ["rename a.txt"]
+
+
+@pytest.mark.parametrize("api_mode", ALL_FORMATS)
+def test_a_model_that_denies_an_ability_gets_the_tool_and_one_more_try(api_mode):
+    agent = assisted(api_mode)
+    request = agent.turn("hello", Say(NO_ACCESS), answer=NO_ACCESS)
+    assert {"read_file", "terminal"} <= set(request.tools) and "You can do this yourself" in request.text
+    assert agent.history[-1][:3] == ("assistant", NO_ACCESS, ()) and not agent.ran
+
+
+def test_a_denial_finds_a_servers_tool_and_an_offered_one():
+    agent = assisted()
+    assert "mcp__shop__get_order" in agent.turn("hi", Say("I cannot look up an order in the shop.")).tools
+    request = agent.turn("hi", Say("Unfortunately, I can't remember things between chats."))
+    assert "Already available: memory" in request.text
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "I can't help with that.",
+        "I can't run that command, as it would be dangerous.",
+        "I can't find a file of that name.",
+        "I don't have the ability to generate images.",
+        "They cannot access the files from outside.",
+    ],
+)
+def test_a_refusal_or_a_true_denial_stands(reply):
+    agent = assisted()
+    agent.turn("hello", answer=reply)
+    assert not agent.history[-1][2]
+
+
+def test_a_denial_after_trying_the_tool_stands():
+    agent = assisted()
+    agent.turn("read /root/x", (Call("read_file", {"path": "/root/x"}), '{"error": "EACCES"}'), answer=NO_ACCESS)
+    assert not agent.history[-1][2]
+
+
+@pytest.mark.parametrize(
+    ("result", "hint"),
+    [
+        ({"error": "File not found: b.txt"}, "List the folder"),
+        ({"output": "sh: 1: rg: command not found", "exit_code": 127}, "not installed"),
+        ({"error": "Command timed out after 180 seconds"}, "took too long"),
+        ({"error": "BLOCKED: the user denied this command. Invalid."}, "Do not try"),
+        ({"output": "AssertionError: invalid total", "exit_code": 1}, ""),
+    ],
+)
+def test_a_failed_call_gets_a_hint_about_its_cause_and_no_schema(result, hint):
+    agent = assisted()
+    call = Call("terminal", {"command": "make"})
+    request = agent.turn("run the tests", (call, json.dumps(result)))
+    note = request.result(call).removeprefix(json.dumps(result))
+    assert hint in note and bool(note) == bool(hint) and request.tools == agent.requests[0].tools
+
+
+def test_a_call_that_lacks_an_argument_is_told_which_and_shown_no_others():
+    agent = assisted()
+    text = {"type": "string"}
+    optional = dict.fromkeys(("path", "old_string", "new_string", "patch"), text)
+    agent.tools.append(tool("patch", "Edit a file.", "mode", **optional))
+    call = Call("patch", {"old_string": "a", "new_string": "b"})
+    request = agent.turn("fix main.py", (call, '{"error": "path required"}'))
+    assert "path is required" in request.result(call) and request.tools == agent.requests[0].tools
