@@ -23,6 +23,7 @@ def tool(name, description, *required, **optional):
     return {"name": name, "description": description, "parameters": parameters}
 
 
+_LONG = "It comes as a table, with a row for each branch and a sum at the end. " * 16  # or no tool would be hidden
 TOOLS = [
     tool("read_file", "Read a file.", "path", offset={"type": "integer"}, limit={"type": "integer"}),
     tool("write_file", "Write a file.", "path", "content"),
@@ -30,7 +31,7 @@ TOOLS = [
     tool("memory", "Save a fact.", "content"),
     tool("todo", "Keep a task list.", todos={"type": "array", "items": {"type": "object"}}),
     tool("mcp__shop__get_order", "Look up an order in the shop.", "id"),
-    *(tool(f"mcp__shop__report_{number}", f"Shop report number {number}.", "month") for number in range(12)),
+    *(tool(f"mcp__shop__report_{number}", f"Shop report number {number}. {_LONG}", "month") for number in range(12)),
 ]
 
 
@@ -38,7 +39,9 @@ class Agent:
     def __init__(self, api_mode=CHAT, window=8_192, *, archive=None, name="chat", settings=None, host=None, **context):
         self.api_mode, self.window, self.name, self.host = api_mode, window, name, host or Host()
         self.archive = archive or Archive(None)
-        self.context = RequestContext(window, settings=strict_settings(settings), **context)
+        self.context = RequestContext(
+            window, settings=strict_settings({"assist": "off", **(settings or {})}), **context
+        )
         self.system, self.tools, self.output_cap = "You are an agent.", list(TOOLS), 65_536
         self.history, self.requests, self.ran = [], [], []
         self.count = lambda request: request.tokens

@@ -269,7 +269,7 @@ def test_a_history_that_only_compress_ever_sees_keeps_its_rules_and_loses_what_w
     work(source, 10)
     request = compressed()
     assert "Never touch vendor/." in request.text and "pineapple" not in request.text
-    assert request.tokens < source.requests[-1].tokens / 2 and not request.problems
+    assert len(request.text) < len(source.requests[-1].text) / 2 and not request.problems
 
 
 def summarised(make_model, step, **endpoint):

@@ -29,7 +29,7 @@ from ..wire import Format
 from ..wire.openrouter import without_middle_out
 from ..wire.values import Json
 from ..wire.view import Call, Reply, Tool, View, WireMessage
-from . import commands
+from . import assist, commands
 from .effects import ArchivedOriginals, RequestEffects
 from .host import Host
 from .recall import Recall
@@ -68,6 +68,7 @@ class _InFlight:
     media_bytes: int = 0
     stats: RequestStats | None = None  # None for a replayed request, and once the response is in
     last_prompt_tokens: int = 0  # the server's count of the request before
+    to_mend: Draft | None = None  # the request, where its reply may be mended; until that has come
 
 
 class Conversation:
@@ -153,6 +154,9 @@ class Conversation:
             if flight is None:
                 raise RuntimeError("a response came before any request was prepared")
             self._refits = 0
+            if flight.to_mend:
+                assist.mend_response(response, flight.wire_format, flight.to_mend)
+                flight.to_mend = None
             reply = flight.wire_format.read_reply(response)
             loader = self._loader(flight)
             calls = []
@@ -291,6 +295,7 @@ class Conversation:
         plan = planner.plan_request(draft, diff, flight.index.skills, effects)
         flight.output_cap = plan.edits.output_cap
         flight.stats = plan.stats
+        flight.to_mend = draft if assist.wants_mending(request, draft) else None
         flight.last_prompt_tokens = plan.last_prompt_tokens
         flight.media_bytes = draft.media_bytes()
         for warning in plan.warnings:

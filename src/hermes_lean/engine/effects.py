@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from ..archive import tool_usage
 from ..archive.conversation_store import ConversationStore
 from ..backends.classifier import classify
 from ..core.planning.draft import Draft
@@ -55,11 +56,15 @@ class RequestEffects(ArchivedOriginals):
     def route(self, message: Message, draft: Draft) -> Route:
         settings = draft.context.settings
         catalog = draft.loader.tool_forms.catalog
-        found = route(message.wire.text, catalog, settings.confidence_threshold, media=message.wire.media)
+        wire = message.wire
+        found = route(wire.text, catalog, settings.confidence_threshold, media=wire.media, spans=message.stored.spans)
         if found.sure or not settings.classifier.enabled:
             return found
         key = self.host.secret(settings.classifier.api_key_env)
         return classify(message.stored.words, catalog, settings.classifier, key) or found
+
+    def recent_calls(self, owner: str) -> list[list[str]]:
+        return tool_usage.recent_calls(self.store.archive, owner, self.store.name)
 
     def count(self, draft: Draft) -> int | None:
         if not draft.context.count_tokens:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from ..backends.summariser import Complete
 from ..core.history.intake import MessageInspector
+from ..core.prompt.skills import SkillFile
 from ..wire.values import Json
 from ..wire.view import Tool, WireMessage
 
@@ -25,6 +26,10 @@ class Host(MessageInspector):
     def protected_texts(self) -> Sequence[str]:
         """What the user wrote into the system prompt."""
         return ()
+
+    def skill_files(self) -> Mapping[str, SkillFile]:
+        """What each skill's own file says of it, by the skill's name."""
+        return {}
 
     def secret(self, variable: str) -> str:
         return os.environ.get(variable, "")

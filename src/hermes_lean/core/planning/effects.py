@@ -17,6 +17,9 @@ class Effects(Originals, Protocol):
     def route(self, message: Message, draft: Draft) -> Route:
         """The tools that a user's message asks for."""
 
+    def recent_calls(self, owner: str) -> list[list[str]]:
+        """The tools that each of this owner's latest conversations called."""
+
     def count(self, draft: Draft) -> int | None:
         """The server's own count of the request as it stands; None where it gives none."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
 from ...wire.view import Edits, Role
 from ..history.matching import HistoryDiff
@@ -36,10 +37,8 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
     # Reads what the host undid or edited. Drops the decisions that rested on it, and may show messages again.
     follow_host(draft, diff)
     _mark_supplied_opening(draft, diff)
-    # Reads the new user message and the visible calls. Sets the tool list, and notes with schemas.
-    tool_choice.choose_tools(draft, lambda message: effects.route(message, draft))
-    # Reads the notes so far, to name no skill twice. Adds to the new user message's note.
-    tool_choice.name_skills(draft, skills)
+    # Reads the new messages and the user's habits. Sets the tool list, and notes with schemas, skills and hints.
+    tool_choice.choose_tools(draft, skills, partial(effects.route, draft=draft), effects.recent_calls)
     # Reads the new calls and what is out of view. Adds to a new result's note.
     reminders.bring_back_folder_rules(draft, effects)
     if not draft.view.history_on_server:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from ...wire.view import Role
 from ..conventions import SCRIPT_TOOL
-from ..history import work_log
+from ..history.results.outcome import failure
 from ..loading import hints
 from ..loading.loader import OPENING_SHARE
 from ..prompt.skills import SkillIndex
@@ -178,7 +178,7 @@ def _follow_calls(draft: Draft) -> None:
     results = [message for message in current_turn(new) if message.stored.role is Role.RESULT]
     calls = {call.id: call for message in current_turn(visible) for call in message.wire.calls}
     for result in results:
-        error = work_log.failure(result.wire.text)
+        error = failure(result.wire.text)
         if error and result.wire.call_id in calls:
             _add_note(result, draft, hints.after_failure(calls[result.wire.call_id], error, loader))
     if results and not state.off:

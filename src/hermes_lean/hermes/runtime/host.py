@@ -18,6 +18,7 @@ from ...core.conventions import (
     UNTRUSTED_CLOSE,
     is_untrusted,
 )
+from ...core.prompt.skills import SkillFile
 from ...core.wording import Wording
 from ...engine.host import Host
 from ...wire.values import Json, try_json
@@ -25,6 +26,7 @@ from ...wire.view import Role, Tool, WireMessage
 from ..guidance_texts import known_guidance
 from . import internals
 from .repeated_reads import RepeatedReads
+from .skill_files import read_skill_files
 
 _PREVIEW_CHARS = 1_500  # Hermes keeps this much of a result that it moves to a file
 _OPENING_CHARS = 200  # of an output are enough to recognise it in its preview
@@ -90,6 +92,9 @@ class HermesHost(Host):
             return [(self._home / "SOUL.md").read_text("utf-8", "replace").strip()]
         except OSError:
             return []
+
+    def skill_files(self) -> Mapping[str, SkillFile]:
+        return read_skill_files()
 
     def secret(self, variable: str) -> str:
         return internals.secret(variable)

@@ -10,6 +10,7 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from ....wire.view import Role
@@ -17,6 +18,7 @@ from ...language.words import terms
 from ...state import Author, StoredMessage
 from ...tokens import estimate
 from ...wording import without_labels
+from ..corrections import Corrections
 from .past import Past
 
 _TURNS_BACK = 8  # as far as the user may have come from a proposal that still holds
@@ -73,15 +75,30 @@ class AssistantWords:
                 used += self._keep(proposal, limit - used, f"{focus} {earlier.words}")
         return used
 
-    def keep_latest(self, tokens: int, *, after: int = 0, before: int = sys.maxsize) -> int:
-        """Keep its other words between two messages, newest first. Gives the tokens used."""
+    def keep_latest(self, tokens: int, shown_words: str, *, after: int = 0, before: int = sys.maxsize) -> int:
+        """Keep its other words between two messages, newest first. Gives the tokens used.
+
+        `shown_words` are the user's. A message that the user corrected stays only beside the correction.
+        """
         used = 0
         between = (stored for stored in self._conclusions() if after < stored.number < before)
         for count, stored in enumerate(between):
             if tokens - used < _MIN_GIST_TOKENS or count == _MAX_LOOKED_AT:
                 break
+            if self._lacks_correction(stored, shown_words):
+                continue
             used += self._keep(stored, min(tokens - used, max(tokens // 2, _MIN_SHARE_TOKENS)), "")
         return used
+
+    @cached_property
+    def _corrections(self) -> Corrections:
+        return Corrections(stored for stored in self.past.messages if stored.words)
+
+    def _lacks_correction(self, stored: StoredMessage, shown_words: str) -> bool:
+        if stored.number in self.lines or not self.past.is_gone(stored):
+            return False
+        later = self._corrections.of_reply(stored, self._text(stored))
+        return any(self.past.is_gone(sentence.stored) and sentence.text not in shown_words for sentence in later)
 
     def _conclusions(self) -> Iterator[StoredMessage]:
         followed_by_result = False

@@ -43,9 +43,12 @@ def outcome_of(action: Action, result: str, *, is_error: bool = False) -> Outcom
     return Outcome(False, confirmed, "" if outside else _quoted(_first_line(body), _MAX_PLAIN_QUOTE_CHARS))
 
 
-def tool_error(result: str) -> str:
-    """The error that the tool itself reported, as opposed to a command's exit code."""
-    return one_line(_stated_error(body_of(result)), _MAX_QUOTE_CHARS)
+def failure(result: str) -> str:
+    """One line on how a call failed: the tool's own error, or else a command's exit code and last words."""
+    body = body_of(result)
+    if error := _stated_error(body):
+        return one_line(error, _MAX_QUOTE_CHARS)
+    return _command_outcome(body, is_error=False).quote if _exit_code(body) else ""
 
 
 def _stated_error(body: Body) -> str:

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from .results.outcome import tool_error as tool_error
