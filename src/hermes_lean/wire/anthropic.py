@@ -97,7 +97,7 @@ class _HistoryReader:
                 return
         wire = parts.read_message(Role.USER if role == "user" else Role.OTHER, piece.content, piece)
         wire.opaque += self._definitions(piece.content)
-        wire.instruction = role == "system" and piece.message.get("clear_at") != "next_user_message"
+        wire.instruction = role == "system" and get(piece.message, "clear_at") != "next_user_message"
         wire.must_stay = role not in ("user", "system")
         yield wire
 
