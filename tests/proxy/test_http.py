@@ -301,3 +301,11 @@ def test_a_corrupt_archive_costs_no_answer(model, start, tmp_path):
 
     assert (first.text, second.text) == ("First.", "Second.")
     assert "move the file aside" in first.raw["hermes_lean"]["notices"][0]
+
+
+def test_openrouter_is_told_not_to_cut_a_request_that_was_fitted(make_model, start):
+    listed = {"id": "m", "context_length": 8_192, "top_provider": {"context_length": 8_192}}
+    model = make_model(props=False, routes={"/v1/models": {"data": [listed]}})
+    ChatAgent(start(model)).say("hello")
+    assert model.requests[0]["plugins"] == [{"id": "context-compression", "enabled": False}]
+    assert "extra_body" not in model.requests[0]

@@ -7,9 +7,8 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from ..core.settings import Endpoint, is_local
-from ..wire.chat import Chat
-from ..wire.values import Json, try_json
+from ..core.settings import is_local
+from ..wire.values import try_json
 
 _MAX_RESPONSE_BYTES = 16 << 20  # several times the longest list of models
 
@@ -36,13 +35,6 @@ def fetch_json(url: str, headers: Mapping[str, str], seconds: float, body: objec
 def bearer(api_key: str) -> dict[str, str]:
     """The header that carries a key, or none without one."""
     return {"Authorization": f"Bearer {api_key}"} if api_key else {}
-
-
-def complete(endpoint: Endpoint, api_key: str, body: Json) -> str:
-    """A helper model's answer to a chat request; empty where it gave none."""
-    url = f"{endpoint.base_url.rstrip('/').removesuffix('/chat/completions')}/chat/completions"
-    response = fetch_json(url, bearer(api_key), endpoint.timeout_ms / 1000, {"model": endpoint.model, **body})
-    return Chat().read_reply(response).text
 
 
 def _exchange(url: str, headers: Mapping[str, str], seconds: float, body: object) -> Any:

@@ -1,11 +1,20 @@
 import json
+import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
-from engine.simulated import Agent, read, work
-from rig import Call
+from engine.simulated import Agent, prose, read, work
+from rig import Call, Say
+from rig.request import ANTHROPIC
+
+from hermes_lean.core.window import calibration
 
 LLAMA_CPP = {"type": "exceed_context_size_error", "message": "too long", "n_prompt_tokens": 33056, "n_ctx": 32768}
+
+
+def warnings(agent):
+    return [notice for notice in agent.conversation.take_notices() if not notice.startswith("Compacted")]
 
 
 def test_a_stated_limit_is_learned_and_survives_a_restart():
@@ -45,7 +54,7 @@ def test_silent_truncation_is_noticed_from_usage():
     agent = Agent(window=131_072, truncates_silently=True, window_advice="Raise OLLAMA_CONTEXT_LENGTH.")
     agent.count = lambda request: min(request.tokens, 3_900)
     work(agent, 14)
-    (notice,) = agent.conversation.take_notices()
+    (notice,) = warnings(agent)
     assert "4,096" in notice and "OLLAMA_CONTEXT_LENGTH" in notice
     assert all(request.tokens + request.output_cap <= 4_096 for request in agent.requests[-8:])
 
@@ -56,7 +65,7 @@ def test_counts_follow_the_servers_tokenizer(factor):
     agent.count = lambda request: int(request.tokens * factor)
     work(agent, 50)
     assert all(agent.count(request) + request.output_cap <= 16_384 for request in agent.requests[1:])
-    assert max(map(agent.count, agent.requests)) > 16_384 * 0.6 and not agent.conversation.take_notices()
+    assert max(map(agent.count, agent.requests)) > 16_384 * 0.6 and not warnings(agent)
 
 
 @pytest.mark.parametrize("tokens_a_letter", [0.4, 1.5])
@@ -86,3 +95,79 @@ def test_a_model_switch_refits_and_changes_the_loading_mode():
     assert (
         request.tokens + request.output_cap <= 8_192 and "use_tool" not in request.tools and not request.unoffered_calls
     )
+
+
+def refuse(agent, error):
+    """The server refuses the next request with this error. Gives the request that is sent instead."""
+    agent.history.append(("user", "go on"))
+    agent.prepare()
+    assert agent.conversation.learn_from_error(error)
+    return agent.round(Say())
+
+
+def test_a_guess_rises_again_while_the_server_accepts_what_it_gets():
+    agent = Agent(window=16_384)
+    agent.output_cap = 1_000
+    work(agent, 12)
+    refuse(agent, "Input is too long.")
+    windows = [agent.conversation.state.window]
+    for _ in range(50):
+        agent.turn("thanks")
+        windows.append(agent.conversation.state.window)
+    assert windows == sorted(windows) and windows[0] == windows[5] < 8_192 and windows[-1] == 16_384
+
+
+def test_a_guess_gets_one_request_through_and_leaves_a_stated_window_alone():
+    agent = Agent(window=32_768, window_stated=True)
+    agent.output_cap = 1_000
+    refused = work(agent, 20)
+    assert refuse(agent, "Context size has been exceeded.").tokens < refused.tokens * 0.7
+    agent.turn("thanks")
+    assert agent.conversation.state.window == 32_768
+
+
+def test_a_limit_that_the_server_names_replaces_a_lower_guess_and_is_tried_again_after_an_hour(monkeypatch):
+    agent = Agent(window=131_072)
+    agent.output_cap = 1_000
+    work(agent, 12)
+    refuse(agent, "Input is too long.")
+    refuse(agent, "This model's maximum context length is 24000 tokens.")
+    work(agent, 10, start=12)
+    assert agent.conversation.state.window == 24_000
+
+    monkeypatch.setattr(calibration, "time", SimpleNamespace(time=lambda: time.time() + 3_700))
+    agent.turn("thanks")
+    assert agent.conversation.state.window == 131_072
+
+
+@pytest.mark.parametrize("stated", [False, True])
+def test_dropped_reasoning_and_cheap_pictures_are_not_truncation(stated):
+    def count(request):
+        """As a template that shows only the reasoning of the current turn. The rig counts a picture as a few words."""
+        last_user = max(place for place, message in enumerate(request.messages) if message.role == "user")
+        return request.tokens - sum(len(message.thinking) // 4 for message in request.messages[:last_user])
+
+    agent = Agent(ANTHROPIC, 65_536, truncates_silently=True, window_stated=stated)
+    agent.count = count
+    picture = {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": "AAAA"}}
+    for number in range(6):
+        call = Call("read_file", {"path": "a"}, thinking=prose(900, f"thought{number}"))
+        agent.turn([picture, {"type": "text", "text": f"And picture {number}?"}], call)
+    assert agent.conversation.state.window == 65_536 and not warnings(agent)
+
+
+def test_one_text_that_the_tokenizer_finds_cheap_is_not_truncation():
+    agent = Agent(window=65_536, truncates_silently=True)
+    agent.count = lambda request: len(request.prompt.replace("=", "")) // 4
+    work(agent, 2)
+    agent.turn("Read the banner.", (Call("read_file", {"path": "banner"}), "=" * 9_000))
+    work(agent, 8, start=2)
+    assert agent.conversation.state.window == 65_536 and not warnings(agent)
+
+
+def test_truncation_below_a_stated_window_is_reported_and_lowers_nothing():
+    agent = Agent(window=32_768, truncates_silently=True, window_stated=True)
+    agent.count = lambda request: min(request.tokens, 3_900)
+    work(agent, 14)
+    (notice,) = warnings(agent)
+    assert "4,096" in notice and "set `window`" in notice and agent.conversation.state.window == 32_768

@@ -54,9 +54,7 @@ def allow_for_non_latin(state: State, new_results: Sequence[str]) -> None:
         state.rescale(scale=max(state.scale, state.non_latin_scale or _WORST_NON_LATIN_SCALE))
 
 
-def learn_from_overflow(
-    state: State, overflow: Overflow, cap_sent: int | None, context: RequestContext | None = None
-) -> bool:
+def learn_from_overflow(state: State, overflow: Overflow, cap_sent: int | None, context: RequestContext) -> bool:
     """Take in a refusal for size, and say whether the same request would now go out smaller."""
     if overflow.too_many_bytes:
         return False  # that says nothing about tokens
@@ -69,7 +67,7 @@ def learn_from_overflow(
     if overflow.window:
         if overflow.window >= state.window and not state.reported:  # then it was our count that was too low
             state.rescale(scale=max(state.scale, 1.0) * _UNDERCOUNT_FACTOR, fixed=0.0)
-        ceiling = context.window if context and context.window_stated else overflow.window
+        ceiling = context.window if context.window_stated else overflow.window
         if min(overflow.window, ceiling) != state.window:
             state.learn_window(min(overflow.window, ceiling), "the server's overflow error")
             _hold(state)
@@ -89,15 +87,15 @@ def learn_from_usage(
     stats: RequestStats,
     last_count: int,
     context: RequestContext,
-    usage: Usage | None = None,
-    shown: Sequence[WireMessage] = (),
+    usage: Usage | None,
+    shown: Sequence[WireMessage],
 ) -> str:
     """Take in an answer to the request that held `shown`. `last_count` is the server's count of the one before.
 
     Gives a notice for the user where the counts show that the server dropped a part of the request.
     """
     _age_guess(state, context)
-    count = usage.of_request if usage else stats.prompt
+    count = usage.of_request if usage else 0
     if context.truncates_silently and _looks_truncated(stats, last_count, state.scale, shown):
         # Served windows are powers of two in practice, and this one holds at least what the server counted.
         window = max(1 << (max(count, last_count) - 1).bit_length(), _MIN_WINDOW_TOKENS)
