@@ -78,9 +78,9 @@ def test_a_result_in_another_script_fits_whatever_the_vocabulary_makes_of_it(tok
     agent.count = count
     work(agent, 5)
     hindi = [
-        (Call("read_file", {"path": "a"}), "आज मौसम बहुत अच्छा है और हम बाहर जाएंगे\n" * lines)
-        for lines in (110, 60, 300, 110)
+        (Call("read_file", {"path": "a"}), "आज मौसम बहुत अच्छा है और हम बाहर जाएंगे\n" * lines) for lines in (110, 60, 300)
     ]
+    hindi.append((Call("read_file", {"path": "b"}), "कल बारिश बहुत तेज़ होगी और हम घर पर रहेंगे\n" * 110))
     agent.turn("Read them.", *hindi)
     assert all(count(request) + request.output_cap <= 8_192 for request in agent.requests)
     assert (hindi[-1][1] == agent.requests[-1].result(hindi[-1][0])) == (tokens_a_letter < 1)

@@ -20,6 +20,7 @@ from .overflow import Overflow
 _LATIN = re.compile(r"[\x00-\u024f\u2000-\u2bff]+")  # with punctuation and drawing characters
 _SAMPLE_CHARACTERS = 40_000  # of a result: enough to tell its script
 _WORST_NON_LATIN_SCALE = 2.5  # assumed until the server has counted such a text
+_MIN_NON_LATIN_SHARE = 1 / 32  # of the window; the margin covers less
 
 _LIMIT_SECONDS = 3_600  # servers are restarted with other flags
 _GUESS_ANSWERS = 8  # after so many, a guess is raised
@@ -49,7 +50,7 @@ def allow_for_non_latin(state: State, new_results: Sequence[str]) -> None:
     """Raise the scale for results in another script. Vocabularies differ threefold there, unlike on English."""
     other = sum(estimate(_LATIN.sub("", text[:_SAMPLE_CHARACTERS])) for text in new_results if not text.isascii())
     whole = sum(estimate(text[:_SAMPLE_CHARACTERS]) for text in new_results) if other else 0
-    state.mark_non_latin(other > max(state.window // 32, whole // 3))
+    state.mark_non_latin(other > max(state.window * _MIN_NON_LATIN_SHARE, whole // 3))
     if state.sent_non_latin:
         state.rescale(scale=max(state.scale, state.non_latin_scale or _WORST_NON_LATIN_SCALE))
 
@@ -104,8 +105,10 @@ def learn_from_usage(
         state.suspect_window(window)
     elif count > state.suspected_window:
         state.suspect_window(0)
-    if state.sent_non_latin and last_count and not stats.cache_break and count > last_count:
-        state.rescale(non_latin=(count - last_count) / max(stats.fresh, 1))
+    # A repeated result goes out as a short pointer, whose count says nothing about its script.
+    went_out = state.sent_non_latin and stats.fresh > state.window * _MIN_NON_LATIN_SHARE
+    if went_out and last_count and not stats.cache_break and count > last_count:
+        state.rescale(non_latin=(count - last_count) / stats.fresh)
     calibrate(state, count)
     return ""
 
