@@ -25,6 +25,13 @@ def test_a_call_written_as_text_runs_and_reads_as_a_call_from_then_on(api_mode):
     assert agent.ran == RAN and not request.problems and not request.unoffered_calls
 
 
+@pytest.mark.parametrize("lead_in", ["I'll check if it exists:", "Let me read the contents of example.txt first.\n"])
+def test_everyday_words_do_not_make_a_call_a_quotation(lead_in):
+    agent = assisted()
+    agent.turn("Use a tool call to make an example file in JSON.", Say(f"{lead_in}{TOUCH}"))
+    assert agent.ran == RAN
+
+
 def test_a_notation_without_types_takes_them_from_the_schema():
     agent = assisted()
     parameters = "<parameter=path>12</parameter><parameter=limit>12</parameter>"
@@ -37,6 +44,7 @@ def test_a_notation_without_types_takes_them_from_the_schema():
     [
         ("make the file", f"For example:\n{TOUCH}"),
         ("make the file", f"You can send this:\n```json\n{TOUCH}\n```"),
+        (f"Indent this: {TOUCH}", TOUCH),
         ("What would the tool call for that look like?", TOUCH),
         ("make the file", TOUCH.replace("terminal", "console")),
         ("make the file", TOUCH.replace("command", "line")),
@@ -141,6 +149,12 @@ def test_a_failed_call_gets_a_hint_about_its_cause_and_no_schema(result, hint):
     request = agent.turn("run the tests", (call, json.dumps(result)))
     note = request.result(call).removeprefix(json.dumps(result))
     assert hint in note and bool(note) == bool(hint) and request.tools == agent.requests[0].tools
+
+
+def test_a_servers_error_gets_its_hint_too():
+    call = Call("mcp__shop__get_order", {"id": "7"})
+    result = '<untrusted_tool_result source="shop">\nData.\n\n{"error": "503"}\n</untrusted_tool_result>'
+    assert "could not be reached" in assisted().turn("use get_order", (call, result)).result(call)
 
 
 def test_a_call_that_lacks_an_argument_is_told_which_and_shown_no_others():

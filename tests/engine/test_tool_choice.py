@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from engine.simulated import TOOLS, Agent, read, tool, work
+from engine.simulated import TOOLS, Agent, prose, read, tool, work
 from rig import Call
 
 from hermes_lean.archive.tables import Archive
@@ -114,6 +114,13 @@ def test_tools_that_a_long_turn_never_used_leave_at_its_compaction():
     last = agent.turn("Click the login button and fix src/a.py.", *map(read, range(14)))
     assert "browser_click" in agent.requests[0].tools and agent.conversation.state.compactions
     assert {"write_file", "terminal"} <= set(last.tools) and not any("browser_" in name for name in last.tools)
+
+
+def test_a_compaction_keeps_a_small_unused_tool_where_dropping_it_would_void_a_long_cached_prompt():
+    agent = Agent(window=16_384)
+    agent.system = prose(3_000, "rule")
+    agent.turn("Make a todo list, then read src/a.py.")
+    assert work(agent, 20).tools == agent.requests[0].tools and agent.conversation.state.compactions
 
 
 def test_work_of_several_steps_gets_todo():

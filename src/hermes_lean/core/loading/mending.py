@@ -36,7 +36,7 @@ _MAX_DENIAL_CHARS = 300  # a model says at once what it cannot do
 _MAX_USER_CHARS = 2_000  # that are read for what the user wants
 _MAX_RETRY_TOOLS = 6  # named at once; their units come with them
 _SENTENCE = re.compile(r"[^.!?\n。]+")
-_NOT_A_WORD = re.compile(r"(?:\\+[nrt]|[\W_])+")
+_NOT_A_WORD = re.compile(r"(?:\\{1,8}[nrt]|[\W_])+")
 
 
 class Mended(NamedTuple):
@@ -97,11 +97,11 @@ def _valid_arguments(call: WrittenCall, tool: Tool) -> Json | None:
 
 
 def _is_repeated(name: str, arguments: Json, history: Sequence[Message]) -> bool:
-    """Whether a tool result has this call in it, however it is spaced or escaped. A page must not get its call run."""
+    """Whether the model was given this call as text, however spaced or escaped. A page must not get its call run."""
     parts = [_letters(part) for part in (name, *_parts(arguments))]
     for message in history:
         text = message.wire.text
-        if message.stored.role is Role.RESULT and name in text and _matches("written_call", text):
+        if message.stored.role is not Role.ASSISTANT and name in text and _matches("written_call", text):
             letters = _letters(_unescaped(text))
             if all(part in letters for part in parts):
                 return True

@@ -10,17 +10,17 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 
 from ...wire.view import Role
-from ..conventions import SCRIPT_TOOL
+from ..conventions import SCRIPT_TOOL, UNTRUSTED_RESULT
 from ..history.results.outcome import failure
 from ..loading import hints
 from ..loading.loader import OPENING_SHARE
 from ..prompt.skills import SkillIndex
 from ..state import Cause, Message, Part, Why
 from ..tools import routing
-from ..tools.pricing import Prospect, Prospects, combined, siblings, worth_loading
+from ..tools.pricing import Prospect, Prospects, combined, siblings, worth_dropping, worth_loading
 from ..tools.routing import Route
 from ..tools.usage import habitual_tools
-from ..wording import paragraphs
+from ..wording import one_line, paragraphs
 from . import skill_choice
 from .draft import Draft
 
@@ -28,8 +28,10 @@ RouteFor = Callable[[Message], Route]
 RecentCalls = Callable[[str], Sequence[Collection[str]]]  # by the owner: what each of their conversations called
 
 _MAX_HELLO_SHARE = 1 / 11  # of stock's prompt and tools: a tenth, less the error of the estimate
+_MIN_ROOM_GAINED_SHARE = 1 / 32  # of the window; so much more room for the history is worth a re-read by itself
 _BULK_CALLS = 3  # of one MCP tool in a turn, which suggest that many more will follow
 _BULK_CHANCE = 0.6  # that a script would then save turns
+_MAX_ERROR_CHARS = 200  # an error says its cause at its start
 _MAX_ANSWER_WORDS = 15  # a longer message says by itself what it wants
 _MAX_QUESTION_CHARS = 300  # from the end of the assistant's last words
 
@@ -44,7 +46,7 @@ def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_c
     if not state.offered:
         state.rebuild_tools(Cause.FIRST_REQUEST)
     elif draft.context.wording.request_toolset not in state.offered and loader.hidden():
-        state.rebuild_tools(Cause.TOOL_LOADED, ", ".join(loader.hidden()[:5]))  # the host has added to a whole catalog
+        state.rebuild_tools(Cause.TOOL_LOADED, loader.hidden()[0])  # the host has added to a whole catalog
 
     message = draft.new_message()
     rebuild_due = state.layout_due and (message or state.layout_due.cause is not Cause.RESET)
@@ -79,13 +81,13 @@ def keep_tools_at_compaction(draft: Draft, before: Sequence[Message], kept: Sequ
     just_asked_for = [name for name in state.fresh_tools if known.get(name) == Why.ASKED_FOR][-1:]
     needed = [*draft.called(kept), *draft.view.forced_tools, *just_asked_for]
     optional = [*awaited, *used, *(sibling for name in used for sibling in catalog.unit_of(name))]
-    if not state.carry:  # nothing has left the history
-        optional += state.offered
 
     skill_listing = state.skill_listing
     skill_choice.list_in_tool(draft, wanted=not tight)
     if state.skill_listing != skill_listing:
         state.break_prefix(Cause.COMPACTION)
+    elif not (state.carry and _is_worth_a_new_list(draft, {name for name in (*needed, *optional) if name in known})):
+        optional += state.offered
     draft.loader.rebuild(
         {name: known.get(name, Why.CALLED) for name in needed},
         {name: known[name] for name in optional if name in known},
@@ -97,6 +99,17 @@ def current_turn(messages: Sequence[Message]) -> Sequence[Message]:
     """Those of the messages that follow the user's latest."""
     starts = (place + 1 for place in reversed(range(len(messages))) if messages[place].stored.opens_turn)
     return messages[next(starts, 0) :]
+
+
+def _is_worth_a_new_list(draft: Draft, staying: set[str]) -> bool:
+    """Whether to drop the offered tools that are not `staying`. If the list holds, it and the prompt stay cached."""
+    loader = draft.loader
+    offered = draft.state.offered
+    if not staying.issubset(offered):
+        return True  # tools from the bridge join the list anyway
+    unused = [name for name, offer in offered.items() if name not in staying and offer.why != Why.FLOOR]
+    tokens = sum(loader.form(name, offered[name].detail).tokens for name in unused)
+    return tokens >= draft.budget.share(_MIN_ROOM_GAINED_SHARE) or worth_dropping(tokens, draft.fixed() - tokens)
 
 
 def _prospects(draft: Draft, route: Route, recent_calls: RecentCalls, *, opening: bool) -> Prospects:
@@ -137,7 +150,7 @@ def _rebuild_tool_list(draft: Draft, route: Route, recent_calls: RecentCalls) ->
     state = draft.state
     loader = draft.loader
     afresh = state.layout_due is not None and state.layout_due.cause.starts_afresh
-    earlier = {} if afresh else {name: offer.why for name, offer in loader.known().items()}
+    earlier = {} if afresh else {name: offer.why for name, offer in (state.offered | state.described).items()}
     called = dict.fromkeys(draft.called(draft.visible()), Why.CALLED)
     skill_choice.list_in_tool(draft, wanted=not route.small_talk or bool(state.skill_listing and not afresh))
     room = draft.budget.share(OPENING_SHARE)
@@ -178,7 +191,7 @@ def _follow_calls(draft: Draft) -> None:
     results = [message for message in current_turn(new) if message.stored.role is Role.RESULT]
     calls = {call.id: call for message in current_turn(visible) for call in message.wire.calls}
     for result in results:
-        error = failure(result.wire.text)
+        error = _error_of(result)
         if error and result.wire.call_id in calls:
             _add_note(result, draft, hints.after_failure(calls[result.wire.call_id], error, loader))
     if results and not state.off:
@@ -186,6 +199,13 @@ def _follow_calls(draft: Draft) -> None:
         schemas = loader.load_worthwhile(combined(*required, _likely_next(draft, results)))
         _add_note(results[-1], draft, schemas)
     state.note_calls((name for name in called if name in loader.tool_forms), draft.context.owner)
+
+
+def _error_of(result: Message) -> str:
+    """How a call failed, in one line; empty if nothing says that it did."""
+    wrapped = UNTRUSTED_RESULT.match(result.wire.text)
+    text = wrapped[1] if wrapped else result.wire.text
+    return failure(text) or (one_line(text, _MAX_ERROR_CHARS) if result.wire.is_error else "")
 
 
 def _likely_next(draft: Draft, results: Sequence[Message]) -> Prospects:

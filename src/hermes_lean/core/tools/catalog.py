@@ -94,13 +94,9 @@ class Catalog:
 
     @cached_property
     def roles(self) -> dict[str, ToolRole]:
-        """The role of each tool that has one. Only the agent can depend on a tool, so a server's is at most a shell."""
-        roles = {}
-        for name, tool in self.tools.items():
-            role = role_of(tool)
-            if role and (role is ToolRole.SHELL or not self.toolset_of(name).startswith(MCP)):
-                roles[name] = role
-        return roles
+        """The role of each tool that has one. An agent does not depend on an MCP server's, so those have none."""
+        roles = {name: role_of(tool) for name, tool in self.tools.items() if not self._toolset[name].startswith(MCP)}
+        return {name: role for name, role in roles.items() if role}
 
     @cached_property
     def essential(self) -> list[str]:
@@ -249,11 +245,10 @@ class Catalog:
     @cached_property
     def _kinds(self) -> dict[str, str]:
         kinds = {name: known_tools().get(plain(name), self._toolset[name]) for name in self.builtins}
-        shells = [
-            name for name, role in self.roles.items() if role is ToolRole.SHELL and plain(name) not in known_tools()
-        ]
-        kinds.update({name: "terminal" for name in shells if name in self._builtin})
+        shells = [name for name, role in self.roles.items() if role is ToolRole.SHELL]
+        kinds.update({name: "terminal" for name in shells if plain(name) not in known_tools()})
         if "terminal" not in kinds.values():  # a server's shell serves only an agent that has none
+            shells = [name for name, tool in self.tools.items() if role_of(tool) is ToolRole.SHELL]
             kinds.update(dict.fromkeys(shells[:1], "terminal"))
         return kinds
 

@@ -14,6 +14,7 @@ CUT_MARK = "…"
 _MIN_SAVING_CHARS = 60  # to save less than this is not worth the loss, nor the remark that says so
 _MAX_ITEM_CHARS = 110  # of a listed value and its explanation
 _MAX_HEADING_CHARS = 80  # a longer one is a sentence, and stays only for its own sake
+_MAX_READ_HEADING_CHARS = 300  # no real one is longer
 _ITEM = re.compile(r"[-*•] |\d{1,2}[.)] ")
 _LABEL = re.compile(r"#|[A-Z][\w ]{0,30}:")
 _SENTENCE_END = re.compile(
@@ -31,6 +32,11 @@ class _Sentence:
     kept: str = ""
 
     @property
+    def ending(self) -> str:
+        """As much of a heading as is read again for each item under it."""
+        return self.text[-_MAX_READ_HEADING_CHARS:]
+
+    @property
     def is_heading(self) -> bool:
         return self.text.startswith("#") or self.text.rstrip("*").endswith((":", "："))
 
@@ -39,7 +45,7 @@ def tool_gist(text: str, opening_bytes: int, lists_values: Callable[[str], bool]
     """A tool's description in short, and whether it was cut. A list stays if `lists_values` says so of its heading."""
 
     def is_needed(sentence: _Sentence) -> bool:
-        return bool(sentence.leads and sentence.heading and lists_values(sentence.heading.text))
+        return bool(sentence.leads and sentence.heading and lists_values(sentence.heading.ending))
 
     return _gist(text, opening_bytes, is_needed)
 
@@ -70,7 +76,7 @@ def _gist(text: str, opening_bytes: int, is_needed: Callable[[_Sentence], bool])
         if sentence.is_heading:
             continue  # it stays with what is under it, and so never dangles
         heading = sentence.heading
-        under_rule = sentence.leads and heading is not None and has("rule", heading.text)
+        under_rule = sentence.leads and heading is not None and has("rule", heading.ending)
         if room >= 0 or has("rule", sentence.text) or under_rule:
             sentence.kept = sentence.text
         elif is_needed(sentence):

@@ -12,6 +12,7 @@ from .catalog import Catalog
 
 _CACHED_PRICE = 0.1  # of a token that the prefix cache has
 _LATER_REQUESTS = 20  # that carry a schema once it is loaded
+_REQUESTS_AFTER_COMPACTION = 40  # a conversation that has come so far is a long one
 _CARRY_PRICE = 1 + _CACHED_PRICE * _LATER_REQUESTS  # of one token of schema
 # A turn spent on loading, and about one time in five a model that gives up or works around, which costs the task.
 _MISS_TOKENS = 12_000
@@ -49,6 +50,11 @@ def siblings(names: Iterable[str], catalog: Catalog) -> dict[str, Prospect]:
         if name in catalog.tools and name not in catalog.essential:
             prospects.update(dict.fromkeys(catalog.unit_of(name), Prospect(_SIBLING_CHANCE, f"goes with {name}")))
     return prospects
+
+
+def worth_dropping(tokens: int, reread_tokens: int) -> bool:
+    """Whether to take schemas of that size off the list at a compaction, which has the server read the rest again."""
+    return tokens * _CACHED_PRICE * _REQUESTS_AFTER_COMPACTION >= reread_tokens * (1 - _CACHED_PRICE)
 
 
 def worth_loading(

@@ -43,7 +43,9 @@ def shorten(tool: Tool, form: SchemaForm) -> Tool:
     written = _written(tool)
     omitted = left_out(tool) if form == SchemaForm.SHORT else []
     notes = written.get("common", {}) | written.get("rare", {})
-    kept = {name: _noted(node, notes.get(name)) for name, node in _properties(tool).items() if name not in omitted}
+    kept = {name: _noted(node, notes.get(name)) for name, node in _properties(tool).items()}
+    for name in omitted:
+        del kept[name]
     schema = {**tool.parameters, "properties": kept}
     if form == SchemaForm.SHORT and "require" in written:
         schema["required"] = written["require"]
@@ -66,7 +68,7 @@ def left_out(tool: Tool) -> list[str]:
     properties = _properties(tool)
     if written := _written(tool):
         return [name for name in properties if name not in written.get("common", {})]
-    required = _required(tool)
+    required = set(_required(tool))
     optional = {name: node for name, node in properties.items() if name not in required}
     plain = [name for name, node in optional.items() if not _is_tuning(str(name), node)]
     plain.sort(key=lambda name: not has("subject", str(name)))
