@@ -123,6 +123,14 @@ def test_a_compaction_keeps_a_small_unused_tool_where_dropping_it_would_void_a_l
     assert work(agent, 20).tools == agent.requests[0].tools and agent.conversation.state.compactions
 
 
+def test_under_a_prompt_that_leaves_no_room_for_the_catalog_a_task_still_gets_its_tools():
+    agent = Agent(window=16_384)
+    agent.system = prose(10_000, "rule")
+    agent.tools = [*TOOLS[:3], tool("plot", "Draws a bed of flowers, with paths. " * 380, "bed")]
+    request = agent.turn("fix the failing test")
+    assert {"terminal", "read_file", "request_toolset"} <= set(request.tools) and "plot" not in request.tools
+
+
 def test_work_of_several_steps_gets_todo():
     assert "todo" in Agent().turn("Read a.py, fix the import, run pytest and then commit.").tools
     assert "todo" not in Agent().turn("Read a.py and fix the import.").tools

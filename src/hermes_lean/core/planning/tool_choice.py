@@ -19,6 +19,7 @@ from ..state import Cause, Message, Part, Why
 from ..tools import routing
 from ..tools.pricing import Prospect, Prospects, combined, siblings, worth_dropping, worth_loading
 from ..tools.routing import Route
+from ..tools.short_schema import SchemaForm
 from ..tools.usage import habitual_tools
 from ..wording import one_line, paragraphs
 from . import skill_choice
@@ -67,7 +68,7 @@ def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_c
 
 
 def keep_tools_at_compaction(draft: Draft, before: Sequence[Message], kept: Sequence[Message], *, tight: bool) -> None:
-    """Let unused tools leave, as the messages `before` shrink to `kept`. With `tight`, all but those that must stay."""
+    """Let unused tools leave, as the messages `before` shrink to `kept`. With `tight`, keep only this turn's."""
     if not draft.view.tools:
         return
     state = draft.state
@@ -88,6 +89,8 @@ def keep_tools_at_compaction(draft: Draft, before: Sequence[Message], kept: Sequ
         state.break_prefix(Cause.COMPACTION)
     elif not (state.carry and _is_worth_a_new_list(draft, {name for name in (*needed, *optional) if name in known})):
         optional += state.offered
+    if tight:
+        needed += _still_fitting(draft, awaited, needed)
     draft.loader.rebuild(
         {name: known.get(name, Why.CALLED) for name in needed},
         {name: known[name] for name in optional if name in known},
@@ -99,6 +102,21 @@ def current_turn(messages: Sequence[Message]) -> Sequence[Message]:
     """Those of the messages that follow the user's latest."""
     starts = (place + 1 for place in reversed(range(len(messages))) if messages[place].stored.opens_turn)
     return messages[next(starts, 0) :]
+
+
+def _still_fitting(draft: Draft, awaited: Sequence[str], needed: Sequence[str]) -> list[str]:
+    """Those of this turn's tools that fit beside the smallest list. The shell is first, as it can do most."""
+    loader = draft.loader
+    catalog = loader.tool_forms.catalog
+    size = draft.size() - loader.tokens() + loader.floor_tokens()
+    size += sum(loader.form(name, SchemaForm.SHORT).tokens for name in set(needed).difference(loader.floor()))
+    fitting = []
+    for name in sorted(awaited, key=lambda name: catalog.kind_of(name) != "terminal"):
+        tokens = loader.form(name, SchemaForm.SHORT).tokens
+        if name not in needed and draft.budget.fits(size + tokens):
+            fitting.append(name)
+            size += tokens
+    return fitting
 
 
 def _is_worth_a_new_list(draft: Draft, staying: set[str]) -> bool:

@@ -87,9 +87,18 @@ def _with_named(tool: Tool, names: Iterable[str]) -> set[str]:
         if name in properties and name not in kept:
             kept.add(name)
             node = as_object(properties[name])
-            pending += _IDENTIFIER.findall(_brief(as_text(node.get("description"))))
+            pending += _IDENTIFIER.findall(" ".join(map(_brief, _descriptions(node))))
             pending += map(as_text, as_list(node.get("enum")))  # a mode is often named after its parameter
     return kept
+
+
+def _descriptions(node: Json) -> Iterator[str]:
+    """The description of a parameter, and those of everything inside it."""
+    pending: list[Any] = [node]
+    while pending:
+        value = pending.pop()
+        yield as_text(as_object(value).get("description"))
+        pending += [inner for inner in (*as_object(value).values(), *as_list(value)) if isinstance(inner, dict | list)]
 
 
 def _description(tool: Tool) -> tuple[str, bool]:
