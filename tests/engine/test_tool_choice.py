@@ -118,7 +118,7 @@ def test_tools_that_a_long_turn_never_used_leave_at_its_compaction():
 
 def test_a_compaction_keeps_a_small_unused_tool_where_dropping_it_would_void_a_long_cached_prompt():
     agent = Agent(window=16_384)
-    agent.system = prose(3_000, "rule")
+    agent.system = prose(5_000, "rule")
     agent.turn("Make a todo list, then read src/a.py.")
     assert work(agent, 20).tools == agent.requests[0].tools and agent.conversation.state.compactions
 

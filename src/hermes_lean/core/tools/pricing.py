@@ -16,6 +16,7 @@ _REQUESTS_AFTER_COMPACTION = 40  # a conversation that has come so far is a long
 _CARRY_PRICE = 1 + _CACHED_PRICE * _LATER_REQUESTS  # of one token of schema
 # A turn spent on loading, and about one time in five a model that gives up or works around, which costs the task.
 _MISS_TOKENS = 12_000
+_MAX_CHEAP_REREAD_TOKENS = 4_000  # which is worth it for any unused tool, since each is one more to choose wrongly
 _SIBLING_CHANCE = 0.6  # that a conversation which needs one tool of a unit will need another
 
 MAX_WHOLE_CATALOG_TOKENS = int(_MISS_TOKENS / _CARRY_PRICE)  # hiding all of this would not pay for a single miss
@@ -54,7 +55,8 @@ def siblings(names: Iterable[str], catalog: Catalog) -> dict[str, Prospect]:
 
 def worth_dropping(tokens: int, reread_tokens: int) -> bool:
     """Whether to take schemas of that size off the list at a compaction, which has the server read the rest again."""
-    return tokens * _CACHED_PRICE * _REQUESTS_AFTER_COMPACTION >= reread_tokens * (1 - _CACHED_PRICE)
+    saved = tokens * _CACHED_PRICE * _REQUESTS_AFTER_COMPACTION
+    return reread_tokens <= _MAX_CHEAP_REREAD_TOKENS or saved >= reread_tokens * (1 - _CACHED_PRICE)
 
 
 def worth_loading(
