@@ -12,10 +12,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..core import data
+from ..core.history.identity import plain_id
+from ..core.language import authors
 from ..scripts import Limits, SandboxScript, ScriptResult, ToolCall
 from ..wire.view import Call, Role, Tool, WireMessage
 
-_STEP_ID = re.compile(r"call_lean([0-9a-f]{16})n\d+")
+_STEP_ID = re.compile(r"call_?lean([0-9a-f]{16})n\d+")  # some clients take the underscore out
 _MAX_WAITING = 64  # scripts; each holds a process
 
 
@@ -51,7 +53,8 @@ class Run:
         with self._lock:
             if self.sandbox.result or not self._waiting or any(map(_interrupts, news)):
                 return self.sandbox.close().text
-            result = next((message for message in news if message.call_id == self._waiting.id), None)
+            waiting = plain_id(self._waiting.id)
+            result = next((message for message in news if plain_id(message.call_id) == waiting), None)
             if result is None:  # the reply with this call never reached the client
                 return self._waiting
             if result.is_error:
@@ -100,6 +103,6 @@ class Scripts:
 
 def _interrupts(message: WireMessage) -> bool:
     """Whether the user has spoken, perhaps to say stop, which the script cannot hear."""
-    return message.role is Role.USER and not message.text.lstrip().startswith(
-        tuple(data.load("history")["host_openings"])
-    )
+    if message.role is not Role.USER:
+        return False
+    return bool(message.media or authors.words_of(message.text, authors.split(Role.USER, message.text)))
