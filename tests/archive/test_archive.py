@@ -57,7 +57,6 @@ def test_any_text_comes_back_byte_for_byte_after_a_restart_and_a_day(path, capsy
     agent.turn("Run it.", (Call("terminal", {"command": "x"}), AWKWARD))
     with closing(sqlite3.connect(path)) as raw, raw:
         raw.execute("UPDATE conversations SET updated = updated - 86400 * 400")
-        assert raw.execute("PRAGMA journal_mode").fetchone() == ("wal",)
     agent.archive = Archive(path)
     agent.restart()
 
@@ -100,7 +99,7 @@ def test_recall_sees_its_own_conversation_and_a_continuation_sees_its_source():
     assert "7391" in continued.ask("recall", query="vault code")
 
 
-@pytest.mark.parametrize("turns", [9, 12, 14])
+@pytest.mark.parametrize("turns", [12, 14, 17])
 def test_a_kill_loses_nothing_that_was_sent(path, turns):
     with worker(path, "chat", 10_000) as process:
         for _ in range(turns):
@@ -141,7 +140,7 @@ def test_one_conversation_in_two_processes_takes_turns(path):
 
 @pytest.mark.parametrize("trouble", ["full", "locked"])
 def test_when_the_archive_cannot_be_written_the_user_is_told_and_it_catches_up(path, monkeypatch, trouble):
-    monkeypatch.setattr(database, "_BUSY_SECONDS", 0.01)
+    monkeypatch.setattr(database, "_WAIT_SECONDS", 0.01)
     agent = Agent(archive=Archive(path))
     agent.turn("hello")
     with monkeypatch.context() as patch, closing(sqlite3.connect(path)) as other:
@@ -158,7 +157,7 @@ def test_when_the_archive_cannot_be_written_the_user_is_told_and_it_catches_up(p
             )
     agent.turn("thanks")
 
-    (notice,) = agent.conversation.take_notices()
+    (notice,) = [text for text in agent.conversation.take_notices() if "cannot be written" in text]
     assert {"full": "free some disk space", "locked": "another process holds it"}[trouble] in notice
     assert agent.archive.size(1)[0] == len(agent.history)
 

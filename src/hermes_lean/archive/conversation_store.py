@@ -2,139 +2,339 @@
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Callable, Collection, Iterable
-from contextlib import suppress
-from dataclasses import asdict
+import os
+import secrets
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from functools import cached_property
 
 from ..core.conventions import is_untrusted
 from ..core.history.intake import NewMessage
 from ..core.history.passages import Passage
-from ..core.state import RequestStats, State, StoredMessage
+from ..core.state import Message, RequestStats, State, StoredMessage
 from ..errors import ArchiveError
 from ..wire.values import Json
-from ..wire.view import Role
-from .passages import PassageHit
-from .tables import Archive, Batch, Conflict, StoredText
+from ..wire.view import Role, WireMessage
+from .database import DamagedArchive
+from .passages import PassageIndex, can_search
+from .snapshot import Snapshot
+from .tables import Archive, Commit, Conflict, ConversationRow, Head, Point, StoredText, Trace
+
+BRANCH_SIGN = "~"  # between a conversation's name and the part that tells a branch of it apart
+NAME_SIGN = "@"  # between a client's name for its conversation and a hash of that client's scope
+
+_USAGE_FIELDS = ("owner", "called_tools")  # of the state; `tool_usage.py` reads them without loading a conversation
+_FAMILY_BITS = 47  # the most that SQLite stores in six bytes
+_INDEXED_AT_ONCE = 200  # messages; the file is locked while they are read
+_NO_SEARCH = "This Python's SQLite lacks FTS5, so the archive cannot be searched. Messages are still recalled by id."
 
 
 class ConversationStore:
-    def __init__(self, archive: Archive, name: str, origin: str = "") -> None:
-        self.archive, self.name, self._origin = archive, name, origin
+    """The engine calls `refresh`, changes `state` and `stored_messages`, passes new ones to `add`, and calls `commit`.
+
+    A name stands for one client, so by default a store takes up what another process has written under its name.
+    One that is `exclusive` was chosen by a request's history, and the other process may be serving another client.
+    It takes up nothing, and goes on under a name of its own.
+    """
+
+    def __init__(self, archive: Archive, name: str, origin: str = "", *, exclusive: bool = False) -> None:
+        self.archive = archive
         self.state = State()
-        self.stored_messages: list[StoredMessage] = []  # item number n is at n - 1
+        self.stored_messages: list[StoredMessage] = []  # number n is at n - 1
         self.last_error = ""  # why the last read or write failed
-        self._id = self._revision = 0
-        self._pending = Batch()
+        self.settled: int | None = None  # for `match_history`, from a host that has checked the request's history
+        self._exclusive = exclusive
         self._temporary = False
+        self._damaged = False  # what the file has under this name cannot be loaded, nor be added to
+        self._generation = archive.database.generation
+        self._head = Head(name, origin, new_family())
+        self._snapshot = Snapshot()  # as of the last commit, written or not
+        self._unwritten: list[Commit] = []
+        self._texts: dict[int, StoredText] = {}  # of those commits and the next
+        self._next = Commit()
+        self._lent: dict[int, WireMessage] | None = None
+        self._index: PassageIndex | None = None
+        self._indexed = 0  # messages
+
+    @property
+    def name(self) -> str:
+        return self._head.name
+
+    @property
+    def head(self) -> Head:
+        return self._head
+
+    @property
+    def hidden(self) -> Mapping[str, Json]:
+        """The rounds with the model that the client never saw, by the key of their reply."""
+        return self._snapshot.hidden
+
+    @property
+    def seen(self) -> Collection[int]:
+        """The fingerprints of all messages that the client has sent or been sent."""
+        return self._snapshot.seen
+
+    @property
+    def messages_asked(self) -> int:
+        """How many messages there were with the client's latest request. Those after them are the model's doing."""
+        return self._snapshot.asked
+
+    @property
+    def is_written(self) -> bool:
+        return not self._unwritten
+
+    def is_at(self, row: ConversationRow) -> bool:
+        """Whether this store has the conversation as the file has it."""
+        is_same_file = self._generation == self.archive.database.generation
+        return is_same_file and (row.id, row.tip) == (self._head.id, self._head.tip)
 
     def temporary_copy(self) -> ConversationStore:
-        """Reads what this one has stored, and stores nothing."""
+        """A store that reads what this one has, and writes nothing."""
         twin = ConversationStore(self.archive, self.name)
-        twin.state, twin.stored_messages = (
-            State.parse(self.state.dump()),
-            [copy.copy(stored) for stored in self.stored_messages],
-        )
-        twin._id, twin._temporary = self._id, True
-        twin._pending.originals = dict(self._pending.originals)
+        twin._temporary = True
+        twin.settled = len(self.stored_messages) if self._exclusive else None
+        twin._generation = self._generation
+        twin._head = replace(self._head)
+        twin._texts = dict(self._texts)
+        twin._take_up(self._snapshot.copy())
         return twin
+
+    def open_at(self, row: ConversationRow) -> None:
+        """Load the conversation as this row has it."""
+        point = Point(row.path, row.asked) if row.path and row.asked else None
+        self._start_from(Head(row.name, row.origin, row.family, row.id, row.tip, point))
+
+    def branch_from(self, commit: int, family: int) -> None:
+        """Start as another conversation was at this commit. Nothing is copied, and nothing later can be reached."""
+        self._start_from(Head(self.name, self._head.origin, family, tip=commit))
 
     def refresh(self) -> None:
         """Take up what another process wrote or deleted."""
         if self._temporary:
             return
+        self._damaged = False
         try:
-            original = self.archive.find(self.name)
-            if original and (original.id, original.revision) != (self._id, self._revision):
-                self._revision, self.state, self.stored_messages = self.archive.load(original.id)
-                self._id, self._pending = original.id, Batch()
-            elif self._id and not original:
-                self.forget()
+            with self.archive.database.reading():
+                self._follow_file()
+                row = self.archive.find(self.name)
+                if self._head.id and not row:
+                    self._start_empty()
+                elif row and not self._exclusive and not self.is_at(row):
+                    self.open_at(row)
         except ArchiveError as error:
             self.last_error = str(error)
+            self._damaged = isinstance(error, DamagedArchive)
+            self._follow_file()
 
     def forget(self) -> None:
-        """Drop what is in memory; the next `refresh` reads what is stored."""
-        if not self._temporary:
-            self.state, self.stored_messages, self._id, self._revision, self._pending = State(), [], 0, 0, Batch()
+        """Go back to the last commit."""
+        self._next.texts = {}
+        self._texts = {number: text for number, text in self._texts.items() if number <= len(self._snapshot.decisions)}
+        self._take_up(self._snapshot)
 
-    def add(self, originals: Iterable[NewMessage], own_tools: Collection[str] = ()) -> None:
-        """What our own tools return is a copy of something else, and would only crowd searches."""
-        for original in originals:
-            stored, calls = original.stored, original.wire.calls if original.wire else ()
-            ours = stored.source in own_tools or (bool(calls) and all(call.name in own_tools for call in calls))
-            self._pending.originals[stored.number] = StoredText(original.text, _extra(original), not ours)
-            self._pending.stored_messages[stored.number] = stored
+    def add(self, new_messages: Iterable[NewMessage], own_tools: Collection[str] = ()) -> None:
+        """Put texts into the next commit. The traffic of our own tools is a copy of others, and is not searched."""
+        for new in new_messages:
+            calls = new.wire.calls if new.wire else ()
+            ours = new.stored.source in own_tools or (bool(calls) and all(call.name in own_tools for call in calls))
+            text = StoredText(new.text, _extra(new.wire), not ours)
+            self._texts[new.stored.number] = text
+            self._next.texts[new.stored.number] = text
 
-    def commit(self, changed: Iterable[StoredMessage] = (), record: RequestStats | None = None) -> bool:
-        """False where another process was first; `refresh` then takes up its version."""
-        if self._temporary:
+    def add_trace(self, trace: Trace, seen: Collection[int]) -> None:
+        """Put into the next commit where the conversation then stands, and what the client has newly seen."""
+        earlier = self._next.trace or Trace(trace.point)
+        self._next.trace = Trace(trace.point, [*earlier.sightings, *trace.sightings], [*earlier.marks, *trace.marks])
+        if seen:
+            self._next.change.setdefault("seen", []).extend(seen)
+
+    def add_hidden(self, records: Mapping[str, Json]) -> None:
+        """Put records of hidden rounds into the next commit. An empty one removes its key."""
+        for key, record in records.items():
+            self._next.change.setdefault("hidden", {})[key] = record or None
+
+    def commit(self, changed: Iterable[StoredMessage] = (), stats: RequestStats | None = None) -> bool:
+        """Store the state, the changed messages and all that was added.
+
+        False where another process was first; `refresh` then takes up its version. Where the file cannot be written,
+        `last_error` says why, and the commit is written with a later one.
+        """
+        commit = self._next
+        self._next = Commit()
+        new = self.stored_messages[len(self._snapshot.decisions) :]
+        commit.change |= self._snapshot.change_to(self.state, {*changed, *new})
+        if commit.trace and commit.trace.point and not commit.trace.point.is_answered:
+            commit.change["asked"] = len(self.stored_messages)
+        self._snapshot.apply(commit.change)
+        if commit.trace:
+            self._head.point = commit.trace.point
+        elif new and not self._exclusive:
+            self._head.point = None  # it now holds more than its point says
+        if not self._temporary and (commit.change or commit.trace or stats):
+            self._unwritten.append(replace(commit, stats=stats, at=time.time()))
+        return self.write()
+
+    def write(self) -> bool:
+        """Write the commits that are waiting. False where another process was first."""
+        if self._damaged or not self._unwritten:
             return True
-        self._pending.stored_messages.update({stored.number: stored for stored in changed})
-        self._pending.records += [record] if record else []
         try:
-            self._id = self.archive.save(self.name, self._origin, self._revision, self.state, self._pending)
+            self._save()
         except Conflict:
+            self._start_empty()
             return False
         except ArchiveError as error:
             self.last_error = str(error)
         else:
-            self._revision, self._pending, self.last_error = self._revision + 1, Batch(), ""
+            self._unwritten = []
+            self._texts = dict(self._next.texts)
+            self.last_error = ""
         return True
 
+    def take_notices(self) -> list[str]:
+        """What the user should know about the archive, apart from `last_error`."""
+        notices = self.archive.database.take_notices()
+        return notices if self._can_search else [*notices, _NO_SEARCH]
+
     def message(self, number: int) -> StoredMessage | None:
-        stored = self.stored_messages[number - 1] if 0 < number <= len(self.stored_messages) else None
-        return stored if stored and not stored.withdrawn else None
+        """The message with this number, unless there is none or it was withdrawn."""
+        if 0 < number <= len(self.stored_messages) and not self.stored_messages[number - 1].withdrawn:
+            return self.stored_messages[number - 1]
+        return None
 
     def read(self, stored: StoredMessage) -> StoredText:
-        original = self._pending.originals.get(stored.number) or self.archive.read(self._id, stored.number)
-        if original is None:
-            raise ArchiveError(f"{stored.id} was deleted from the archive")
-        return original
+        """A message as it was."""
+        try:
+            return self._read(stored)
+        except ArchiveError as error:
+            if self._lent is None:
+                raise
+            self.last_error = str(error)
+        wire = self._lent.get(stored.number)
+        return StoredText(wire.text, _extra(wire)) if wire else StoredText("")
+
+    @contextmanager
+    def falling_back_on(self, messages: Sequence[Message]) -> Iterator[None]:
+        """While a request is planned, `read` gives its own copy of what the file cannot, and `search` does without."""
+        self._lent = {message.stored.number: message.wire for message in messages}
+        try:
+            yield
+        finally:
+            self._lent = None
 
     def search(
         self, text: str, wanted: Callable[[StoredMessage], bool], limit: int, *, rare_terms_only: bool = False
     ) -> list[Passage]:
+        """The passages of the wanted messages that best match `text`, best first."""
+        if not self._can_search:
+            return []
+
         def allowed(number: int) -> bool:
             stored = self.message(number)
             return stored is not None and wanted(stored)
 
-        hits: list[PassageHit] = []
-        unwritten = self._pending.originals
-        with suppress(*([ArchiveError] if unwritten else [])):
-            hits = self.archive.search(
-                self._id, text, lambda n: n not in unwritten and allowed(n), limit, rare_terms_only=rare_terms_only
-            )
-        if waiting := {number: original for number, original in unwritten.items() if allowed(number)}:
-            spare = Archive(None)
-            hits += spare.search(
-                spare.save("", "", 0, State(), Batch(originals=waiting)),
-                text,
-                allowed,
-                limit,
-                rare_terms_only=rare_terms_only,
-            )
-            spare.database.close()
-        hits = sorted(hits, reverse=True)[:limit]
-        texts = {
-            number: self.read(self.stored_messages[number - 1]).readable for number in {hit.number for hit in hits}
-        }
+        try:
+            hits = self._current_index().search(text, allowed, limit, rare_terms_only=rare_terms_only)
+            found = {hit.number: self.stored_messages[hit.number - 1] for hit in hits}
+            texts = {number: stored.readable for number, stored in self._read_all(found.values()).items()}
+        except ArchiveError:
+            if self._lent is None:
+                raise
+            return []
         return [
-            Passage(
-                self.stored_messages[number - 1], start, texts[number][start:stop], is_untrusted(texts[number]), score
-            )
+            Passage(found[number], start, texts[number][start:stop], is_untrusted(texts[number]), score)
             for score, number, start, stop in hits
         ]
 
+    @cached_property
+    def _can_search(self) -> bool:
+        return can_search()
 
-def _extra(original: NewMessage) -> Json:
-    wire = original.wire
+    def _current_index(self) -> PassageIndex:
+        self._index = self._index or PassageIndex()
+        while messages := self.stored_messages[self._indexed : self._indexed + _INDEXED_AT_ONCE]:
+            texts = self._read_all(messages)
+            self._index.add((number, text.readable) for number, text in texts.items() if text.searchable)
+            self._indexed += len(messages)
+        return self._index
+
+    def _read(self, stored: StoredMessage) -> StoredText:
+        text = self._texts.get(stored.number)
+        if text is None and stored.number <= len(self._snapshot.writers):
+            with self.archive.database.reading():
+                if self._generation == self.archive.database.generation:  # in another file, ids mean other things
+                    text = self.archive.read_text(self._snapshot.writers[stored.number - 1], stored.number)
+        if text is None:
+            raise DamagedArchive(f"{stored.id} is no longer in the archive")
+        return text
+
+    def _read_all(self, messages: Collection[StoredMessage]) -> dict[int, StoredText]:
+        if all(stored.number in self._texts for stored in messages):
+            return {stored.number: self._texts[stored.number] for stored in messages}
+        with self.archive.database.reading():
+            return {stored.number: self._read(stored) for stored in messages}
+
+    def _save(self) -> None:
+        head = self._head
+        usage = self._snapshot.dump_fields(_USAGE_FIELDS)
+        with self.archive.database.writing():
+            if head.tip and self._generation != self.archive.database.generation:
+                raise Conflict(head.name)
+            row = self.archive.find(head.name) if self._exclusive else None
+            if row and not self.is_at(row):
+                head.name = branch_name(head.name)
+                head.id = 0
+            saved = self.archive.save(head, self._unwritten, usage)
+        head.id, head.tip = saved
+        self._generation = self.archive.database.generation
+        self._snapshot.claim_texts(head.id)
+
+    def _follow_file(self) -> None:
+        """Start afresh if the file that the conversation rests on has been lost."""
+        if self._head.tip and self._generation != self.archive.database.generation:
+            self._start_empty()
+
+    def _start_empty(self) -> None:
+        self._start_from(Head(self.name, self._head.origin, new_family()))
+
+    def _start_from(self, head: Head) -> None:
+        snapshot = self.archive.load(head.tip) if head.tip else Snapshot()
+        try:
+            self._take_up(snapshot)
+        except (ValueError, TypeError, AttributeError) as error:
+            raise self.archive.damaged(f"unreadable decisions, {error!r}") from error
+        self._head = head
+        self._generation = self.archive.database.generation
+        self._unwritten = []
+        self._texts = {}
+        self._next.texts = {}
+        if self.settled:
+            self.settled = 0
+
+    def _take_up(self, snapshot: Snapshot) -> None:
+        state = snapshot.state()
+        self.stored_messages = snapshot.stored_messages()
+        self.state = state
+        self._snapshot = snapshot
+        self._index = None
+        self._indexed = 0
+
+
+def branch_name(name: str) -> str:
+    """A new name for a branch of the conversation with this name."""
+    return f"{name.partition(BRANCH_SIGN)[0]}{BRANCH_SIGN}{os.urandom(4).hex()}"
+
+
+def new_family() -> int:
+    return secrets.randbits(_FAMILY_BITS) or 1
+
+
+def _extra(wire: WireMessage | None) -> Json:
     if wire is None:
         return {}
-    extra = {
-        "calls": [asdict(call) for call in wire.calls],
-        "call_id": wire.call_id,
-        "reasoning": wire.reasoning,
-        "raw": getattr(wire.raw, "content", wire.raw) if wire.media or wire.opaque or wire.role is Role.OTHER else None,
-    }
+    extra: Json = {"calls": [asdict(call) for call in wire.calls], "call_id": wire.call_id, "reasoning": wire.reasoning}
+    if wire.media or wire.opaque or wire.role is Role.OTHER:
+        extra["raw"] = getattr(wire.raw, "content", wire.raw)
     return {key: value for key, value in extra.items() if value}

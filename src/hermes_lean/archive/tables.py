@@ -1,33 +1,69 @@
-"""Reads and writes conversations in the archive."""
+"""Reads and writes conversations in the archive.
+
+The archive is a tree of commits, each of which holds one change (see `snapshot.py`) and never changes itself. A
+conversation is a name for one commit, its *tip*, and knows only that commit's ancestors. So a branch is a second
+name for an earlier commit: it shares all before that point, and cannot reach what came after.
+"""
 
 from __future__ import annotations
 
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.state import RequestStats, State, StoredMessage, dump_message, parse_message
+from ..core.state import RequestStats
 from ..errors import ArchiveError
 from ..wire.values import Json
-from . import passages
-from .database import Database
+from .database import DamagedArchive, Database, check_advice
+from .erasing import erase_unshared, reclaim_if_due
+from .snapshot import Snapshot, dump_json
+
+_SECONDS_A_DAY = 86_400
+
+_ANCESTORS = """
+    WITH RECURSIVE ancestors(id) AS (
+        SELECT :tip UNION ALL SELECT parent FROM commits JOIN ancestors USING (id) WHERE parent < id
+    )
+"""
+_OWN_TEXTS = f"""{_ANCESTORS}
+    SELECT {{columns}}
+    FROM (SELECT writer, max(id) AS last FROM ancestors JOIN commits USING (id) GROUP BY writer)
+    JOIN texts USING (writer) WHERE commit_id <= last
+"""
 
 
 class Conflict(Exception):
-    """Another process wrote this conversation since it was loaded."""
+    """Another process wrote or deleted this conversation since it was loaded."""
 
 
 class ConversationRow(NamedTuple):
+    """One conversation, as listed."""
+
     id: int
     name: str
-    origin: str
+    origin: str  # the host that it belongs to
     created: float
     updated: float
-    revision: int
+    family: int  # the same for all branches of one conversation
+    tip: int
+    path: bytes | None  # this and the next are its `Point`, if it has one
+    asked: bytes | None
+
+
+class Point(NamedTuple):
+    """Two hashes of all that a client has sent and been sent."""
+
+    path: bytes
+    asked: bytes  # the same without the latest reply
+
+    @property
+    def is_answered(self) -> bool:
+        return self.path != self.asked
 
 
 @dataclass(frozen=True)
@@ -41,20 +77,46 @@ class StoredText:
 
     @property
     def readable(self) -> str:
+        """The text, followed by the calls."""
         calls = [f"{call['name']}({call['arguments']})" for call in self.extra.get("calls", ())]
         return "\n".join(filter(None, [self.text, *calls])) if calls else self.text
 
 
 @dataclass
-class Batch:
-    """What one commit adds."""
+class Trace:
+    """What a commit leaves for `evidence.py` to find, so that a later request can be led back to it."""
 
-    stored_messages: dict[int, StoredMessage] = field(default_factory=dict)
-    originals: dict[int, StoredText] = field(default_factory=dict)
-    records: list[RequestStats] = field(default_factory=list)
+    point: Point | None  # None for a conversation that has a name
+    sightings: Collection[int] = ()
+    marks: Collection[bytes] = ()
+
+
+@dataclass
+class Commit:
+    """One step of a conversation, ready to be written."""
+
+    change: Json = field(default_factory=dict)
+    texts: dict[int, StoredText] = field(default_factory=dict)  # by the number of their message
+    stats: RequestStats | None = None
+    trace: Trace | None = None
+    at: float = field(default_factory=time.time)
+
+
+@dataclass
+class Head:
+    """Where a conversation stands, as far as one process knows."""
+
+    name: str
+    origin: str
+    family: int
+    id: int = 0  # 0 until it is written
+    tip: int = 0  # 0 for one that starts from nothing
+    point: Point | None = None
 
 
 class Archive:
+    """The conversations in one file. Without a path, they live in memory."""
+
     def __init__(self, path: Path | None) -> None:
         self.database = Database(path)
 
@@ -62,123 +124,160 @@ class Archive:
         return next(iter(self._listed("WHERE name = ?", name)), None)
 
     def conversations(self) -> list[ConversationRow]:
+        """All of them, the latest used first."""
         return self._listed("ORDER BY updated DESC")
 
-    def load(self, conversation: int) -> tuple[int, State, list[StoredMessage]]:
-        with self.database.reading() as database, database:
-            database.execute("BEGIN")  # one snapshot for both
-            row = database.execute("SELECT revision, state FROM conversations WHERE id = ?", (conversation,)).fetchone()
-            rows = database.execute(
-                "SELECT decisions FROM items WHERE conversation = ? ORDER BY number", (conversation,)
-            )
-            try:
-                return row[0], State.parse(row[1]), [parse_message(text) for (text,) in rows]
-            except (ValueError, TypeError, AttributeError) as error:
-                raise ArchiveError(f"{self.database.path}: unreadable decisions ({error})") from error
+    def older_than(self, days: float) -> list[ConversationRow]:
+        return self._listed("WHERE updated < ?", time.time() - days * _SECONDS_A_DAY)
 
-    def save(self, name: str, origin: str, revision: int, state: State, batch: Batch) -> int:
-        """All or nothing. `revision` is the one that was loaded, or 0 for a new conversation. Gives its id."""
-        now = time.time()
+    def load(self, tip: int) -> Snapshot:
+        """A conversation as it was at this commit."""
+        with self.database.reading() as database:
+            sql = f"{_ANCESTORS} SELECT parent, writer, change FROM ancestors JOIN commits USING (id) ORDER BY id"
+            rows = database.execute(sql, {"tip": tip}).fetchall()
+        if not rows or rows[0][0] is not None:
+            raise self.damaged("a commit is missing")
+        snapshot = Snapshot()
+        try:
+            for _, writer, change in rows:
+                snapshot.apply(json.loads(change), writer)
+        except (ValueError, TypeError, AttributeError, LookupError) as error:
+            raise self.damaged(f"unreadable decisions, {error!r}") from error
+        return snapshot
+
+    def save(self, head: Head, commits: Sequence[Commit], usage: str = "{}") -> tuple[int, int]:
+        """Add commits to a conversation, all or none. Gives its id and its new tip."""
         with self.database.writing() as database:
-            original = self.find(name)
-            if (original.revision if original else 0) != revision:
-                raise Conflict(name)
-            if original:
-                conversation = original.id
-                sql = "UPDATE conversations SET updated = ?, revision = ?, state = ? WHERE id = ?"
-                database.execute(sql, (now, revision + 1, state.dump(), conversation))
-            else:
-                sql = "INSERT INTO conversations VALUES (NULL, ?, ?, ?, ?, 1, ?)"
-                conversation = database.execute(sql, (name, origin, now, now, state.dump())).lastrowid or 0
-            _write_batch(database, conversation, batch, now)
-        return conversation
+            conversation = self._claim(database, head)
+            tip = head.tip
+            for commit in commits:
+                tip = _write_commit(database, conversation, head.family, tip, commit)
+            database.execute(
+                "UPDATE conversations SET updated = ?, tip = ?, path = ?, asked = ?, usage = ? WHERE id = ?",
+                (time.time(), tip, *(head.point or (None, None)), usage, conversation),
+            )
+        return conversation, tip
+
+    def read_text(self, writer: int, number: int) -> StoredText | None:
+        """A message, by the conversation that archived it."""
+        with self.database.reading() as database:
+            sql = "SELECT text, extra, searchable, at FROM texts WHERE writer = ? AND number = ?"
+            row = database.execute(sql, (writer, number)).fetchone()
+        return self._parse_text(row) if row else None
 
     def read(self, conversation: int, number: int) -> StoredText | None:
+        """A message of a conversation that is not loaded."""
         with self.database.reading() as database:
-            sql = "SELECT text, extra, at FROM originals WHERE conversation = ? AND number = ?"
-            row = database.execute(sql, (conversation, number)).fetchone()
-        return StoredText(row[0].decode("utf-8", "surrogatepass"), json.loads(row[1]), at=row[2]) if row else None
-
-    def search(
-        self, conversation: int, text: str, allowed: Callable[[int], bool], limit: int, *, rare_terms_only: bool = False
-    ) -> list[passages.PassageHit]:
-        with self.database.reading() as database:
-            return passages.search(database, conversation, text, allowed, limit, rare_terms_only=rare_terms_only)
+            sql = _OWN_TEXTS.format(columns="writer") + "AND number = :number"
+            row = database.execute(sql, {"tip": _tip_of(database, conversation), "number": number}).fetchone()
+            return self.read_text(row[0], number) if row else None
 
     def records(self, conversation: int, since: float = 0) -> list[tuple[float, RequestStats]]:
+        """The time and the figures of each of its requests."""
         with self.database.reading() as database:
             sql = "SELECT at, record FROM requests WHERE conversation = ? AND at >= ? ORDER BY rowid"
             return [(at, RequestStats(**json.loads(text))) for at, text in database.execute(sql, (conversation, since))]
 
     def size(self, conversation: int) -> tuple[int, int]:
-        """Messages, and their bytes."""
+        """The number of its messages, shared ones included, and their bytes."""
         with self.database.reading() as database:
-            sql = "SELECT count(*), total(length(text) + length(extra)) FROM originals WHERE conversation = ?"
-            messages, size = database.execute(sql, (conversation,)).fetchone()
+            sql = _OWN_TEXTS.format(columns="count(*), total(length(text) + length(extra))")
+            messages, size = database.execute(sql, {"tip": _tip_of(database, conversation)}).fetchone()
         return messages, int(size)
 
-    def fork(self, source: str, name: str, origin: str) -> None:
-        """A continuation gets a copy, so that either side can be changed or deleted without the other."""
+    def fork(self, source: str, name: str, origin: str, at: float | None = None) -> None:
+        """Start the conversation `name`, unless it exists, from `source` as that is now or was at a given time."""
+        if self.find(name):
+            return
         with self.database.writing() as database:
-            if not (old := self.find(source)) or self.find(name):
+            parent = self.find(source)
+            if not parent or self.find(name):
                 return
-            sql = "INSERT INTO conversations SELECT NULL, ?, ?, ?3, ?3, 1, state FROM conversations WHERE id = ?4"
-            new = database.execute(sql, (name, origin, time.time(), old.id)).lastrowid or 0
-            for table, columns in (("items", "number, decisions"), ("originals", "number, at, extra, text")):
-                database.execute(
-                    f"INSERT INTO {table} SELECT ?, {columns} FROM {table} WHERE conversation = ?", (new, old.id)
-                )
-            database.execute(
-                "INSERT INTO passages (rowid, text, number, start, stop)"
-                " SELECT rowid + ?, text, number, start, stop FROM passages WHERE rowid BETWEEN ? AND ?",
-                (new - old.id << 32, *passages.rowids(old.id)),
-            )
+            sql = f"{_ANCESTORS} SELECT max(id) FROM ancestors JOIN commits USING (id) WHERE at <= :at"
+            (tip,) = database.execute(sql, {"tip": parent.tip, "at": at or float("inf")}).fetchone()
+            if tip:
+                self.save(Head(name, origin, parent.family, tip=tip), ())
 
-    def set_origin(self, conversations: Iterable[int], origin: str) -> None:
-        if rows := [(origin, conversation) for conversation in conversations]:
+    def set_origins(self, origins: Mapping[int, str]) -> None:
+        """Give conversations, by their ids, new origins."""
+        if origins:
             with self.database.writing() as database:
+                rows = [(origin, conversation) for conversation, origin in origins.items()]
                 database.executemany("UPDATE conversations SET origin = ? WHERE id = ?", rows)
 
     def delete(self, conversations: Collection[int]) -> None:
-        """Leaves none of their words in the file: not in free pages, the index or the log."""
+        """Remove conversations, and overwrite all that no other shares with them."""
         if not conversations:
             return
         with self.database.writing() as database:
             for conversation in conversations:
+                tip = _tip_of(database, conversation)
                 database.execute("DELETE FROM conversations WHERE id = ?", (conversation,))
-                database.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", passages.rowids(conversation))
-            database.execute("INSERT INTO passages (passages) VALUES ('optimize')")
-        with self.database.reading() as database:
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                erase_unshared(database, tip)
+        with suppress(ArchiveError):  # it needs room on the disk, and is tried again with the next deletion
+            reclaim_if_due(self.database)
+        self.database.maintain("PRAGMA wal_checkpoint(TRUNCATE)")  # the log holds earlier versions of pages
 
-    def older_than(self, days: float) -> list[ConversationRow]:
-        return self._listed("WHERE updated < ?", time.time() - days * 86_400)
+    def damaged(self, what: str) -> DamagedArchive:
+        """The error for something in the file that we cannot have written."""
+        return DamagedArchive(f"{self.database.path}: {what} ({check_advice()})")
+
+    def _claim(self, database: sqlite3.Connection, head: Head) -> int:
+        """The conversation's id, provided that the file has it as `head` says. A new one is entered."""
+        row = self.find(head.name)
+        if row and (row.id, row.tip) == (head.id, head.tip):
+            return row.id
+        if row or head.id:
+            raise Conflict(head.name)
+        sql = "SELECT 1 FROM commits WHERE id = ? AND change IS NOT NULL"
+        if head.tip and not database.execute(sql, (head.tip,)).fetchone():
+            raise Conflict(head.name)
+        now = time.time()
+        sql = "INSERT INTO conversations (name, origin, created, updated, family, tip) VALUES (?, ?, ?, ?, ?, ?)"
+        return database.execute(sql, (head.name, head.origin, now, now, head.family, head.tip)).lastrowid or 0
+
+    def _parse_text(self, row: tuple[bytes, str, int, float]) -> StoredText:
+        text, extra, searchable, at = row
+        try:
+            return StoredText(text.decode("utf-8", "surrogatepass"), json.loads(extra), bool(searchable), at)
+        except (ValueError, TypeError, AttributeError) as error:
+            raise self.damaged("an unreadable message") from error
 
     def _listed(self, clause: str, *values: object) -> list[ConversationRow]:
         with self.database.reading() as database:
-            return list(
-                map(
-                    ConversationRow._make,
-                    database.execute(
-                        f"SELECT {', '.join(ConversationRow._fields)} FROM conversations {clause}", values
-                    ),
-                )
-            )
+            sql = f"SELECT {', '.join(ConversationRow._fields)} FROM conversations {clause}"
+            return list(map(ConversationRow._make, database.execute(sql, values)))
 
 
-def _write_batch(database: sqlite3.Connection, conversation: int, batch: Batch, now: float) -> None:
-    rows = ((conversation, number, dump_message(stored)) for number, stored in batch.stored_messages.items())
-    database.executemany("INSERT OR REPLACE INTO items VALUES (?, ?, ?)", rows)
-    for number, original in batch.originals.items():
-        row = (
-            conversation,
-            number,
-            original.at,
-            json.dumps(original.extra, default=str),
-            original.text.encode("utf-8", "surrogatepass"),
-        )
-        database.execute("INSERT INTO originals VALUES (?, ?, ?, ?, ?)", row)
-        if original.searchable:
-            passages.index(database, conversation, number, original.readable)
-    records = ((conversation, now, json.dumps(vars(record))) for record in batch.records)
-    database.executemany("INSERT INTO requests VALUES (?, ?, ?)", records)
+def write_trace(database: sqlite3.Connection, trace: Trace, family: int, writer: int, commit: int) -> None:
+    """Enter what leads to a commit. Of several sightings of one thing by one conversation, the first counts."""
+    sightings = [(tag_of(fingerprint), family, writer, commit) for fingerprint in trace.sightings]
+    database.executemany("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, ?)", sightings)
+    sql = "INSERT OR IGNORE INTO marks SELECT ?, id FROM commits WHERE id = ? AND path IS NOT NULL"
+    database.executemany(sql, [(mark, commit) for mark in trace.marks])
+
+
+def tag_of(fingerprint: int) -> int:
+    """The 31 bits of a fingerprint that a sighting keeps. It outlives its conversation, so it is kept short."""
+    return fingerprint & 0x7FFF_FFFF
+
+
+def _write_commit(database: sqlite3.Connection, writer: int, family: int, parent: int, commit: Commit) -> int:
+    point = commit.trace.point if commit.trace else None
+    answered = point if point and point.is_answered else (None, None)
+    row = (parent or None, writer, family, commit.at, *answered, dump_json(commit.change))
+    commit_id = database.execute("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row).lastrowid or 0
+    for number, stored in commit.texts.items():
+        text = stored.text.encode("utf-8", "surrogatepass")
+        values = (writer, number, commit_id, stored.at, stored.searchable, json.dumps(stored.extra, default=str), text)
+        database.execute("INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+    if commit.stats:
+        database.execute("INSERT INTO requests VALUES (?, ?, ?)", (writer, commit.at, dump_json(vars(commit.stats))))
+    if commit.trace:
+        write_trace(database, commit.trace, family, writer, commit_id)
+    return commit_id
+
+
+def _tip_of(database: sqlite3.Connection, conversation: int) -> int:
+    row = database.execute("SELECT tip FROM conversations WHERE id = ?", (conversation,)).fetchone()
+    return int(row[0]) if row else 0

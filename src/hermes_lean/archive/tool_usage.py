@@ -1,4 +1,4 @@
-"""Which tools the latest conversations called. It is read from their states, so a deleted one no longer counts."""
+"""Which tools the latest conversations called. It is kept with each, so a deleted one no longer counts."""
 
 from __future__ import annotations
 
@@ -8,12 +8,12 @@ from ..errors import ArchiveError
 from .tables import Archive
 
 _MAX_CONVERSATIONS = 30  # of one owner: habits change
-_MAX_SCANNED = 300  # of all owners, since each state is parsed to learn whose it is
+_MAX_SCANNED = 300  # of all owners, since each row is parsed to learn whose it is
 
 _QUERY = """
-    SELECT json_extract(state, '$.called_tools') FROM conversations
+    SELECT json_extract(usage, '$.called_tools') FROM conversations
     WHERE id IN (SELECT id FROM conversations ORDER BY id DESC LIMIT :scanned) AND name != :except
-        AND CASE WHEN json_valid(state) THEN json_extract(state, '$.owner') END = :owner
+        AND CASE WHEN json_valid(usage) THEN json_extract(usage, '$.owner') END = :owner
     ORDER BY id DESC LIMIT :count
 """
 

@@ -16,15 +16,18 @@ from .terminal import printable
 if TYPE_CHECKING:
     from ..archive.conversation_store import ConversationStore
     from ..archive.tables import Archive, ConversationRow
+    from ..core.history.passages import Passage
     from ..core.state import StoredMessage
+
+    Action = Callable[[Archive, argparse.Namespace], int | None]  # gives an exit status other than 0
+
+_OPENING_CHARS = 200  # of a conversation's first message, in a listing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="archive_action", metavar="ACTION", required=True)
 
-    def action(
-        name: str, handler: Callable[[Archive, argparse.Namespace], None], summary: str
-    ) -> argparse.ArgumentParser:
+    def action(name: str, handler: Action, summary: str) -> argparse.ArgumentParser:
         added = actions.add_parser(name, help=summary, description=summary)
         added.set_defaults(archive_run=handler)
         add_archive_arguments(added)
@@ -48,57 +51,41 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     prune.add_argument("--days", type=positive, required=True, metavar="N", help="keep those used in the last N days")
     for command in (delete, prune):
         command.add_argument("--yes", "-y", action="store_true", help="do not ask")
+    action("check", _check, "Test the file, and save what can be read of a damaged one")
 
 
 def run(args: argparse.Namespace) -> int:
-    args.archive_run(open_archive(args), args)
-    return 0
+    return args.archive_run(open_archive(args), args) or 0
 
 
-def _store(archive: Archive, listed: ConversationRow) -> ConversationStore:
+def _store(archive: Archive, row: ConversationRow) -> ConversationStore:
     from ..archive.conversation_store import ConversationStore
 
-    store = ConversationStore(archive, listed.name)
-    store.refresh()
-    if store.last_error:
-        raise LeanError(store.last_error)
+    store = ConversationStore(archive, row.name)
+    store.open_at(row)
     return store
 
 
 def _list(archive: Archive, args: argparse.Namespace) -> None:
-    rows = []
-    for listed in archive.conversations():
-        messages, size = archive.size(listed.id)
-        first = archive.read(listed.id, 1)
-        opening = first.text[:200] if first else ""
-        rows.append(
-            {
-                "conversation": listed.name,
-                "updated": listed.updated,
-                "messages": messages,
-                "bytes": size,
-                "opening": opening,
-            }
-        )
+    listed = []
+    for row in archive.conversations():
+        messages, size = archive.size(row.id)
+        first = archive.read(row.id, 1)
+        opening = first.text[:_OPENING_CHARS] if first else ""
+        facts = {"conversation": row.name, "updated": row.updated, "messages": messages, "bytes": size}
+        listed.append({**facts, "opening": opening})
         if not args.json:
-            line = f"{printable(listed.name):24} {when(listed.updated)} {messages:>5} messages {size / 1000:>7,.0f} kB"
-            print(f"{line}\n  {printable(opening)[:76]}")
+            print(f"{printable(row.name):24} {when(row.updated)} {messages:>5} messages {size / 1000:>7,.0f} kB")
+            print(f"  {printable(opening)[:76]}")
     if args.json:
-        print(json.dumps(rows, indent=2))
-    elif not rows:
+        print(json.dumps(listed, indent=2))
+    elif not listed:
         print("The archive is empty.")
 
 
 def _search(archive: Archive, args: argparse.Namespace) -> None:
-    query = " ".join(args.query)
     chosen = [named(archive, args.conversation)] if args.conversation else archive.conversations()
-    found = [
-        (listed.name, passage)
-        for listed in chosen
-        if archive.search(listed.id, query, lambda _: True, 1)  # cheaper than loading each conversation
-        for passage in _store(archive, listed).search(query, lambda _: True, args.top)
-    ]
-    found = sorted(found, key=lambda hit: -hit[1].score)[: args.top]
+    found = _best_passages(archive, chosen, " ".join(args.query), args.top)
     if args.json:
         rows = [{"conversation": name, **_described(p.stored), "offset": p.start, "text": p.text} for name, p in found]
         print(json.dumps(rows, indent=2))
@@ -109,16 +96,34 @@ def _search(archive: Archive, args: argparse.Namespace) -> None:
         print("Nothing matches.")
 
 
+def _best_passages(
+    archive: Archive, rows: Sequence[ConversationRow], query: str, top: int
+) -> list[tuple[str, Passage]]:
+    """Each conversation's best passages, ranked against each other in an index of their own."""
+    from ..archive.passages import PassageIndex, can_search
+
+    if not can_search():
+        raise LeanError("this Python's SQLite lacks FTS5, which a search needs; `archive export` works without it")
+    found = [(row.name, passage) for row in rows for passage in _store(archive, row).search(query, lambda _: True, top)]
+    if len(rows) == 1:
+        return found
+    index = PassageIndex()
+    index.add(enumerate(passage.text for _, passage in found))
+    best = dict.fromkeys(hit.number for hit in index.search(query, lambda _: True, top))
+    return [found[number] for number in best]
+
+
 def _show(archive: Archive, args: argparse.Namespace) -> None:
     from ..core.history.passages import message_number
 
     store = _store(archive, named(archive, args.conversation))
     if args.id is None:
-        for item in store.stored_messages:
-            mark = "withdrawn" if item.withdrawn else "compacted" if item.compacted else ""
-            print(f"{item.id:>6} {_author(item)[:16]:16} {mark:9} {printable(store.read(item).readable[:300])[:46]}")
+        for stored in store.stored_messages:
+            start = printable(store.read(stored).readable[:300])[:46]
+            print(f"{stored.id:>6} {_author(stored)[:16]:16} {_fate(stored):9} {start}")
         return
-    if not 0 < (number := message_number(args.id)) <= len(store.stored_messages):
+    number = message_number(args.id)
+    if not 0 < number <= len(store.stored_messages):
         raise LeanError(f"{args.id!r} is not an id of this conversation, which has m1 to m{len(store.stored_messages)}")
     text = store.read(store.stored_messages[number - 1]).readable
     if sys.stdout.isatty():
@@ -128,12 +133,12 @@ def _show(archive: Archive, args: argparse.Namespace) -> None:
 
 
 def _export(archive: Archive, args: argparse.Namespace) -> None:
-    for listed in [named(archive, name) for name in args.conversation] or archive.conversations():
-        store = _store(archive, listed)
-        for item in store.stored_messages:
-            stored = store.read(item)
-            row = {"conversation": listed.name, **_described(item), "at": stored.at, "withdrawn": item.withdrawn}
-            print(json.dumps({**row, "text": stored.text, **stored.extra}))
+    for row in [named(archive, name) for name in args.conversation] or archive.conversations():
+        store = _store(archive, row)
+        for stored in store.stored_messages:
+            text = store.read(stored)
+            facts = {"conversation": row.name, **_described(stored), "at": text.at, "withdrawn": stored.withdrawn}
+            print(json.dumps({**facts, "text": text.text, **text.extra}))
 
 
 def _delete(archive: Archive, args: argparse.Namespace) -> None:
@@ -145,17 +150,43 @@ def _prune(archive: Archive, args: argparse.Namespace) -> None:
 
 
 def _remove(archive: Archive, chosen: Sequence[ConversationRow], yes: bool) -> None:
-    for listed in chosen:
-        print(f"{printable(listed.name)}, last used {when(listed.updated)}")
+    for row in chosen:
+        print(f"{printable(row.name)}, last used {when(row.updated)}")
     if chosen and not yes and not confirm("Delete from the archive? Hermes' own history stays."):
         chosen = []
-    archive.delete({listed.id for listed in chosen})
+    archive.delete({row.id for row in chosen})
     print(f"Deleted {len(chosen)} conversation(s).")
+    families = {row.family for row in chosen}
+    if branches := [printable(row.name) for row in archive.conversations() if row.family in families]:
+        print(f"What they share with these branches stays: {', '.join(branches)}")
 
 
-def _author(item: StoredMessage) -> str:
-    return printable(item.source or item.role)
+def _check(archive: Archive, _: argparse.Namespace) -> int:
+    from ..archive.repair import find_damage, repair
+
+    damage = find_damage(archive)
+    if not damage or not archive.database.path:
+        print(f"The archive is sound, with {len(archive.conversations())} conversation(s).")
+        return 0
+    print(f"The archive is damaged: {printable(damage)}")
+    archive.database.close()
+    saved = repair(archive.database.path)
+    print(f"A new one has taken its place, with {len(saved.whole)} whole conversation(s).")
+    for name, messages in saved.in_part.items():
+        print(f"Of {printable(name)}, {messages} message(s) were saved.")
+    print(f"The damaged file is kept as {saved.kept_as}. Delete it once you no longer need it.")
+    return 1
 
 
-def _described(item: StoredMessage) -> dict[str, str]:
-    return {"id": item.id, "role": item.role, **({"tool": item.source} if item.source else {})}
+def _author(stored: StoredMessage) -> str:
+    return printable(stored.source or stored.role)
+
+
+def _fate(stored: StoredMessage) -> str:
+    if stored.withdrawn:
+        return "withdrawn"
+    return "compacted" if stored.compacted else ""
+
+
+def _described(stored: StoredMessage) -> dict[str, str]:
+    return {"id": stored.id, "role": stored.role, **({"tool": stored.source} if stored.source else {})}

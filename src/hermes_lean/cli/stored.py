@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import LeanError
+from ..invocation import command
 
 if TYPE_CHECKING:
     from ..archive.tables import Archive, ConversationRow
@@ -32,12 +33,15 @@ def open_archive(args: argparse.Namespace) -> Archive:
 
 def named(archive: Archive, name: str) -> ConversationRow:
     """The conversation with this name, or the only one whose name starts so."""
+    from ..archive.conversation_store import NAME_SIGN
+
     if exact := archive.find(name):
         return exact
-    alike = [listed for listed in archive.conversations() if name and listed.name.startswith(name)]
+    alike = [row for row in archive.conversations() if name and row.name.startswith(name)]
+    alike = [row for row in alike if row.name.rpartition(NAME_SIGN)[0] == name] or alike  # a client's own name
     if len(alike) != 1:
         problem = f"{len(alike)} conversations start with" if alike else "no archived conversation is named"
-        raise LeanError(f"{problem} {name!r}; `hermes-lean archive list` shows them")
+        raise LeanError(f"{problem} {name!r}; `{command('archive list')}` shows them")
     return alike[0]
 
 

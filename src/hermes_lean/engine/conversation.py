@@ -3,37 +3,35 @@
 from __future__ import annotations
 
 import logging
-import os
 import threading
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeVar
 
 from ..archive.conversation_store import ConversationStore
 from ..core.history import matching
 from ..core.history.passages import message_number
-from ..core.loading import bridge, request_toolset
-from ..core.loading.loader import Loader
+from ..core.loading import request_toolset
 from ..core.planning import planner
 from ..core.planning.draft import Draft
 from ..core.planning.host_history import HostHistory
 from ..core.request_context import RequestContext
 from ..core.state import RequestStats, State, StoredMessage, Summary
-from ..core.window import calibration, hard_limits
-from ..core.window.budget import Budget
-from ..core.window.overflow import Overflow, read_overflow
+from ..core.window import calibration
+from ..core.window.overflow import read_overflow
 from ..core.wording import paragraphs
 from ..errors import ArchiveError, WindowTooSmall
 from ..wire import Format
 from ..wire.openrouter import without_middle_out
 from ..wire.values import Json
-from ..wire.view import Call, Reply, Tool, View, WireMessage
+from ..wire.view import Call, Reply, Tool, View
 from . import assist, commands
 from .effects import ArchivedOriginals, RequestEffects
 from .host import Host
+from .in_flight import InFlight
 from .recall import Recall
-from .shared_cache import RequestIndex, index_request
+from .shared_cache import index_request
 from .summaries import Summaries
 
 log = logging.getLogger("hermes_lean")
@@ -53,24 +51,6 @@ class Prepared:
     fault: Exception | None = None  # the internal error for which `request` is the host's own, unchanged
 
 
-@dataclass
-class _InFlight:
-    """What the response and our own tools need to know of the latest request."""
-
-    index: RequestIndex
-    context: RequestContext
-    wire_format: Format
-    host: Host
-    view: View
-    output_cap: int | None  # as it went out
-    sent: Json = field(default_factory=dict)
-    shown: Sequence[WireMessage] = ()  # the messages in it
-    media_bytes: int = 0
-    stats: RequestStats | None = None  # None for a replayed request, and once the response is in
-    last_prompt_tokens: int = 0  # the server's count of the request before
-    to_mend: Draft | None = None  # the request, where its reply may be mended; until that has come
-
-
 class Conversation:
     """A host calls `prepare` for each request, then `receive` with the response or `learn_from_error` with the error.
 
@@ -79,8 +59,8 @@ class Conversation:
 
     def __init__(self, store: ConversationStore) -> None:
         self.store = store
-        self._lock = threading.RLock()
-        self._flight: _InFlight | None = None
+        self.lock = threading.RLock()  # a host holds it to use `store` itself
+        self._flight: InFlight | None = None
         self._untold: list[str] = []
         self._changed: list[StoredMessage] = []  # by the change that `_update` is making
         self._refits = 0
@@ -98,7 +78,7 @@ class Conversation:
 
     def side_branch(self) -> Conversation:
         """A copy that starts with this one's decisions, and so with its cached prefix, but stores nothing."""
-        with self._lock:
+        with self.lock:
             self.store.refresh()
             return Conversation(self.store.temporary_copy())
 
@@ -109,7 +89,7 @@ class Conversation:
 
         `view` is for a host that has read the request already.
         """
-        with self._lock:
+        with self.lock:
             view = view or wire_format.read(request)
             prepared = self._update(lambda: self._plan(request, view, wire_format, context, host))
             if self.store.last_error:
@@ -117,6 +97,8 @@ class Conversation:
                     f"The archive cannot be written: {self.store.last_error}. What leaves the window is kept in "
                     "memory, and is archived as soon as that works again."
                 )
+            for notice in self.store.take_notices():
+                self.warn_once(notice)
             return prepared
 
     def prepare_or_replay(
@@ -149,29 +131,18 @@ class Conversation:
 
     def receive(self, response: Any) -> Reply:
         """Rewrite the response's calls, in place, into those that the host should run, and store the reply."""
-        with self._lock:
+        with self.lock:
             flight = self._flight
             if flight is None:
                 raise RuntimeError("a response came before any request was prepared")
             self._refits = 0
-            if flight.to_mend:
-                assist.mend_response(response, flight.wire_format, flight.to_mend)
-                flight.to_mend = None
-            reply = flight.wire_format.read_reply(response)
-            loader = self._loader(flight)
-            calls = []
-            for place, written in enumerate(reply.calls):
-                call = bridge.dispatch(replace(written, id=written.id or f"call_{os.urandom(6).hex()}"), loader)
-                if call != written:
-                    flight.wire_format.replace_call(response, place, call)
-                calls.append(call)
-            reply = replace(reply, calls=tuple(calls))
+            reply = flight.rewrite_calls(self.state, response)
             self._settle(flight, reply)
             return reply
 
     def answer(self, call: Call, context: RequestContext) -> str:
         """The result of a call of one of our own tools."""
-        with self._lock:
+        with self.lock:
             wording = context.wording
             arguments = call.parsed()
             flight = self._flight
@@ -184,17 +155,18 @@ class Conversation:
             if flight is None:
                 return wording.say("loading.nothing_hidden")
             if call.name == wording.use_tool:
-                return request_toolset.refusal(arguments, self._loader(flight))
-            return self._update(lambda: request_toolset.answer(arguments, self._loader(flight), flight.index.skills))
+                return request_toolset.refusal(arguments, flight.loader(self.state))
+            skills = flight.index.skills
+            return self._update(lambda: request_toolset.answer(arguments, flight.loader(self.state), skills))
 
     def learn_from_error(self, error: str) -> bool:
         """Whether the server's error taught us enough to send the same request again, refitted."""
-        with self._lock:
+        with self.lock:
             overflow = read_overflow(error)
             flight = self._flight
             if not overflow or not flight or flight.view.history_on_server:
                 return False
-            learned = self._update(lambda: self._learn(flight, overflow))
+            learned = self._update(lambda: flight.learn_from_overflow(self.state, overflow))
             self._refits += 1
             if self._refits > _MAX_REFITS:
                 self._refits = 0
@@ -203,7 +175,7 @@ class Conversation:
 
     def control(self, word: str, text: str = "") -> str:
         """Carry out `/lean WORD TEXT`, and give the answer for the user."""
-        with self._lock:
+        with self.lock:
             if word in commands.CHANGES:
                 reply = self._update(lambda: commands.change(self.state, word, text))
             else:
@@ -214,7 +186,7 @@ class Conversation:
 
     def read_archived(self, written_id: str) -> str | None:
         """The whole text of a message, by its id as a model wrote it."""
-        with self._lock:
+        with self.lock:
             stored = self.store.message(message_number(written_id))
             return self.store.read(stored).readable if stored else None
 
@@ -231,7 +203,7 @@ class Conversation:
 
         Without a `focus`, even an empty one, only what is already out of view is taken out.
         """
-        with self._lock:
+        with self.lock:
             self.store.refresh()
             view = wire_format.read(request)
             stored_messages = self.store.stored_messages
@@ -250,14 +222,14 @@ class Conversation:
 
     def log_status(self, text: str) -> None:
         """Put a line into `/lean status` and the log."""
-        with self._lock:
+        with self.lock:
             if text not in self.state.notices:
                 log.warning("hermes-lean: %s", text)
                 self.state.add_notice(text)
 
     def notify_user(self, text: str) -> None:
         """Keep a line for the host to show at the end of the turn."""
-        with self._lock:
+        with self.lock:
             if text not in self._untold:
                 self._untold.append(text)
 
@@ -269,7 +241,7 @@ class Conversation:
 
     def take_notices(self) -> list[str]:
         """The lines for the user since the last call."""
-        with self._lock:
+        with self.lock:
             notices = self._untold
             self._untold = []
             return notices
@@ -292,7 +264,8 @@ class Conversation:
         draft, diff, flight = self._draft(view, wire_format, context, host)
         sent_through = self.state.sent_through
         effects = RequestEffects(self.store, self._recall, host, request, wire_format)
-        plan = planner.plan_request(draft, diff, flight.index.skills, effects)
+        with self.store.falling_back_on(draft.messages):
+            plan = planner.plan_request(draft, diff, flight.index.skills, effects)
         flight.output_cap = plan.edits.output_cap
         flight.stats = plan.stats
         flight.to_mend = draft if assist.wants_mending(request, draft) else None
@@ -319,7 +292,7 @@ class Conversation:
             self._changed += diff.changed
             return draft
 
-        with self._lock:
+        with self.lock:
             draft = self._update(follow_host)
             if not self.state.sent_parts:
                 return request
@@ -327,32 +300,23 @@ class Conversation:
 
     def _draft(
         self, view: View, wire_format: Format, context: RequestContext, host: Host
-    ) -> tuple[Draft, matching.HistoryDiff, _InFlight]:
+    ) -> tuple[Draft, matching.HistoryDiff, InFlight]:
         """Take in the request's new messages, and set up the request as the stored decisions make it."""
         stored_messages = self.store.stored_messages
         if not view.tools:
             context = replace(context, wording=replace(context.wording, offered=False))
-        diff = matching.match_history(view.messages, stored_messages, host, continuing=view.history_on_server)
+        diff = matching.match_history(
+            view.messages, stored_messages, host, continuing=view.history_on_server, settled=self.store.settled
+        )
         self.store.add(diff.new.values(), context.wording.own_tools)
         index = index_request(view, context, host, self.store.archive.database.path)
         if index.problem:
             self.warn_once(index.problem)
-        flight = _InFlight(index, context, wire_format, host, view, view.output_cap)
+        flight = InFlight(index, context, wire_format, host, view, view.output_cap)
         self._flight = flight
-        loader = self._loader(flight)
+        loader = flight.loader(self.state)
         draft = Draft(view, diff.messages, stored_messages, index.prompts, self.state, context, loader.budget, loader)
         return draft, diff, flight
-
-    def _loader(self, flight: _InFlight) -> Loader:
-        """A loader on the current state, which `refresh` may have replaced since the request was made."""
-        calibration.settle_window(self.state, flight.context)
-        budget = Budget.for_request(self.state, flight.context, flight.view)
-        return Loader(self.state, flight.index.tool_forms, budget, flight.context, flight.index.has_skills)
-
-    def _learn(self, flight: _InFlight, overflow: Overflow) -> bool:
-        if overflow.too_many_bytes:
-            return hard_limits.learn_from_too_many_bytes(self.state, flight.media_bytes)
-        return calibration.learn_from_overflow(self.state, overflow, flight.output_cap, flight.context)
 
     def _announce(self, line: str, host: Host) -> None:
         if line:
@@ -360,7 +324,7 @@ class Conversation:
             if not host.announce(line):
                 self.notify_user(line)
 
-    def _settle(self, flight: _InFlight, reply: Reply) -> None:
+    def _settle(self, flight: InFlight, reply: Reply) -> None:
         """Learn from the response's usage, and store its figures and its closing words."""
         stats = flight.stats
         flight.stats = None
@@ -382,23 +346,15 @@ class Conversation:
             continuation = partial(flight.host.continuation, flight.sent, reply.text)
             self._summaries.start_if_due(self.store, flight.context, flight.host, continuation)
 
-    def _store_reply(self, flight: _InFlight, stats: RequestStats, reply: Reply) -> None:
-        state = self.state
-        warnings = []
-        if state.sent == stats.sent and not flight.view.history_on_server:  # or another process has sent since
-            last_count = flight.last_prompt_tokens
-            warnings.append(
-                calibration.learn_from_usage(state, stats, last_count, flight.context, reply.usage, flight.shown)
-            )
-        if reply.cut_off:
-            warnings.append(hard_limits.learn_from_cut_off(state, flight.view.output_cap, flight.output_cap, stats))
-        for warning in filter(None, warnings):
+    def _store_reply(self, flight: InFlight, stats: RequestStats, reply: Reply) -> None:
+        for warning in flight.learn_from_reply(self.state, stats, reply):
             self.warn_once(warning)
-        if reply.text and not reply.calls:
-            self.store.add([matching.add_reply(reply.text, self.store.stored_messages)])
+        text = flight.host.stored_reply(reply.text)
+        if text and not reply.calls:
+            self.store.add([matching.add_reply(text, self.store.stored_messages)])
 
     def _keep_summary(self, summary: Summary) -> None:
-        with self._lock:
+        with self.lock:
             self.store.refresh()
             if self.store.message(summary.last):  # or it was undone meanwhile
                 self._update(lambda: self.state.add_summary(summary))

@@ -38,6 +38,9 @@ class OpenConversations(Generic[Opened]):
             self._open.popitem(last=False)
         return opened
 
+    def values(self) -> list[Opened]:
+        return list(self._open.values())
+
     def sweep(self) -> None:
         """Have the host remove unwanted conversations from the archive, unless it has just done so."""
         if time.monotonic() < self._next_sweep:

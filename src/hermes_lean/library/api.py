@@ -47,9 +47,11 @@ class Lean:
         self._service = Service(str(base_url), strict_settings(settings), path, "library", max_rounds=max_rounds)
         self._api_key = api_key
 
-    def complete(self, send: Callable[..., Any], request: Json, *, user: str = "", api: Api | None = None) -> Json:
+    def complete(
+        self, send: Callable[..., Any], request: Json, *, user: str = "", conversation: str = "", api: Api | None = None
+    ) -> Json:
         """The response to `request`, with calls of your own tools only. `send(**request)` asks the model."""
-        turn = self.turn(request, user=user, api=api)
+        turn = self.turn(request, user=user, conversation=conversation, api=api)
         while turn.response is None:
             try:
                 response = send(**turn.request)
@@ -60,8 +62,11 @@ class Lean:
                 turn.receive(response)
         return turn.response
 
-    def turn(self, request: Json, *, user: str = "", api: Api | None = None) -> Turn:
-        """`complete` step by step, for streaming and async code. Different `user`s never share a conversation."""
+    def turn(self, request: Json, *, user: str = "", conversation: str = "", api: Api | None = None) -> Turn:
+        """`complete` step by step, for streaming and async code.
+
+        Different `user`s never share a conversation. Without a name for it, one is recognised by its messages.
+        """
         if not isinstance(request, dict):
             raise LeanError(f"a request is a dict, not {type(request).__name__}")
         if api and api not in _FORMAT_NAMES:
@@ -70,7 +75,9 @@ class Lean:
         rounds = ROUNDS[_FORMAT_NAMES[api] if api else detect(request).name]
         if not is_supported(request, rounds):
             raise LeanError(f"a request needs `{rounds.key}`, and can have neither `n` above 1 nor `background`")
-        return Turn(Exchange(self._service, request, rounds, json.dumps([self._api_key, user]), self._api_key))
+        credentials = json.dumps([self._api_key, user])
+        name = conversation or ""
+        return Turn(Exchange(self._service, request, rounds, credentials, self._api_key, conversation=name))
 
     def close(self) -> None:
         """Close the archive, and end the scripts that are waiting."""

@@ -8,131 +8,158 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..archive.chains import Head
 from ..core import data
 from ..core.loading.bridge import read_json
 from ..wire.rounds import Rounds
-from ..wire.values import Json, as_text
-from ..wire.view import Call, Role, Usage, WireMessage
+from ..wire.values import Json, as_object, as_text
+from ..wire.view import Call, Role, Usage, View, WireMessage
+from .finder import Claim
 from .hidden_rounds import response_key, restore, script_key, server_id
-from .history_hash import HistoryHash
+from .history import History
 from .paused_scripts import Run, script_of, script_tool
+from .scope import checked_name, scope_of
 from .service import Service
 
 EXTRA_FIELD = "hermes_lean"
 
 
 def is_supported(request: Json, rounds: Rounds) -> bool:
-    """Our tools cannot be answered for several choices at once, or for a response that is fetched later."""
+    """Whether our tools can be answered: not for several choices, a response fetched later, or a server's thread."""
     has_history = isinstance(request.get(rounds.key), list | str) or bool(server_id(request))
-    return has_history and request.get("n") in (None, 1) and not request.get("background")
+    return has_history and request.get("n") in (None, 1) and not (request.get("background") or request.get("thread"))
 
 
 class Exchange:
-    """Send what `prepare` gives and hand the response to `receive`, until `response` is set. Then `close`."""
+    """Send what `prepare` gives and hand the response to `receive`, until `response` is set. Then `close`.
 
-    def __init__(self, service: Service, request: Json, rounds: Rounds, scope: str = "", api_key: str = "") -> None:
+    `credentials` and `cookies` tell this client from others, and `conversation` is its own name for the conversation.
+    """
+
+    def __init__(
+        self,
+        service: Service,
+        request: Json,
+        rounds: Rounds,
+        credentials: str = "",
+        api_key: str = "",
+        *,
+        cookies: str = "",
+        conversation: str = "",
+    ) -> None:
         self.response: Json | None = None
         self.synthetic_text = ""  # the text of `response`, where no model wrote it
-        self._service, self._given, self._rounds = service, request, rounds
-        self._view = view = rounds.format.read(request)
-        self._model, self._server_id = as_text(request.get("model")), server_id(request)
-        names = {tool.name for tool in view.tools}
-        self._context, self._script_name = service.context(self._model, api_key, names), service.script_name(names)
-        self._history_hash = HistoryHash(scope, view.messages)
-        self._lease = service.finder.take(self._history_hash, self._server_id, has_tools=bool(names))
+        self._service = service
+        self._given = request
+        self._rounds = rounds
+        self._view = rounds.format.read(request)
+        self._model = as_text(request.get("model"))
+        self._server_id = server_id(request)
+        self._history = History(scope_of(request, credentials, cookies), self._view)
+        tool_names = {tool.name for tool in self._view.tools}
+        context = service.context(self._model, api_key, tool_names)
+        self._context = replace(context, owner=self._history.mark("owner").hex())
+        self._script_name = service.script_name(tool_names)
+        claim = Claim(service.origin, checked_name(conversation), server_id=self._server_id, credentials=credentials)
+        self._lease = service.finder.take(self._history, claim)
         self._conversation = self._lease.conversation
-        self._asked = self._history_hash.tip
         self._items: list[Json] = []  # all that the model said and heard since the client's request
-        self._records: dict[str, Json] = {}  # to be stored
+        self._records: dict[str, Json] = {}  # of hidden rounds, to be stored
         self._texts: list[str] = []  # what the client has been shown of earlier rounds
-        self._usages: list[Usage | None] = []
+        self._usages: list[Usage | None] = []  # one for each round
         self._response_ids: list[str] = []
-        self._run: Run | None = None
-        self._lock, self._closed = threading.RLock(), False
+        self._run: Run | None = None  # the script that this response leaves waiting
+        self._lock = threading.RLock()
+        self._closed = False
         self._resume_script()
         self._request = request if self.response else self._restored()
 
+    @property
+    def assists(self) -> bool:
+        """Whether a reply's text may be made into calls, so that a stream has to hold some of it back."""
+        return self._context.assists and bool(self._view.tools)
+
     def prepare(self) -> Json:
+        """The lean request for the next round."""
         with self._lock:
-            view = self._view if self._request is self._given else None
-            arguments = self._request, self._rounds.format, self._context, self._service.host
-            return self._conversation.prepare(*arguments, view).request
+            prepared = self._conversation.prepare(
+                self._request, self._rounds.format, self._context, self._service.host, self._known_view()
+            )
+            return prepared.request
 
     def prepare_or_replay(self, report: Callable[[Exception], None]) -> Json:
         """`prepare`, failing open. Each internal error goes to `report`."""
         with self._lock:
-            view = self._view if self._request is self._given else None
-            arguments = self._request, self._rounds.format, self._context, self._service.host
-            return self._conversation.prepare_or_replay(*arguments, report, view).request
-
-    def replay(self) -> Json:
-        """After `prepare` failed: the request under the stored decisions."""
-        with self._lock:
-            return self._conversation.replay(self._request, self._rounds.format, self._context, self._service.host)
+            prepared = self._conversation.prepare_or_replay(
+                self._request, self._rounds.format, self._context, self._service.host, report, self._known_view()
+            )
+            return prepared.request
 
     def learn_from_error(self, text: str) -> bool:
         """Whether to prepare and send again."""
         return self._conversation.learn_from_error(text)
 
     def receive(self, response: Json, *, shown: bool = False) -> None:
-        """Takes `response` over. `shown` says that the client has had its text, whatever else follows."""
+        """Take `response` over. `shown` says that the client has had its text, whatever else follows."""
         with self._lock:
-            rounds, reply = self._rounds, self._conversation.receive(response)
+            reply = self._conversation.receive(response)
             self._usages.append(reply.usage)
             self._response_ids.append(as_text(response.get("id")))
-            own = {place: call for place, call in enumerate(reply.calls) if self._is_own(call)}
-            for place, call in own.items():  # a server refuses a history with arguments that are not JSON
-                if not call.parsed():
-                    repaired = read_json(call.arguments)
-                    own[place] = replace(call, arguments=json.dumps(repaired if isinstance(repaired, dict) else {}))
-                    rounds.format.replace_call(response, place, own[place])
-            said = copy.deepcopy(rounds.as_history_items(response))
+            own = self._own_calls(reply.calls, response)
+            said = copy.deepcopy(self._rounds.as_history_items(response))
             results = self._answer(own, response)
             self._items += [*said, *results]
             if not own or self._reply_of(response).calls:
                 self._respond(response, results, hides=bool(own) or len(self._usages) > 1)
                 return
-            self._texts += [reply.text] if shown else []
+            if shown:
+                self._texts.append(reply.text)
             if len(self._usages) < self._service.max_rounds:
                 self._go_on(said, results)
                 return
             self.synthetic_text = data.load("rounds")["out_of_rounds"].format(count=len(self._usages))
             last = self._synthetic_response(self.synthetic_text, response.get("usage"))
-            self._items += rounds.as_history_items(last)
+            self._items += self._rounds.as_history_items(last)
             self._respond(last, results, hides=True)
 
     def accept(self, response: Json) -> None:
-        """After `receive` failed: a response that needs nothing of us is the client's as it is."""
+        """After `receive` failed: make a response that needs nothing of us the client's, as it is."""
         if any(map(self._is_own, self._rounds.format.read_reply(response).calls)):
             raise RuntimeError("a call of one of our own tools could not be answered")
         self.response = response
 
     def close(self) -> None:
-        """Stores where the conversation stands, with or without a response, and lets the next request have it."""
+        """Store where the conversation stands, with or without a response, and let the next request have it."""
         with self._lock:
             if self._closed:
                 return
-            self._closed, history_hash = True, self._history_hash
+            self._closed = True
             if self._run and not self.response and self._service.scripts:
                 self._service.scripts.end(self._run.id)
-            name = self._conversation.store.name
-            head = Head(name, self._asked, history_hash.tip, history_hash.reply, bool(self._view.tools))
-            links = [] if self._server_id else history_hash.links
-            self._service.finder.release(self._lease, head, links + self._server_links(), self._records)
+            self._service.finder.release(self._lease, self._records, self._server_ids())
+
+    def _known_view(self) -> View | None:
+        """The view of the next round's request, where that is still the client's own."""
+        return self._view if self._request is self._given else None
 
     def _restored(self) -> Json:
-        hidden = self._lease.hidden | self._records
-        request = restore(self._given, self._rounds, self._view.messages, self._history_hash, hidden)
+        """The client's request with its hidden rounds, and with the tool for scripts."""
+        request = restore(self._given, self._rounds, self._history, self._lease.hidden | self._records)
         if not self._script_name:
             return request
         return {**request, "tools": [*request["tools"], self._rounds.tool(script_tool(self._script_name))]}
 
     def _is_own(self, call: Call) -> bool:
-        return bool(self._view.tools and call.name) and call.name in (
-            *self._context.wording.own_tools,
-            self._script_name,
-        )
+        names = (*self._context.wording.own_tools, self._script_name)
+        return bool(self._view.tools and call.name) and call.name in names
+
+    def _own_calls(self, calls: tuple[Call, ...], response: Json) -> dict[int, Call]:
+        """The calls of our tools, by their place. Arguments that are not JSON are mended, as a server refuses them."""
+        own = {place: call for place, call in enumerate(calls) if self._is_own(call)}
+        for place, call in own.items():
+            if not call.parsed():
+                own[place] = replace(call, arguments=json.dumps(as_object(read_json(call.arguments))))
+                self._rounds.format.replace_call(response, place, own[place])
+        return own
 
     def _answer(self, own: dict[int, Call], response: Json) -> list[Json]:
         """The results of our calls. Those calls leave the response; a script's place goes to its first tool call."""
@@ -149,7 +176,9 @@ class Exchange:
         return list(results.values())
 
     def _go_on(self, said: list[Json], results: list[Json]) -> None:
-        rounds, request = self._rounds, self._request
+        """Make the request for another round."""
+        rounds = self._rounds
+        request = self._request
         if not self._server_id:
             self._request = {**request, rounds.key: rounds.joined([*rounds.history(request), *said, *results])}
         elif request.get("conversation"):
@@ -159,25 +188,27 @@ class Exchange:
 
     def _reply_of(self, response: Json) -> WireMessage:
         """A response as the client will send it back."""
-        entries = self._rounds.format.read({self._rounds.key: self._rounds.as_history_items(response)}).messages
-        calls = tuple(call for entry in entries for call in entry.calls)
-        return WireMessage(Role.ASSISTANT, "".join([*self._texts, *(entry.text for entry in entries)]), calls=calls)
+        messages = self._rounds.format.read({self._rounds.key: self._rounds.as_history_items(response)}).messages
+        calls = tuple(call for message in messages for call in message.calls)
+        text = "".join([*self._texts, *(message.text for message in messages)])
+        return WireMessage(Role.ASSISTANT, text, calls=calls)
 
     def _respond(self, response: Json, results: list[Json], *, hides: bool) -> None:
-        script = {"script": self._run.id} if self._run else {}
+        """End the exchange with this response. It `hides` something where the client does not see all that happened."""
+        script = {}
         if self._run:
             self._run.usage = response.get("usage")
-        self._history_hash.add(self._reply_of(response))
-        if not self._server_id and (hides or self._history_hash.reply_keys[-1] in self._lease.hidden):
-            self._records[self._history_hash.reply_keys[-1]] = {"items": self._items, **script} if hides else {}
+            script["script"] = self._run.id
+        self._history.add(self._reply_of(response))
+        if not self._server_id:
+            self._keep(self._history.reply_keys[-1], {"items": self._items, **script} if hides else {})
         self._publish(response, {"items": results, "response": self._response_ids[-1], **script} if hides else {})
 
     def _publish(self, response: Json, kept_by_server: Json) -> None:
-        """`kept_by_server` is what a request will lack that goes on from this response by its id."""
+        """Set `response`. `kept_by_server` is what a request will lack that goes on from it by its id."""
         self._response_ids.append(as_text(response.get("id")))
-        for reply_key in map(response_key, self._server_ids()):
-            if kept_by_server or reply_key in self._lease.hidden:
-                self._records[reply_key] = kept_by_server
+        for response_id in self._server_ids():
+            self._keep(response_key(response_id), kept_by_server)
         response.update({key: self._given[key] for key in ("tools", "instructions") if response.get(key)})
         counted = [usage for usage in self._usages if usage]
         response[EXTRA_FIELD] = {
@@ -190,25 +221,32 @@ class Exchange:
         }
         self.response = response
 
+    def _keep(self, key: str, record: Json) -> None:
+        """Have a record stored. An empty one only removes what an earlier reply left under the same key."""
+        if record or key in self._lease.hidden:
+            self._records[key] = record
+
     def _server_ids(self) -> set[str]:
         """What a later request may name this history by. A stream has told its client the id of an earlier round."""
         if not self._rounds.kept_by_server or self._given.get("store") is False:
             return set()
-        return {self._server_id} if self._given.get("conversation") else set(filter(None, self._response_ids))
-
-    def _server_links(self) -> list[bytes]:
-        return [self._history_hash.link_for(name) for name in {*self._server_ids(), self._server_id} if name]
+        if self._given.get("conversation"):
+            return {self._server_id}
+        return set(filter(None, self._response_ids))
 
     def _synthetic_response(self, content: str | Call, usage: object) -> Json:
         return self._rounds.synthetic_response(self._model, content) | ({"usage": usage} if usage else {})
 
     def _start_script(self, call: Call) -> Call | str:
-        words, code = data.load("rounds")["script"], call.parsed().get("code")
+        """The script's first tool call, or its result where it makes none."""
+        words = data.load("rounds")["script"]
+        code = call.parsed().get("code")
         if self._run or not isinstance(code, str):
             return str(words["second" if self._run else "no_code"])
         assert self._service.scripts
         run = self._service.scripts.open(code, self._view.tools, self._conversation.read_archived)
-        if isinstance(outcome := run.start(), Call):
+        outcome = run.start()
+        if isinstance(outcome, Call):
             self._run = run
             self._keep_script_result(run.id, call.id, words["lost"])  # until there is a better one
         else:
@@ -216,16 +254,23 @@ class Exchange:
         return outcome
 
     def _resume_script(self) -> None:
-        entries, scripts, hidden = self._view.messages, self._service.scripts, self._lease.hidden
-        last_reply = max(self._history_hash.replies, default=-1)
-        news = entries[last_reply + 1 :]
-        ids = [entry.call_id for entry in news] + [call.id for call in (entries[last_reply].calls if entries else ())]
-        script = next((script for script in map(script_of, ids) if script_key(script) in hidden), "")
-        if not (scripts and (run := scripts.find(script))):
+        """Where the request answers a waiting script, run that on. Its next tool call needs no model."""
+        messages = self._view.messages
+        scripts = self._service.scripts
+        hidden = self._lease.hidden
+        last_reply = max(self._history.replies, default=-1)
+        news = messages[last_reply + 1 :]
+        call_ids = [message.call_id for message in news]
+        if last_reply >= 0:
+            call_ids += [call.id for call in messages[last_reply].calls]
+        script = next((script for script in map(script_of, call_ids) if script_key(script) in hidden), "")
+        run = scripts.find(script) if scripts else None
+        if not (scripts and run):
             return
-        if isinstance(outcome := run.go_on(news), Call):
+        outcome = run.go_on(news)
+        if isinstance(outcome, Call):
             response = self._synthetic_response(outcome, run.usage)
-            self._history_hash.add(self._reply_of(response))
+            self._history.add(self._reply_of(response))
             self._publish(response, hidden.get(response_key(self._server_id), {}))
         else:
             self._keep_script_result(script, hidden[script_key(script)]["call"], outcome)

@@ -1,119 +1,280 @@
-"""Finds the conversation that a history belongs to: the one that it continues, a fork of one, or a new one."""
+"""Hands each request its conversation, and records afterwards what that request's client has seen.
+
+Which conversation that may be is decided in `places.py`, unless the client has named it.
+"""
 
 from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
-from ..archive.chains import Chains, Head
-from ..archive.conversation_store import ConversationStore
-from ..archive.tables import Archive
+from ..archive.conversation_store import NAME_SIGN, ConversationStore
+from ..archive.evidence import Evidence, Place
+from ..archive.tables import Archive, Point, Trace
+from ..core.history.identity import key_of
+from ..core.state import StoredMessage
 from ..engine.conversation import Conversation
 from ..engine.open_conversations import OpenConversations
 from ..errors import ArchiveError
 from ..wire.values import Json
-from .history_hash import HistoryHash
+from ..wire.view import Role, WireMessage
+from .history import History, digest, fingerprint_of
+from .places import HAS_SUMMARIES, Found, Search, server_mark
+
+_ONE_EXCHANGE = 2  # messages: a question and its reply
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What a request says about its conversation, besides its history."""
+
+    origin: str  # the host, as the archive lists it
+    name: str = ""  # the client's own, which settles the matter
+    session: str = ""  # the host's, which proves nothing and only names what is archived
+    server_id: str = ""  # of the history that the server keeps
+    credentials: str | None = None  # the scope as format 1 had it
+    aside: bool = False  # the request is about the conversation, and no part of it
 
 
 @dataclass(eq=False)
 class Lease:
-    """One request's hold on a conversation. While it lasts, another request with the same history gets a fork."""
+    """One request's hold on a conversation. While it lasts, another request from the same place gets a branch."""
 
     conversation: Conversation
-    hidden: dict[str, Json] = field(default_factory=dict)  # what the client never saw, by reply_key
-    stored_links: int = 0
-    temporary: bool = False  # it leaves no trace
+    history: History
+    asked: bytes | None = None  # the path with the whole request; None where the conversation has a name
+    temporary: bool = False  # it is not archived
+    about: Place | None = None  # where the conversation stands that a temporary request is about
+    hidden: dict[str, Json] = field(default_factory=dict)  # the rounds that the client never saw, by reply key
+    traces: list[Trace] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.name = self.conversation.store.name  # as it was taken; a conversation that has to branch gets another
+        self._request_length = len(self.history.messages)
+
+    @property
+    def reply_place(self) -> int | None:
+        """Where in the history the reply is, once the host has added it."""
+        return self._request_length if len(self.history.messages) > self._request_length else None
+
+
+@dataclass
+class _Opened:
+    conversation: Conversation
+    traces: list[Trace] = field(default_factory=list)  # of its latest request
 
 
 class ConversationFinder:
-    def __init__(self, archive: Archive, origin: str, retention_days: int | None) -> None:
-        self._archive, self._chains, self._origin = archive, Chains(archive), origin
-        self._retention_days = retention_days
-        self._open: OpenConversations[Conversation] = OpenConversations(self._remove_expired)
+    """A host calls `take` before a request, adds the reply to the lease's history, and calls `release`."""
+
+    def __init__(self, archive: Archive, remove_unwanted: Callable[[], object]) -> None:
+        self._archive = archive
+        self._evidence = Evidence(archive)
+        self._open: OpenConversations[_Opened] = OpenConversations(remove_unwanted)
         self._busy: WeakValueDictionary[str, Lease] = WeakValueDictionary()  # a caller may just walk away
+        self._in_outage = False  # the file could not be read at the last try
         self._lock = threading.Lock()
 
-    def take(self, history_hash: HistoryHash, server_id: str, *, has_tools: bool) -> Lease:
+    def take(self, history: History, claim: Claim) -> Lease:
         with self._lock:
-            # The journal meets the same error and reports it. The client has the history, so a new start is safe.
-            with suppress(ArchiveError):
-                self._open.sweep()
-                head, continues, depth = (
-                    self._find_kept(history_hash, server_id) if server_id else self._find(history_hash)
-                )
-                if head and head.has_tools and not has_tools:  # a title or a summary of an agent's conversation
-                    return Lease(self._conversation(head.name).side_branch(), temporary=True)
-                if head and continues:
-                    return self._hold(head.name, self._chains.hidden(head.name), depth)
-                if head:
-                    self._chains.fork(head.name, name := self._new_name(), self._origin)
-                    return self._hold(name, self._chains.hidden(name))
-            if not (
-                has_tools or history_hash.replies or server_id
-            ):  # a single question; a chat is archived as it goes on
-                return Lease(Conversation(ConversationStore(self._archive, "").temporary_copy()), temporary=True)
-            return self._hold(self._new_name(), {})
+            self._open.sweep()
+            self._bridge_outage()
+            found = self._find_named(history, claim) if claim.name else self._find(history, claim)
+            conversation = found.conversation or self._new(claim)
+            store = conversation.store
+            # A request without tools, in a conversation that has them, asks for a title or a summary.
+            is_aside = claim.aside or (bool(store.state.sent_tools) and not history.has_tools)
+            # A chat without tools is archived from its second request on, so that single questions are not.
+            is_single = not (found.conversation or history.has_tools or history.replies or claim.server_id)
+            if is_aside or is_single:
+                lease = Lease(conversation.side_branch(), history, temporary=True, about=found.place)
+            else:
+                lease = Lease(conversation, history, found.asked or None)
+                self._begin(lease, found)
+            return lease
 
-    def release(self, lease: Lease, head: Head, links: list[bytes], hidden: Mapping[str, Json]) -> None:
-        if lease.temporary:
+    def release(self, lease: Lease, records: Mapping[str, Json], server_ids: Iterable[str] = ()) -> None:
+        """Store the reply's hidden rounds and what leads back to it, and let the next request have the conversation.
+
+        `server_ids` are the ids under which the server keeps the history with this reply.
+        """
+        with self._lock:
+            if lease.temporary:
+                self._record_temporary(lease)
+                return
+            self._busy.pop(lease.name, None)
+            conversation = lease.conversation
+            store = conversation.store
+            with conversation.lock:
+                store.add_hidden(records)
+                if lease.reply_place is not None:
+                    _trace_reply(lease, lease.reply_place, server_ids)
+                store.commit()
+            self._open.put(store.name, _Opened(conversation, lease.traces))
+            if store.is_written:
+                self._catch_up()
+            else:
+                self._evidence.stand_in_for(store.head, lease.traces)
+
+    def close(self) -> None:
+        """Make a last try at writing what the archive could not take."""
+        with self._lock:
+            self._catch_up()
+
+    def _idle(self, name: str) -> Conversation | None:
+        """The conversation with this name, unless a request is using it."""
+        if name in self._busy:
+            return None
+        opened = self._open.get(name)
+        if opened and not opened.conversation.store.is_written:
+            return opened.conversation
+        try:
+            row = self._archive.find(name)
+            if not row:
+                return None
+            if opened and opened.conversation.store.is_at(row):
+                return opened.conversation
+            store = ConversationStore(self._archive, name, exclusive=True)
+            store.open_at(row)
+        except ArchiveError:  # the store that the request gets meets the same error, and tells the user
+            return opened.conversation if opened else None
+        return self._open.put(name, _Opened(Conversation(store))).conversation
+
+    def _find(self, history: History, claim: Claim) -> Found:
+        search = Search(history, self._evidence, self._idle, lambda place: self._branch(place, claim))
+        found = search.run(claim.server_id, claim.credentials)
+        if claim.session and not found.conversation:
+            return self._find_session(history, claim.session) or found
+        return found
+
+    def _find_named(self, history: History, claim: Claim) -> Found:
+        suffix = NAME_SIGN + digest(history.seed, "name").hex()[:12]
+        name = claim.name.removesuffix(suffix) + suffix
+        # A request that is still under way has been given up by its client, and keeps its own copy.
+        opened = None if name in self._busy else self._open.get(name)
+        opened = opened or _Opened(Conversation(ConversationStore(self._archive, name, claim.origin)))
+        conversation = opened.conversation
+        with conversation.lock:
+            conversation.store.refresh()
+        return Found(conversation, has_reply=not _is_undo(history, conversation.store))
+
+    def _find_session(self, history: History, session: str) -> Found | None:
+        """The conversation that is archived under the host's name alone, if all said in it is in the request."""
+        conversation = self._idle(session) if history.replies else None
+        if not conversation or conversation.store.head.point:
+            return None
+        stored_messages = [stored for stored in conversation.store.stored_messages if not stored.withdrawn]
+        said = [stored.key for stored in stored_messages if stored.role is Role.USER]
+        earlier = history.messages[: history.replies[-1] + 1]
+        if said != [key_of(message) for message in earlier if message.role is Role.USER]:
+            return None
+        if not said or stored_messages[-1].key != key_of(earlier[-1]):
+            return None
+        return Found(conversation, goes_on=True, asked=os.urandom(16))
+
+    def _new(self, claim: Claim) -> Conversation:
+        name = claim.session or f"{claim.origin}-{os.urandom(6).hex()}"
+        return Conversation(ConversationStore(self._archive, name, claim.origin, exclusive=True))
+
+    def _branch(self, place: Place, claim: Claim) -> Conversation | None:
+        if not place.commit:
+            return None
+        conversation = self._new(claim)
+        try:
+            conversation.store.branch_from(place.commit, place.family)
+        except ArchiveError:
+            return None
+        return conversation
+
+    def _begin(self, lease: Lease, found: Found) -> None:
+        """Have the request's first commit say what its client has sent."""
+        store = lease.conversation.store
+        with lease.conversation.lock:
+            store.settled = len(store.stored_messages) if found.has_reply else store.messages_asked
+            store.add_hidden(found.records)
+            lease.hidden = {key: record for key, record in {**store.hidden, **found.records}.items() if record}
+            new = _unseen(lease.history.fingerprints, store)
+            trace = Trace(Point(lease.asked, lease.asked) if lease.asked else None, new)
+            store.add_trace(trace, new)
+        lease.traces.append(trace)
+        self._busy[lease.name] = lease
+
+    def _record_temporary(self, lease: Lease) -> None:
+        """Its client has seen these messages too. And the reply may come back as that client's summary."""
+        history = lease.history
+        sightings = _unseen(history.fingerprints, lease.conversation.store)
+        marks = []
+        if lease.reply_place is not None and (excerpt := history.summary_excerpt(history.messages[-1].text)):
+            sightings.append(fingerprint_of(excerpt))
+            marks = [excerpt, history.mark(HAS_SUMMARIES)]
+        if lease.about:
+            self._evidence.record(Trace(None, sightings, marks), lease.about.family, lease.about.commit)
+        else:
+            self._evidence.record(Trace(None, sightings))
+
+    def _bridge_outage(self) -> None:
+        """When the file cannot even be read, keep the way to the open conversations in memory."""
+        try:
+            self._archive.find("")
+        except ArchiveError:
+            if not self._in_outage:
+                for opened in self._open.values():
+                    self._evidence.stand_in_for(opened.conversation.store.head, opened.traces)
+            self._in_outage = True
+        else:
+            self._in_outage = False
+
+    def _catch_up(self) -> None:
+        """After an outage, write what other conversations still hold back."""
+        if not self._evidence.has_stand_in:
             return
-        with self._lock:
-            self._busy.pop(head.name, None)
-            try:
-                self._chains.advance(head, links[lease.stored_links :], hidden)
-            except ArchiveError as error:
-                lease.conversation.log_status(f"The archive cannot be written: {error}.")
+        waiting = [opened.conversation for opened in self._open.values() if not opened.conversation.store.is_written]
+        for conversation in waiting:
+            if conversation.store.name not in self._busy:
+                with conversation.lock:
+                    conversation.store.write()
+        if all(conversation.store.is_written for conversation in waiting):
+            self._evidence.drop_stand_in()
 
-    def _find(self, history_hash: HistoryHash) -> tuple[Head | None, bool, int]:
-        """The conversation, whether it can go on in place, and how many of the links it is known to have."""
-        chains = self._chains
-        depth = chains.known_depth(history_hash.links)
-        if depth and (head := self._idle(chains.heads("tip", history_hash.links[depth - 1]))):
-            return head, True, depth
-        # Many conversations open with the same words, so only a shared reply makes two of them kin.
-        related = (
-            chains.holders(history_hash.links[depth - 1])
-            if history_hash.replies and history_hash.replies[0] < depth
-            else []
-        )
-        if (
-            history_hash.replies and history_hash.replies[-1] >= depth
-        ):  # edited or shortened, but still up to the latest reply
-            heads = chains.heads("reply", history_hash.reply)
-            is_unique = history_hash.reply_is_telling and len(heads) == 1  # some models number their calls from 0
-            if head := self._idle([head for head in heads if is_unique or head in related]):
-                return head, True, 0
-        # Asked again. That gives up only the latest reply, which a client that goes on from it will bring back.
-        asked = set(history_hash.links[:depth])
-        if head := self._idle([head for head in related if head.asked in asked]):
-            return head, True, depth
-        return next(iter(related), None), False, 0
 
-    def _find_kept(self, history_hash: HistoryHash, server_id: str) -> tuple[Head | None, bool, int]:
-        holders = self._chains.holders(history_hash.link_for(server_id))
-        head = self._idle(holders)
-        return head or next(iter(holders), None), bool(head), 0
+def _trace_reply(lease: Lease, place: int, server_ids: Iterable[str]) -> None:
+    history = lease.history
+    store = lease.conversation.store
+    new = _unseen(history.fingerprints[place:], store)
+    trace = Trace(None, new)
+    if lease.asked:
+        point = Point(history.paths(lease.asked, place)[-1], lease.asked)
+        marks = [server_mark(history, server_id) for server_id in server_ids]
+        trace = Trace(point, [*new, *history.locators(place, recording=True)], marks)
+    store.add_trace(trace, new)
+    lease.traces.append(trace)
 
-    def _idle(self, heads: list[Head]) -> Head | None:
-        return next((head for head in heads if head.name not in self._busy), None)
 
-    def _hold(self, name: str, hidden: dict[str, Json], stored_links: int = 0) -> Lease:
-        lease = self._busy[name] = Lease(self._conversation(name), hidden, stored_links)
-        return lease
+def _unseen(fingerprints: Iterable[int], store: ConversationStore) -> list[int]:
+    return [fingerprint for fingerprint in dict.fromkeys(fingerprints) if fingerprint not in store.seen]
 
-    def _conversation(self, name: str) -> Conversation:
-        return self._open.get(name) or self._open.put(
-            name, Conversation(ConversationStore(self._archive, name, self._origin))
-        )
 
-    def _new_name(self) -> str:
-        return f"{self._origin}-{os.urandom(6).hex()}"
+def _is_undo(history: History, store: ConversationStore) -> bool:
+    """Whether what a named conversation's request lacks at its end was taken back, and not replaced by a summary.
 
-    def _remove_expired(self) -> None:
-        if self._retention_days:
-            old = self._archive.older_than(self._retention_days)
-            self._archive.delete([listed.id for listed in old if listed.origin == self._origin])
+    An undo leads back to a reply or to a question. After a summary, nothing is left, or only the user's words are.
+    """
+    known = [place for place, fingerprint in enumerate(history.fingerprints) if fingerprint in store.seen]
+    if not known:
+        return len(store.stored_messages) <= _ONE_EXCHANGE
+    if history.replies and _ends_alike(history.messages[: history.replies[-1] + 1], store.stored_messages):
+        return False
+    last = known[-1]
+    return history.messages[last].role is not Role.USER or last == len(history.messages) - 1
+
+
+def _ends_alike(messages: Sequence[WireMessage], stored_messages: Sequence[StoredMessage]) -> bool:
+    """Whether a history that ends in a reply has the latest one, to the latest question or with none before it."""
+    if not stored_messages or key_of(messages[-1]) != stored_messages[-1].key:
+        return False
+    questions = [message for message in messages if message.role is Role.USER]
+    stored_questions = [stored.key for stored in stored_messages if stored.role is Role.USER]
+    return not questions or [key_of(questions[-1])] == stored_questions[-1:]

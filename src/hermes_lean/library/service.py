@@ -13,6 +13,7 @@ from ..core.request_context import RequestContext
 from ..core.settings import Settings, is_local
 from ..core.wording import Wording
 from ..engine.host import Host
+from ..wire.openrouter import is_openrouter
 from .finder import ConversationFinder
 from .paused_scripts import Scripts
 
@@ -35,6 +36,7 @@ class Service:
         script_seconds: float | None = None,
     ) -> None:
         self.max_rounds = max_rounds
+        self.origin = origin
         self.host = Host()
         self.scripts = Scripts(script_seconds) if script_seconds else None
         self._base_url = base_url
@@ -42,7 +44,7 @@ class Service:
         self._windows = Windows()
         self._logged_windows: dict[str, int] = {}
         self._archive = Archive(archive)
-        self.finder = ConversationFinder(self._archive, origin, settings.retention_days)
+        self.finder = ConversationFinder(self._archive, self._remove_expired)
 
     def check_archive(self) -> None:
         """Raises ArchiveError where the file cannot be used."""
@@ -61,6 +63,7 @@ class Service:
             0,
             model=model,
             local=local,
+            cuts_middle=is_openrouter(self._base_url),
             settings=self._settings,
             floor=(script_name,) if script_name else (),
             scripts=script_name == SCRIPT_TOOL,
@@ -76,7 +79,13 @@ class Service:
     def close(self) -> None:
         if self.scripts:
             self.scripts.close()
+        self.finder.close()
         self._archive.database.close()
+
+    def _remove_expired(self) -> None:
+        if self._settings.retention_days:
+            expired = self._archive.older_than(self._settings.retention_days)
+            self._archive.delete([row.id for row in expired if row.origin == self.origin])
 
 
 def _free_name(name: str, taken: Collection[str]) -> str:

@@ -35,6 +35,10 @@ class MessageInspector:
         """A user message without what the host appended to it, which need have no marker."""
         return wire.text
 
+    def stored_reply(self, text: str) -> str:
+        """A reply as the host will keep it."""
+        return text
+
 
 @dataclass(slots=True)
 class NewMessage:

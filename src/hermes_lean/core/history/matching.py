@@ -1,33 +1,39 @@
-"""Matches the history that a host sends with the items seen before, and takes in what is new.
+"""Matches the history that a host sends with the messages stored before, and has what is new taken in.
 
 Hosts append, but they also take turns back (undo, retry), compact on their own, and reload an edited copy. What is
 missing before the last recognised message has only left the host; what is missing after it was withdrawn.
+
+A host's name for a session is no proof that the history is that session's. Unless the caller has settled that, a
+history that departs from the stored one must show that it is the same. If not, all from that point on is withdrawn.
 """
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 
 from ...wire.view import Call, Role, WireMessage
 from ..conventions import STEER
 from ..state import Message, StoredMessage
-from ..wording import without_quotes
-from .intake import Intake, NewMessage, checksum
-from .intake import MessageInspector as MessageInspector
+from .alignment import align
+from .identity import is_same_history, is_telling, key_of
+from .intake import Intake, MessageInspector, NewMessage, checksum
 
-_BY_CALL_ID = "cr"  # how the keys of calls and of results begin
+Matches = dict[int, StoredMessage]  # by their place in the host's history
 
 
 @dataclass
 class HistoryDiff:
+    """The host's history paired with the stored messages, and how it differs from the last one."""
+
     messages: list[Message] = field(default_factory=list)
     new: dict[int, NewMessage] = field(default_factory=dict)
     changed: list[StoredMessage] = field(default_factory=list)
     withdrawn: list[StoredMessage] = field(default_factory=list)
     edited_at: int | None = None  # the first place where the host changed its history other than at the end
+
+    def note_edit(self, place: int) -> None:
+        self.edited_at = place if self.edited_at is None else min(place, self.edited_at)
 
 
 def match_history(
@@ -37,47 +43,31 @@ def match_history(
     *,
     partial: bool = False,
     continuing: bool = False,
+    settled: int | None = None,
 ) -> HistoryDiff:
-    """Pair every entry with an item, adding to `items`.
+    """Pair every message of the host's with a stored one, adding to `stored_messages`.
 
     A `partial` history may lack its end without that being withdrawn, unless it goes on with something new.
-    A `continuing` one follows a history that the server keeps.
+    A `continuing` one follows a history that the server keeps. `settled` says that the history is this conversation's,
+    and that no message up to that number was undone.
     """
-    held = sorted(
-        (stored for stored in stored_messages if stored.position is not None), key=lambda stored: stored.position or 0
-    )
-    keys = [key_of(wire) for wire in wire_messages]
     diff = HistoryDiff()
-    intake = Intake(stored_messages, inspector, diff.new)
-    calls: dict[str, Call] = {}
+    held = [stored for stored in stored_messages if stored.position is not None]
+    held.sort(key=lambda stored: stored.position or 0)
     if continuing:
-        for earlier in held:
-            earlier.position = None
-        diff.changed, held = held, []
-    matches = _match(keys, held, stored_messages)
-    last_match = max(matches, default=-1)
-    partial = partial and last_match == len(wire_messages) - 1
-    for position, wire in enumerate(wire_messages):
-        if wire.calls:
-            calls = {call.id: call for call in wire.calls}
-        stored = matches.get(position)
-        if stored and wire.role is Role.RESULT and not _same_result(wire, stored, intake, diff):
-            stored = None
-        if stored is None:
-            stored = intake.admit(wire, keys[position], calls.get(wire.call_id))
-            if position <= last_match and diff.edited_at is None:
-                diff.edited_at = position
-        if stored.position != position and not (partial and position in matches):
-            stored.position = position
-            diff.changed.append(stored)
-        diff.messages.append(Message(wire, stored))
+        _release(held, diff)
+        held = []
+    keys = [key_of(wire) for wire in wire_messages]
+    matches = _match(wire_messages, keys, held, stored_messages, check=settled is None)
+    partial = partial and max(matches, default=-1) == len(wire_messages) - 1
+    _pair(wire_messages, keys, matches, Intake(stored_messages, inspector, diff.new), diff, partial=partial)
     if not partial:
-        _release_missing(held, set(map(id, matches.values())), stored_messages, diff)
+        _release_missing(held, matches, stored_messages, diff, settled)
     return diff
 
 
 def add_reply(text: str, stored_messages: list[StoredMessage]) -> NewMessage:
-    """The model's closing words, which no later request may ever bring."""
+    """Take in the model's closing words, which no later request may ever bring."""
     wire = WireMessage(Role.ASSISTANT, text)
     intake = Intake(stored_messages, MessageInspector(), {})
     position = 1 + max((stored.position for stored in stored_messages if stored.position is not None), default=-1)
@@ -86,59 +76,131 @@ def add_reply(text: str, stored_messages: list[StoredMessage]) -> NewMessage:
     return intake.new[stored.number]
 
 
-def key_of(wire: WireMessage) -> str:
-    """The same in every format, and after a host has reloaded the message."""
-    if wire.role is Role.RESULT:
-        return f"r{wire.call_id}"
-    if wire.calls:
-        return "c" + " ".join(call.id for call in wire.calls)
-    text = without_quotes(wire.text).strip().encode("utf-8", "replace")
-    return wire.role[0] + hashlib.blake2b(text, digest_size=8).hexdigest()
-
-
 def _match(
-    keys: list[str], held: list[StoredMessage], stored_messages: list[StoredMessage]
-) -> dict[int, StoredMessage]:
-    pairs = enumerate(zip(keys, held, strict=False))
-    common = next((place for place, (key, stored) in pairs if key != stored.key), min(len(keys), len(held)))
-    matches = dict(enumerate(held[:common]))
+    wire_messages: Sequence[WireMessage],
+    keys: list[str],
+    held: list[StoredMessage],
+    stored_messages: list[StoredMessage],
+    *,
+    check: bool,
+) -> Matches:
+    """The messages that are known: the common start, and what can be aligned after it."""
+    common = 0
+    while common < min(len(keys), len(held)) and keys[common] == held[common].key:
+        common += 1
+    start = dict(enumerate(held[:common]))
     if common in (len(keys), len(held)):
-        return matches
+        return start
     floor = held[common - 1].number if common else 0
-    left = [
-        stored
-        for stored in stored_messages
-        if stored.position is None and not stored.withdrawn and stored.number > floor
-    ]
-    rest = held[common:] if not left else sorted(left + held[common:], key=lambda stored: stored.number)
-    blocks = SequenceMatcher(None, [stored.key for stored in rest], keys[common:], autojunk=False).get_matching_blocks()
-    # A lone "go on" or "Done." after an undo has not brought the withdrawn turns back.
-    while blocks and (blocks[-1].size == 0 or (blocks[-1].size == 1 and rest[blocks[-1].a].key[0] not in _BY_CALL_ID)):
-        blocks.pop()
-    return matches | {common + new + n: rest[old + n] for old, new, size in blocks for n in range(size)}
+    rest = held[common:]
+    left = [stored for stored in stored_messages[floor:] if stored.position is None and not stored.withdrawn]
+    if left:
+        rest = sorted(left + rest, key=lambda stored: stored.number)
+    later = _align(wire_messages, keys, common, rest)
+    if check and later and _is_another_history(wire_messages, keys, common, later, stored_messages):
+        return start
+    return start | later
+
+
+def _align(wire_messages: Sequence[WireMessage], keys: list[str], first: int, rest: list[StoredMessage]) -> Matches:
+    """Match the history from `first` on. What follows its last reply is known only if it goes on from a known message.
+
+    So a new "go on" after an undo does not bring the withdrawn turns back.
+    """
+    replies = [place for place in range(first, len(keys)) if wire_messages[place].role is Role.ASSISTANT]
+    stop = replies[-1] + 1 if replies else first
+    pairs = align([stored.key for stored in rest], keys[first:stop])
+    matches = {first + new: rest[old] for old, new in pairs}
+    if pairs and first + pairs[-1][1] == stop - 1:
+        for place, stored in zip(range(stop, len(keys)), rest[pairs[-1][0] + 1 :], strict=False):
+            if keys[place] != stored.key:
+                break
+            matches[place] = stored
+    return matches
+
+
+def _is_another_history(
+    wire_messages: Sequence[WireMessage],
+    keys: list[str],
+    common: int,
+    later: Matches,
+    stored_messages: list[StoredMessage],
+) -> bool:
+    """Whether the `later` matches are chance: the host has gone back to withdrawn turns, or serves another chat."""
+    strange = [place for place in range(common, max(later)) if place not in later]
+    withdrawn = {stored.key for stored in stored_messages if stored.withdrawn}
+    if any(keys[place] in withdrawn and wire_messages[place].role is Role.USER for place in strange):
+        return True
+    known = [wire_messages[place] for place in later]
+    if strange and len(known) == 1 and not is_telling(known[0]):  # a lone "Done." may answer anything
+        return True
+    return not is_same_history(known, (wire_messages[place] for place in strange))
+
+
+def _pair(
+    wire_messages: Sequence[WireMessage],
+    keys: list[str],
+    matches: Matches,
+    intake: Intake,
+    diff: HistoryDiff,
+    *,
+    partial: bool,
+) -> None:
+    """Fill `diff.messages`, taking in each message that has no match."""
+    last_match = max(matches, default=-1)
+    calls: dict[str, Call] = {}
+    for position, wire in enumerate(wire_messages):
+        if wire.calls:
+            calls = {call.id: call for call in wire.calls}
+        stored = matches.get(position)
+        if stored is None or (wire.role is Role.RESULT and not _same_result(wire, stored, intake, diff)):
+            stored = intake.admit(wire, keys[position], calls.get(wire.call_id))
+            if position <= last_match:
+                diff.note_edit(position)
+        if stored.position != position and not (partial and position in matches):
+            stored.position = position
+            diff.changed.append(stored)
+        diff.messages.append(Message(wire, stored))
 
 
 def _release_missing(
-    held: list[StoredMessage], matched: set[int], stored_messages: list[StoredMessage], diff: HistoryDiff
+    held: list[StoredMessage],
+    matches: Matches,
+    stored_messages: list[StoredMessage],
+    diff: HistoryDiff,
+    settled: int | None,
 ) -> None:
+    """Note what the host no longer holds, and withdraw what it has undone."""
     present = {message.stored.number for message in diff.messages}
-    last_match = max((place for place, stored in enumerate(held) if id(stored) in matched), default=-1)
-    for place, stored in enumerate(held):
-        if stored.number not in present:
-            stored.position = None
-            diff.changed.append(stored)
-            if place < last_match:
-                diff.edited_at = min(place, diff.edited_at if diff.edited_at is not None else place)
-    gone = [stored.number for stored in held[last_match + 1 :] if stored.number not in present]
-    for stored in stored_messages[min(gone) - 1 :] if gone else ():
+    matched = set(matches.values())
+    last_match = max((place for place, stored in enumerate(held) if stored in matched), default=-1)
+    missing = [place for place, stored in enumerate(held) if stored.number not in present]
+    _release([held[place] for place in missing], diff)
+    undone = []
+    for place in missing:
+        if place < last_match or held[place].number <= (settled or 0):
+            diff.note_edit(place)
+        else:
+            undone.append(held[place].number)
+    if not undone:
+        return
+    # A history that shares nothing with the stored one has no claim on what the host dropped earlier, either.
+    first = min(undone) if matches or settled is not None else 1
+    for stored in stored_messages[first - 1 :]:
         if stored.position is None and not stored.withdrawn and stored.parent not in present:
             stored.withdrawn = True
             diff.withdrawn.append(stored)
             diff.changed.append(stored)
 
 
+def _release(messages: list[StoredMessage], diff: HistoryDiff) -> None:
+    for stored in messages:
+        stored.position = None
+    diff.changed += messages
+
+
 def _same_result(wire: WireMessage, stored: StoredMessage, intake: Intake, diff: HistoryDiff) -> bool:
-    """A mid-turn message may have been appended since, or lost in a crash. Any other change makes a new item."""
+    """Whether a result is the stored one. A mid-turn message may have been appended since, or lost in a crash."""
     if not stored.compacted and checksum(wire.text[: stored.length]) != stored.checksum:
         return False
     if len(wire.text) in (stored.length, stored.length + len(stored.steer)):

@@ -96,7 +96,7 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
         session = self._running()
         if (session and session.untouched) or (self._api_mode and self._api_mode not in FORMATS):
             return bool((prompt_tokens or self.last_real_prompt_tokens) >= self.threshold_tokens)
-        return bool(session and session.hand_over)
+        return bool(session and session.should_compact_history)
 
     def compress(
         self,
@@ -110,8 +110,8 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
         """Hermes' stored history without what is out of view, compacted first unless the middleware asked."""
         profile = self._profile or self._profiles.get()
         session = profile.session(self._current_id(), subagent=self._subagent)
-        focus = None if session.hand_over and not force else focus_topic or ""
-        session.hand_over = False
+        focus = None if session.should_compact_history and not force else focus_topic or ""
+        session.should_compact_history = False
         self._report_failure(None)
         # Hermes is about to read this, and from 2 on it warns of summaries made from summaries, which ours are not.
         self.compression_count = 0

@@ -18,6 +18,7 @@ from ...core.conventions import (
     UNTRUSTED_CLOSE,
     is_untrusted,
 )
+from ...core.history.identity import without_thoughts
 from ...core.prompt.skills import SkillFile
 from ...core.wording import Wording
 from ...engine.host import Host
@@ -80,6 +81,9 @@ class HermesHost(Host):
 
     def typed_text(self, message: WireMessage) -> str:
         return self.typed if self.typed and message.text.startswith(f"{self.typed}\n\n") else message.text
+
+    def stored_reply(self, text: str) -> str:
+        return internals.redacted(without_thoughts(text).strip())
 
     def toolsets(self, tools: Sequence[Tool]) -> Mapping[str, str]:
         return internals.toolsets_of(tool.name for tool in tools)

@@ -79,7 +79,7 @@ class Middleware:
         from_script = self._tunnel.intercept(tool_name, args, next_call, **call_info)
         if from_script is not None:
             return from_script
-        session = self._profiles.get().running(_session_id(call_info), call_info.get("turn_id") or "")
+        session = self._profiles.get().running(_session_id(call_info), _turn_id(call_info))
         call_id = call_info.get("tool_call_id") or ""
         if tool_name in Wording().own_tools:
             result = self._answer(Call(call_id, tool_name, json.dumps(args)), session)
@@ -100,7 +100,9 @@ class Middleware:
     def on_turn_start(self, session_id: str = "", user_message: object = "", **call_info: Any) -> None:
         """Note the user's message before Hermes and other plugins add to it."""
         if session_id and not internals.in_side_run():
-            session = self._profiles.get().session(session_id, subagent=_is_subagent(call_info))
+            session = self._profiles.get().turn_session(
+                session_id, _turn_id(call_info), call_info.get("platform") or ""
+            )
             session.host.typed = as_text(user_message).strip()
             session.host.repeated_reads.start_turn()
 
@@ -120,7 +122,11 @@ class Middleware:
     def _prepare(self, request: Json, wire_format: Format, session: Session, call_info: Json) -> Prepared:
         assert session.context
         report = partial(self._report, session)
-        prepared = session.conversation.prepare_or_replay(request, wire_format, session.context, session.host, report)
+        view = wire_format.read(request)
+        session.recognise(view)
+        prepared = session.conversation.prepare_or_replay(
+            request, wire_format, session.context, session.host, report, view
+        )
         session.host.forget_outputs()
         if prepared.hid_text:
             internals.forget_reads(call_info.get("task_id") or "")
@@ -129,7 +135,7 @@ class Middleware:
         limit = internals.iteration_limit(_session_id(call_info))
         at_limit = limit is not None and limit - _CLOSING_REQUESTS <= (call_info.get("api_call_count") or 0) <= limit
         allowed_hidden = 0 if at_limit else _MAX_HIDDEN_MESSAGES
-        session.hand_over = not session.side_run and prepared.hidden_messages > allowed_hidden
+        session.should_compact_history = not session.side_run and prepared.hidden_messages > allowed_hidden
         return prepared
 
     def _send(self, outgoing: Json, next_call: NextCall, session: Session) -> Any:
@@ -178,18 +184,16 @@ def _session_id(call_info: Json) -> str:
     return str(call_info.get("session_id") or call_info.get("task_id") or "")
 
 
-def _is_subagent(call_info: Json) -> bool:
-    return call_info.get("platform") == "subagent"
+def _turn_id(call_info: Json) -> str:
+    return str(call_info.get("turn_id") or call_info.get("task_id") or "")
 
 
 def _session(profile: Profile, call_info: Json) -> Session:
     """The session that a request belongs to, set up for that request's model."""
     session_id = _session_id(call_info)
     side_run = internals.in_side_run()
-    if side_run:
-        session = profile.side_session(session_id, call_info.get("turn_id") or call_info["task_id"])
-    else:
-        session = profile.session(session_id, subagent=_is_subagent(call_info))
+    session = profile.turn_session(session_id, _turn_id(call_info), call_info.get("platform") or "", side_run=side_run)
+    if not side_run:
         session_here.set(session_id)
     model = Model(call_info.get("model") or "", str(call_info.get("base_url") or ""), call_info.get("provider") or "")
     session.host.session_id = session_id
@@ -227,7 +231,9 @@ def _registered_names(wire_names: list[str]) -> dict[str, str]:
 def _receive(response: Any, request: Json, wire_format: Format, session: Session) -> None:
     """Pass the response to the conversation, and wrap those calls of our own tools that Hermes would reject."""
     conversation = session.conversation
-    for place, call in enumerate(conversation.receive(response).calls):
+    reply = conversation.receive(response)
+    session.note_reply(reply)
+    for place, call in enumerate(reply.calls):
         if call.name not in Wording().own_tools:
             continue
         known_to_hermes = {tool.name.removeprefix(_OAUTH_PREFIX) for tool in read_tools(request.get("tools"))}

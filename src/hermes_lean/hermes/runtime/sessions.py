@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,10 @@ from ...core.settings import is_local, read_settings
 from ...engine.conversation import Conversation
 from ...engine.open_conversations import OpenConversations
 from ...errors import ArchiveError
+from ...library.finder import Claim, ConversationFinder, Lease
+from ...library.history import History
+from ...wire.openrouter import is_openrouter
+from ...wire.view import Reply, Role, View, WireMessage
 from .. import state_db
 from ..config import HERMES_MINIMUM, SETTINGS, lookup, section, whole_number
 from ..endpoint import Model, read_endpoint
@@ -25,10 +30,9 @@ from . import internals
 from .host import HermesHost
 
 _MAX_FAULTS_KEPT = 12  # status shows them all
+_API_PLATFORM = "api_server"
 _REVIEW_TOOLSETS = ("memory", "skills")  # what Hermes' background review works with
 _PROBED_PROVIDERS = ("custom", "openrouter", "anthropic", "auto", "")  # whose servers may state a window
-_DEFAULT_TURN_REQUESTS = 90  # Hermes' own default for `agent.max_turns`
-_DEFAULT_SUBAGENT_REQUESTS = 50  # and for `delegation.max_iterations`
 
 
 @dataclass
@@ -39,7 +43,7 @@ class Session:
     host: HermesHost
     context: RequestContext | None = None
     side_run: bool = False
-    hand_over: bool = False  # Hermes should now shed what is out of view from its own history
+    should_compact_history: bool = False  # Hermes should now shed what is out of view from its own history
     untouched: bool = False  # the last request went out as Hermes built it
     faults: list[str] = field(default_factory=list)  # of this process, for status
 
@@ -47,8 +51,48 @@ class Session:
         """Keep a line for status. True where it is new."""
         if text in self.faults:
             return False
-        self.faults = [*self.faults, text][-_MAX_FAULTS_KEPT:]
+        self.faults[:] = [*self.faults, text][-_MAX_FAULTS_KEPT:]
         return True
+
+    def recognise(self, view: View) -> None:
+        """Settle which conversation a request belongs to. Where Hermes keeps the history, the session's id has."""
+
+    def note_reply(self, reply: Reply) -> None:
+        """Hear the reply to that request."""
+
+
+@dataclass(kw_only=True)
+class ApiTurn(Session):
+    """A turn of Hermes' API server, which takes a history from its client and names it after the first message.
+
+    Chats that open alike share that name, so each request is led to its conversation by its history, as in the proxy.
+    """
+
+    finder: ConversationFinder
+    claim: Claim
+    _lease: Lease | None = None
+
+    def recognise(self, view: View) -> None:
+        self._release()  # the last request may have failed
+        notices = self.conversation.take_notices()
+        self._lease = self.finder.take(History(self.claim.session, view), self.claim)
+        self.conversation = self._lease.conversation
+        for notice in notices:
+            self.conversation.notify_user(notice)
+
+    def note_reply(self, reply: Reply) -> None:
+        if self._lease:
+            self._lease.history.add(WireMessage(Role.ASSISTANT, reply.text, calls=reply.calls))
+        self._release()
+
+    def _release(self) -> None:
+        if self._lease:
+            self.finder.release(self._lease, {})
+        self._lease = None
+
+
+# The API turn that this thread is running, for the callbacks that Hermes gives only the session's id.
+_api_turn_here: ContextVar[ApiTurn | None] = ContextVar("hermes_lean_api_turn", default=None)
 
 
 class Profile:
@@ -60,6 +104,7 @@ class Profile:
         self.archive = Archive(state_db.archive_path(home))
         self._plugin_context = plugin_context
         self._sessions: OpenConversations[Session] = OpenConversations(self._remove_unwanted)
+        self._finder = ConversationFinder(self.archive, lambda: None)  # `sweep` covers its conversations too
         self._lock = threading.RLock()
         self._windows = Windows()
         self._models: dict[tuple[str, str], tuple[int, str]] = {}  # window and key, by name and base URL
@@ -67,30 +112,36 @@ class Profile:
         self._config_stamp: object = None
         self._defaults = RequestContext(HERMES_MINIMUM)
 
+    def turn_session(self, session_id: str, turn_id: str, platform: str, *, side_run: bool = False) -> Session:
+        """The session for a turn. A `side_run` is a background review: it has its parent's id, and stores nothing."""
+        with self._lock:
+            if platform == _API_PLATFORM:
+                return self._api_turn(session_id, turn_id, side_run=side_run)
+            session = self.session(session_id, subagent=platform == "subagent")
+            if not side_run:
+                return session
+            key = session_id, turn_id
+            return self._sessions.get(key) or self._open(key, session.conversation.side_branch(), side_run=True)
+
     def session(self, session_id: str, *, subagent: bool = False) -> Session:
         """The session with this id. One that continues another, as after `/branch`, starts from that one."""
         with self._lock:
-            if session := self._sessions.get(session_id):
+            if session := self.running(session_id, ""):
                 return session
-            origin, parent = state_db.look_up(self.home, session_id)
-            if parent and not subagent:
+            facts = state_db.look_up(self.home, session_id)
+            if facts.parent and not subagent:
                 with suppress(ArchiveError):  # the store meets the same error, and tells the user
-                    self.archive.fork(parent, session_id, origin)
-            return self._open(session_id, Conversation(ConversationStore(self.archive, session_id, origin)))
-
-    def side_session(self, session_id: str, turn_id: str) -> Session:
-        """The session of a background review, which runs under its parent's id and stores nothing."""
-        with self._lock:
-            session = self._sessions.get((session_id, turn_id))
-            if session is None:
-                session = self._open((session_id, turn_id), self.session(session_id).conversation.side_branch())
-                session.side_run = True
-            return session
+                    self.archive.fork(facts.parent, session_id, facts.origin, facts.started)
+            store = ConversationStore(self.archive, session_id, facts.origin)
+            return self._open(session_id, Conversation(store))
 
     def running(self, session_id: str, turn_id: str) -> Session | None:
         """The session that a turn runs in, if it is open."""
+        here = _api_turn_here.get()
+        if here and (here.finder is not self._finder or here.claim.session != session_id):
+            here = None
         with self._lock:
-            return self._sessions.get((session_id, turn_id)) or self._sessions.get(session_id)
+            return self._sessions.get((session_id, turn_id)) or here or self._sessions.get(session_id)
 
     def remember_model(self, model: Model, window: int, api_key: str) -> None:
         """Keep what Hermes passes to its context engine and withholds from middleware."""
@@ -109,14 +160,10 @@ class Profile:
         floor = list(_REVIEW_TOOLSETS) if side_run else []
         if os.environ.get("HERMES_KANBAN_TASK"):
             floor.append("kanban")
-        context = replace(self._defaults, model=model.name, local=local, floor=tuple(floor))
+        context = replace(
+            self._defaults, model=model.name, local=local, floor=tuple(floor), cuts_middle=is_openrouter(model.base_url)
+        )
         return with_window(context, server_info, host_window(read_endpoint(self._config, {}), model.name, window))
-
-    def iteration_limit(self, *, subagent: bool) -> int:
-        """How many requests Hermes allows one turn."""
-        if subagent:
-            return whole_number(lookup(self._config, ("delegation", "max_iterations"))) or _DEFAULT_SUBAGENT_REQUESTS
-        return whole_number(lookup(self._config, ("agent", "max_turns"))) or _DEFAULT_TURN_REQUESTS
 
     def sweep(self) -> None:
         """Now and then, delete from the archive what the user deleted in Hermes, and what has expired."""
@@ -125,8 +172,30 @@ class Profile:
     def _remove_unwanted(self) -> None:
         state_db.remove_unwanted(self.archive, self.home, self._defaults.settings.retention_days)
 
-    def _open(self, key: str | tuple[str, str], conversation: Conversation) -> Session:
-        return self._sessions.put(key, Session(conversation, HermesHost(self.home, self._plugin_context)))
+    def _open(self, key: str | tuple[str, str], conversation: Conversation, *, side_run: bool = False) -> Session:
+        host = HermesHost(self.home, self._plugin_context)
+        return self._sessions.put(key, Session(conversation, host, side_run=side_run))
+
+    def _api_turn(self, session_id: str, turn_id: str, *, side_run: bool) -> ApiTurn:
+        turn = self._sessions.get((session_id, turn_id))
+        if not isinstance(turn, ApiTurn):
+            # Whatever asks by the id alone must not get the conversation of some chat that has it.
+            by_id = self._sessions.get(session_id) or self._open(session_id, self._empty_conversation())
+            turn = ApiTurn(
+                self._empty_conversation(),
+                HermesHost(self.home, self._plugin_context),
+                side_run=side_run,
+                faults=by_id.faults,
+                finder=self._finder,
+                claim=Claim(state_db.look_up(self.home, session_id).origin, session=session_id, aside=side_run),
+            )
+            self._sessions.put((session_id, turn_id), turn)
+        _api_turn_here.set(turn)
+        return turn
+
+    def _empty_conversation(self) -> Conversation:
+        """One that holds nothing and stores nothing."""
+        return Conversation(ConversationStore(self.archive, "").temporary_copy())
 
     def _follow_config(self) -> None:
         """Read config.yaml again if it has changed."""

@@ -1,0 +1,174 @@
+"""What the archive knows about who has seen what, for finding the conversation that a request belongs to.
+
+A *sighting* says that a conversation's client sent or was sent something with a certain fingerprint. Sightings stay
+when their conversation is deleted, or was never archived: what two clients have seen proves nothing about either.
+A *mark* is a hash that leads straight to a commit, such as that of a server's id for a response.
+
+While the file cannot be used, a second archive in memory takes what would have gone into it. That one has no
+messages, so it only ever leads to a conversation that is still open.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext, suppress
+from itertools import islice
+from sqlite3 import Connection
+from typing import Literal, NamedTuple, TypeVar
+
+from ..errors import ArchiveError
+from . import format_1
+from .tables import Archive, Commit, Head, Point, Trace, tag_of, write_trace
+
+Row = TypeVar("Row")
+
+_MAX_HOLDERS = 32  # of one point; enough to find one that no other request is using
+_PLACE = "commits.id, commits.family, commits.writer, commits.path, commits.asked"
+_FAMILIES = "SELECT min(family), (SELECT max(family) FROM sightings WHERE tag = :tag) FROM sightings WHERE tag = :tag"
+
+
+class Place(NamedTuple):
+    """A commit at which a reply had just been given."""
+
+    commit: int  # 0 for one that is not in the file yet
+    family: int
+    writer: int
+    point: Point
+
+    @property
+    def order(self) -> float:
+        """Higher for a later place."""
+        return self.commit or float("inf")
+
+
+class Evidence:
+    """The look-ups of the finder. None fails, and none takes longer as the archive grows."""
+
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
+        self._stand_in: Archive | None = None
+
+    @property
+    def has_stand_in(self) -> bool:
+        return self._stand_in is not None
+
+    def only_families(self, fingerprints: Sequence[int], limit: int) -> list[tuple[int, int]]:
+        """The first of these fingerprints that only one family has seen: their places in the list, and that family."""
+
+        def unique(databases: Sequence[Connection]) -> Iterator[tuple[int, int]]:
+            for place, fingerprint in enumerate(fingerprints):
+                values = {"tag": tag_of(fingerprint)}
+                found = {family for database in databases for family in database.execute(_FAMILIES, values).fetchone()}
+                found.discard(None)
+                if len(found) == 1 and 0 not in found:
+                    yield place, found.pop()
+
+        with self._stand_in.database.reading() if self._stand_in else nullcontext() as stand_in:
+            in_memory = [stand_in] if stand_in else []
+            with suppress(ArchiveError), self._archive.database.reading() as database:
+                return list(islice(unique([database, *in_memory]), limit))
+            return list(islice(unique(in_memory), limit))
+
+    def sighted_at(self, fingerprints: Iterable[int], family: int) -> list[Place]:
+        """Where each of these was seen, if only one conversation of the family has seen it."""
+        sql = f"""
+            SELECT {_PLACE} FROM sightings LEFT JOIN commits ON commits.id = commit_id
+            WHERE tag = ? AND sightings.family = ? LIMIT 2
+        """
+        tags = list(map(tag_of, fingerprints))
+        answers = list(self._ask(lambda database: [database.execute(sql, (tag, family)).fetchall() for tag in tags]))
+        places = []
+        for number in range(len(tags)):
+            for archive, rows in answers:
+                if len(rows[number]) == 1 and rows[number][0][3]:
+                    places.append(self._place(archive, rows[number][0]))
+                if rows[number]:
+                    break
+        return places
+
+    def deepest(self, paths: Sequence[bytes]) -> tuple[int, Place] | None:
+        """The last of these paths at which some conversation was given a reply: its place in the list, and where."""
+
+        def look(database: Connection) -> tuple[int, tuple[int, int, int, bytes, bytes]] | None:
+            sql = f"SELECT {_PLACE} FROM commits WHERE path = ? ORDER BY id DESC LIMIT 1"
+            for place in reversed(range(len(paths))):
+                if row := database.execute(sql, (paths[place],)).fetchone():
+                    return place, row
+            return None
+
+        found = [(hit[0], self._place(archive, hit[1])) for archive, hit in self._ask(look) if hit]
+        return max(found, key=lambda hit: hit[0], default=None)
+
+    def marked(self, marks: Sequence[bytes]) -> list[tuple[int, list[Place]]]:
+        """Those of the marks that lead somewhere: their places in the list, and their latest two commits."""
+        sql = (
+            f"SELECT {_PLACE} FROM marks JOIN commits ON id = commit_id WHERE hash = ? ORDER BY commit_id DESC LIMIT 2"
+        )
+        found: dict[int, list[Place]] = {}
+        for archive, rows in self._ask(lambda database: [database.execute(sql, (mark,)).fetchall() for mark in marks]):
+            for place, commits in enumerate(rows):
+                if commits:
+                    found[place] = [self._place(archive, row) for row in commits] + found.get(place, [])
+        return sorted(found.items())
+
+    def holders(self, column: Literal["path", "asked"], values: Sequence[bytes]) -> list[tuple[int, str, int]]:
+        """The conversations that now stand at one of these: the value's place in the list, their name and their id."""
+        sql = f"SELECT name, id FROM conversations WHERE {column} = ? ORDER BY id DESC LIMIT {_MAX_HOLDERS}"
+
+        def look(database: Connection) -> list[tuple[int, str, int]]:
+            return [
+                (place, name, conversation)
+                for place, value in enumerate(values)
+                for name, conversation in database.execute(sql, (value,))
+            ]
+
+        return [holder for _, holders in self._ask(look) for holder in holders]
+
+    def has_format_1(self) -> bool:
+        """Whether some conversation was last seen by a release that hashed histories another way."""
+        sql = "SELECT 1 FROM marks WHERE hash = ? LIMIT 1"
+        return any(row for _, row in self._ask(lambda database: database.execute(sql, (format_1.ANY,)).fetchone()))
+
+    def record(self, trace: Trace, family: int = 0, commit: int = 0) -> None:
+        """Enter the trace of a request that is not archived. Its marks lead to `commit`."""
+        if not (trace.sightings or trace.marks):
+            return
+        try:
+            with self._archive.database.writing() as database:
+                write_trace(database, Trace(None, trace.sightings), family, 0, 0)
+                write_trace(database, Trace(None, marks=trace.marks), family, 0, commit)
+        except ArchiveError:
+            with self._ensure_stand_in().database.writing() as database:
+                write_trace(database, Trace(None, trace.sightings), family, 0, 0)
+
+    def stand_in_for(self, head: Head, traces: Iterable[Trace]) -> None:
+        """Keep the traces of a conversation whose commits could not be written."""
+        archive = self._ensure_stand_in()
+        row = archive.find(head.name)
+        twin = Head(head.name, "", head.family, row.id if row else 0, row.tip if row else 0, head.point)
+        archive.save(twin, [Commit(trace=trace) for trace in traces])
+
+    def drop_stand_in(self) -> None:
+        """The file has caught up."""
+        if self._stand_in:
+            self._stand_in.database.close()
+        self._stand_in = None
+
+    def _ensure_stand_in(self) -> Archive:
+        self._stand_in = self._stand_in or Archive(None)
+        return self._stand_in
+
+    def _ask(self, look: Callable[[Connection], Row]) -> Iterator[tuple[Archive, Row]]:
+        """The answers of the file, if it can be read, and of its stand-in, if there is one."""
+        for archive in filter(None, (self._archive, self._stand_in)):
+            # The conversation's store meets the same error, and tells the user.
+            with suppress(ArchiveError):
+                with archive.database.reading() as database:
+                    answer = look(database)
+                yield archive, answer
+
+    def _place(self, archive: Archive, row: tuple[int, int, int, bytes, bytes]) -> Place:
+        commit, family, writer, path, asked = row
+        if archive is not self._archive:
+            return Place(0, family, 0, Point(path, asked))
+        return Place(commit, family, writer, Point(path, asked))

@@ -1,0 +1,83 @@
+"""A conversation's latest request, and what is done with the server's answer to it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..core.loading import bridge
+from ..core.loading.loader import Loader
+from ..core.planning.draft import Draft
+from ..core.request_context import RequestContext
+from ..core.state import RequestStats, State
+from ..core.window import calibration, hard_limits
+from ..core.window.budget import Budget
+from ..core.window.overflow import Overflow
+from ..wire import Format
+from ..wire.values import Json
+from ..wire.view import Reply, View, WireMessage
+from . import assist
+from .host import Host
+from .shared_cache import RequestIndex
+
+
+@dataclass
+class InFlight:
+    """What the response and our own tools need to know of the latest request.
+
+    Each method takes the current state, since another process may have replaced it after the request was made.
+    """
+
+    index: RequestIndex
+    context: RequestContext
+    wire_format: Format
+    host: Host
+    view: View
+    output_cap: int | None  # as it went out
+    sent: Json = field(default_factory=dict)
+    shown: Sequence[WireMessage] = ()  # the messages in it
+    media_bytes: int = 0
+    stats: RequestStats | None = None  # None for a replayed request, and once the response is in
+    last_prompt_tokens: int = 0  # the server's count of the request before
+    to_mend: Draft | None = None  # the request, where its reply may be mended; until that has come
+
+    def loader(self, state: State) -> Loader:
+        """What loads tools into this request."""
+        calibration.settle_window(state, self.context)
+        budget = Budget.for_request(state, self.context, self.view)
+        return Loader(state, self.index.tool_forms, budget, self.context, self.index.has_skills)
+
+    def rewrite_calls(self, state: State, response: Any) -> Reply:
+        """Make the response's calls, in place, into those that the host should run. Gives the reply as it then is."""
+        if self.to_mend:
+            assist.mend_response(response, self.wire_format, self.to_mend)
+            self.to_mend = None
+        reply = self.wire_format.read_reply(response)
+        loader = self.loader(state)
+        calls = []
+        for place, written in enumerate(reply.calls):
+            call = bridge.dispatch(replace(written, id=written.id or f"call_{os.urandom(6).hex()}"), loader)
+            if call != written:
+                self.wire_format.replace_call(response, place, call)
+            calls.append(call)
+        return replace(reply, calls=tuple(calls))
+
+    def learn_from_overflow(self, state: State, overflow: Overflow) -> bool:
+        """Whether the server's refusal has taught the state something new about its limits."""
+        if overflow.too_many_bytes:
+            return hard_limits.learn_from_too_many_bytes(state, self.media_bytes)
+        return calibration.learn_from_overflow(state, overflow, self.output_cap, self.context)
+
+    def learn_from_reply(self, state: State, stats: RequestStats, reply: Reply) -> list[str]:
+        """Have the state learn from the server's token counts and from a reply that was cut off. Gives warnings."""
+        warnings = []
+        if state.sent == stats.sent and not self.view.history_on_server:  # or another process has sent since
+            last_count = self.last_prompt_tokens
+            warnings.append(
+                calibration.learn_from_usage(state, stats, last_count, self.context, reply.usage, self.shown)
+            )
+        if reply.cut_off:
+            warnings.append(hard_limits.learn_from_cut_off(state, self.view.output_cap, self.output_cap, stats))
+        return [warning for warning in warnings if warning]
