@@ -19,7 +19,9 @@ from starlette.types import Receive, Scope, Send
 
 from .. import __version__
 from ..engine.error_log import ErrorLog
+from ..errors import LeanError
 from ..library.exchange import Exchange, is_supported
+from ..library.scope import checked_name
 from ..library.service import Service
 from ..wire.rounds import ROUNDS, Rounds
 from ..wire.values import Json
@@ -30,7 +32,7 @@ from .client import ClientConnection
 from .errors import HttpError
 from .fail_open import attempt
 from .relay import Relay, UpstreamQuirks
-from .upstream import Upstream, api_key_of, passed, scope_of
+from .upstream import CONVERSATION_HEADER, Upstream, api_key_of, credentials_of, passed
 
 _ROUTES = {"chat/completions": "chat_completions", "messages": "anthropic_messages", "responses": "codex_responses"}
 _MODEL_ROUTE = re.compile(rf"(?:/v1)*/({'|'.join(_ROUTES)})/?")
@@ -102,7 +104,14 @@ class Proxy:
 
     async def _converse(self, request: Request, relay: Relay, rounds: Rounds) -> None:
         exchange = await asyncio.to_thread(
-            Exchange, self.service, relay.request, rounds, scope_of(request), api_key_of(request)
+            Exchange,
+            self.service,
+            relay.request,
+            rounds,
+            credentials_of(request),
+            api_key_of(request),
+            cookies=";".join(request.headers.getlist("cookie")),
+            conversation=_conversation_name(request),
         )
         await relay.run(exchange)
 
@@ -118,6 +127,15 @@ class Proxy:
                 async for chunk in answer.aiter_raw():
                     await write(chunk)
                 await write(b"", last=True)
+
+
+def _conversation_name(request: Request) -> str:
+    """The client's own name for its conversation; empty where it gives none."""
+    written = request.headers.get(CONVERSATION_HEADER, "").encode("latin-1")
+    try:
+        return checked_name(written.decode("utf-8", "backslashreplace"))
+    except LeanError as error:
+        raise HttpError(400, f"X-Lean-Conversation: {error}") from None
 
 
 async def _parse(body: bytes, encoding: str) -> Json:

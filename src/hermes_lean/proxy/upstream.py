@@ -23,8 +23,11 @@ _CONNECT_SECONDS = 10  # the only timeout: a local model may think for long, so 
 _MAX_IDLE_CONNECTIONS = 16  # httpx looks through all of them for each request
 _MAX_IDLE_SECONDS = 3  # below the 5 after which llama.cpp and uvicorn close a connection
 
+CONVERSATION_HEADER = "x-lean-conversation"
+
+_OUR_HEADERS = (TOKEN_HEADER, CONVERSATION_HEADER)
 _OF_ONE_HOP = ("connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "trailer", "upgrade")
-_NEVER_PASSED = (*_OF_ONE_HOP, "transfer-encoding", "content-length", "host", "expect", "date", TOKEN_HEADER)
+_NEVER_PASSED = (*_OF_ONE_HOP, "transfer-encoding", "content-length", "host", "expect", "date", *_OUR_HEADERS)
 _OF_THE_OLD_BODY = ("content-encoding", "accept-encoding", "content-md5", "etag", "idempotency-key")
 _CREDENTIAL = re.compile(r"authorization|(?:^|[-_]|api)(?:key|token|secret|organization|project)$", re.IGNORECASE)
 _VERSION = re.compile(r"/v\d[^/]*(?:/|$)")
@@ -93,7 +96,7 @@ def passed(headers: Iterable[tuple[bytes, bytes]], *, rewritten: bool) -> RawHea
     return [(name.lower(), value) for name, value in headers if name.decode("latin-1").lower() not in dropped]
 
 
-def scope_of(client: Request) -> str:
+def credentials_of(client: Request) -> str:
     """Everything that may tell the upstream who is asking. It only ever seeds a hash."""
     fields = (*client.headers.items(), *client.query_params.multi_items())
     named = (field for field in fields if _CREDENTIAL.search(field[0]))
