@@ -20,7 +20,8 @@ from . import sse
 from .client import ClientConnection
 from .errors import HttpError
 from .fail_open import attempt
-from .streams import STREAMS, StreamFailed
+from .held_text import HoldingStream
+from .streams import STREAMS, Stream, StreamFailed
 from .upstream import RawHeaders, passed
 
 Ask = Callable[[bytes], AbstractAsyncContextManager[httpx.Response]]
@@ -54,11 +55,13 @@ class Relay:
     _headers: RawHeaders = field(default_factory=list)  # of the latest round
 
     def __post_init__(self) -> None:
-        self._stream = STREAMS[self.format_name](self.request)
+        self._stream: Stream | HoldingStream = STREAMS[self.format_name](self.request)
         self._streaming = bool(self.request.get("stream"))
 
     async def run(self, exchange: Exchange) -> None:
         """Hold the rounds, and write the response or the upstream's error."""
+        if exchange.assists:
+            self._stream = HoldingStream(self.request, self.format_name)
         try:
             while exchange.response is None:
                 if not await self._round(exchange):
