@@ -35,6 +35,7 @@ class RequestContext:
     floor: tuple[str, ...] = ()  # toolsets that this kind of run needs, beside the user's floor
     scripts: bool = False  # whether `execute_code` reaches every tool
     stock_defers: bool = False  # whether the host alone would also have hidden large MCP servers
+    opaque_tools: frozenset[str] = frozenset()  # the names of the request's tools that are not ours to choose from
     wording: Wording = Wording()
 
     @property

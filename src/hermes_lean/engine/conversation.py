@@ -303,7 +303,8 @@ class Conversation:
     ) -> tuple[Draft, matching.HistoryDiff, InFlight]:
         """Take in the request's new messages, and set up the request as the stored decisions make it."""
         stored_messages = self.store.stored_messages
-        if not view.tools:
+        context = replace(context, opaque_tools=view.opaque_names) if view.opaque_names else context
+        if not view.has_tools:
             context = replace(context, wording=replace(context.wording, offered=False))
         diff = matching.match_history(
             view.messages, stored_messages, host, continuing=view.history_on_server, settled=self.store.settled

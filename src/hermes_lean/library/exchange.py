@@ -55,7 +55,7 @@ class Exchange:
         self._model = as_text(request.get("model"))
         self._server_id = server_id(request)
         self._history = History(scope_of(request, credentials, cookies), self._view)
-        tool_names = {tool.name for tool in self._view.tools}
+        tool_names = self._view.tool_names
         context = service.context(self._model, api_key, tool_names)
         self._context = replace(context, owner=self._history.mark("owner").hex())
         self._script_name = service.script_name(tool_names)
@@ -146,11 +146,11 @@ class Exchange:
         request = restore(self._given, self._rounds, self._history, self._lease.hidden | self._records)
         if not self._script_name:
             return request
-        return {**request, "tools": [*request["tools"], self._rounds.tool(script_tool(self._script_name))]}
+        return self._rounds.with_tool(request, script_tool(self._script_name))
 
     def _is_own(self, call: Call) -> bool:
         names = (*self._context.wording.own_tools, self._script_name)
-        return bool(self._view.tools and call.name) and call.name in names
+        return bool(self._view.has_tools and call.name) and call.name in names
 
     def _own_calls(self, calls: tuple[Call, ...], response: Json) -> dict[int, Call]:
         """The calls of our tools, by their place. Arguments that are not JSON are mended, as a server refuses them."""

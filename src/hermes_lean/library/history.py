@@ -29,7 +29,7 @@ class History:
 
     def __init__(self, scope: str, view: View) -> None:
         self.seed = digest(b"", scope)
-        self.has_tools = bool(view.tools)
+        self.has_tools = view.has_tools
         self.messages: list[WireMessage] = []
         self.fingerprints: list[int] = []  # of each message alone
         self.replies: list[int] = []  # the places of the model's replies

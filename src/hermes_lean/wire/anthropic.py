@@ -47,6 +47,7 @@ class Anthropic:
             output_cap=as_count(request.get("max_tokens")) or None,
             forced_tools=(*tool_list.names_in(request.get("tool_choice")), *referenced),
             opaque_tools=opaque_tools,
+            opaque_names=tool_list.names_of(opaque_tools),
             history_on_server=get(request.get("thread"), "type") == "continue",
             opaque_text=tool_list.shown_text(opaque_tools),
             min_output_cap=reasoning.min_output_cap(request),
@@ -58,9 +59,9 @@ class Anthropic:
         patched = {**request, "messages": _with_system_messages_placed(messages)}
         if view.system:
             patched["system"] = parts.with_texts(request["system"], edits.system)
-        if view.tools:
+        if view.has_tools:
             entries = (tool_list.tool_body(tool, tool.raw, "input_schema") for tool in edits.tools)
-            patched["tools"] = tool_list.write_tools(request["tools"], view, entries)
+            patched["tools"] = tool_list.write_tools(request["tools"], view.opaque_tools, entries)
         return reasoning.with_output_cap(patched, "max_tokens", edits.output_cap)
 
     def read_reply(self, response: Any) -> Reply:

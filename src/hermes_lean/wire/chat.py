@@ -28,6 +28,7 @@ class Chat:
             output_cap=next((request[key] for key in _CAP_KEYS if as_count(request.get(key))), None),
             forced_tools=tool_list.names_in(request.get("tool_choice")),
             opaque_tools=opaque_tools,
+            opaque_names=tool_list.names_of(opaque_tools),
             opaque_text=tool_list.shown_text([*opaque_tools, *as_list(request.get("functions"))]),
             min_output_cap=reasoning.min_output_cap(request),
         )
@@ -37,8 +38,9 @@ class Chat:
         given_head = takewhile(parts.is_instruction, as_list(request.get("messages")))
         head = [parts.with_content_texts(message, texts) for message in given_head]
         patched = {**request, "messages": [*head, *map(_write_message, edits.history)]}
-        if view.tools:
-            patched["tools"] = tool_list.write_tools(request["tools"], view, map(_write_tool, edits.tools))
+        if view.has_tools:
+            entries = map(_write_tool, edits.tools)
+            patched["tools"] = tool_list.write_tools(request["tools"], view.opaque_tools, entries)
         for key in _CAP_KEYS:
             patched = reasoning.with_output_cap(patched, key, edits.output_cap)
         return patched

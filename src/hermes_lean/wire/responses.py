@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from itertools import groupby, takewhile
 from typing import Any
 
-from . import parts, reasoning, shell_output, tool_list, unread
+from . import namespaces, parts, reasoning, shell_output, tool_list, unread
+from .tool_places import ToolPlaces, is_tools_item
 from .values import Json, as_count, as_json_text, as_list, as_text, get, put, without
-from .view import Call, Edit, Edits, Reply, Role, Tool, Usage, View, WireMessage
+from .view import Call, Edit, Edits, Reply, Role, Usage, View, WireMessage
 
 # What the model or its server produces, beside messages and the types that end in "_call".
 _OTHER_MODEL_TYPES = ("reasoning", "program", "program_output", "mcp_list_tools", "mcp_approval_request")
@@ -28,21 +29,26 @@ class Responses:
 
     def read(self, request: Json) -> View:
         head, items = _split_input(request)
-        tools, opaque_tools = tool_list.split_tools(request.get("tools"))
+        places = ToolPlaces(request)
+        tools = places.tools
+        opaque_tools = places.opaque
         contents = [request.get("instructions"), *(item.get("content") for item in head)]
-        added_tools = [tool for item in head for tool in as_list(item.get("tools"))]
         updates = [item.get("tools") for item in items if get(item, "type") == "configuration_update"]
-        referenced = [tool.name for tool in tools if tool.name in tool_list.names_in(updates)] if updates else []
+        chosen = tool_list.names_in(request.get("tool_choice"))
+        named = {*chosen, *tool_list.names_in(updates)}  # by their own names, or by their namespace's
+        referenced = [tool.name for tool in tools if named.intersection(namespaces.split(tool.name))] if named else []
         return View(
             system=[text for content in contents for text in parts.texts_of(content)],
             tools=tools,
             messages=list(_read_messages(items)),
             output_cap=as_count(request.get("max_output_tokens")) or None,
-            forced_tools=(*tool_list.names_in(request.get("tool_choice")), *referenced),
+            forced_tools=tuple(dict.fromkeys([*chosen, *referenced])),
             opaque_tools=opaque_tools,
             history_on_server=bool(request.get("previous_response_id") or request.get("conversation")),
-            opaque_text=tool_list.shown_text([*opaque_tools, *added_tools]),
+            opaque_text=tool_list.shown_text(opaque_tools),
             min_output_cap=reasoning.min_output_cap(request),
+            opaque_names=tool_list.names_of(opaque_tools),
+            namespace_texts=places.namespace_texts,
         )
 
     def write(self, request: Json, view: View, edits: Edits) -> Json:
@@ -53,8 +59,8 @@ class Responses:
         if "input" in request:
             head = [parts.with_content_texts(item, texts) for item in _split_input(request)[0]]
             patched["input"] = [*head, *(item for edit in edits.history for item in _write_items(edit))]
-        if view.tools:
-            patched["tools"] = tool_list.write_tools(request["tools"], view, map(_write_tool, edits.tools))
+        if view.has_tools:
+            patched = ToolPlaces(request).write(patched, edits.tools)
         return reasoning.with_output_cap(patched, "max_output_tokens", edits.output_cap)
 
     def read_reply(self, response: Any) -> Reply:
@@ -69,8 +75,18 @@ class Responses:
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
         item = _function_calls(get(response, "output"))[index]
-        for key, value in (("call_id", call.id), ("name", call.name), ("arguments", call.arguments)):
+        namespace, name = namespaces.split(call.name)
+        if namespace or _called_name(item) != call.name:
+            _set_namespace(item, namespace)
+        for key, value in (("call_id", call.id), ("name", name), ("arguments", call.arguments)):
             put(item, key, value)
+
+
+def call_fields(call: Call) -> Json:
+    """What a `function_call` item says of this call."""
+    namespace, name = namespaces.split(call.name)
+    fields = {"call_id": call.id, "name": name, "arguments": call.arguments}
+    return {**fields, "namespace": namespace} if namespace else fields
 
 
 def is_from_model(item: Any) -> bool:
@@ -126,8 +142,21 @@ def _program_of(item: Any) -> str:
 
 def _read_call(item: Any) -> Call:
     arguments = get(item, "arguments") or {"input": get(item, "input") or get(item, "action") or get(item, "operation")}
-    name = get(item, "name") or get(item, "type")
-    return Call(_call_id(item), as_text(name), as_json_text(arguments))
+    return Call(_call_id(item), _called_name(item), as_json_text(arguments))
+
+
+def _called_name(item: Any) -> str:
+    return namespaces.qualified(as_text(get(item, "namespace")), as_text(get(item, "name") or get(item, "type")))
+
+
+def _set_namespace(item: Any, namespace: str) -> None:
+    """Put a call into a namespace, or take it out of its own."""
+    if namespace:
+        put(item, "namespace", namespace)
+    elif isinstance(item, dict):
+        item.pop("namespace", None)
+    elif get(item, "namespace"):
+        item.namespace = None
 
 
 def _read_messages(items: list[Any]) -> Iterator[WireMessage]:
@@ -198,7 +227,9 @@ def _read_input_item(item: Any) -> WireMessage:
         wire.instruction = parts.is_instruction(item)
         return wire
     kind = get(item, "type") or "item_reference"  # the one type that may be left out
-    return WireMessage(Role.OTHER, "", [item], opaque=unread.measure([item]).text, must_stay=kind not in _PASSING_TYPES)
+    shown = without(item, "tools") if is_tools_item(item) else item  # those are counted with the other tools
+    size = unread.measure([shown])
+    return WireMessage(Role.OTHER, "", [item], opaque=size.text, must_stay=kind not in _PASSING_TYPES)
 
 
 def _write_items(edit: Edit) -> list[Any]:
@@ -242,9 +273,4 @@ def _without_stale_reasoning(items: list[Json]) -> list[Json]:
 def _with_call(item: Json, call: Call | None) -> Json:
     if call is None or item.get("type") != "function_call":
         return item
-    return {**item, "name": call.name, "arguments": call.arguments}
-
-
-def _write_tool(tool: Tool) -> Json:
-    # Left out, `strict` defaults to true here, which forbids the open object of `use_tool`.
-    return tool_list.tool_body(tool, tool.raw or {"type": "function", "strict": False}, "parameters")
+    return without(item, "namespace") | call_fields(call)

@@ -13,8 +13,9 @@ from . import FORMATS, Format
 from .anthropic import Anthropic
 from .chat import Chat
 from .reasoning import CHAT_FIELDS
-from .responses import Responses, is_from_model
+from .responses import Responses, call_fields, is_from_model
 from .tool_list import tool_body
+from .tool_places import is_tools_item
 from .values import Json, as_list, as_text, get, without
 from .view import Call, Tool
 
@@ -53,6 +54,10 @@ class Rounds(ABC):
     def joined(self, items: list[Any]) -> list[Any]:
         """The items as a server accepts them, where ours meet the client's."""
         return items
+
+    def with_tool(self, request: Json, tool: Tool) -> Json:
+        """A request that has tools, with one more."""
+        return {**request, "tools": [*request["tools"], self.tool(tool)]}
 
     @abstractmethod
     def as_history_items(self, response: Json) -> list[Json]:
@@ -201,6 +206,14 @@ class ResponsesRounds(Rounds):
     def tool(self, tool: Tool) -> Json:
         return tool_body(tool, {}, "parameters") | {"type": "function", "strict": False}
 
+    def with_tool(self, request: Json, tool: Tool) -> Json:
+        if as_list(request.get("tools")):
+            return super().with_tool(request, tool)
+        items = list(request["input"])
+        place = next(place for place, item in enumerate(items) if is_tools_item(item) and as_list(item.get("tools")))
+        items[place] = {**items[place], "tools": [*items[place]["tools"], self.tool(tool)]}
+        return {**request, "input": items}
+
     def joined(self, items: list[Any]) -> list[Any]:
         """A server refuses an item that a request holds twice, once by reference."""
         whole = {get(item, "id") for item in items if get(item, "type") != "item_reference"}
@@ -212,8 +225,7 @@ class ResponsesRounds(Rounds):
     def synthetic_response(self, model: str, content: str | Call) -> Json:
         item: Json
         if isinstance(content, Call):
-            called = {"call_id": content.id, "name": content.name, "arguments": content.arguments}
-            item = {"type": "function_call", "id": _new_id("fc_"), **called}
+            item = {"type": "function_call", "id": _new_id("fc_"), **call_fields(content)}
         else:
             part = {"type": "output_text", "text": content, "annotations": []}
             item = {"type": "message", "id": _new_id("msg_"), "role": "assistant", "content": [part]}

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from . import unread
+from . import namespaces, unread
 from .values import Json, as_list, as_object, as_text, get, without
-from .view import Tool, View
+from .view import Tool
 
 _CACHE_MARKER = "cache_control"
 _PROSE_KEYWORDS = ("description", "title")
@@ -50,22 +50,33 @@ def shown_text(entries: list[Any]) -> str:
     return unread.measure(shown).text
 
 
+def names_of(entries: list[Any]) -> frozenset[str]:
+    """The qualified name of each tool in these entries. A provider's own tool may go by its type alone."""
+    names = set()
+    for entry in entries:
+        if get(entry, "type") == "namespace":
+            names |= {namespaces.qualified(_name(entry), _name(tool)) for tool in as_list(entry.get("tools"))}
+        else:
+            names.add(_name(entry))
+    return frozenset(names)
+
+
 def is_deferred(entry: Any) -> bool:
     """Whether the server keeps this tool out of the prompt until a search has found it."""
     return get(entry, "defer_loading") is True
 
 
-def write_tools(given: Any, view: View, entries: Iterable[Json]) -> list[Any]:
-    """The opaque tools and then `entries`. The cache marker that closed the `given` list closes this one.
+def write_tools(given: Any, opaque: list[Any], entries: Iterable[Json]) -> list[Any]:
+    """The `opaque` tools and then `entries`. The cache marker that closed the `given` list closes this one.
 
     So does that of a tool which is now hidden, since the request would otherwise lose a cache breakpoint.
     """
-    written = [*view.opaque_tools, *entries]
+    written = [*opaque, *entries]
     sent_names = {_name(entry) for entry in written}
     in_prompt = [entry for entry in as_list(given) if not is_deferred(entry)]
     orphans = [entry for entry in in_prompt if _name(entry) not in sent_names or entry is in_prompt[-1]]
     marked = [entry for entry in orphans if get(entry, _CACHE_MARKER)]
-    if not marked or len(written) == len(view.opaque_tools):
+    if not marked or len(written) == len(opaque):
         return written
     for place, entry in enumerate(written):
         if get(entry, _CACHE_MARKER) and _name(entry) == _name(marked[-1]):

@@ -75,6 +75,18 @@ class View:
     history_on_server: bool = False  # the messages go on from earlier ones that the server keeps
     opaque_text: str = ""  # stands for what the model is shown of the opaque tools, and is counted
     min_output_cap: int = 0  # below it, the thinking budget has to change, and that voids the prefix cache
+    opaque_names: frozenset[str] = frozenset()  # of the opaque tools
+    namespace_texts: Mapping[str, str] = field(default_factory=dict)  # each is counted while a tool of its is offered
+
+    @property
+    def has_tools(self) -> bool:
+        """Whether the client takes calls, so that the model can be given tools of ours."""
+        return bool(self.tools or self.opaque_tools)
+
+    @property
+    def tool_names(self) -> set[str]:
+        """Every name that the client has taken for a tool."""
+        return {*self.opaque_names, *(tool.name for tool in self.tools)}
 
 
 @dataclass(slots=True)

@@ -8,12 +8,15 @@ from __future__ import annotations
 import ast
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, NamedTuple
 
+from ...wire import namespaces
 from ...wire.values import Json, as_object, try_json
 from ...wire.view import Call
 from ..conventions import HOST_CALL_TOOL
 from ..tools.short_schema import SchemaForm
+from ..tools.toolsets import plain
 from ..tools.validation import bound_problems, problems
 from ..wording import MARKER, one_line
 from .loader import Loader
@@ -44,6 +47,8 @@ def dispatch(call: Call, loader: Loader) -> Call:
     """The call that the host should run for one that the model made."""
     if call.name == loader.context.wording.use_tool:
         return _dispatch_bridged(call, loader)
+    if name := in_its_namespace(call.name, loader):
+        call = replace(call, name=name)
     tool = loader.tool_forms.catalog.tools.get(call.name)
     arguments = try_json(call.arguments or "{}")
     if tool is None or not isinstance(arguments, dict):
@@ -52,6 +57,23 @@ def dispatch(call: Call, loader: Loader) -> Call:
     if _has_marker(arguments) or check(tool, arguments):
         return _wrapped(call, loader)
     return call
+
+
+def in_its_namespace(written: str, loader: Loader) -> str:
+    """The one loaded tool of a namespace that a name stands for, with that namespace left out or run into it.
+
+    Empty where the name is a tool's as it stands.
+    """
+    context = loader.context
+    if written in loader.tool_forms or written in context.opaque_tools or written in context.wording.own_tools:
+        return ""
+    said_namespace, said_name = namespaces.split(written)
+    alike = []
+    for name in loader.known():
+        namespace, own_name = namespaces.split(name)
+        if namespace and (plain(written) == plain(name) or (said_name == own_name and not said_namespace)):
+            alike.append(name)
+    return alike[0] if len(alike) == 1 else ""
 
 
 def refusal(arguments: Json, loader: Loader) -> str:
@@ -144,7 +166,7 @@ def _resolve(written: str, loader: Loader) -> str:
         return name
     loaded = {**loader.state.offered, **loader.state.described}
     alike = [known for known in loaded if known.lower() == name.lower() or known.endswith(f"__{name}")]
-    return alike[0] if len(alike) == 1 else name
+    return alike[0] if len(alike) == 1 else in_its_namespace(name, loader) or name
 
 
 def _parameters(name: str, loader: Loader) -> Json:

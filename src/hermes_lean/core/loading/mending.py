@@ -25,6 +25,7 @@ from ..tools.catalog import Catalog
 from ..tools.provider_schema import types_of
 from ..tools.validation import problems
 from . import text_calls
+from .bridge import in_its_namespace
 from .loader import Loader
 from .own_tools import own_tools
 from .text_calls import WrittenCall
@@ -75,7 +76,7 @@ def _written_calls(text: str, user_words: str, history: Sequence[Message], loade
     calls: dict[tuple[str, str], Call] = {}
     for call in written.calls:
         name = call.name.removeprefix("functions.")
-        tool = catalog.tools.get(name) or ours.get(name)
+        tool = catalog.tools.get(in_its_namespace(name, loader) or name) or ours.get(name)
         arguments = _valid_arguments(call, tool) if tool else None
         if arguments is None or _is_repeated(name, arguments, history):
             return None

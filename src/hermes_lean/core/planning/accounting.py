@@ -7,6 +7,7 @@ import os
 from ...wire.view import Role
 from ..history.matching import HistoryDiff
 from ..state import Cause, Part, RequestStats
+from ..tokens import estimate_cached
 from .draft import Draft
 
 _CHARS_AROUND_CHANGE = 24  # quoted on each side of the first byte that the host changed
@@ -18,7 +19,7 @@ def account(draft: Draft, diff: HistoryDiff) -> RequestStats:
     state = draft.state
     parts = draft.parts()
     system = "\n\n".join(draft.system())
-    tools = [form.digest for form in draft.loader.forms()] if draft.view.tools else []
+    tools = [form.digest for form in draft.loader.forms()] if draft.view.has_tools else []
     size = sum(parts.values())
     stock = _stock_size(draft)
     stats = RequestStats(state.model, size, max(size - state.sent, 0), stock, max(stock - state.stock, 0))
@@ -53,6 +54,7 @@ def _stock_size(draft: Draft) -> int:
     own_tools = context.wording.own_tools
     messages = sum(message.stored.tokens for message in draft.visible() if message.stored.source not in own_tools)
     tools = draft.loader.tool_forms.stock_tokens(context.window, context.stock_defers)
+    tools += sum(map(estimate_cached, [draft.view.opaque_text, *draft.view.namespace_texts.values()]))
     return draft.stock_system_tokens() + tools + draft.parts()[Part.CARRIED] + messages
 
 

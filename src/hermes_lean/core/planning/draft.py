@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...wire import namespaces
 from ...wire.view import Call, Edit, Edits, Role, View
 from ..loading import bridge
 from ..loading.loader import Loader
@@ -69,10 +70,18 @@ class Draft:
         carry = self.state.carry
         return {
             Part.SYSTEM: MESSAGE_TOKENS + sum(map(estimate_cached, self.system())),
-            Part.TOOLS: (self.loader.tokens() if self.view.tools else 0) + estimate_cached(self.view.opaque_text),
+            Part.TOOLS: self._tool_tokens(),
             Part.CARRIED: estimate_cached(carry.before) + estimate_cached(carry.after) if carry else 0,
             Part.MESSAGES: sum(message.tokens for message in self.visible()),
         }
+
+    def _tool_tokens(self) -> int:
+        view = self.view
+        if not view.has_tools:
+            return estimate_cached(view.opaque_text)
+        in_use = {namespaces.split(name)[0] for name in self.state.offered} if view.namespace_texts else set()
+        texts = [text for namespace, text in view.namespace_texts.items() if namespace in in_use]
+        return self.loader.tokens() + sum(map(estimate_cached, [view.opaque_text, *texts]))
 
     def size(self) -> int:
         return sum(self.parts().values())

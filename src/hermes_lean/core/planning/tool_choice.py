@@ -41,7 +41,7 @@ def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_c
     """Bring the tool list up to date with the new messages."""
     state = draft.state
     loader = draft.loader
-    if not draft.view.tools:
+    if not draft.view.has_tools:
         state.offer_no_tools()
         return
     if not state.offered:
@@ -69,7 +69,7 @@ def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_c
 
 def keep_tools_at_compaction(draft: Draft, before: Sequence[Message], kept: Sequence[Message], *, tight: bool) -> None:
     """Let unused tools leave, as the messages `before` shrink to `kept`. With `tight`, keep only this turn's."""
-    if not draft.view.tools:
+    if not draft.view.has_tools:
         return
     state = draft.state
     catalog = draft.loader.tool_forms.catalog

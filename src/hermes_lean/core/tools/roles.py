@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from enum import StrEnum
 
+from ...wire import namespaces
 from ...wire.values import as_object
 from ...wire.view import Tool
 from .. import data
@@ -25,7 +26,7 @@ class ToolRole(StrEnum):
 
 def role_of(tool: Tool) -> ToolRole | None:
     """A tool's role, by its name or else by the opening of its description."""
-    name = spelled_out(tool.name)
+    name = spelled_out(namespaces.split(tool.name)[1])
     opening = tool.description[:_OPENING_CHARS]
     parameters = [spelled_out(str(key)) for key in as_object(tool.parameters.get("properties"))]
     for role, rule in data.load("toolsets")["roles"].items():

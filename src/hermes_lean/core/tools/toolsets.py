@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from functools import cache
 
+from ...wire import namespaces
 from .. import data
 
 MCP = "mcp-"
 OTHER = "other"
 _MCP_NAME = re.compile(r"mcp__(.+?)__(.+)|mcp_([^_]+)_(.+)", re.DOTALL)
+_MCP_NAMESPACE = "mcp__"
 _SEPARATORS = re.compile(r"[\W_]+")
 _MIN_FAMILY_TOOLS = 3  # this many names with the same first word make a toolset
 _MAX_KIT_TOOLS = 40  # more unknown tools than this are a collection to search, not an agent's own kit
@@ -23,7 +25,10 @@ def plain(name: str) -> str:
 
 
 def short_name(name: str, toolset: str) -> str:
-    """An MCP tool's name without its server."""
+    """A tool's name without its namespace or its MCP server."""
+    namespace, own_name = namespaces.split(name)
+    if namespace:
+        return own_name
     match = _MCP_NAME.fullmatch(name)
     if not match:
         return name
@@ -58,6 +63,11 @@ def assign(names: Collection[str], given: Mapping[str, str]) -> tuple[dict[str, 
 
 
 def _by_name(name: str, prefixes: Mapping[str, str]) -> str:
+    namespace, _ = namespaces.split(name)
+    if namespace.startswith(_MCP_NAMESPACE):
+        return MCP + namespace.removeprefix(_MCP_NAMESPACE).rstrip("_")
+    if namespace:
+        return namespace
     if match := _MCP_NAME.fullmatch(name):
         return MCP + (match[1] or match[3])
     family = next((toolset for prefix, toolset in prefixes.items() if name.startswith(prefix)), "")
