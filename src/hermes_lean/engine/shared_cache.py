@@ -12,11 +12,13 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from ..core.conventions import SKILL_TOOL
 from ..core.loading.tool_forms import ToolForms
+from ..core.prompt import agent_skills
 from ..core.prompt.guidance import Prompt, shorten_prompt
 from ..core.prompt.skills import SkillIndex
 from ..core.request_context import RequestContext
 from ..core.settings import Semantic
 from ..core.tools.catalog import Catalog
+from ..core.wording import Wording
 from ..wire.view import Tool, View
 from .host import Host
 
@@ -71,10 +73,7 @@ class RequestIndex(NamedTuple):
 def index_request(view: View, context: RequestContext, host: Host, archive_path: Path | None) -> RequestIndex:
     """Index a request, reusing what was derived from an equal prompt or equal tools."""
     embedder = embedder_for(context.settings.semantic, archive_path and archive_path.with_name("vectors.db"))
-    request_toolset_name = context.wording.request_toolset
-    prompts = _prompts.get(
-        (request_toolset_name, view.system), lambda: _shorten_prompts(view, host, request_toolset_name)
-    )
+    prompts = _prompts.get((context.wording, view.system), lambda: _shorten_prompts(view, host, context.wording))
     skills = tuple(skill for prompt in prompts for skill in prompt.skills)
     tools = [tool for tool in view.tools if tool.name not in context.wording.own_tools]
     catalog = _catalog_for(tools, host, embedder)
@@ -112,7 +111,11 @@ def _catalog_for(tools: list[Tool], host: Host, embedder: Embeddings | None) -> 
     return catalog
 
 
-def _shorten_prompts(view: View, host: Host, request_toolset_name: str) -> list[Prompt]:
+def _shorten_prompts(view: View, host: Host, wording: Wording) -> list[Prompt]:
     known = host.guidance()
     protected = host.protected_texts()
-    return [shorten_prompt(text, known, protected, request_toolset_name) for text in view.system]
+    prompts = [shorten_prompt(text, known, protected, wording.request_toolset) for text in view.system]
+    is_hermes = bool(known) or [prompt.text for prompt in prompts] != view.system
+    if is_hermes or not wording.offered:
+        return prompts
+    return [agent_skills.without_list(prompt.text, wording) or prompt for prompt in prompts]

@@ -14,6 +14,7 @@ from ..tools.pricing import LIKELY, MAX_WHOLE_CATALOG_TOKENS, Prospects, worth_l
 from ..tools.roles import ToolRole
 from ..tools.short_schema import SchemaForm, has_own_text, left_out
 from ..window.budget import Budget
+from ..wording import paragraphs
 from .tool_forms import RenderedTool, ToolForms
 
 # Shares of the window.
@@ -50,10 +51,19 @@ class Loader:
         """Whether hidden tools are called through `use_tool`. A list that hides nothing has no need of it."""
         return self.state.loading == "bridge" and self.context.wording.use_tool in self.state.offered
 
+    @property
+    def skill_tool(self) -> str:
+        """The tool whose description lists the skills: the one that reads them, or else the one that finds them."""
+        if SKILL_TOOL in self.tool_forms:
+            return SKILL_TOOL
+        readers = (name for name, role in self.tool_forms.catalog.roles.items() if role is ToolRole.SKILL)
+        return next(readers, self.context.wording.request_toolset)
+
     def form(self, name: str, detail: str) -> RenderedTool:
         state = self.state
-        listings = {self.context.wording.request_toolset: state.listing, SKILL_TOOL: state.skill_listing}
-        return self.tool_forms.form(name, detail, guided=state.short_prompt, listing=listings.get(name, ""))
+        hidden = state.listing if name == self.context.wording.request_toolset else ""
+        skills = state.skill_listing if name == self.skill_tool else ""
+        return self.tool_forms.form(name, detail, guided=state.short_prompt, listing=paragraphs(hidden, skills))
 
     def schema(self, name: str, detail: str) -> str:
         """A tool as text, for the history."""

@@ -54,9 +54,15 @@ def refusal(arguments: Json, loader: Loader) -> str:
 
 def skill_lines(skills: Sequence[Skill], wording: Wording, already_shown: str = "") -> str:
     """These skills with their descriptions, but for those that the model has been shown so."""
-    lines = [f"- {skill.name}: {one_line(skill.description, _MAX_SKILL_CHARS)}" for skill in skills]
-    lines = [line for line in lines if line not in already_shown]
-    return "\n".join([wording.say("loading.skills"), *lines]) if lines else ""
+    lines = [line for line in map(_skill_line, skills) if line not in already_shown]
+    if not lines:
+        return ""
+    return "\n".join([wording.say("loading.skills" if skills[0].of_hermes else "loading.agent_skills"), *lines])
+
+
+def _skill_line(skill: Skill) -> str:
+    line = f"- {skill.name}: {one_line(skill.description, _MAX_SKILL_CHARS)}"
+    return f"{line.rstrip()} ({skill.location})" if skill.location else line
 
 
 def _load(names: Sequence[str], named: str, loader: Loader) -> list[str]:
@@ -82,7 +88,8 @@ def _load(names: Sequence[str], named: str, loader: Loader) -> list[str]:
 def _catalog_text(loader: Loader) -> str:
     wording = loader.context.wording
     listing = loader.listing(loader.hidden() or list(loader.tool_forms.catalog.tools), _CATALOG_SIZE)
-    host_search = wording.say("loading.host_search") if HOST_SEARCH_TOOL in loader.tool_forms else ""
+    host_searches = HOST_SEARCH_TOOL in loader.tool_forms or HOST_SEARCH_TOOL in loader.context.opaque_tools
+    host_search = wording.say("loading.host_search") if host_searches else ""
     return paragraphs(wording.say("loading.catalog", listing=listing), host_search)
 
 

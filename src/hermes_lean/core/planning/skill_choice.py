@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ...wire.values import as_text, get, try_json
-from ..conventions import SKILL_TOOL
 from ..loading.request_toolset import skill_lines
 from ..prompt.skills import Skill, SkillIndex, required_tools
 from ..settings import COMPACT_WINDOW
@@ -30,7 +29,7 @@ _REQUIRED_CHANCE = 1.0  # a skill that was loaded is followed
 
 def list_in_tool(draft: Draft, *, wanted: bool) -> None:
     """At a cold moment: put the list into the tool's description, unless a visible message has it."""
-    due = wanted and SKILL_TOOL in draft.loader.tool_forms and not _a_message_has_list(draft)
+    due = wanted and not _a_message_has_list(draft)
     draft.state.set_skill_listing(_list_of_skills(draft) if due else "")
 
 

@@ -34,6 +34,8 @@ class Skill:
     category: str = ""
     tags: str = ""
     headings: str = ""
+    location: str = ""  # of its file, for an agent that reads it as any other
+    of_hermes: bool = True
 
 
 class SkillFile(NamedTuple):
@@ -125,7 +127,7 @@ class SkillIndex:
 def _index_of(skills: tuple[Skill, ...], embedder: Embedder | None) -> Index:
     documents = {}
     for skill in skills:
-        details = f"{skill.category} {skill.headings}"
+        details = f"{skill.category} {skill.headings}" if skill.of_hermes else ""  # a path says nothing of a skill
         documents[skill.name] = Document(skill.name, "", f"{skill.description} {skill.tags}", details)
     return Index(documents, embedder)
 
