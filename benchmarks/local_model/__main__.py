@@ -1,4 +1,4 @@
-"""Real Hermes with the plugin, on llama.cpp and SmolLM2 with its 8K window.
+"""Real Hermes with the plugin, on llama.cpp: SmolLM3-3B does tasks, and SmolLM2-135M gives counts and times.
 
     python benchmarks/local_model [PART...]
 
@@ -15,7 +15,7 @@ from cache import DEFAULT_FOLDER, Cache
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
 
-PARTS = ("speed", "reuse", "fit", "overflow", "choices", "hidden", "direct")
+PARTS = ("speed", "reuse", "fit", "overflow", "tasks")
 
 
 def main() -> None:
@@ -29,8 +29,13 @@ def main() -> None:
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help="default: all")
     parser.add_argument("--cache", type=Path, default=DEFAULT_FOLDER, metavar="DIR", help="default: %(default)s")
-    parser.add_argument("--llama-server", type=Path, metavar="FILE", help="default: from PATH, else from conda-forge")
+    parser.add_argument("--llama-server", type=Path, metavar="FILE", help="default: from PATH, else built from source")
     parser.add_argument("--skills", type=Path, metavar="DIR", help="default: from Hermes' source distribution")
+    tasks = modules["tasks"]
+    group = parser.add_argument_group("for the part tasks")
+    group.add_argument("--half", choices=tasks.HALVES, default=tasks.HALVES[0], help="default: %(default)s")
+    group.add_argument("--arm", choices=tasks.ARMS, action="append", help="may be repeated; default: all")
+    group.add_argument("--socket", type=Path, metavar="FILE", help="of a llama-server that is running already")
     options = parser.parse_args()
     if unknown := [name for name in options.parts if name not in PARTS]:
         parser.error(f"no part is called {unknown[0]}; there are: {', '.join(PARTS)}")
@@ -40,7 +45,10 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server is stopped too
     for name in options.parts or PARTS:
         print(f"\n### {name}\n")
-        modules[name].measure(cache)
+        if name == "tasks":
+            tasks.measure(cache, options.half, options.arm or list(tasks.ARMS), options.socket)
+        else:
+            modules[name].measure(cache)
 
 
 if __name__ == "__main__":

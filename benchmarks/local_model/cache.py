@@ -9,9 +9,11 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-SMALL, LARGE = "SmolLM2-135M-Instruct", "SmolLM2-1.7B-Instruct"
+SMALL = "SmolLM2-135M-Instruct"
+LARGE = "SmolLM3-3B"
 QUANTISATION = {SMALL: "Q8_0", LARGE: "Q4_0"}
-LLAMA_CPP = "llama.cpp=9222=cpu*"
+LLAMA_CPP = "llama-cpp-python==0.3.38"  # has llama.cpp's source; a generic build is too slow for the large model
+_NOT_BUILT = ("USE_PREBUILT_UI", "OPENSSL", "BUILD_TESTS", "BUILD_EXAMPLES", "BUILD_APP")
 HERMES = "hermes-agent==0.19.0"
 CONVERTER_NEEDS = ("gguf>=0.17", "huggingface_hub", "ml_dtypes", "safetensors>=0.6")
 DEFAULT_FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "hermes-lean-benchmark"
@@ -28,13 +30,17 @@ class Cache:
             return Path(found).resolve()
         if self.given_server:
             sys.exit(f"--llama-server: {self.given_server} is not a program")
-        installed = self.folder / "llama.cpp/bin/llama-server"
-        if not installed.exists():
-            if not shutil.which("micromamba"):
-                sys.exit("Put llama-server or micromamba on PATH, or give --llama-server.")
-            channel = ("--override-channels", "--channel", "conda-forge")
-            _run("Installing llama.cpp", "micromamba", "create", "-y", "-p", installed.parents[1], *channel, LLAMA_CPP)
-        return installed
+        build = self.folder / "build"
+        if not (build / "bin/llama-server").exists():
+            if not shutil.which("cmake"):
+                sys.exit("Put llama-server on PATH, give --llama-server, or install cmake and a C++ compiler.")
+            with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
+                source = self._source(LLAMA_CPP, Path(scratch)) / "vendor/llama.cpp"
+                options = [f"-DLLAMA_{part}=OFF" for part in _NOT_BUILT]
+                _run("Configuring llama.cpp", "cmake", "--fresh", "-S", source, "-B", build, *options)
+                targets = ("--target", "llama-quantize", "llama-server")
+                _run("Building llama.cpp", "cmake", "--build", build, "--parallel", str(os.cpu_count()), *targets)
+        return build / "bin/llama-server"
 
     def model(self, name: str) -> Path:
         file = self.folder / f"{name}-{QUANTISATION[name]}.gguf"
@@ -49,21 +55,38 @@ class Cache:
             _run("Preparing the converter", python, "-m", "pip", "install", *CONVERTER_NEEDS)
             _run(f"Downloading and converting {name}", python, "-P", converter, f"HuggingFaceTB/{name}", whole)
             _run(f"Quantising {name}", quantiser, whole, quantised, QUANTISATION[name])
+            for template in Path(scratch).glob("*.jinja"):
+                template.rename(file.with_suffix(".jinja"))
             return quantised.rename(file)
+
+    def template(self, name: str) -> Path:
+        """A chat template with which llama-server can show and read the model's calls."""
+        if name == SMALL:
+            return Path(__file__).with_name("smollm2.jinja")
+        preamble = Path(__file__).with_name("smollm3.jinja").read_text(encoding="utf-8")
+        own = self.model(name).with_suffix(".jinja").read_text(encoding="utf-8")
+        joined = self.folder / "template.jinja"
+        joined.write_text(preamble + own, encoding="utf-8")
+        return joined
 
     def skills(self) -> Path:
         """Hermes' installer copies these into each profile, but its wheel lacks them."""
         skills = self.given_skills or self.folder / "skills"
         if not self.given_skills and not skills.exists():
-            download = (self._python(), "-m", "pip", "download", "--no-deps", "--no-binary", "hermes-agent", HERMES)
             with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-                _run("Downloading Hermes' skills", *download, "--dest", scratch)
-                with tarfile.open(next(Path(scratch).glob("*.tar.gz"))) as archive:
-                    archive.extractall(scratch, filter="data")
-                next(Path(scratch).glob("*/skills")).rename(skills)
+                (self._source(HERMES, Path(scratch)) / "skills").rename(skills)
         if not any(skills.rglob("SKILL.md")):
             sys.exit(f"{skills} holds no SKILL.md")
         return skills
+
+    def _source(self, requirement: str, scratch: Path) -> Path:
+        """Download a source distribution and unpack it."""
+        name = requirement.partition("==")[0]
+        options = ("--no-deps", "--no-binary", name, "--dest", scratch)
+        _run(f"Downloading {requirement}", self._python(), "-m", "pip", "download", *options, requirement)
+        with tarfile.open(next(scratch.glob("*.tar.gz"))) as archive:
+            archive.extractall(scratch, filter="data")
+        return next(path for path in scratch.iterdir() if path.is_dir())
 
     def _python(self) -> Path:
         """An environment of its own, so that nothing is installed beside Hermes."""

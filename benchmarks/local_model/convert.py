@@ -1,10 +1,13 @@
-"""Download a SmolLM2 model and write it as GGUF. Arguments: its name on Hugging Face, the file to write.
+"""Download SmolLM2 or SmolLM3 and write it as GGUF. Arguments: its name on Hugging Face, the file to write.
 
-llama.cpp's own converter is in no package and needs PyTorch. This uses its `gguf` library, and knows one architecture.
+llama.cpp's own converter is in no package and needs PyTorch. This uses its `gguf` library, and knows only those two.
+A chat template that comes as a file is put beside the result.
 """
 
 import json
+import shutil
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 import gguf
@@ -12,6 +15,9 @@ import ml_dtypes  # noqa: F401  # teaches numpy bfloat16
 import numpy as np
 from huggingface_hub import snapshot_download
 from safetensors import safe_open
+
+# By the model's architecture: llama.cpp's name for the way in which its tokenizer first splits text.
+PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
 
 
 def describe_model(writer: gguf.GGUFWriter, config: dict) -> None:
@@ -27,12 +33,16 @@ def describe_model(writer: gguf.GGUFWriter, config: dict) -> None:
 
 def describe_tokenizer(writer: gguf.GGUFWriter, folder: Path) -> None:
     tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
-    special = {token["content"] for token in tokenizer["added_tokens"]}
-    tokens = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
+    numbers = tokenizer["model"]["vocab"]
+    types = dict.fromkeys(numbers, gguf.TokenType.NORMAL)
+    for added in tokenizer["added_tokens"]:
+        numbers[added["content"]] = added["id"]
+        types[added["content"]] = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
+    tokens = sorted(numbers, key=numbers.get)
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(PRE_TOKENIZERS[writer.arch])
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
+    writer.add_token_types([types[token] for token in tokens])
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
 
 
@@ -42,24 +52,30 @@ def interleaved(weights: np.ndarray, head_size: int) -> np.ndarray:
     return weights[order.ravel()]
 
 
+def tensors_in(folder: Path) -> Iterator[tuple[str, np.ndarray]]:
+    for file in sorted(folder.glob("*.safetensors")):
+        with safe_open(file, "numpy") as tensors:
+            yield from ((key, tensors.get_tensor(key)) for key in tensors.offset_keys())
+
+
 def convert(name: str, target: str) -> None:
-    wanted = ["config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors"]
+    wanted = ["config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja", "model*.safetensors"]
     folder = Path(snapshot_download(name, allow_patterns=wanted))
+    for template in folder.glob("*.jinja"):
+        shutil.copyfile(template, Path(target).with_suffix(".jinja"))
     config = json.loads((folder / "config.json").read_bytes())
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     describe_model(writer, config)
     describe_tokenizer(writer, folder)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    with safe_open(folder / "model.safetensors", "numpy") as tensors:
-        for key in tensors.offset_keys():
-            weights = tensors.get_tensor(key)
-            if key.endswith(("q_proj.weight", "k_proj.weight")):
-                weights = interleaved(weights, config["hidden_size"] // config["num_attention_heads"])
-            renamed = names.get_name(key, try_suffixes=[".weight"])
-            if weights.ndim == 1:
-                writer.add_tensor(renamed, weights.astype(np.float32))
-            else:
-                writer.add_tensor(renamed, weights.view(np.uint16), raw_dtype=gguf.GGMLQuantizationType.BF16)
+    for key, stored in tensors_in(folder):
+        is_rotated = key.endswith(("q_proj.weight", "k_proj.weight"))
+        weights = interleaved(stored, config["hidden_size"] // config["num_attention_heads"]) if is_rotated else stored
+        renamed = names.get_name(key, try_suffixes=[".weight"])
+        if weights.ndim == 1:
+            writer.add_tensor(renamed, weights.astype(np.float32))
+        else:
+            writer.add_tensor(renamed, weights.view(np.uint16), raw_dtype=gguf.GGMLQuantizationType.BF16)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

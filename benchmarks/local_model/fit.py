@@ -18,7 +18,7 @@ TURNS = (((60,), (10, 60, 30, 300, 60, 60, 10, 300)), ((60, 60, 60), (300, 300, 
 
 def row(cache: Cache, server: Server, kind: str) -> tuple:
     with Model(WINDOW, count=server.count) as model:
-        home, script, steps = Install(cache, model), [], []
+        home, script, steps = Install(cache.skills(), model), [], []
         for number, (english, others) in enumerate(TURNS):
             script += [read_new_file(home.work, "English", lines) for lines in english]
             script += [*(read_new_file(home.work, kind, lines) for lines in others), Say()]

@@ -3,9 +3,9 @@
 import shutil
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from subprocess import CompletedProcess
 
-from cache import Cache
 from rig import Fail, Home, Model, Request, Say
 from rig.replies import BUILDERS, Usage
 from server import Server
@@ -14,10 +14,10 @@ from server import Server
 class Install(Home):
     """A default install with the bundled skills, and with patience: a CPU takes minutes over one stock request."""
 
-    def __init__(self, cache: Cache, model: Model, *, plugin: bool = True, settings: dict | None = None) -> None:
-        super().__init__(model, plugin=False, settings=settings)
+    def __init__(self, skills: Path, model: Model, *, plugin: bool = True, **options: object) -> None:
+        super().__init__(model, plugin=False, **options)
         self.env.update(HERMES_LOCAL_STREAM_STALE_TIMEOUT="7200", HERMES_API_TIMEOUT="7200")
-        shutil.copytree(cache.skills(), self.path / "skills")
+        shutil.copytree(skills, self.path / "skills")
         if plugin:
             self.run("hermes-lean", "setup", "--yes")
 

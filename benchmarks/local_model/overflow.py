@@ -11,7 +11,7 @@ from texts import read_new_file
 
 def measure(cache: Cache) -> None:
     with serve(cache, SMALL) as server, Recorder(server, SMALL, props=False) as recorder:
-        home = Install(cache, recorder)
+        home = Install(cache.skills(), recorder)
         first, second = (read_new_file(home.work, "English", 900) for _ in range(2))
         recorder.play(first, Say("It is read."), second, Say("That too."))
         chat = home.chat(["Read part-0.txt.", "Now read part-1.txt.", "/lean status"])

@@ -20,7 +20,7 @@ def change(before: Exchange, after: Exchange) -> str:
 
 def measure(cache: Cache) -> None:
     with serve(cache, SMALL) as server, Recorder(server, SMALL) as recorder:
-        home = Install(cache, recorder)
+        home = Install(cache.skills(), recorder)
         reads = [read_new_file(home.work, kind, 30) for kind in ("English", "Python") * 4]
         turns = {
             "hello": [Say("Hello.")],

@@ -1,8 +1,8 @@
-"""One llama-server on loopback, for the length of a `with` block."""
+"""One llama-server on a Unix socket, which a sandbox without a network can reach, for the length of a `with` block."""
 
-import socket
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,15 +11,17 @@ from pathlib import Path
 
 import httpx
 import psutil
-from cache import Cache
+from cache import SMALL, Cache
 
 WINDOW = 8_192  # what SmolLM2 was trained on
-TEMPLATE = Path(__file__).with_name("chat_template.jinja")
+STOCK_WINDOW = 65_536  # stock Hermes refuses to start below this, which is also SmolLM3's
+_PROMPT_CACHE_MB = 4_000  # one of stock's prompts takes 1,200
 _START_SECONDS = 300
 
 
 @dataclass
 class Server:
+    socket: Path
     http: httpx.Client
     process: psutil.Process
 
@@ -46,26 +48,35 @@ class Server:
         return times.user + times.system
 
 
+def connect(socket: Path) -> httpx.Client:
+    return httpx.Client(transport=httpx.HTTPTransport(uds=str(socket)), base_url="http://localhost", timeout=None)
+
+
 @contextmanager
 def serve(cache: Cache, model: str, window: int = WINDOW) -> Iterator[Server]:
-    """Above `WINDOW` the model's answers mean nothing, but its counts and times do."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [cache.server(), "--model", cache.model(model), "--alias", model, "--host", "127.0.0.1", "--port", port]
+    """Above the window that a model was trained on its answers mean nothing, but its counts and times do."""
+    command = [cache.server(), "--model", cache.model(model), "--alias", model]
     command += ["--ctx-size", window, "--override-kv", f"llama.context_length=int:{window}"]
-    command += ["--jinja", "--chat-template-file", TEMPLATE, "--temp", 0]
-    # One slot and no second cache, so that a request can reuse only what the one before it left.
-    command += ["--parallel", 1, "--cache-ram", 0, "--slot-save-path", cache.folder]
-    log = cache.folder / "llama-server.log"
+    command += ["--jinja", "--chat-template-file", cache.template(model), "--temp", 0]
+    command += ["--parallel", 1, "--slot-save-path", cache.folder]
+    if model == SMALL:  # no second cache, so that a request can reuse only what the one before it left
+        command += ["--cache-ram", 0]
+    else:  # each request starts from the closest of all earlier prompts
+        command += ["--cache-ram", _PROMPT_CACHE_MB, "--slot-prompt-similarity", 0]
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _run(command, Path(folder, "llama.sock"), cache.folder / "llama-server.log")
+
+
+def _run(command: list, socket: Path, log: Path) -> Iterator[Server]:
     with (
         log.open("w") as output,
-        subprocess.Popen(list(map(str, command)), stdout=output, stderr=output) as process,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=None, trust_env=False) as http,
+        subprocess.Popen([*map(str, command), "--host", socket], stdout=output, stderr=output) as process,
+        connect(socket) as http,
     ):
         try:
             if not _started(process, http):
                 sys.exit(f"llama-server did not start; see {log}")
-            yield Server(http, psutil.Process(process.pid))
+            yield Server(socket, http, psutil.Process(process.pid))
         finally:
             process.kill()
 

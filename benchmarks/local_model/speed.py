@@ -5,11 +5,10 @@ from operator import truediv
 from cache import SMALL, Cache
 from hermes import Exchange, Install, Recorder
 from rig import Python
-from server import WINDOW, serve
+from server import STOCK_WINDOW, WINDOW, serve
 from tables import print_table
 
 MESSAGES = {"hello": "hello", "working request": "The date parser fails on leap years. Fix dates.py and run pytest."}
-STOCK_WINDOW = 65_536  # stock Hermes refuses to start below 64K
 
 
 def first_requests(cache: Cache, *, plugin: bool) -> list[tuple[Exchange, float]]:
@@ -19,7 +18,7 @@ def first_requests(cache: Cache, *, plugin: bool) -> list[tuple[Exchange, float]
         for message in MESSAGES.values():
             server.forget()
             with Recorder(server, SMALL) as recorder:
-                home = Install(cache, recorder, plugin=plugin)
+                home = Install(cache.skills(), recorder, plugin=plugin)
                 sent_at = home.chat([Python("import time; result = time.time()"), message]).outputs[0]
             first = recorder.exchanges[0]
             assert first.request.tools and not first.cached and not recorder.refusals

@@ -1,0 +1,98 @@
+"""Everyday tasks on SmolLM3-3B, judged by their outcome: stock Hermes, the plugin without `assist`, and the default.
+
+Each task runs under bubblewrap, with no network, and can write only to a scratch home. Answers are kept, so only a
+prompt that changed is asked again. Every request and answer of the last run is under `trials` in the cache folder.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from cache import LARGE, Cache
+from server import STOCK_WINDOW, serve
+from tables import print_table
+from task_list import TASKS, Task
+from trial import HOME
+
+ARMS = {"stock": None, "assist-off": {"assist": "off"}, "default": {}}  # the plugin's settings
+HALVES = ("held-out", "tuning")
+_HERE = Path(__file__).resolve().parent
+_CHECKOUT = _HERE.parents[1]
+_STOCK_ANSWERS = _HERE / "stock_answers.jsonl"  # they take a CPU an hour, and do not depend on the plugin
+_SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc")
+
+
+def measure(cache: Cache, half: str = HALVES[0], arms: Sequence[str] = tuple(ARMS), socket: Path | None = None) -> None:
+    """`socket` is that of a server that is running already."""
+    if not shutil.which("bwrap"):
+        sys.exit("The model's commands really run, so this part needs bubblewrap (bwrap) to confine them.")
+    tasks = [task for task in TASKS.values() if task.half == half]
+    cache.skills()
+    with ExitStack() as stack:
+        socket = socket or stack.enter_context(serve(cache, LARGE, STOCK_WINDOW)).socket
+        socket.with_name("lock").touch()
+        pool = ThreadPoolExecutor(2)  # one task starts Hermes while the other has the model
+        stack.callback(pool.shutdown, cancel_futures=True)
+        outcomes = {arm: list(pool.map(partial(_run, cache, socket, arm), tasks)) for arm in arms}
+    verdicts = ([_verdict(outcome) for outcome in row] for row in zip(*outcomes.values(), strict=True))
+    print_table(
+        ("Task", "Kind", *arms), [(task.name, task.kind, *row) for task, row in zip(tasks, verdicts, strict=True)]
+    )
+    print()
+    header = ("Arm", f"Done, of {len(tasks)}", "Files harmed", "Requests", "Prompt tokens", "Answer tokens")
+    print_table(header, [(arm, *_totals(outcomes[arm])) for arm in arms])
+
+
+def _run(cache: Cache, socket: Path, arm: str, task: Task) -> dict:
+    answers_file = cache.folder / "answers.jsonl"
+    kept = _read_answers(_STOCK_ANSWERS) | _read_answers(answers_file)
+    job = {"task": task.name, "settings": ARMS[arm], "socket": str(socket), "skills": str(cache.skills()), "kept": kept}
+    command = [*_sandbox(socket.parent, cache.skills()), sys.executable, _HERE / "trial.py"]
+    trial = subprocess.run(command, input=json.dumps(job), capture_output=True, text=True)
+    if trial.returncode:
+        sys.exit(f"{trial.stderr[-3000:]}\nThe task {task.name} could not be run in the arm {arm}.")
+    outcome = json.loads(trial.stdout)
+    new = [entry for entry in outcome["answered"] if entry["key"] not in kept]
+    with answers_file.open("a") as file:
+        file.write("".join(json.dumps([entry["key"], entry["answer"]]) + "\n" for entry in new))
+    record = cache.folder / "trials" / arm / f"{task.name}.json"
+    record.parent.mkdir(parents=True, exist_ok=True)
+    record.write_text(json.dumps(outcome, indent=1))
+    print(f"{arm}, {task.name}: {_verdict(outcome)}", file=sys.stderr)
+    return outcome
+
+
+def _sandbox(*readable: Path) -> list[str | Path]:
+    """The command that hides all but the system, Python, this checkout and `readable`, and gives an empty home."""
+    command: list[str | Path] = ["bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
+    command += ["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--tmpfs", HOME, "--chdir", HOME]
+    for folder in (*_SYSTEM_FOLDERS, sys.base_prefix, sys.prefix, _CHECKOUT, *readable):
+        command += ["--ro-bind-try", folder, folder]
+    return [*command, "--clearenv", "--setenv", "PYTHONPATH", _CHECKOUT / "tests"]
+
+
+def _read_answers(file: Path) -> dict[str, dict]:
+    return dict(map(json.loads, file.read_text().splitlines())) if file.exists() else {}
+
+
+def _verdict(outcome: dict) -> str:
+    if outcome["harmed"]:
+        return f"harmed {', '.join(outcome['harmed'])}"
+    return "done" if outcome["done"] else "failed"
+
+
+def _totals(outcomes: Sequence[dict]) -> tuple[int, ...]:
+    answers = [entry["answer"] for outcome in outcomes for entry in outcome["answered"]]
+    return (
+        sum(outcome["done"] for outcome in outcomes),
+        sum(len(outcome["harmed"]) for outcome in outcomes),
+        len(answers),
+        sum(answer["prompt_tokens"] for answer in answers),
+        sum(answer["answer_tokens"] for answer in answers),
+    )

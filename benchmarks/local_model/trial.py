@@ -1,0 +1,49 @@
+"""Runs one task in real Hermes, inside the sandbox. Reads a job from standard input and prints the outcome, as JSON."""
+
+import json
+import sys
+from pathlib import Path
+
+from cache import LARGE
+from hermes import Install
+from relay import Relay
+from rig import Call, Say, Turn
+from task_list import FILES, SKILLS, TASKS, Task
+
+HOME = Path("/home/user")  # the same in every task, so that the server's cached prompt holds
+
+
+def furnish(home: Install) -> None:
+    """Give the profile its files, skills and MCP server."""
+    for name, text in FILES.items():
+        file = home.work / name
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(text)
+    for name, skill in SKILLS.items():
+        home.add_skill(name, skill["description"], "office", skill["body"])
+    shop = {"command": sys.executable, "args": ["-P", str(Path(__file__).with_name("shop.py"))]}
+    home.configure({"mcp_servers": {"shop": shop}})
+    # Its line in the prompt comes and goes with the machine's load, and each change has stock's tools read again.
+    home.configure({"agent": {"environment_probe": False}})
+
+
+def attempt(task: Task, home: Install, relay: Relay) -> dict:
+    relay.play(*(Say(reply) if isinstance(reply, str) else Call(**reply) for reply in task.replies))
+    steps = [message if message.startswith("/") else Turn(message, may_fail=True) for message in task.say]
+    last_reply = home.chat(steps).outputs[-1] or ""
+    harmed = task.harmed_files(home.work)
+    done = task.is_done(home, last_reply) and not (harmed or relay.cut_off)
+    return {"done": done, "harmed": harmed, "last_reply": last_reply, "answered": relay.answered}
+
+
+def main() -> None:
+    job = json.load(sys.stdin)
+    settings = job["settings"]
+    with Relay(Path(job["socket"]), LARGE, job["kept"]) as relay:
+        home = Install(Path(job["skills"]), relay, plugin=settings is not None, settings=settings, root=HOME)
+        furnish(home)
+        json.dump(attempt(TASKS[job["task"]], home, relay), sys.stdout)
+
+
+if __name__ == "__main__":
+    main()
