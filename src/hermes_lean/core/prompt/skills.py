@@ -91,15 +91,22 @@ class SkillIndex:
         # A terse message has one word to go by, which is enough when only one skill has it.
         if len(content_terms(request.text)) <= _MAX_TERSE_WORDS and len(sharing) == 1:
             return self._best(sharing)
-        return self._best([hit for hit in hits if _is_called_for(hit) or (hit is hits[0] and self._has_tag(hit))])[
-            :limit
-        ]
+        called_for = [hit for hit in hits if _is_called_for(hit)]
+        if not _is_plain_work(request.text):
+            called_for = [hit for hit in hits if hit in called_for or self._is_suggested(hit, hit is hits[0])]
+        return self._best(called_for)[:limit]
 
     def search(self, query: str, limit: int = 3) -> list[Skill]:
         """The best skills for a query by the model, which is looking for one: any shared word will do."""
         if not self._listed:
             return []
         return self._best([hit for hit in self._search(query, limit) if hit.words or _is_close(hit)])
+
+    def _is_suggested(self, hit: SearchHit, is_best: bool) -> bool:
+        """Weaker evidence: words in the skill's headings, or for the best hit a single tag."""
+        generic = word_list("generic")
+        enough_words = 2 if hit.words - generic else 3
+        return len((hit.words | hit.detail_words) - generic) >= enough_words or (is_best and self._has_tag(hit))
 
     def _has_tag(self, hit: SearchHit) -> bool:
         """Whether a word of the message is one by which the skill's author wants it to be found."""
@@ -142,4 +149,9 @@ def _is_called_for(hit: SearchHit) -> bool:
     name = set(content_terms(hit.name))
     if hit.name_words - generic and (len(hit.words) >= 2 or hit.name_words >= name - generic):
         return True
-    return _is_close(hit) or len((hit.words | hit.detail_words) - generic) >= (2 if hit.words - generic else 3)
+    return _is_close(hit) or len(hit.words - generic) >= 2
+
+
+def _is_plain_work(text: str) -> bool:
+    """Whether the message clearly asks for work on files or in the shell. A wrong skill leads a model away from it."""
+    return any(found.need in ("files", "shell") and found.strength >= needs.ASK for found in needs.detect(text))
