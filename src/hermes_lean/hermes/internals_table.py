@@ -52,6 +52,12 @@ END_READ_STREAK = Internal(
     "tools.file_tools",
     lost="a repeated read or search is blocked, in a script or after its result has left the window",
 )
+RESOLVE_PATH = Internal(
+    "_resolve_path_for_task",
+    "tools.file_tools_paths",
+    "tools.file_tools",
+    lost="a small model may overwrite a file that it has not read",
+)
 REDACT = Internal(
     "redact_sensitive_text", "agent.redact", lost="keys stay in archived replies and in a failed script's list of calls"
 )

@@ -28,6 +28,7 @@ from ..guidance_texts import known_guidance
 from . import internals
 from .repeated_reads import RepeatedReads
 from .skill_files import read_skill_files
+from .unread_files import UnreadFiles
 
 _PREVIEW_CHARS = 1_500  # Hermes keeps this much of a result that it moves to a file
 _OPENING_CHARS = 200  # of an output are enough to recognise it in its preview
@@ -44,6 +45,7 @@ class HermesHost(Host):
         self.session_id = ""  # Hermes' own
         self.typed = ""  # the current turn's message, before Hermes and other plugins add to it
         self.repeated_reads = RepeatedReads()
+        self.unread_files = UnreadFiles()
 
     def saw_output(self, call_id: str, output: object) -> None:
         """Note a tool's output as the tool gave it, before Hermes cuts it or appends to it."""

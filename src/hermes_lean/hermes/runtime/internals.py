@@ -122,6 +122,16 @@ def forget_reads(task_id: str) -> None:
             forget(task_id or "default")
 
 
+def local_file(written_path: str, task_id: str) -> Path | None:
+    """The file that Hermes' file tools take a path for. None where it is in a container, or is no path at all."""
+    resolve = table.RESOLVE_PATH.if_loaded()
+    try:
+        file = resolve(written_path, task_id or "default") if resolve else None
+    except (OSError, ValueError, RuntimeError):
+        return None
+    return file if isinstance(file, Path) else None
+
+
 def redacted(text: str) -> str:
     """The text as Hermes stores a reply or passes on a script's output: without the keys that it recognises."""
     redact = table.REDACT.find()

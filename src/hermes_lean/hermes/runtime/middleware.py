@@ -81,6 +81,7 @@ class Middleware:
             return from_script
         session = self._profiles.get().running(_session_id(call_info), _turn_id(call_info))
         call_id = call_info.get("tool_call_id") or ""
+        task_id = call_info.get("task_id") or ""
         if tool_name in Wording().own_tools:
             result = self._answer(Call(call_id, tool_name, json.dumps(args)), session)
         elif wrapped := wrapped_calls.unwrap(call_id, args):
@@ -89,6 +90,8 @@ class Middleware:
             conversation = session.conversation
             scope = ScriptScope(conversation.tools, conversation.read_archived, conversation.log_status)
             result = self._tunnel.run(args, next_call, scope, **call_info)
+        elif session and (refusal := session.host.unread_files.refusal(tool_name, args, task_id, session.context)):
+            result = refusal
         else:
             result = next_call(args)
             if session and call_id:
@@ -128,6 +131,7 @@ class Middleware:
             request, wire_format, session.context, session.host, report, view
         )
         session.host.forget_outputs()
+        session.host.unread_files.note_request()
         if prepared.hid_text:
             internals.forget_reads(call_info.get("task_id") or "")
             session.host.repeated_reads.note_hidden_text()

@@ -1,0 +1,25 @@
+"""A small model cannot erase text that it has not seen."""
+
+from rig import Call, Parallel, Say
+
+
+def write(path, content):
+    return Call("write_file", {"path": path, "content": content})
+
+
+def test_a_file_is_overwritten_only_once_the_model_has_seen_it(model, make_home):
+    home = make_home(model, settings={"assist": "on"})
+    (home.work / "list.txt").write_text("lentils\n")
+    (home.work / "empty.txt").touch()
+    blind = write("list.txt", "tea\n")
+    read = Call("read_file", {"path": str(home.work / "list.txt")})
+    beside_read = write("./list.txt", "rice\n")
+    harmless = Parallel(write("new.txt", "one\n"), write("empty.txt", "two\n"))
+    informed = Parallel(write("list.txt", "lentils\ntea\n"), write("new.txt", "three\n"))
+    model.play(blind, Parallel(read, beside_read), harmless, informed, Say())
+    home.chat(["Add tea to list.txt."])
+
+    assert "Nothing was written" in model.result(blind) and "Nothing was written" in model.result(beside_read)
+    assert "lentils" in model.result(read)
+    texts = {file.name: file.read_text() for file in home.work.glob("*.txt")}
+    assert texts == {"list.txt": "lentils\ntea\n", "empty.txt": "two\n", "new.txt": "three\n"}
