@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from ..results.calls import FileEdit
 
 _NEAR_LINES = 20  # this far from an edit, a line is half as likely to be edited next as the edit's own
 _FOCUSED_READ_LINES = 60  # a read of no more than this shows what the model was after
-_WRITTEN_WEIGHT = 1.0  # of a line that an edit wrote, against 1 for one that a focused read showed
+_WRITTEN_WEIGHT = 0.4  # of a line that an edit wrote, against 1 for one that a focused read showed
 _SAME_FILE_WEIGHT = 0.15  # of any line of a file that was edited
 _MIN_TELLING_CHARS = 12  # a shorter line, such as a brace, stands in many places
 
 
 @dataclass(slots=True)
 class Line:
-    number: int  # 0 where an edit wrote it at an unknown place
+    number: int  # 0 where it is not known
     text: str
     use: float = 0.0  # how much, and how lately, the model has worked with it
 
@@ -29,23 +30,26 @@ class FileView:
     last_id: str = ""  # of the latest result that changed this view
     numbers_exact: bool = True  # false once an edit at an unknown place may have moved lines
     lines: list[Line] = field(default_factory=list)  # those with a number, in order
-    unplaced: list[list[Line]] = field(default_factory=list)  # the text of each edit at an unknown place
+    unplaced: list[list[Line]] = field(default_factory=list)  # runs of lines whose numbers are not known
 
     def read(self, shown: list[tuple[int, str]], weight: float) -> None:
         """Take a read in. It replaces what was known of its lines, and all else if it shows that the file changed."""
         if not shown:
             return
-        known = {line.number: line for line in self.lines}
         use_of = {line.text: line.use for run in self.runs() for line in run if _is_telling(line.text)}
-        if any(number in known and known[number].text != text for number, text in shown):
-            self.numbers_exact = False
+        known = {line.number: line.text for line in self.lines}
+        if not self.numbers_exact:
+            self.unplaced = [[Line(0, line.text, line.use) for line in run] for run in self.runs()]
+            self.lines = []
+        elif any(known.get(number, text) != text for number, text in shown):
+            self.unplaced = []
+            self.lines = []
+        self._drop_unplaced({text.strip() for _, text in shown if _is_telling(text)})
         gain = weight * min(_FOCUSED_READ_LINES / len(shown), 1.0) ** 0.5
         fresh = [Line(number, text, use_of.get(text, 0.0) + gain) for number, text in shown]
         others = [line for line in self.lines if not shown[0][0] <= line.number <= shown[-1][0]]
-        self.numbers_exact = self.numbers_exact or not others
         self.lines = sorted([*others, *fresh], key=lambda line: line.number)
-        texts = {text for _, text in shown}
-        self.unplaced = [run for run in self.unplaced if not all(line.text in texts for line in run)]
+        self.numbers_exact = True
 
     def edit(self, edit: FileEdit, weight: float) -> None:
         """Apply an edit that its result confirmed."""
@@ -74,7 +78,7 @@ class FileView:
             return
         replaced = set(filter(_is_telling, (text.strip() for text in edit.old.splitlines())))
         self.lines = [line for line in self.lines if line.text.strip() not in replaced]
-        self.unplaced = [run for run in self.unplaced if all(line.text.strip() not in replaced for line in run)]
+        self._drop_unplaced(replaced)
         self.numbers_exact = self.numbers_exact and edit.old.count("\n") == edit.new.count("\n")
 
     def runs(self) -> Iterator[list[Line]]:
@@ -85,6 +89,15 @@ class FileView:
                 yield self.lines[start:place]
                 start = place
         yield from self.unplaced
+
+    def _drop_unplaced(self, texts: set[str]) -> None:
+        """Take these lines out of the unplaced runs, and with them any piece too plain to be recognised."""
+        pieces = []
+        for run in self.unplaced:
+            pieces += [
+                list(piece) for dropped, piece in groupby(run, lambda line: line.text.strip() in texts) if not dropped
+            ]
+        self.unplaced = [piece for piece in pieces if any(_is_telling(line.text) for line in piece)]
 
     def _replace(self, run: list[Line], edit: FileEdit, weight: float) -> bool:
         assert edit.old

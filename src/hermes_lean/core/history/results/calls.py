@@ -57,7 +57,7 @@ def purpose_of(call: Call) -> Purpose:
         return Purpose(Action.MEMORY)
     if call.name.lower() in tools["skill"]:
         return Purpose(Action.SKILL, subject=" ".join(filter(None, [as_text(argument(arguments, "skill")), path])))
-    if not words.isdisjoint(tools["todo"]) and not path and "exit" not in words:
+    if not words.isdisjoint(tools["todo"]) or ("plan" in words and isinstance(arguments.get("plan"), list)):
         return Purpose(Action.TODO)
     command = _command(argument(arguments, "command"))
     if path and 0 < len(command) <= _MAX_VERB_CHARS:

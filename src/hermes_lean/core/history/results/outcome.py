@@ -64,7 +64,8 @@ def _is_confirmed(body: Body) -> bool:
     if fields.get("success") is True or "bytes_written" in fields:
         return True
     lines = body.text[:_EDGE_CHARS].split("\n")
-    return any(pattern("confirmed").search(line) for line in lines)
+    sentences = (line.partition(". ")[0] + "." for line in lines)
+    return any(pattern("confirmed").search(text) and not pattern("denied").search(text) for text in sentences)
 
 
 def _command_outcome(body: Body, is_error: bool) -> Outcome:
