@@ -27,7 +27,7 @@ from .shortening import Shortener
 
 # Shares of the history's size at the threshold. Whatever stays is read again once, and whatever leaves is not paid
 # for in the requests after; keeping more than this costs more than it saves.
-_KEPT_SHARE = 0.47
+_KEPT_SHARE = 0.45
 _KEPT_SHARE_OF_LARGE = 0.4
 _MIN_KEPT_SHARE = 0.35  # also where the results that are coming in are large
 _MIN_FREED_SHARE = 1 / 3  # a compaction that frees less would come again at once, so it waits until it must
@@ -38,6 +38,7 @@ _LARGE_HISTORY_TOKENS = 28_000
 _MAX_TOOLS_SHARE = 1 / 3  # that tools are expected to have after a compaction
 _SQUEEZED_SHARE = 1 / 12  # a result keeps this much, until the carried text has given up some too
 _LONG_MESSAGE_SHARE = 1 / 6  # a shorter message of the user's is never cut
+_PASTED_MESSAGE_SHARE = 1 / 3  # a longer one is cut before the carried text is, once the model has read it
 _NEAR_LIMIT_SHARE = 1 / 3  # with less than this surely free, the server is asked for its own count
 _CRAMPED_SHARE = 1 / 5  # with less for the history, the user is told
 
@@ -66,6 +67,8 @@ class Fitter:
             self.diff.changed += compaction.restore_repeats(draft.visible())
         self._shorten_new_results()
         self._fit_bytes()
+        if draft.state.reported:
+            draft.budget.unseen = sum(message.tokens for message in draft.new_messages())
         self._ask_for_count()
         if self._needs_room():
             self._drop_old_pictures()
@@ -144,7 +147,8 @@ class Fitter:
         wishes = self._wishes(visible)
         for fraction in (1, 1 / 2, 1 / 4):
             plan = self._compact(visible, wishes.scaled(fraction), tight=fraction < 1)
-            self._squeeze(max(draft.budget.share(_SQUEEZED_SHARE * fraction**2), _MIN_SHORT_FORM_TOKENS))
+            min_tokens = max(draft.budget.share(_SQUEEZED_SHARE * fraction**2), _MIN_SHORT_FORM_TOKENS)
+            self._squeeze(min_tokens, _LONG_MESSAGE_SHARE if fraction < 1 / 2 else _PASTED_MESSAGE_SHARE)
             if draft.budget.fits(draft.size()):
                 break
         else:
@@ -211,7 +215,7 @@ class Fitter:
             self.hid_text = True
         return plan
 
-    def _squeeze(self, min_tokens: int) -> None:
+    def _squeeze(self, min_tokens: int, long_share: float) -> None:
         """Cut results. The user's messages follow only where that is not enough, and never for the margin's sake."""
         draft = self.draft
         budget = draft.budget
@@ -222,9 +226,7 @@ class Fitter:
         probably_fits = budget.expected(draft.size()) + 2 * MIN_ANSWER_TOKENS <= budget.window
         for message in draft.visible():
             read_once = message.stored.number <= draft.state.sent_through
-            is_long = message.stored.role is Role.USER and estimate(message.wire.text) > budget.share(
-                _LONG_MESSAGE_SHARE
-            )
+            is_long = message.stored.role is Role.USER and estimate(message.wire.text) > budget.share(long_share)
             if is_long and (read_once or not probably_fits):
                 long.append(message)
         self._shortener.level(long, min_tokens)
@@ -237,7 +239,7 @@ class Fitter:
         calls = sum(message.tokens for message in draft.visible() if message.wire.role in (Role.ASSISTANT, Role.RESULT))
         if calls > budget.share(_LONG_MESSAGE_SHARE):
             plan = self._compact(visible, wishes.scaled(1 / 2), tight=True, keep_last_round=False)
-            self._squeeze(_MIN_SHORT_FORM_TOKENS)
+            self._squeeze(_MIN_SHORT_FORM_TOKENS, _LONG_MESSAGE_SHARE)
         if budget.expected(draft.size()) + MIN_ANSWER_TOKENS > budget.window:
             raise WindowTooSmall(explanations.does_not_fit(draft))
         return plan

@@ -18,13 +18,14 @@ from .draft import Draft
 # Shares of the window.
 _MAX_WHOLE_SHARE = 1 / 3  # a larger result is cut before it is first sent
 _OUTPUT_SHARE = 1 / 6  # to this
-_PAGE_SHARE = 1 / 4  # or to this if it is a file or a skill, whose every line may count
+_MAX_WHOLE_PAGE_SHARE = 0.45  # the same two for a file or a skill, whose every line may count
+_PAGE_SHARE = 1 / 3
 _MAX_SHORT_FORM_TOKENS = 8_000
 _MAX_PREVIEW_TOKENS = 1_500  # where the host itself thought a result too large
 
 _MIN_TIDIED_TOKENS = 200  # a smaller result has too little waste to be worth a second form
 _MAX_TIDIED_SHARE = 0.9  # of a result's size; a smaller gain is not worth it either
-_LEVEL_SHARE = 2 / 3  # of the room goes to results that are cut to fit, so that the next round fits too
+_LEVEL_SHARE = 0.8  # of the room goes to results that are cut to fit, so that the next round fits too
 
 
 @dataclass
@@ -48,7 +49,7 @@ class Shortener:
             self.shorten(message, min(tokens, _MAX_PREVIEW_TOKENS))
         elif crowded or stored.tokens > budget.share(_MAX_WHOLE_SHARE):
             self.tidy(message, repeats=True)
-        if message.tokens > budget.share(_MAX_WHOLE_SHARE):
+        if message.tokens > budget.share(_MAX_WHOLE_PAGE_SHARE if is_page else _MAX_WHOLE_SHARE):
             self.shorten(message, tokens)
 
     def tidy(self, message: Message, *, repeats: bool = False) -> None:

@@ -6,6 +6,7 @@ the rest needs a margin.
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass, field
 
 from ...wire.view import View
@@ -20,6 +21,7 @@ _MAX_THINKING_SHARE = 1 / 3  # of the window; a larger thinking budget is not wo
 _MIN_HISTORY_SHARE = 1 / 4  # of the window, where prompt and tools alone come near the threshold
 _MARGIN = 1.3  # on text that the server has not counted
 _FIXED_MARGIN = 1.04  # on prompt and tools, once it has
+_SEEN_MARGIN = 1.1  # on a history that is rebuilt from text which it has
 _NARROW_MARGIN = 1.08  # where the usual one would leave no room to answer
 _SLACK_TOKENS = 48  # the template's opening of the answer
 _MOSTLY_FIXED_SHARE = 0.85  # of a request; the count of such a one tells the scale of prompt and tools
@@ -35,6 +37,7 @@ class Budget:
     threshold: float  # the share of the window at which the history is compacted
     state: State
     wanted_answer: int = MIN_ANSWER_TOKENS
+    unseen: int = sys.maxsize  # how much of the history is new in this request, where that is known
     _counted: tuple[int, int] | None = field(default=None, init=False)  # an estimate, and the server's count for it
 
     @classmethod
@@ -82,9 +85,10 @@ class Budget:
         return max(min(wanted, self.share(1 - self.answer / self.window)) - fixed, 0)
 
     def history_limit(self, fixed: int) -> int:
-        """The largest history that surely fits, when the server has counted none of it."""
-        free = self.window - self.answer - _SLACK_TOKENS - self._uncounted(fixed, _MARGIN)
-        return max(int(free / self._rebuilt_factor / _MARGIN), 0)
+        """The largest history that surely fits after it was rebuilt."""
+        free = max(self.window - self.answer - _SLACK_TOKENS - self._uncounted(fixed, _MARGIN), 0)
+        unseen = min(self.unseen, free / self._factor / _MARGIN)
+        return int(unseen + (free - unseen * self._factor * _MARGIN) / self._rebuilt_factor / _SEEN_MARGIN)
 
     def output_cap(self, size: int, asked: int | None) -> int | None:
         """The host's cap on the answer, lowered to what is free."""
@@ -115,7 +119,7 @@ class Budget:
 
     @property
     def _rebuilt_factor(self) -> float:
-        """The same for a history that was rebuilt, most of which the server has seen in another order."""
+        """The same for text that the server has seen before, in another order."""
         return (self._factor + self.state.scale) / 2
 
     def _count(self, size: int, margin: float) -> int:
@@ -129,7 +133,9 @@ class Budget:
         state = self.state
         fixed = min(state.sent_fixed, size) if state.fixed_scale else 0
         fixed_tokens = fixed * state.fixed_scale * min(margin, _FIXED_MARGIN)
-        return int(fixed_tokens + (size - fixed) * self._rebuilt_factor * margin)
+        unseen = min(self.unseen, size - fixed)
+        seen_tokens = (size - fixed - unseen) * self._rebuilt_factor * min(margin, _SEEN_MARGIN)
+        return int(fixed_tokens + seen_tokens + unseen * self._factor * margin)
 
     def _weighed(self, fixed: int) -> int:
         """The size of prompt and tools, in the same tokens as the history."""

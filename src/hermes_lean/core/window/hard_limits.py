@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+
 from ..state import RequestStats, State
 
 _MAX_ANSWER_SHARE = 1 / 2  # of the window
@@ -9,6 +11,7 @@ _FULL_SHARE = 0.95  # of the window; a prompt and answer that reach this were st
 _BYTES_PER_TOKEN = 4
 _SHRINK = 0.7  # a server that refuses a size seldom says which it would take
 _MIN_WINDOW_TOKENS = 2_048
+_LIMIT_SECONDS = 86_400  # then the whole window is tried again
 
 
 def learn_from_cut_off(state: State, asked_cap: int | None, sent_cap: int | None, stats: RequestStats) -> str:
@@ -36,4 +39,5 @@ def learn_from_too_many_bytes(state: State, media_bytes: int) -> bool:
     if window >= state.window:
         return False
     state.learn_window(window, "the server's limit on a request's bytes")
+    state.hold_limits(time.time() + _LIMIT_SECONDS, 0)
     return True

@@ -23,6 +23,7 @@ _INSTRUCTIONS_SHARE = 0.7
 _ANSWERED_SHARE = 0.45
 _SKILLS_SHARE = 0.6
 _FOLDER_RULES_SHARE = 0.5
+_MAX_PART_SHARE = 0.85  # for any other part
 # Shares of the target.
 _EARLIER_PROPOSALS_SHARE = 0.12
 _TODOS_SHARE = 0.15
@@ -32,6 +33,7 @@ _CONCLUSIONS_SHARE = 0.04  # of earlier turns
 _FINDINGS_SHARE = 0.08  # of this turn
 _LATE_CONCLUSIONS_SHARE = 0.25  # of either, from what the files leave
 _LOG_SHARE = 0.1
+_FILES_SHARE = 0.55  # at least; they also get all that is left
 _LATE_LOG_SHARE = 0.25
 _IDENTIFIERS_SHARE = 0.08
 _MAX_LOG_TOKENS = 2_000  # on a large window, old calls would cost more than they are worth
@@ -76,7 +78,7 @@ class _Room:
 
     def needed(self, share: float, at_least: int = 0) -> int:
         """A share of the usual target, even where the target is used up."""
-        return min(max(int(self._wishes.usual * share), at_least), self.of_limit(0.7))
+        return min(max(int(self._wishes.usual * share), at_least), self.of_limit(_MAX_PART_SHARE))
 
     def spare(self, share: float = 1.0) -> int:
         """A share of the target, as far as it is not used up."""
@@ -110,7 +112,7 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, *
     room.add(assistant.keep_latest(room.needed(_FINDINGS_SHARE), all_words, after=turn_start.number))
     log_tokens = min(room.needed(_LOG_SHARE, _MIN_LOG_TOKENS), _MAX_LOG_TOKENS)
     log = room.take(work_log.render(past, log_tokens, wishes.focus))
-    file_lines = room.take(working_set.render(past, room.spare())) if files else ""
+    file_lines = room.take(working_set.render(past, max(room.spare(), room.needed(_FILES_SHARE)))) if files else ""
     # What the files leave goes round once more.
     room.add(assistant.keep_latest(room.spare(_LATE_CONCLUSIONS_SHARE), all_words) - estimate(log))
     log_tokens = min(max(room.spare(_LATE_LOG_SHARE), log_tokens), _MAX_LOG_TOKENS)

@@ -23,7 +23,7 @@ from .past import Past
 _MAX_FILES = 12  # looked at, the latest first
 _MAX_AGE_MESSAGES = 300  # an older read or edit is not looked at
 _MAX_FILE_CHARS = 400_000  # a larger read is data, and nobody edits it by quoting lines
-_HALF_LIFE_MESSAGES = 24  # of a call's weight
+_HALF_LIFE_MESSAGES = 10  # of a call's weight
 _BLOCK_LINES = 8  # lines are kept or left out this many at a time, so that each has some context
 _MENTION_WEIGHT = 0.5  # of a block that alone has a name from the latest messages
 _MENTIONING_MESSAGES = 6
