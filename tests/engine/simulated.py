@@ -166,6 +166,10 @@ def read(number, tokens=600):
     return Call("read_file", {"path": f"src/part{number}.py"}), json.dumps({"content": prose(tokens, f"part{number}")})
 
 
+def run(command, output, exit_code=0):
+    return Call("terminal", {"command": command}), json.dumps({"output": output, "exit_code": exit_code})
+
+
 def work(agent, turns, start=0):
     for number in range(start, start + turns):
         agent.turn(f"Read src/part{number}.py.", read(number))

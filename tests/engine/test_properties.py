@@ -9,6 +9,7 @@ from engine.simulated import ALL_FORMATS, Agent, prose
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rig import Call, Parallel, Request, Say
+from rig.request import ANTHROPIC
 
 from hermes_lean.core.history import compaction, matching
 from hermes_lean.core.history.carry.compose import Wishes
@@ -97,6 +98,43 @@ def test_every_cut_point_keeps_calls_with_their_results(api_mode, turns):
         edits = Edits(view.system, view.tools, [Edit(step.wire) for step in kept], view.output_cap)
         request = Request(wire_format.write(body, view, edits), api_mode)
         assert not request.problems and request.messages[1].role == "user" and request.user_texts[-1] == "the end"
+
+
+PROPOSALS = st.sampled_from([0, 30, 300, 2_500])
+OPENINGS = st.sampled_from(
+    ["", "[System note: The gateway is back.]\n\n", "[Ann] ", "<system-reminder>Noon.</system-reminder>\n"]
+)
+INSTRUCTIONS = st.sampled_from([0, 0, 20, 200, 3_000])
+WORK = st.lists(
+    st.tuples(OPENINGS, INSTRUCTIONS, st.lists(ROUND, max_size=4), PROPOSALS, ENDING), min_size=2, max_size=6
+)
+
+
+@pytest.mark.parametrize("api_mode", ALL_FORMATS)
+@settings(max_examples=20)
+@given(turns=WORK, window=st.sampled_from([4_096, 8_192, 16_384]))
+def test_the_request_what_it_answers_and_the_instructions_are_always_there_or_the_user_is_told(api_mode, turns, window):
+    agent = Agent(api_mode, window)
+    standing, proposal, told = {}, "", ""
+    for number, (opening, instruction, rounds, proposed, ending) in enumerate(turns):
+        if instruction:
+            tag = ("user_instructions", "environment_context")[number % 2]
+            standing[tag] = f"<{tag}>\n{prose(instruction, f'rule{number}')}\n</{tag}>"
+            agent.history.append(("developer" if number % 2 and api_mode != ANTHROPIC else "user", standing[tag]))
+        words = f"Take the second, for part {number}."
+        agent.history.append(("user", opening + words))
+        answer = f"1. Keep {number}.\n2. Move it. {prose(proposed, f'plan{number}')}\nWhich?"
+        made = [[(Call(name, _arguments(name, size)), size) for name, size in calls] for calls in rounds]
+        steps = [(Parallel(*(call for call, _ in calls)), *(prose(size) for _, size in calls)) for calls in made]
+        for step in [*steps, (Say(answer),)]:
+            text = agent.round(*step).text
+            told += "".join(agent.conversation.take_notices())
+            assert words in text
+            assert proposal in text or "The reply that you answered" in told
+            assert all(rule in text for rule in standing.values()) or "do not fit" in told or "does not fit" in told
+        proposal = answer
+        if ending == "restart":
+            agent.restart()
 
 
 JSON = st.recursive(

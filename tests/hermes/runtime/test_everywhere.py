@@ -34,7 +34,7 @@ SABOTAGE = """
     import sys
     from unittest import mock
     tool_choice = next(module for name, module in sys.modules.items() if name.endswith("core.planning.tool_choice"))
-    broken = mock.patch.object(tool_choice, "name_skills", side_effect=KeyError("sabotage"))
+    broken = mock.patch.object(tool_choice, "choose_tools", side_effect=KeyError("sabotage"))
     broken.start()
 """
 

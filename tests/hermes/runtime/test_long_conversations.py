@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import stat
+from itertools import pairwise
 
 import pytest
 from rig import Call, Fail, Python, Say, Turn
@@ -251,12 +252,18 @@ def test_after_setup_an_ollama_model_is_budgeted_at_what_is_served(make_model, m
     assert_all_fit(model)
 
 
-def test_hermes_own_model_can_write_the_optional_summary(make_model, make_home):
-    model = make_model(8_192, side=Say("They compared teas."))
-    home = make_home(model, settings={"summary": {"enabled": True}})
-    model.play(*(Say(f"Tea number {number} is mild and keeps well. " * 70) for number in range(12)))
-    wait = Python("import threading; [t.join(60) for t in threading.enumerate() if t.name == 'lean-summary']")
-    chat = home.chat([step for number in range(12) for step in (f"Describe tea {number}.", wait)])
+def test_the_optional_summary_on_hermes_own_model_extends_the_cached_conversation(make_model, make_home):
+    def answer(request):
+        asks_for_summary = "Summarise" in request.user_texts[-1]
+        return Say("They compared teas." if asks_for_summary else f"Tea {len(request.text)} keeps well. " * 90)
 
-    assert "They compared teas." in chat.requests[-1].user_texts[0]
+    model = make_model(8_192)
+    home = make_home(model, settings={"summary": {"enabled": True}})
+    model.play(*[answer] * 24)
+    wait = Python("import threading; [t.join(60) for t in threading.enumerate() if t.name == 'lean-summary']")
+    home.chat([step for number in range(12) for step in (f"Describe tea {number}.", wait)])
+
+    summarising = [pair for pair in pairwise(model.requests) if "Summarise" in pair[1].user_texts[-1]]
+    assert summarising and all(request.extends(before) for before, request in summarising)
+    assert "They compared teas." in model.requests[-1].user_texts[0]
     assert_all_fit(model)

@@ -1,0 +1,108 @@
+"""Room for the answer, the server's own count, and pictures."""
+
+import pytest
+from engine.simulated import Agent, prose, read, work
+from rig import Call, Request, Say
+from rig.replies import BUILDERS, Usage
+from rig.request import CHAT
+
+from hermes_lean.core.state import State
+
+
+@pytest.mark.parametrize(("settings", "least"), [({}, 8_192 // 6), ({"answer_tokens": 3_000}, 3_000)])
+def test_every_request_leaves_room_to_answer_and_the_cap_uses_what_is_free(settings, least):
+    agent = Agent(settings=settings)
+    agent.turn("Check them.", *(read(number, 300 + 170 * (number % 5)) for number in range(30)))
+    for request in agent.requests:
+        free = 8_192 - request.tokens
+        assert max(least, min(free, 4_096) * 0.7) <= request.output_cap <= free
+
+
+def test_near_the_limit_the_servers_count_replaces_the_margin():
+    asked = []
+
+    def count(body):
+        asked.append(body)
+        return Request(body).tokens
+
+    agent = Agent(count_tokens=count)
+    agent.turn("hello")
+    assert not asked
+    request = agent.turn(prose(4_800))
+    assert asked and 0 <= 8_192 - request.tokens - request.output_cap <= 60
+
+
+def cut_off(agent):
+    request = agent.prepare()
+    usage = Usage(request.tokens, 0, request.output_cap)
+    response, _ = BUILDERS[CHAT](Say("Let me thi"), usage, {"id": "reply", "model": "m"})
+    response["choices"][0]["finish_reason"] = "length"
+    agent.conversation.receive(response)
+    return request
+
+
+def test_an_answer_that_our_cap_cut_off_gets_more_room_and_the_user_is_told():
+    agent = Agent()
+    while not agent.requests or agent.requests[-1].output_cap > 2_000:
+        work(agent, 1, len(agent.requests))
+    agent.history.append(("user", "Think hard."))
+    first = cut_off(agent)
+
+    assert "cut off" in agent.conversation.take_notices()[-1]
+    assert agent.prepare().output_cap >= min(2 * first.output_cap, 4_000)
+
+
+def test_an_answer_that_ended_at_the_hosts_own_cap_changes_nothing():
+    agent = Agent()
+    agent.output_cap = 100
+    agent.history.append(("user", "hello"))
+    cut_off(agent)
+    assert not agent.conversation.take_notices() and not agent.conversation.state.answer_room
+
+
+def picture(number, size=40):
+    image = {"type": "image_url", "image_url": {"url": f"data:image/png;base64,{str(number % 10) * size}"}}
+    return [{"type": "text", "text": f"Screenshot {number}: {prose(60, f'shot{number}')}"}, image]
+
+
+def pictures_in(request):
+    return sum(isinstance(message["content"], list) and len(message["content"]) > 1 for message in request["messages"])
+
+
+def test_old_pictures_leave_before_any_text():
+    agent = Agent()
+    for number in range(9):
+        request = agent.turn(picture(number))
+    assert not agent.conversation.state.carry and all(f"shot{number} line 3 " in request.text for number in range(9))
+    assert len(request["messages"][-1]["content"]) == 2 and pictures_in(request) < 6
+    assert "attachment(s) not shown" in request.user_texts[0]
+
+
+def test_a_413_is_learned_as_a_limit_in_bytes():
+    agent = Agent(window=131_072)
+    for number in range(5):
+        agent.turn(picture(number, 400_000))
+    assert agent.conversation.learn_from_error("Error code: 413 - Request Entity Too Large")
+    agent.restart()
+    for number in range(5, 12):
+        request = agent.turn(picture(number, 400_000))
+        assert 1 <= pictures_in(request) <= 3 and len(request["messages"][-1]["content"]) == 2
+    assert agent.conversation.state.window == 131_072 and "shot0 line 3 " in request.text
+
+
+def test_a_413_of_plain_text_lowers_the_window():
+    agent = Agent(window=131_072)
+    size = work(agent, 30).tokens
+    assert agent.conversation.learn_from_error("Error code: 413 - Request Entity Too Large")
+    assert agent.turn("thanks").tokens < size * 0.7
+
+
+def test_messages_that_an_earlier_release_read_are_read_anew():
+    agent = Agent()
+    agent.turn("[System note: restarted.]\n\nKeep the logs.", (Call("terminal", {"command": "make"}), "3 failed"))
+    store = agent.conversation.store
+    for stored in store.stored_messages:
+        stored.words, stored.spans, stored.facts = "", (), []
+    store.state = State.parse(store.state.dump().replace('"reading": 2', '"reading": 1'))
+    text = work(agent, 12).text
+    assert "] Keep the logs." in text and "“3 failed”" in text
