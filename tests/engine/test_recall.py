@@ -37,10 +37,10 @@ def test_neither_the_hosts_prompt_nor_small_talk_is_a_query(message):
 
 def test_a_question_on_two_subjects_gets_a_turn_on_each():
     concerts = [(f"Tell me of band {n}.", f"The concert of band {n} was a loud concert. " * 12) for n in range(15)]
-    kayak = ("Tell me of boats.", f"{prose(80)}\nYou bought the kayak in spring.")
+    kayaks = [(f"Tell me of boat {n}.", f"{prose(110, f'boat{n}')}\nThat kayak was green.") for n in range(15)]
     question = "Which came first, the concert or the kayak?"
-    unasked = recalled_unasked(chat([kayak, *concerts, *chores(150)]).turn(question), question)
-    assert "kayak in spring" in unasked and "loud concert" in unasked
+    found = chat([*kayaks, *concerts, *chores(60)]).ask("recall", query=question)
+    assert "kayak was green" in found and "loud concert" in found
 
 
 def test_what_the_user_said_comes_before_the_assistants_talk_about_it():
@@ -51,7 +51,7 @@ def test_what_the_user_said_comes_before_the_assistants_talk_about_it():
 
 def test_old_tool_output_comes_unasked_for_a_name_in_it_but_not_for_a_stray_word():
     agent = Agent()
-    agent.turn("Read it.", (Call("terminal", {"command": "cat x"}), "def flush_rows(): pass  # seen in spring"))
+    agent.turn("Read it.", (Call("terminal", {"command": "cat x"}), "def flush_rows(): pass  # seen in spring\nend"))
     work(agent, 12)
     stray = "One more problem that I have seen while running the whole suite on the new laptop."
     named = "One more problem with flush_rows() while running the whole suite on the new laptop."

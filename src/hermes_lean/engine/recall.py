@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from itertools import islice
 
@@ -12,8 +11,7 @@ from ..core.history.corrections import Corrections
 from ..core.history.passages import Passage, message_number, passage_spans
 from ..core.history.quotation import Quotation, page, page_tokens
 from ..core.language.index import Embedder
-from ..core.language.message_kind import UserRequest
-from ..core.language.words import ends
+from ..core.planning import unasked
 from ..core.planning.draft import Draft
 from ..core.request_context import RequestContext
 from ..core.state import StoredMessage
@@ -23,15 +21,10 @@ from ..wire.values import Json
 from ..wire.view import Role
 from .shared_cache import embedder_for
 
-_CANDIDATES = 32  # passages that are ranked: about twice what the largest quotation holds
+_CANDIDATES = 48  # passages that are ranked: about three times what the largest quotation holds
 _ASKED_SHARE = 2 / 3  # of a page, for the passages that the model asked for
 _MAX_ASKED_TOKENS = 1_500  # passages beyond these match too weakly to help
-_UNASKED_SHARE = 1 / 14  # of the window; it can be paid with every message, at the uncached price
-_MAX_UNASKED_TOKENS = 1_200  # a large window loses little, and carries more
-_QUESTION_FACTOR = 1.4  # beyond it, more passages answer hardly any more questions
-_QUESTION_END = re.compile(r"[?؟](?!\w)|？")
 _FENCE_TOKENS = 40  # around a quotation
-_MAX_QUERY_CHARS = 2_000  # of a message; the middle of a longer one was pasted
 _MAX_ID_CHARS = 40  # of a wrong id that is repeated to the model
 _MAX_PROSE_MESSAGES = 2_000  # that are searched by meaning; older ones are found by their words
 _MAX_PROSE_PASSAGES = 8  # of one message; the rest of it is a pasted document
@@ -79,13 +72,13 @@ class Recall:
         if not new or not context.settings.auto_recall or draft.state.off:
             return
         self._index_prose(context)  # in the background, so that it is ready when something leaves the view
-        query = ends(new.stored.words, _MAX_QUERY_CHARS)  # empty where the host wrote the message
-        if not query or UserRequest(query).is_small_talk:
-            return
-        unseen = self._search_out_of_view(query, new.stored, draft)
+        query = unasked.query(draft)
+        unseen = self._search_out_of_view(query, new.stored, draft) if query else []
         if not unseen:
             return
-        quotation = Quotation(self._current_corrections(), _unasked_tokens(query, draft), context.wording, new.stored)
+        tokens = unasked.room(draft)
+        tokens -= max(draft.budget.excess(draft.size() + tokens + _FENCE_TOKENS), 0)
+        quotation = Quotation(self._current_corrections(), tokens, context.wording, new.stored)
         quotation.fill(unseen)
         quoted = quotation.text("passages")
         if draft.budget.fits(draft.size() + estimate(quoted)):
@@ -117,8 +110,6 @@ class Recall:
         """Search what the request does not show: whole, shortened, carried, or recalled for an earlier message."""
         visible = [message.stored for message in draft.visible()]
         carry = draft.state.carry
-        if not carry and all(stored.short is None for stored in visible):
-            return []
         whole = {stored.number for stored in visible if stored.short is None} | {live.number}
         carried = carry.before + carry.after if carry else ""
         shown = carried + "".join((stored.short or "") + stored.note for stored in visible)
@@ -160,15 +151,6 @@ class Recall:
                 embedder.prepare([passage.text for passage in known[stored]])
             self._prose[stored] = known[stored]
         return embedder
-
-
-def _unasked_tokens(query: str, draft: Draft) -> int:
-    """The room for passages. A question gets more, as its answer may lie in several turns and nowhere else."""
-    budget = draft.budget
-    tokens = min(budget.share(_UNASKED_SHARE), _MAX_UNASKED_TOKENS)
-    if _QUESTION_END.search(query):
-        tokens = int(tokens * _QUESTION_FACTOR)
-    return tokens - max(budget.excess(draft.size() + tokens + _FENCE_TOKENS), 0)
 
 
 def _prose_passages(stored: StoredMessage, text: str) -> list[Passage]:

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import math
 import re
 import string
 from collections.abc import Iterable, Sequence
 
 from ..language.words import phrases, stems
-from .passages import Passage
+from .passages import PASSAGE_CHARS, Passage
 
 _UNRELATED = 0.3  # a similarity that any two texts can have
 _MEANING_WEIGHT = 3.0  # so that a close likeness counts as much as the best match of words
-_USER_WEIGHT = 2.5  # the assistant's and the tools' text is mostly about what the user said, and far longer
+_USER_WEIGHT = 2.2  # the assistant's and the tools' text is mostly about what the user said, and far longer
 _PHRASE_WEIGHT = 1.0  # added for having all the query's phrases letter for letter; the index knows only stems
 _MIN_COVERED_SHARE = 1 / 3  # of a message's words: fewer turn up in any large file or log
 _NAME = re.compile(r"\w[./_]\w|[a-z][A-Z]|[^\W\d]\d")  # in a word: it is a file, a symbol or a code
+_BREVITY_EXPONENT = 0.3  # the index prefers long passages, but a user's short one is a fact and takes little room
 _COVERED_WEIGHT = 0.7  # of a word of the query, for each passage before this one that has it
 
 
@@ -65,7 +67,9 @@ def matches_closely(passage: Passage, query: str) -> bool:
 
 
 def _weight(passage: Passage, asked_phrases: set[str]) -> float:
-    weight = _USER_WEIGHT if passage.is_users else 1.0
+    weight = 1.0
+    if passage.is_users:
+        weight = _USER_WEIGHT * math.pow(PASSAGE_CHARS / len(passage.text), _BREVITY_EXPONENT)
     if asked_phrases:
         weight *= 1 + _PHRASE_WEIGHT * len(asked_phrases.intersection(phrases(passage.text))) / len(asked_phrases)
     return weight

@@ -20,7 +20,7 @@ from ..state import Cause, Compaction, Message, Part
 from ..tokens import MEDIA_TOKENS, estimate
 from ..window import calibration
 from ..window.budget import MIN_ANSWER_TOKENS
-from . import explanations, tool_choice
+from . import explanations, tool_choice, unasked
 from .draft import Draft
 from .effects import Effects
 from .shortening import Shortener
@@ -120,7 +120,7 @@ class Fitter:
         fixed = draft.fixed()
         if draft.state.compaction_due or not draft.budget.fits(size):
             return True
-        if not draft.budget.is_full(size, fixed):
+        if not draft.budget.is_full(size, fixed) and draft.budget.fits(size + unasked.room(draft)):
             return False
         visible = draft.visible()
         cuts = compaction.cut_points(visible)
