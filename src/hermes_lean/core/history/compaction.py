@@ -16,7 +16,7 @@ from ...wire.view import Role
 from ..state import Author, CompactedText, Message, State, StoredMessage
 from ..tokens import estimate
 from ..wording import Wording
-from .carry.compose import Carried, Wishes, compose
+from .carry.compose import Carried, FileRoom, Wishes, compose
 from .carry.past import Originals, Past
 
 _HEAD_SHARE = 0.25  # of the target, for the messages that `protect_first` asks for
@@ -65,26 +65,25 @@ def plan(
     fixed = _staying_in_place(messages, rules.wishes.limit)
     fixed_tokens = sum(messages[place].tokens for place in fixed)
     sizes = [0, *accumulate(0 if place in fixed else message.tokens for place, message in enumerate(messages))]
-    # A review reads what was done, and edits none of the files.
     reviewing = any(span.author is Author.HOST_REQUEST for span in messages[cuts[-1].turn_start].stored.spans)
+    files = _file_room(rules, reviewing)
 
     def kept_by(cut: Cut, head: int) -> list[Message]:
         places = {*range(head), *fixed, cut.turn_start, *range(cut.tail_start, len(messages))}
         return [messages[place] for place in sorted(places)]
 
-    def carried_by(cut: Cut, head: int, reserved: int = 0, *, files: bool = not reviewing) -> Carried | None:
+    def carried_by(cut: Cut, head: int, files: FileRoom, reserved: int = 0) -> Carried | None:
         past = Past(stored_messages, kept_by(cut, head), originals, rules.wording)
         taken = fixed_tokens + sizes[head] + _tail_tokens(sizes, cut) + reserved
-        return compose(past, messages[cut.turn_start].stored, rules.wishes, taken, files=files) if past.gone else None
+        return compose(past, messages[cut.turn_start].stored, rules.wishes, taken, files) if past.gone else None
 
-    # The last cut carries the most, so a tail that fits beside its text fits beside its own. Messages that the user
-    # protects come before the files.
-    protects = bool(rules.protect_first or rules.protect_last)
-    largest = carried_by(cuts[-1], 0, int(target * _MIN_TAIL_SHARE), files=not (protects or reviewing))
+    # The last cut carries the most, so a tail that fits beside its text fits beside its own.
+    files_before_tail = files if files is FileRoom.ASSURED else FileRoom.NONE
+    largest = carried_by(cuts[-1], 0, files_before_tail, int(target * _MIN_TAIL_SHARE))
     room = target - fixed_tokens - carry_tokens(largest.text if largest else None)
     head = _head_length(messages, sizes, min(int(target * _HEAD_SHARE), room - _tail_tokens(sizes, cuts[-1])), rules)
     cut = _choose_cut(cuts, sizes, head, min(room - sizes[head], rules.max_tail_tokens), rules, reviewing)
-    carried = carried_by(cut, head)
+    carried = carried_by(cut, head, files)
     if not carried:
         return CompactionPlan(list(messages), None)
     return CompactionPlan(kept_by(cut, head), *carried)
@@ -136,6 +135,13 @@ def restore_repeats(messages: Sequence[Message]) -> list[StoredMessage]:
         stored.short = None
         stored.lacks_repeats = False
     return changed
+
+
+def _file_room(rules: Rules, reviewing: bool) -> FileRoom:
+    """A review edits no file, and the messages that the user protects come before the files."""
+    if reviewing:
+        return FileRoom.NONE
+    return FileRoom.SPARE if rules.protect_first or rules.protect_last else FileRoom.ASSURED
 
 
 def _staying_in_place(messages: Sequence[Message], limit: int) -> set[int]:

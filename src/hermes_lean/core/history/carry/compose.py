@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import NamedTuple
 
 from ...state import Author, CompactedText, StoredMessage, Summary
@@ -33,7 +34,7 @@ _CONCLUSIONS_SHARE = 0.04  # of earlier turns
 _FINDINGS_SHARE = 0.08  # of this turn
 _LATE_CONCLUSIONS_SHARE = 0.25  # of either, from what the files leave
 _LOG_SHARE = 0.1
-_FILES_SHARE = 0.55  # at least; they also get all that is left
+_FILES_SHARE = 0.55  # where it is assured
 _LATE_LOG_SHARE = 0.25
 _IDENTIFIERS_SHARE = 0.08
 _MAX_LOG_TOKENS = 2_000  # on a large window, old calls would cost more than they are worth
@@ -57,6 +58,14 @@ class Wishes:
         """For another try with less room. The limit falls more slowly, since what it protects matters most."""
         limit = int(self.limit * fraction**0.5)
         return replace(self, target=int(self.target * fraction), limit=limit, usual=int(self.usual * fraction))
+
+
+class FileRoom(Enum):
+    """How much room the working set gets."""
+
+    NONE = auto()
+    SPARE = auto()  # what the other parts leave of the target
+    ASSURED = auto()  # that, and at least its share
 
 
 class Carried(NamedTuple):
@@ -84,6 +93,10 @@ class _Room:
         """A share of the target, as far as it is not used up."""
         return max(min(int(self._wishes.target * share), self._wishes.target - self._taken), 0)
 
+    def for_files(self, files: FileRoom) -> int:
+        assured = self.needed(_FILES_SHARE) if files is FileRoom.ASSURED else 0
+        return 0 if files is FileRoom.NONE else max(self.spare(), assured)
+
     def take(self, text: str) -> str:
         self._taken += estimate(text)
         return text
@@ -92,7 +105,7 @@ class _Room:
         self._taken += tokens
 
 
-def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, *, files: bool = True) -> Carried:
+def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, files: FileRoom) -> Carried:
     """The text to put around `turn_start`. `taken` tokens of the target go to the kept messages."""
     wording = past.wording
     room = _Room(wishes, taken)
@@ -112,7 +125,7 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, *
     room.add(assistant.keep_latest(room.needed(_FINDINGS_SHARE), all_words, after=turn_start.number))
     log_tokens = min(room.needed(_LOG_SHARE, _MIN_LOG_TOKENS), _MAX_LOG_TOKENS)
     log = room.take(work_log.render(past, log_tokens, wishes.focus))
-    file_lines = room.take(working_set.render(past, max(room.spare(), room.needed(_FILES_SHARE)))) if files else ""
+    file_lines = room.take(working_set.render(past, room.for_files(files)))
     # What the files leave goes round once more.
     room.add(assistant.keep_latest(room.spare(_LATE_CONCLUSIONS_SHARE), all_words) - estimate(log))
     log_tokens = min(max(room.spare(_LATE_LOG_SHARE), log_tokens), _MAX_LOG_TOKENS)
