@@ -13,8 +13,10 @@ from rig.request import ANTHROPIC
 
 from hermes_lean.core.history import compaction, matching
 from hermes_lean.core.history.carry.compose import Wishes
+from hermes_lean.core.tokens import estimate
 from hermes_lean.core.wording import Wording
 from hermes_lean.engine.host import Host
+from hermes_lean.errors import WindowTooSmall
 from hermes_lean.wire import FORMATS
 from hermes_lean.wire.view import Edit, Edits
 
@@ -127,7 +129,11 @@ def test_the_request_what_it_answers_and_the_instructions_are_always_there_or_th
         made = [[(Call(name, _arguments(name, size)), size) for name, size in calls] for calls in rounds]
         steps = [(Parallel(*(call for call, _ in calls)), *(prose(size) for _, size in calls)) for calls in made]
         for step in [*steps, (Say(answer),)]:
-            text = agent.round(*step).text
+            try:
+                text = agent.round(*step).text
+            except WindowTooSmall:
+                assert sum(map(estimate, standing.values())) > window / 2
+                return
             told += "".join(agent.conversation.take_notices())
             assert words in text
             assert proposal in text or "The reply that you answered" in told

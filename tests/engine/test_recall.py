@@ -61,13 +61,13 @@ def test_old_tool_output_comes_unasked_for_a_name_in_it_but_not_for_a_stray_word
 def test_a_nearly_full_request_gets_the_passages_that_fit():
     notes = [(text, f"The heron nests at pond {n}. {prose(40)}") for n, text in enumerate(chores(12))]
     counts = set()
-    for prompt_tokens in range(3_800, 5_200, 300):
+    for prompt_tokens in range(4_200, 5_500, 300):
         agent = chat([*notes, *chores(60)])
         agent.system = prose(prompt_tokens, "rule")
         request = agent.turn("Where is the heron?")
         assert request.tokens < agent.window
         counts.add(recalled_unasked(request, "the heron?").count("The heron nests"))
-    assert any(0 < count < max(counts) for count in counts)
+    assert 0 < min(counts) < max(counts)
 
 
 @pytest.mark.parametrize("api_mode", ALL_FORMATS)

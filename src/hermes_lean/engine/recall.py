@@ -77,7 +77,7 @@ class Recall:
         if not unseen:
             return
         tokens = unasked.room(draft)
-        tokens -= max(draft.budget.excess(draft.size() + tokens + _FENCE_TOKENS), 0)
+        tokens -= draft.budget.excess(draft.size() + tokens + _FENCE_TOKENS)
         quotation = Quotation(self._current_corrections(), tokens, context.wording, new.stored)
         quotation.fill(unseen)
         quoted = quotation.text("passages")

@@ -192,6 +192,8 @@ class Fitter:
         limit = budget.history_limit(fixed)
         target = max(min(_kept_of(share), beside_next_round), share * _MIN_KEPT_SHARE)
         usual = _kept_of(int(budget.window * budget.threshold))
+        if recalled := unasked.room(self.draft):  # what bears on the new message comes before what is merely recent
+            usual = min(usual, max(limit - recalled, limit // 2))
         state = self.draft.state
         return Wishes(
             min(int(target), limit), limit, usual, summaries=state.summaries, provider_note=state.provider_note

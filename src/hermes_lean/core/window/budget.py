@@ -7,6 +7,7 @@ the rest needs a margin.
 from __future__ import annotations
 
 import sys
+from bisect import bisect_left
 from dataclasses import dataclass, field
 
 from ...wire.view import View
@@ -71,8 +72,10 @@ class Budget:
         return self.ceiling(size) + self.answer <= self.window
 
     def excess(self, size: int) -> int:
-        """By how much a size has to shrink to fit."""
-        return int((self.ceiling(size) + self.answer - self.window) / self._factor / _MARGIN) + 1
+        """By how much a size has to shrink to fit. Its parts have different margins, so this is found by search."""
+        if self.fits(size):
+            return 0
+        return size + 1 - bisect_left(range(size), True, key=lambda smaller: not self.fits(smaller))
 
     def is_full(self, size: int, fixed: int) -> bool:
         """Whether the history has reached the threshold. `fixed` is the size of prompt and tools."""
