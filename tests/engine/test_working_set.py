@@ -38,6 +38,14 @@ def test_the_edited_file_stays_as_it_is_now_while_command_output_leaves():
     assert request.text.split(f"[lines {first}-")[1].splitlines()[1 + 65 - first] == "def step_21(order):"
 
 
+def test_a_line_that_a_search_has_just_found_stays_with_its_neighbours():
+    others = [read_source([line.replace("step", name) for line in SOURCE], f"{name}.py") for name in "abcde"]
+    others = [(call, result.replace("order", call.arguments["path"][0] * 5)) for call, result in others]
+    found = run("grep -n 'part_33' shop.py", '101:    return order["part_33"] * 33\n' + prose(2_000, "more"))
+    text = editor().turn("Look around.", read_source(), *others, found).text
+    assert "def step_33(order):" in text and "def step_10(order):" not in text
+
+
 def test_a_rejected_edit_is_not_applied_and_a_doubtful_one_hides_its_lines():
     rejected = edit('order["part_3"] * 3', "WRONG", '{"error": "no match"}')
     doubtful = edit('    return order["part_5"] * 5', "UNSURE", "Queued for review.")

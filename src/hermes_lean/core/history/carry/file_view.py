@@ -36,7 +36,7 @@ class FileView:
         """Take a read in. It replaces what was known of its lines, and all else if it shows that the file changed."""
         if not shown:
             return
-        use_of = {line.text: line.use for run in self.runs() for line in run if _is_telling(line.text)}
+        use_of = {line.text: line.use for run in self.runs() for line in run if is_telling(line.text)}
         known = {line.number: line.text for line in self.lines}
         if not self.numbers_exact:
             self.unplaced = [[Line(0, line.text, line.use) for line in run] for run in self.runs()]
@@ -44,7 +44,7 @@ class FileView:
         elif any(known.get(number, text) != text for number, text in shown):
             self.unplaced = []
             self.lines = []
-        self._drop_unplaced({text.strip() for _, text in shown if _is_telling(text)})
+        self._drop_unplaced({text.strip() for _, text in shown if is_telling(text)})
         gain = weight * min(_FOCUSED_READ_LINES / len(shown), 1.0) ** 0.5
         fresh = [Line(number, text, use_of.get(text, 0.0) + gain) for number, text in shown]
         others = [line for line in self.lines if not shown[0][0] <= line.number <= shown[-1][0]]
@@ -76,7 +76,7 @@ class FileView:
             self.lines = []
             self.unplaced = []
             return
-        replaced = set(filter(_is_telling, (text.strip() for text in edit.old.splitlines())))
+        replaced = set(filter(is_telling, (text.strip() for text in edit.old.splitlines())))
         self.lines = [line for line in self.lines if line.text.strip() not in replaced]
         self._drop_unplaced(replaced)
         self.numbers_exact = self.numbers_exact and edit.old.count("\n") == edit.new.count("\n")
@@ -97,7 +97,7 @@ class FileView:
             pieces += [
                 list(piece) for dropped, piece in groupby(run, lambda line: line.text.strip() in texts) if not dropped
             ]
-        self.unplaced = [piece for piece in pieces if any(_is_telling(line.text) for line in piece)]
+        self.unplaced = [piece for piece in pieces if any(is_telling(line.text) for line in piece)]
 
     def _replace(self, run: list[Line], edit: FileEdit, weight: float) -> bool:
         assert edit.old
@@ -126,5 +126,5 @@ class FileView:
         return True
 
 
-def _is_telling(text: str) -> bool:
+def is_telling(text: str) -> bool:
     return len(text.strip()) >= _MIN_TELLING_CHARS

@@ -17,7 +17,7 @@ from ...wording import paragraphs, without_labels
 from ..results.body import body_of, file_lines, without_number
 from ..results.calls import edits_of, purpose_of
 from ..results.facts import Kind, names_in
-from .file_view import FileView, Line
+from .file_view import FileView, Line, is_telling
 from .past import Past
 
 _MAX_FILES = 12  # looked at, the latest first
@@ -26,7 +26,9 @@ _MAX_FILE_CHARS = 400_000  # a larger read is data, and nobody edits it by quoti
 _HALF_LIFE_MESSAGES = 10  # of a call's weight
 _BLOCK_LINES = 8  # lines are kept or left out this many at a time, so that each has some context
 _MENTION_WEIGHT = 0.5  # of a block that alone has a name from the latest messages
+_QUOTED_WEIGHT = 0.5  # of a block that alone has a line which a search or an error has just quoted
 _MENTIONING_MESSAGES = 6
+_MAX_QUOTING_CHARS = 20_000  # of such a result are looked at
 _FILE_TOKENS = 30  # a fence, without its path
 _GAP_TOKENS = 4  # each block's part in the remarks that give line numbers
 
@@ -52,7 +54,7 @@ def render(past: Past, tokens: int) -> str:
     in_view = _lines_in_view(past)
     blocks = [block for view in _views(past) for block in _blocks(view)]
     candidates = [block for block in blocks if any(line.text.strip() not in in_view for line in block.lines)]
-    _score(candidates, _mentioned_names(past))
+    _score(candidates, _mentioned_names(past), _latest_output(past))
     chosen = set()
     paths = set()
     for block in sorted(candidates, key=lambda block: -block.score):
@@ -128,14 +130,17 @@ def _blocks(view: FileView) -> Iterator[_Block]:
             yield _Block(view, run[start : start + _BLOCK_LINES], starts_run=not start)
 
 
-def _score(blocks: Sequence[_Block], mentioned: set[str]) -> None:
-    """A block is worth the use of its lines, and more for a name that few blocks have and the work mentions."""
+def _score(blocks: Sequence[_Block], mentioned: set[str], output: str) -> None:
+    """A block is worth the use of its lines, and more where the work points at it and at few others."""
     names = [{name for name in mentioned if name in text} for text in (block.text for block in blocks)]
     blocks_with = Counter(name for found in names for name in found)
     for block, found in zip(blocks, names, strict=True):
         use = sum(line.use for line in block.lines) / len(block.lines)
         mention = min(sum(1 / blocks_with[name] for name in found), 1.0)
         block.score = use + _MENTION_WEIGHT * mention
+    quoted = [block for block in blocks if any(is_telling(line.text) and line.text in output for line in block.lines)]
+    for block in quoted:
+        block.score += _QUOTED_WEIGHT / len(quoted) ** 0.5
 
 
 def _mentioned_names(past: Past) -> set[str]:
@@ -149,6 +154,16 @@ def _mentioned_names(past: Past) -> set[str]:
             fact.text for fact in stored.facts if fact.kind == Kind.USED or (fact.kind == Kind.SEEN and not is_read)
         ]
     return {name for text in texts for name in names_in(text).split()}
+
+
+def _latest_output(past: Past) -> str:
+    """What the latest searches and commands printed."""
+    texts = []
+    for stored in past.messages[-_MENTIONING_MESSAGES:]:
+        shows_file = any(fact.kind in (Kind.READ, Kind.CHANGED, Kind.EDITED) for fact in stored.facts)
+        if stored.role is Role.RESULT and not shows_file:
+            texts.append(body_of(past.originals.text(stored)).text[:_MAX_QUOTING_CHARS])
+    return "\n".join(texts)
 
 
 def _lines_in_view(past: Past) -> set[str]:

@@ -11,7 +11,7 @@ from ....wire.values import Json
 from ... import data
 from ...language.authors import json_object_end
 
-_MAIN_FIELDS = ("output", "content", "stdout", "result", "text", "diff")
+_MAIN_FIELDS = ("output", "content", "stdout", "result", "text", "diff", "matches_text")
 _NUMBERED = re.compile(r" {0,8}(\d{1,7})(?:→|\t|\||: |:$)")
 _COMMAND_HEADER = re.compile(
     r"(?:(?:Chunk ID|Exit code|Wall time|Process exited|Original token)[^\n]*\n){1,5}Output:\n"
