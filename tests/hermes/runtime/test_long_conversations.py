@@ -89,6 +89,17 @@ def test_a_result_that_hermes_would_spill_is_archived_whole_with_its_errors_show
     assert_all_fit(model)
 
 
+def test_a_file_that_hermes_would_spill_is_shown_whole_where_it_fits(make_model, make_home):
+    model = make_model(16_384)
+    home = make_home(model)
+    (home.work / "rates.py").write_text("".join(f"RATE_{number} = lookup(region, {number})\n" for number in range(400)))
+    read = Call("read_file", {"path": "rates.py"})
+    model.play(read, Say())
+    home.chat(["read rates.py"])
+
+    assert all(f"RATE_{number} = " in model.result(read) for number in range(400))
+
+
 @pytest.mark.parametrize("in_place", [True, False])
 def test_compress_undo_and_resume(make_model, make_home, in_place):
     model = make_model(16_384)

@@ -21,7 +21,7 @@ _OUTPUT_SHARE = 1 / 6  # to this
 _MAX_WHOLE_PAGE_SHARE = 0.45  # the same two for a file or a skill, whose every line may count
 _PAGE_SHARE = 1 / 3
 _MAX_SHORT_FORM_TOKENS = 8_000
-_MAX_PREVIEW_TOKENS = 1_500  # where the host itself thought a result too large
+_MAX_PREVIEW_TOKENS = 1_500  # of output that the host itself thought too large
 
 _MIN_TIDIED_TOKENS = 200  # a smaller result has too little waste to be worth a second form
 _MAX_TIDIED_SHARE = 0.9  # of a result's size; a smaller gain is not worth it either
@@ -46,7 +46,7 @@ class Shortener:
         is_page = self._action(message) in (Action.READ, Action.SKILL)
         tokens = min(budget.share(_PAGE_SHARE if is_page else _OUTPUT_SHARE), _MAX_SHORT_FORM_TOKENS)
         if len(self.originals.text(stored)) > stored.length:
-            self.shorten(message, min(tokens, _MAX_PREVIEW_TOKENS))
+            self.shorten(message, tokens if is_page else min(tokens, _MAX_PREVIEW_TOKENS))
         elif crowded or stored.tokens > budget.share(_MAX_WHOLE_SHARE):
             self.tidy(message, repeats=True)
         if message.tokens > budget.share(_MAX_WHOLE_PAGE_SHARE if is_page else _MAX_WHOLE_SHARE):
