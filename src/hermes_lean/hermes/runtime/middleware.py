@@ -241,6 +241,6 @@ def _receive(response: Any, request: Json, wire_format: Format, session: Session
         if call.name not in Wording().own_tools:
             continue
         known_to_hermes = {tool.name.removeprefix(_OAUTH_PREFIX) for tool in read_tools(request.get("tools"))}
-        if call.name not in known_to_hermes:
+        if call.name not in known_to_hermes or session.side_run:  # a review may call only memory and skill tools
             wrapper_tool = wrapped_calls.choose_wrapper(list(conversation.tools.values()))
             wire_format.replace_call(response, place, wrapped_calls.wrap(call, wrapper_tool))

@@ -1,4 +1,4 @@
-"""Gets our tools' calls past Hermes where it does not know them: under `-t`, in cron jobs, behind its Tool Search.
+"""Gets our tools' calls past Hermes where it would refuse them: under `-t`, in cron jobs, reviews and Tool Search.
 
 Hermes rejects a call of a tool that the run lacks. So ours travels as the only argument of one that it has, is
 answered in `tool_execution` middleware before that tool could run, and is shown to the model as it was written.
