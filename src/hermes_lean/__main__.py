@@ -1,3 +1,5 @@
+"""`python -m hermes_lean`, which is the same as `hermes-lean`."""
+
 import sys
 
 from .cli import main

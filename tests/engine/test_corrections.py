@@ -8,7 +8,7 @@ from engine.simulated import Agent, prose
 from rig import Say
 
 from hermes_lean.core.history import user_words
-from hermes_lean.core.state import StoredMessage
+from hermes_lean.core.messages import StoredMessage
 from hermes_lean.core.tokens import estimate
 from hermes_lean.core.wording import Wording, without_quotes
 from hermes_lean.wire.view import Role

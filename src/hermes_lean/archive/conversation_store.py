@@ -13,7 +13,8 @@ from functools import cached_property
 from ..core.conventions import is_untrusted
 from ..core.history.intake import NewMessage
 from ..core.history.passages import Passage
-from ..core.state import Message, RequestStats, State, StoredMessage
+from ..core.messages import Message, StoredMessage
+from ..core.state import RequestStats, State
 from ..errors import ArchiveError
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..core.state import StoredMessage, parse_message
+from ..core.messages import StoredMessage, parse_message
 from ..errors import ArchiveError
 from ..wire.values import Json, as_object, try_json
 from ..wire.view import Role

@@ -19,7 +19,8 @@ from dataclasses import dataclass, field
 from os.path import commonprefix
 from typing import Any
 
-from ..core.state import State, StoredMessage, dump_message, parse_message
+from ..core.messages import StoredMessage, dump_message, parse_message
+from ..core.state import State
 from ..wire.values import Json
 
 _MIN_EDITED_CHARS = 80  # a shorter value is stored whole

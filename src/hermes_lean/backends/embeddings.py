@@ -120,7 +120,8 @@ class Embeddings:
     def _work(self) -> None:
         try:
             with _loading:
-                encoder = self._encoder = _shared_encoder(self._model)
+                encoder = _shared_encoder(self._model)
+                self._encoder = encoder
             while batch := self._next_batch():
                 vectors = self._index(encoder, batch)
                 with self._lock:

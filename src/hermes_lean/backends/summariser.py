@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from ..core.messages import StoredMessage
 from ..core.settings import Endpoint
-from ..core.state import StoredMessage, Summary
+from ..core.state import Summary
 from ..core.tokens import estimate, fitting_length
 from ..core.wording import Wording, one_line
 from . import helper_model
@@ -14,13 +15,13 @@ from .probes import probe_server
 Complete = Callable[[str, int, float], str]  # prompt, output tokens, seconds
 Prose = Sequence[tuple[StoredMessage, str]]  # messages, each with what was said in it
 
-_UNKNOWN_WINDOW_TOKENS = 8_192
-_MAX_CHUNK_TOKENS = 24_000
+_UNKNOWN_WINDOW_TOKENS = 8_192  # what the smallest usual helper model has
+_MAX_CHUNK_TOKENS = 24_000  # one summary of more would say too little of each part
 _LABEL_TOKENS = 8  # the role in front of each message
 _QUESTION_TOKENS = 200  # our request for a summary, with a margin
-_MAX_WORDS = 80
-_MAX_CHARS = 800
-_MIN_OUTPUT_TOKENS = 150
+_MAX_WORDS = 80  # asked for, so that several summaries fit the carried text
+_MAX_CHARS = 800  # kept, where the model writes more
+_MIN_OUTPUT_TOKENS = 150  # with less room, those words would be cut off
 _MAX_OUTPUT_TOKENS = 4_096  # far more than the summary needs, since a reasoning model thinks first
 
 

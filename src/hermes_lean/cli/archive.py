@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..archive.conversation_store import ConversationStore
     from ..archive.tables import Archive, ConversationRow
     from ..core.history.passages import Passage
-    from ..core.state import StoredMessage
+    from ..core.messages import StoredMessage
 
     Action = Callable[[Archive, argparse.Namespace], int | None]  # gives an exit status other than 0
 

@@ -14,7 +14,7 @@ CHANGES = ("on", "off", "reset", "pin", "unpin")
 
 _MAX_PINS_SHARE = 1 / 8  # of the window; pins never leave, so they must not crowd out the work
 _MAX_NAMES_SHOWN = 12  # tools in one line of status
-_MAX_COMPACTIONS_SHOWN = 5
+_MAX_COMPACTIONS_SHOWN = 5  # the latest, so that status fits a screen
 # A terminal would obey these where a tool's output has them, and cannot print a lone surrogate.
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 

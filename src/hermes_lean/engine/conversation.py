@@ -13,11 +13,12 @@ from ..archive.conversation_store import ConversationStore
 from ..core.history import matching
 from ..core.history.passages import message_number
 from ..core.loading import request_toolset
+from ..core.messages import StoredMessage
 from ..core.planning import planner
 from ..core.planning.draft import Draft
 from ..core.planning.host_history import HostHistory
 from ..core.request_context import RequestContext
-from ..core.state import RequestStats, State, StoredMessage, Summary
+from ..core.state import RequestStats, State, Summary
 from ..core.window import calibration
 from ..core.window.overflow import read_overflow
 from ..core.wording import paragraphs

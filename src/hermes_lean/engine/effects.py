@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from ..archive import tool_usage
 from ..archive.conversation_store import ConversationStore
 from ..backends.classifier import classify
+from ..core.messages import Message, StoredMessage
 from ..core.planning.draft import Draft
-from ..core.state import Message, StoredMessage
 from ..core.tools.routing import Route, route
 from ..wire import Format
 from ..wire.values import Json

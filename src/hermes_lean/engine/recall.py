@@ -11,10 +11,10 @@ from ..core.history.corrections import Corrections
 from ..core.history.passages import Passage, message_number, passage_spans
 from ..core.history.quotation import Quotation, page, page_tokens
 from ..core.language.index import Embedder
+from ..core.messages import StoredMessage
 from ..core.planning import unasked
 from ..core.planning.draft import Draft
 from ..core.request_context import RequestContext
-from ..core.state import StoredMessage
 from ..core.tokens import estimate
 from ..core.wording import paragraphs
 from ..wire.values import Json

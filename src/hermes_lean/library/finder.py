@@ -15,7 +15,7 @@ from ..archive.conversation_store import NAME_SIGN, ConversationStore
 from ..archive.evidence import Evidence, Place
 from ..archive.tables import Archive, Point, Trace
 from ..core.history.identity import key_of
-from ..core.state import StoredMessage
+from ..core.messages import StoredMessage
 from ..engine.conversation import Conversation
 from ..engine.open_conversations import OpenConversations
 from ..errors import ArchiveError

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from hermes_lean.core.language import authors
-from hermes_lean.core.state import Author
+from hermes_lean.core.messages import Author
 from hermes_lean.wire.view import Role
 
 WORDS = "Rename the cache folder."

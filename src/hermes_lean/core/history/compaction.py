@@ -13,7 +13,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ...wire.view import Role
-from ..state import Author, CompactedText, Message, State, StoredMessage
+from ..messages import Author, Message, StoredMessage
+from ..state import CompactedText, State
 from ..tokens import estimate
 from ..wording import Wording
 from .carry.compose import Carried, FileRoom, Wishes, compose

@@ -16,7 +16,7 @@ from functools import lru_cache
 from ...wire.view import Role
 from ..language.cues import lexicon
 from ..language.words import stems
-from ..state import StoredMessage
+from ..messages import StoredMessage
 from .passages import Passage
 from .sentences import Sentence, sentences_of
 

@@ -10,7 +10,8 @@ from ...wire.view import Call, Role, WireMessage
 from ..conventions import STEER
 from ..language import authors
 from ..language.words import ends
-from ..state import READING, Author, Span, State, StoredMessage
+from ..messages import Author, Span, StoredMessage
+from ..state import READING, State
 from ..tokens import estimate, message_tokens
 from .carry.past import Originals
 from .results.calls import Action, purpose_of

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 
 from ...wire.view import Call, Role, WireMessage
 from ..conventions import STEER
-from ..state import Message, StoredMessage
+from ..messages import Message, StoredMessage
 from .alignment import align
 from .identity import is_same_history, is_telling, key_of
 from .intake import Intake, MessageInspector, NewMessage, checksum

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...wire.view import Role
-from ..state import Author, Span, StoredMessage
+from ..messages import Author, Span, StoredMessage
 from ..wording import Wording, one_line, paragraphs, without_labels
 from .excerpt import page_end
 

@@ -7,7 +7,7 @@ from itertools import chain, groupby, islice
 
 from ...wire.view import Role
 from ..conventions import is_untrusted
-from ..state import Author, Span, StoredMessage
+from ..messages import Author, Span, StoredMessage
 from ..tokens import estimate, fitting_length
 from ..wording import Wording, paragraphs, without_labels
 from .corrections import Corrections, admissions

@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from .. import data
 from ..language.cues import lexicon
 from ..language.words import all_words, stems, stop_words
-from ..state import StoredMessage
+from ..messages import StoredMessage
 from ..tokens import estimate
 
 _SENTENCE = re.compile(r"\S.{0,400}?(?:[.!?؟](?=\s|$)|[。！？।]|$)|\S.{400}", re.MULTILINE)

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, groupby
 
 from ..language.words import stems
-from ..state import StoredMessage
+from ..messages import StoredMessage
 from ..tokens import estimate
 from ..wording import Wording, without_labels
 from .corrections import Corrections

@@ -15,7 +15,7 @@ from functools import cache
 from ...wire.view import Role
 from .. import data
 from ..conventions import STEER
-from ..state import Author, Span
+from ..messages import Author, Span
 
 _SPACE = re.compile(r"\s*")
 _TAG = re.compile(r"<([\w -]{1,60})>")

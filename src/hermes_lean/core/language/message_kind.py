@@ -10,7 +10,7 @@ from functools import cache
 
 from ...wire.view import Role
 from .. import data
-from ..state import Author, Span
+from ..messages import Author, Span
 from . import authors
 from .needs import ASK, MAX_MESSAGE_CHARS, TOPIC, Evidence, detect, forms, needle, padded, phrases, tokens
 from .words import ends, fold, stop_words

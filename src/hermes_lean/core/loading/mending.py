@@ -19,7 +19,7 @@ from ...wire.view import Call, Role, Tool
 from .. import data
 from ..language.needs import phrases
 from ..language.words import ends, fold
-from ..state import Message
+from ..messages import Message
 from ..tools import routing
 from ..tools.catalog import Catalog
 from ..tools.provider_schema import types_of

@@ -9,9 +9,10 @@ from ...wire import namespaces
 from ...wire.view import Call, Edit, Edits, Role, View
 from ..loading import bridge
 from ..loading.loader import Loader
+from ..messages import Message, StoredMessage
 from ..prompt.guidance import Prompt
 from ..request_context import RequestContext
-from ..state import Message, Part, State, StoredMessage
+from ..state import Part, State
 from ..tokens import MESSAGE_TOKENS, estimate_cached
 from ..window.budget import Budget
 from ..wording import paragraphs, without_quotes

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from ..history.carry.past import Originals
-from ..state import Message
+from ..messages import Message
 from ..tools.routing import Route
 from .draft import Draft
 

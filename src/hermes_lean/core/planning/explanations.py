@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 from ...invocation import command
 from ..conventions import USERS_BLOCK_END, USERS_BLOCK_HEADING
 from ..history.compaction import CompactionPlan
-from ..state import Compaction, Message, Part
+from ..messages import Message
+from ..state import Compaction, Part
 from ..tokens import estimate
 from .draft import Draft
 
 _MAX_USERS_BLOCKS_SHARE = 0.4  # of the window, for context files and memory, before the user is told
-_MAX_IDS_NAMED = 5
+_MAX_IDS_NAMED = 5  # a notice is one line
 _REMEDIES = {
     Part.SYSTEM: "Shorten the context files (AGENTS.md, SOUL.md), memory or pins; `{audit}` ranks them",
     Part.TOOLS: "Take toolsets out of floor_toolsets; `{audit}` ranks them",

@@ -16,7 +16,8 @@ from ..history.carry.compose import Wishes
 from ..history.intake import reread
 from ..history.matching import HistoryDiff
 from ..history.results.facts import Kind
-from ..state import Cause, Compaction, Message, Part
+from ..messages import Message
+from ..state import Cause, Compaction, Part
 from ..tokens import MEDIA_TOKENS, estimate
 from ..window import calibration
 from ..window.budget import MIN_ANSWER_TOKENS

@@ -10,8 +10,9 @@ from ..history import compaction
 from ..history.carry.compose import Wishes
 from ..history.carry.past import Originals
 from ..history.intake import reread
+from ..messages import Message, StoredMessage
 from ..request_context import RequestContext
-from ..state import Cause, Compaction, Message, State, StoredMessage
+from ..state import Cause, Compaction, State
 from ..window.budget import Budget
 from ..wording import without_quotes
 

@@ -7,8 +7,9 @@ from functools import partial
 
 from ...wire.view import Edits, Role
 from ..history.matching import HistoryDiff
+from ..messages import Author, Span
 from ..prompt.skills import SkillIndex
-from ..state import Author, Cause, RequestStats, Span
+from ..state import Cause, RequestStats
 from . import accounting, explanations, reminders, tool_choice
 from .draft import Draft
 from .effects import Effects

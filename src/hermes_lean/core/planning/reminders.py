@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...wire.view import Role
 from ..history.carry import standing
 from ..history.carry.past import Originals
-from ..state import Author
+from ..messages import Author
 from ..wording import paragraphs
 from .draft import Draft
 

@@ -11,7 +11,8 @@ from ..history.matching import HistoryDiff
 from ..history.results import waste
 from ..history.results.calls import Action, purpose_of
 from ..history.results.short_form import short_result, short_user_message
-from ..state import Cause, Message
+from ..messages import Message
+from ..state import Cause
 from ..tokens import estimate
 from .draft import Draft
 

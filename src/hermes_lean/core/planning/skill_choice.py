@@ -11,9 +11,9 @@ from collections.abc import Sequence
 
 from ...wire.values import as_text, get, try_json
 from ..loading.request_toolset import skill_lines
+from ..messages import Author, Message
 from ..prompt.skills import Skill, SkillIndex, required_tools
 from ..settings import COMPACT_WINDOW
-from ..state import Author, Message
 from ..tokens import estimate
 from ..tools import listing
 from ..tools.pricing import Prospect

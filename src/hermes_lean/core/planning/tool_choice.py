@@ -14,8 +14,9 @@ from ..conventions import SCRIPT_TOOL, UNTRUSTED_RESULT
 from ..history.results.outcome import failure
 from ..loading import hints
 from ..loading.loader import OPENING_SHARE
+from ..messages import Message
 from ..prompt.skills import SkillIndex
-from ..state import Cause, Message, Part, Why
+from ..state import Cause, Part, Why
 from ..tools import routing
 from ..tools.pricing import Prospect, Prospects, combined, siblings, worth_dropping, worth_loading
 from ..tools.routing import Route

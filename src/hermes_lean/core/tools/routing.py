@@ -11,7 +11,8 @@ from ..language import needs
 from ..language.index import SearchHit, content_terms, word_list
 from ..language.message_kind import Kind, UserRequest, everyday_subjects, unwrap
 from ..language.needs import ASK, HINT, TOPIC, Evidence
-from ..state import Span, Why
+from ..messages import Span
+from ..state import Why
 from .catalog import Catalog
 from .pricing import Prospect, Prospects, combined, worth_loading
 

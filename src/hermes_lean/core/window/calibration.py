@@ -26,7 +26,7 @@ _LIMIT_SECONDS = 3_600  # servers are restarted with other flags
 _GUESS_ANSWERS = 8  # after so many, a guess is raised
 _GUESS_SHARE = 0.7  # of a refused request: two refusals in a row halve it
 _GUESS_GROWTH = 1.25  # less than undoes one guess, so that a single refusal mends a step too far
-_MIN_WINDOW_TOKENS = 2_048  # the smallest default of any server
+MIN_WINDOW_TOKENS = 2_048  # the smallest default of any server
 _UNDERCOUNT_FACTOR = 1.3  # where the window was right and the request was still too long
 
 # The signs that a server dropped a part of a request.
@@ -61,7 +61,7 @@ def learn_from_overflow(state: State, overflow: Overflow, cap_sent: int | None, 
         return False  # that says nothing about tokens
     if overflow.cap:
         state.learn_cap(overflow.cap)
-        _hold(state)
+        hold_for_now(state)
         return bool(cap_sent and cap_sent > overflow.cap)
     expected = int(state.sent * max(state.scale, 1.0))
     calibrate(state, overflow.prompt)
@@ -71,15 +71,15 @@ def learn_from_overflow(state: State, overflow: Overflow, cap_sent: int | None, 
         ceiling = context.window if context.window_stated else overflow.window
         if min(overflow.window, ceiling) != state.window:
             state.learn_window(min(overflow.window, ceiling), "the server's overflow error")
-            _hold(state)
+            hold_for_now(state)
     elif (cap_sent or 0) > max(expected, 4 * MIN_ANSWER_TOKENS) and not (state.learned_cap or overflow.excess):
         state.learn_cap(max(expected // 4, 2 * MIN_ANSWER_TOKENS))  # cheaper to try than dropping history
-        _hold(state, _GUESS_ANSWERS)
+        hold_for_now(state, _GUESS_ANSWERS)
     else:
         refused = min(overflow.prompt or expected, state.window)
         guess = min(int(refused * _GUESS_SHARE), refused - overflow.excess)
-        state.learn_window(max(guess, _MIN_WINDOW_TOKENS), "a guess after an overflow error without numbers")
-        _hold(state, _GUESS_ANSWERS)
+        state.learn_window(max(guess, MIN_WINDOW_TOKENS), "a guess after an overflow error without numbers")
+        hold_for_now(state, _GUESS_ANSWERS)
     return True
 
 
@@ -99,7 +99,7 @@ def learn_from_usage(
     count = usage.of_request if usage else 0
     if context.truncates_silently and _looks_truncated(stats, last_count, state.scale, shown):
         # Served windows are powers of two in practice, and this one holds at least what the server counted.
-        window = max(1 << (max(count, last_count) - 1).bit_length(), _MIN_WINDOW_TOKENS)
+        window = max(1 << (max(count, last_count) - 1).bit_length(), MIN_WINDOW_TOKENS)
         if window <= state.suspected_window:
             return _learn_from_truncation(state, stats, context)
         state.suspect_window(window)
@@ -113,7 +113,8 @@ def learn_from_usage(
     return ""
 
 
-def _hold(state: State, guess_answers: int = 0) -> None:
+def hold_for_now(state: State, guess_answers: int = 0) -> None:
+    """Let the limits that were just learned expire in due time."""
     state.hold_limits(time.time() + _LIMIT_SECONDS, guess_answers)
 
 
@@ -125,10 +126,10 @@ def _age_guess(state: State, context: RequestContext) -> None:
     if state.learned_window and context.window_stated:
         state.forget_limits()
     elif state.guess_answers > 1:
-        _hold(state, state.guess_answers - 1)
+        hold_for_now(state, state.guess_answers - 1)
     elif 0 < raised < context.window:
         state.learn_window(raised, state.window_source)
-        _hold(state, _GUESS_ANSWERS)
+        hold_for_now(state, _GUESS_ANSWERS)
     else:
         state.forget_limits()
 
@@ -138,7 +139,7 @@ def _looks_truncated(stats: RequestStats, last_count: int, scale: float, shown: 
 
     Reasoning and media are left out: a template may drop the first at any turn, and a picture may cost very little.
     """
-    if stats.prompt < _MIN_WINDOW_TOKENS // 4:
+    if stats.prompt < MIN_WINDOW_TOKENS // 4:
         return False  # no server cuts a prompt so short
     uncertain = sum(estimate(wire.reasoning + wire.opaque) + wire.media * MEDIA_TOKENS for wire in shown)
     if last_count and not stats.cache_break:
@@ -162,7 +163,7 @@ def _learn_from_truncation(state: State, stats: RequestStats, context: RequestCo
         )
     else:
         state.learn_window(window, _FROM_TRUNCATION)
-        _hold(state)
+        hold_for_now(state)
     return (
         f"The server silently dropped part of a request: it counted {stats.prompt:,} of about {stats.sent:,} "
         f"tokens, so that answer may have missed something. Requests now fit {state.window:,} tokens. "

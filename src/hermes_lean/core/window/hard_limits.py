@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import time
-
 from ..state import RequestStats, State
+from .calibration import MIN_WINDOW_TOKENS, hold_for_now
 
 _MAX_ANSWER_SHARE = 1 / 2  # of the window
 _FULL_SHARE = 0.95  # of the window; a prompt and answer that reach this were stopped by the window
-_BYTES_PER_TOKEN = 4
+_BYTES_PER_TOKEN = 4  # of ordinary text
 _SHRINK = 0.7  # a server that refuses a size seldom says which it would take
-_MIN_WINDOW_TOKENS = 2_048
-_LIMIT_SECONDS = 86_400  # then the whole window is tried again
 
 
 def learn_from_cut_off(state: State, asked_cap: int | None, sent_cap: int | None, stats: RequestStats) -> str:
@@ -35,9 +32,9 @@ def learn_from_too_many_bytes(state: State, media_bytes: int) -> bool:
     if media_bytes > state.sent * _BYTES_PER_TOKEN:
         state.learn_media_bytes(int(media_bytes * _SHRINK))
         return True
-    window = max(int(state.sent * state.scale * _SHRINK), _MIN_WINDOW_TOKENS)
+    window = max(int(state.sent * state.scale * _SHRINK), MIN_WINDOW_TOKENS)
     if window >= state.window:
         return False
     state.learn_window(window, "the server's limit on a request's bytes")
-    state.hold_limits(time.time() + _LIMIT_SECONDS, 0)
+    hold_for_now(state)
     return True

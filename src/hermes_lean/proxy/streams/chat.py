@@ -55,7 +55,8 @@ class ChatStream(Stream):
         index = as_index(piece.get("index"))
         call = self._by_index.get(index)
         if call is None or (piece.get("id") and call.get("id") and piece["id"] != call["id"]):
-            call = self._by_index[index] = {"type": "function"}
+            call = {"type": "function"}
+            self._by_index[index] = call
             self._calls.append(call)
         _merge(call, {key: value for key, value in piece.items() if key != "index"})
 

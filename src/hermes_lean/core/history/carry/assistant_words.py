@@ -15,7 +15,7 @@ from itertools import pairwise
 
 from ....wire.view import Role
 from ...language.words import terms
-from ...state import Author, StoredMessage
+from ...messages import Author, StoredMessage
 from ...tokens import estimate
 from ...wording import without_labels
 from ..corrections import Corrections
@@ -27,7 +27,7 @@ _MAX_LOOKED_AT = 60  # messages of the assistant, at one compaction
 _MIN_FINDING_CHARS = 80  # beside a call, a shorter text only announces that call
 _MIN_GIST_TOKENS = 50  # less of a long message says nothing
 _MIN_SHARE_TOKENS = 150  # one message gets half of the room, or this much
-_LABEL_TOKENS = 6
+_LABEL_TOKENS = 6  # the id in front of each message
 _MAX_TEXT_CHARS = 40_000  # of one message are split into sentences
 
 _THOUGHTS = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)

@@ -11,7 +11,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ...state import Author, CompactedText, StoredMessage, Summary
+from ...messages import Author, StoredMessage
+from ...state import CompactedText, Summary
 from ...tokens import estimate
 from ...wording import paragraphs, without_labels
 from .. import excerpt, user_words
@@ -39,7 +40,7 @@ _LATE_LOG_SHARE = 0.25
 _IDENTIFIERS_SHARE = 0.08
 _MAX_LOG_TOKENS = 2_000  # on a large window, old calls would cost more than they are worth
 _MIN_LOG_TOKENS = 160  # the last failure and the files changed
-_MIN_TODOS_TOKENS = 120
+_MIN_TODOS_TOKENS = 120  # the item in progress and the next few
 _FENCES_TOKENS = 90  # around the words and the log, which nearly every carried text has
 
 

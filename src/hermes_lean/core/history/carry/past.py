@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Protocol
 
 from ....wire.view import Call
-from ...state import Author, Fact, Message, Span, StoredMessage
+from ...messages import Author, Fact, Message, Span, StoredMessage
 from ...wording import Wording
 
 

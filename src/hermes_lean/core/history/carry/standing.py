@@ -11,7 +11,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ....wire.view import Role
-from ...state import Author, Span, StoredMessage
+from ...messages import Author, Span, StoredMessage
 from ...tokens import estimate
 from ...wording import Wording, one_line, paragraphs
 from .. import excerpt
@@ -21,8 +21,8 @@ from .past import Originals, Past
 _TURNS_IN_USE = 4  # a skill stays this long, since "go on" and a question in between do not end its use
 _CALLS_AT_WORK = 12  # a folder that one of this many latest calls names is being worked in
 _MAX_POINTERS = 6  # to skills or rules that are not shown
-_MAX_NAME_CHARS = 120
-_FENCE_TOKENS = 35
+_MAX_NAME_CHARS = 120  # of a skill or a file in a fence; the host or the model wrote it
+_FENCE_TOKENS = 35  # around one quoted text
 _MIN_PAGE_TOKENS = 120  # with less room, a pointer says more than the start of the text
 
 

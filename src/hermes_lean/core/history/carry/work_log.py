@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from ...state import StoredMessage
+from ...messages import StoredMessage
 from ...tokens import estimate
 from ...wording import one_line
 from ..excerpt import fitting_lines

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ....wire.view import Role
-from ...state import Author, StoredMessage
+from ...messages import Author, StoredMessage
 from ...tokens import estimate
 from ...wording import paragraphs, without_labels
 from ..results.body import body_of, file_lines, without_number
@@ -27,7 +27,7 @@ _HALF_LIFE_MESSAGES = 10  # of a call's weight
 _BLOCK_LINES = 8  # lines are kept or left out this many at a time, so that each has some context
 _MENTION_WEIGHT = 0.5  # of a block that alone has a name from the latest messages
 _QUOTED_WEIGHT = 0.5  # of a block that alone has a line which a search or an error has just quoted
-_MENTIONING_MESSAGES = 6
+_MENTIONING_MESSAGES = 6  # the latest, which show what the model is after
 _MAX_QUOTING_CHARS = 20_000  # of such a result are looked at
 _FILE_TOKENS = 30  # a fence, without its path
 _GAP_TOKENS = 4  # each block's part in the remarks that give line numbers

@@ -12,7 +12,7 @@ from itertools import islice
 from ....wire.values import Json, as_list, as_object, as_text
 from ....wire.view import Call
 from ...conventions import CLARIFY_TOOL, is_untrusted
-from ...state import Fact
+from ...messages import Fact
 from ...wording import Wording, one_line
 from .body import body_of
 from .calls import Action, Purpose, argument, purpose_of

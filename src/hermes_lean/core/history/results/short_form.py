@@ -7,7 +7,7 @@ from dataclasses import replace
 from ....wire.view import Call
 from ...conventions import SAVED_COPY_LINE, STEER
 from ...language.authors import json_object_end
-from ...state import Author, Message, Span
+from ...messages import Author, Message, Span
 from ...tokens import estimate
 from ...wording import Wording, one_line, paragraphs, without_quotes
 from .. import excerpt
@@ -18,7 +18,7 @@ from .calls import Action, Purpose, purpose_of
 
 _MAX_STEER_CHARS = 2_000  # a mid-turn message is looked for this near the end of a result
 _OUTLINE_SHARE = 0.25  # of a file's short form
-_MAX_OUTLINE_LINE_CHARS = 90
+_MAX_OUTLINE_LINE_CHARS = 90  # enough for a name and its first parameters
 _WHOLE_WORDS_SHARE = 0.7  # of a user message's short form; up to here the user's own words stay whole
 _MIN_SPAN_TOKENS = 100  # a span that is cut keeps this much
 

@@ -1,0 +1,121 @@
+"""What is known and decided about one message. `state.py` says how such decisions make a request.
+
+Field names and the values of the enums are the stored format.
+"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from typing import NamedTuple
+
+from ..wire.view import Role, WireMessage
+from .tokens import MESSAGE_TOKENS, attachment_tokens, estimate_cached
+
+_MEDIA_REMARK_TOKENS = 22  # the line that stands for dropped attachments
+
+
+class Fact(NamedTuple):
+    """One line of the work log. A later fact with the same kind and subject replaces it; an empty text removes it."""
+
+    kind: str
+    subject: str
+    text: str
+
+
+class Author(StrEnum):
+    """Who wrote a part of a message."""
+
+    USER = "user"
+    SPEAKER = "speaker"  # somebody else in a group chat, shown as background
+    INSTRUCTION = "instruction"  # the host, and it holds until the host sends a newer version
+    SKILL = "skill"  # likewise, while that skill is in use
+    FOLDER_RULES = "folder_rules"  # likewise, while work goes on in that folder
+    SUMMARY = "summary"  # the host, in place of history that it dropped
+    HOST_REQUEST = "host_request"  # the host asks for something itself, such as a review
+    NOTE = "note"  # the host, in passing
+    QUOTED = "quoted"  # an attached file or page, or a message replied to
+    ASSISTANT = "assistant"
+    TOOL = "tool"
+
+
+class Span(NamedTuple):
+    """A part of a message's archived text. `label` names the speaker, the skill, the file or the topic."""
+
+    author: Author
+    start: int
+    stop: int
+    label: str = ""
+
+
+@dataclass(slots=True, eq=False)
+class StoredMessage:
+    """What is known and decided about one archived message."""
+
+    number: int
+    key: str  # recognises the message when the host sends it again
+    role: Role
+    source: str = ""  # the tool of a result
+    length: int = 0  # of the host's text, without a mid-turn message
+    checksum: int = 0  # of that text, for a result: its key is only its call id
+    tokens: int = 0  # as the host sends it
+    position: int | None = None  # in the host's history; None once the host no longer holds it
+    withdrawn: bool = False  # the user undid it
+    compacted: bool = False  # it has left the request
+    opens_turn: bool = False
+    words: str = ""  # what the user really said in it
+    speaker: str = ""  # that user's name and warning tag, in a group chat
+    spans: tuple[Span, ...] = ()  # empty where the whole text is by the message's role
+    facts: list[Fact] = field(default_factory=list)
+    parent: int = 0  # of a mid-turn message: the result that it was appended to
+    steer: str = ""  # of that result: the appended text, markers included
+    short: str | None = None  # sent in place of the text
+    note: str = ""  # sent after the text
+    lacks_repeats: bool = False  # `short` leaves out lines because an earlier message shows them
+    media_dropped: bool = False  # its pictures have left the request, ahead of its text
+
+    @property
+    def id(self) -> str:
+        """The name by which the model asks `recall` for it."""
+        return f"m{self.number}"
+
+
+@dataclass(slots=True)
+class Message:
+    """A message of the current request: as the host sent it, and what we have stored about it."""
+
+    wire: WireMessage
+    stored: StoredMessage
+
+    @property
+    def tokens(self) -> int:
+        """Its size as it goes out."""
+        stored = self.stored
+        tokens = stored.tokens
+        if stored.short is not None:
+            tokens = MESSAGE_TOKENS + estimate_cached(stored.short) + estimate_cached(stored.steer)
+            tokens += attachment_tokens(self.wire)
+        if stored.media_dropped:
+            tokens += _MEDIA_REMARK_TOKENS - attachment_tokens(self.wire)
+        return tokens + estimate_cached(stored.note) if stored.note else tokens
+
+
+def dump_message(stored: StoredMessage) -> str:
+    """The stored form of a message's decisions. Fields with their default are left out."""
+    values = {}
+    for spec in fields(StoredMessage):
+        value = getattr(stored, spec.name)
+        if value != spec.default:
+            values[spec.name] = value
+    return json.dumps(values)
+
+
+def parse_message(text: str) -> StoredMessage:
+    """The reverse of `dump_message`."""
+    known = StoredMessage.__dataclass_fields__
+    stored = StoredMessage(**{name: value for name, value in json.loads(text).items() if name in known})
+    stored.role = Role(stored.role)
+    stored.spans = tuple(Span(Author(span[0]), *span[1:]) for span in stored.spans)
+    stored.facts = [Fact(*fact) for fact in stored.facts]
+    return stored
