@@ -173,6 +173,17 @@ def test_a_heading_goes_with_what_is_under_it():
     assert shorten(tool, SchemaForm.SHORT).description == "Plant a tree. (Shortened.)"
 
 
+def test_an_item_that_introduces_a_passage_goes_with_it():
+    passage = HISTORY.replace(".", ",")
+    tool = tool_of({}, description=f"Plant a tree.\n\n{passage}\n- Dig like this:\n{passage}\n- Never dig at night.")
+    assert shorten(tool, SchemaForm.SHORT).description == "Plant a tree.\n- Never dig at night. (Shortened.)"
+
+
+def test_a_quotation_is_not_cut_in_two():
+    rule = 'It will fail with "No room. Pick another spot" in a full bed.'
+    assert rule in shorten(tool_of({}, description=f"Plant a tree. {HISTORY} {rule}"), SchemaForm.SHORT).description
+
+
 def test_a_text_that_is_not_cut_does_not_say_so():
     assert shorten(tool_of({}, description="Plant a tree."), SchemaForm.SHORT).description == "Plant a tree."
 

@@ -99,12 +99,27 @@ def _sentences(text: str) -> Iterator[_Sentence]:
         is_item = bool(_ITEM.match(block))
         if previous and previous.in_item and not previous.is_heading and not is_item:
             heading = None  # the list has ended
-        for place, part in enumerate(filter(None, map(str.strip, _SENTENCE_END.split(block)))):
+        elif previous and heading and heading.in_item and is_item and not previous.in_item:
+            heading = None  # that item introduced a passage, and this is the next item
+        for place, part in enumerate(filter(None, map(str.strip, _split(block)))):
             leads = place == 0 and (is_item or (heading is not None and previous is heading))
             previous = _Sentence(part, number, is_item, leads, heading)
             yield previous
             if previous.is_heading:
                 heading = previous
+
+
+def _split(block: str) -> Iterator[str]:
+    """The sentences of a block. One that ends inside a quotation goes on."""
+    are_paired = block.count('"') % 2 == 0
+    is_quoting = False
+    parts: list[str] = []
+    for part in _SENTENCE_END.split(block):
+        parts.append(part)
+        is_quoting ^= are_paired and part.count('"') % 2 == 1
+        if not is_quoting:
+            yield " ".join(parts)
+            parts = []
 
 
 def _blocks(text: str) -> Iterator[str]:
