@@ -55,7 +55,10 @@ class Chat:
 
 
 def converse_in_the_library(lean):
-    """A long chat with a hidden round and a photo, a branch of it, another user's, and two that only greet alike."""
+    """A long chat with a hidden round and a photo, a branch of it, another user's, and two that only greet alike.
+
+    One more, which ends in a reply that anyone might get, is not returned.
+    """
     orders = Chat(lean)
     orders.say("Where is my parcel?", ("look_up", {"order": 1}), "In Oslo.", result="It is at depot walrus7, 端口.")
     orders.say(PHOTO, "I see the dent.")
@@ -75,6 +78,9 @@ def converse_in_the_library(lean):
     payer.say("Send the invoice.", "The invoice is on its way.")
     stranger = Chat(lean, [{"role": "assistant", "content": GREETING}])
     stranger.say("Do you sell kayaks?", "Only paddles.")
+    stocked = Chat(lean)
+    stocked.say("My safe opens with crane2.", "Noted.")
+    stocked.say("ok", GREETING)
     return {"orders": orders, "branch": branch, "neighbour": neighbour, "payer": payer, "stranger": stranger}
 
 

@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from archive.library_chats import SETTINGS, converse_in_the_library
+from archive.library_chats import GREETING, SETTINGS, Chat, converse_in_the_library
 from engine.simulated import Agent, prose, read
 from rig import Call
 
@@ -135,8 +135,14 @@ def test_each_stored_chat_is_known_again_by_its_history_and_recalls_only_its_own
         "payer": {"visa4111"},
         "stranger": set(),
     }
-    assert {chat.name for chat in chats.values()} == names == {row.name for row in Archive(path).conversations()}
+    assert {chat.name for chat in chats.values()} < names == {row.name for row in Archive(path).conversations()}
     assert "visa4111" not in json.dumps(chats["stranger"].sent)
+
+
+def test_a_stock_reply_that_ended_a_chat_of_format_1_gives_no_other_chat_its_text(tmp_path):
+    lean = Lean(archive=unpacked("1-library", tmp_path), settings=SETTINGS)
+    history = [{"role": "user", "content": "Good morning."}, {"role": "assistant", "content": GREETING}]
+    assert "crane2" not in Chat(lean, history).recall("safe")
 
 
 def test_a_round_that_the_client_never_saw_is_still_put_back_after_the_upgrade(tmp_path):

@@ -25,7 +25,7 @@ from ..core.history.identity import is_same_history, is_telling
 from ..engine.conversation import Conversation
 from ..wire.values import Json
 from ..wire.view import Role
-from .format_1 import OldHistory
+from .format_1 import OldHistory, bears_out
 from .history import History, digest, fingerprint_of
 
 HAS_SUMMARIES = "a summary was written"  # the text of a mark that spares most requests the search for one
@@ -126,9 +126,14 @@ class Search:
     def _from_format_1(self, old: OldHistory, server_id: str) -> Found | None:
         match = old.find_kept(self.evidence, server_id) if server_id else old.find(self.evidence)
         found = self._at(match.place, match.covered) if match else None
-        if match and found and found.conversation:
-            found.has_reply = match.has_reply
-            found.records = old.rekeyed(found.conversation.store.hidden, self.history.reply_keys)
+        if not (match and found and found.conversation):
+            return None
+        store = found.conversation.store
+        answered = store.stored_messages if match.has_reply else store.stored_messages[:-1]
+        if not (server_id or bears_out(self.history.messages[: match.covered], answered)):
+            return None
+        found.has_reply = match.has_reply
+        found.records = old.rekeyed(store.hidden, self.history.reply_keys)
         return found
 
     # Equality
