@@ -161,3 +161,24 @@ def test_old_conversations_go_after_the_retention_period(model, agent, start):
         database.execute("UPDATE conversations SET updated = updated - 3 * 86400")
     ChatAgent(start(model, settings={"retention_days": 2})).say("something else")
     assert conversations(agent) == 1
+
+
+@pytest.mark.parametrize("header", ["Cookie", "X-Lean-Conversation"])
+def test_a_session_cookie_or_a_name_separates_chats_under_one_key(model, start, header):
+    proxy = start(model)
+    model.play(Say(LONG_ANSWER))
+    proxy.http.headers[header] = "session=ann"
+    (ann := ChatAgent(proxy)).say("the password is walrus")
+    ann.history[0]["content"] = "A summary of the start."
+
+    proxy.http.headers[header] = "session=bob"
+    assert "walrus" not in recalled(model, branch(ann, 2), "password")
+    proxy.http.headers[header] = "session=ann" + "; __cf_bm=renewed" * (header == "Cookie")
+    assert "walrus" in recalled(model, ann, "password")
+    assert "x-lean-conversation" not in model.requests[-1].headers
+
+
+def test_a_name_that_is_too_long_is_refused(model, start):
+    body = {"model": "m", "messages": [{"role": "user", "content": "hi"}]}
+    answer = start(model).http.post("/v1/chat/completions", json=body, headers={"X-Lean-Conversation": "x" * 201})
+    assert answer.status_code == 400 and "at most 200 characters" in answer.text and model.requests == []

@@ -158,3 +158,45 @@ def test_twenty_chats_at_once_in_one_process_recall_only_their_own(model, make_h
     (answers,) = make_home(model).chat([Python(crowd)]).outputs
 
     assert [set(re.findall(r"locker(\d+)x", text)) for text in answers] == [{str(number)} for number in range(20)]
+
+
+def test_chats_of_the_api_server_that_open_alike_share_a_session_id_and_nothing_else(model, make_home):
+    clients = """
+        import asyncio
+        from gateway.config import PlatformConfig
+        from gateway.platforms.api_server import APIServerAdapter, _derive_chat_session_id
+
+        server = APIServerAdapter(PlatformConfig(enabled=True))
+        chats = {"ann": [], "bob": []}
+
+        async def talk():
+            turns = [("ann", "hi"), ("bob", "hi"), ("bob", "My card is visa4111. Check it."), ("ann", "Any news?")]
+            for name, text in [*turns, ("bob", "thanks"), ("ann", "thanks"), ("ann", "Look."), ("bob", "Look.")]:
+                session_id = _derive_chat_session_id(None, "hi")
+                outcome, _ = await server._run_agent(text, list(chats[name]), session_id=session_id)
+                chats[name] += [{"role": "user", "content": text}]
+                chats[name] += [{"role": "assistant", "content": outcome["final_response"]}]
+
+        asyncio.run(talk())
+    """
+    check = Call("terminal", {"command": "echo the card has limit $((70+7))"})
+    by_ann, by_bob = Call("recall", {"query": "card limit"}), Call("recall", {"query": "card limit"})
+    greetings, thanks = [Say("Hello!"), Say("Hello!")], [Say("You're welcome!"), Say("You're welcome!")]
+    model.play(*greetings, check, Say("It is fine."), Say("None."), *thanks, by_ann, Say(), by_bob, Say())
+    home = make_home(model)
+    chat = home.chat([Python(clients)])
+
+    to_ann = [request.text for request in chat.requests if "Any news?" in request.text]
+    assert len(to_ann) == 4 and not any("visa4111" in text or "limit 77" in text for text in to_ann)
+    assert "limit 77" in model.result(by_bob)  # which his client never had
+    assert len(Archive(home.path / "hermes-lean/archive.db").conversations()) == 2
+
+
+def test_a_key_that_hermes_redacts_from_a_reply_is_not_archived(model, make_home):
+    key = "sk-" + "proj-" + "Qw3eRt6yUi9oPa2sDf5gHj8kLz1xCv4b" * 2
+    model.play(Say(f"Your key is {key} now."), Say())
+    home = make_home(model)
+    home.chat(["What is the key?", "thanks"])
+
+    stored = b"".join(file.read_bytes() for file in (home.path / "hermes-lean").iterdir())
+    assert stored.count(b"Your key is") == 1 and key.encode() not in stored

@@ -1,0 +1,177 @@
+"""A deleted, locked, damaged or unsearchable archive costs a notice, and `archive check` saves what it can."""
+
+import json
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+from itertools import pairwise
+
+import pytest
+from archive.library_chats import SETTINGS, TOOLS, converse_in_the_library
+
+from hermes_lean import Lean
+from hermes_lean.archive import database, journal_mode, passages
+from hermes_lean.archive.tables import Archive
+from hermes_lean.cli import main
+
+PAGE_BYTES = 4_096
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "folder/archive.db"
+
+
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory):
+    """The bytes of a sound archive with six conversations."""
+    path = tmp_path_factory.mktemp("filled") / "archive.db"
+    with closing(Lean(archive=path, settings=SETTINGS)) as lean:
+        converse_in_the_library(lean)
+    return path.read_bytes()
+
+
+class Talk:
+    def __init__(self, path):
+        self.lean = Lean(archive=path, settings=SETTINGS)
+        self.history, self.sent, self.names, self.notices = [], [], set(), []
+
+    def go_on(self, turns):
+        for number in range(len(self.sent), len(self.sent) + turns):
+            self.history.append({"role": "user", "content": f"Question {number}."})
+            reply = {"role": "assistant", "content": f"Answer {number}. " + "Some words here. " * 200}
+            turn = self.lean.turn({"model": "m", "messages": self.history, "tools": TOOLS})
+            self.sent.append(json.loads(json.dumps(turn.request["messages"])))
+            turn.receive({"choices": [{"message": reply}]})
+            self.history.append(reply)
+            self.names.add(turn.response["hermes_lean"]["conversation"])
+            self.notices += turn.response["hermes_lean"]["notices"]
+        return self
+
+    def told(self, words):
+        return sum(words in notice for notice in self.notices)
+
+    @property
+    def prefix_moves(self):
+        return sum(later[: len(earlier)] != earlier for earlier, later in pairwise(self.sent))
+
+
+def run(capsys, path, *arguments):
+    status = main(["archive", *arguments, "--archive", str(path)])
+    return status, capsys.readouterr().out
+
+
+def exported(capsys, path):
+    status, lines = run(capsys, path, "export")
+    assert status == 0
+    return [json.loads(line)["text"] for line in lines.splitlines()]
+
+
+def test_a_file_deleted_while_open_is_made_anew_and_the_user_is_told(path, capsys):
+    talk = Talk(path).go_on(2)
+    shutil.rmtree(path.parent)
+    talk.go_on(2)
+
+    assert talk.told("was deleted or replaced") == 1
+    assert exported(capsys, path) == [message["content"] for message in talk.history]
+
+
+def test_a_locked_file_is_waited_for_once_and_then_catches_up(path, capsys, monkeypatch):
+    monkeypatch.setattr(database, "_WAIT_SECONDS", 0.05)
+    talk = Talk(path).go_on(1)
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        talk.go_on(3)
+        connection = talk.lean._service._archive.database._connection
+        assert connection.execute("PRAGMA busy_timeout").fetchone() == (10,)
+    talk.go_on(1)
+
+    assert (talk.told("another process holds it"), len(talk.names), talk.prefix_moves) == (1, 1, 0)
+    assert exported(capsys, path) == [message["content"] for message in talk.history]
+
+
+@pytest.mark.parametrize("turns_before", [0, 3])
+def test_with_a_damaged_file_the_chat_goes_on_as_one_and_the_file_is_left_alone(path, turns_before):
+    path.parent.mkdir()
+    talk = Talk(path).go_on(turns_before)
+    path.write_bytes(b"x" * PAGE_BYTES)
+    talk.go_on(16 - turns_before)
+
+    assert talk.told("archive check") >= 1 and len(talk.names) == 1
+    assert 0 < talk.prefix_moves <= Talk(None).go_on(16).prefix_moves + bool(turns_before)
+    assert path.read_bytes() == b"x" * PAGE_BYTES
+
+
+def test_without_fts5_the_chat_goes_on_as_one_and_is_archived(path, capsys, monkeypatch):
+    monkeypatch.setattr(passages, "_CREATE", passages._CREATE.replace("fts5", "absent"))
+    talk = Talk(path).go_on(16)
+
+    assert (talk.told("lacks FTS5"), len(talk.names)) == (1, 1)
+    assert exported(capsys, path) == [message["content"] for message in talk.history]
+
+
+@pytest.mark.parametrize(
+    ("version", "file_system", "mode"),
+    [
+        ((3, 51, 3), "ext4", "wal"),
+        ((3, 50, 7), "ext4", "wal"),
+        ((3, 51, 2), "ext4", "delete"),
+        ((3, 45, 9), "ext4", "delete"),
+        ((3, 51, 3), "nfs4", "delete"),
+        ((3, 51, 3), "cifs", "delete"),
+    ],
+)
+def test_the_write_ahead_log_is_used_only_where_it_is_safe(path, tmp_path, monkeypatch, version, file_system, mode):
+    (mounts := tmp_path / "mounts").write_text(f"a / ext4 rw 0 0\nb {path.parent.resolve()} {file_system} rw 0 0\n")
+    monkeypatch.setattr(journal_mode, "_MOUNTS", mounts)
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", version)
+    archive = Archive(path)
+    with archive.database.reading() as connection:
+        assert connection.execute("PRAGMA journal_mode").fetchone() == (mode,)
+    archive.database.close()
+
+
+def test_deleted_text_leaves_the_write_ahead_log_too(path, monkeypatch):
+    monkeypatch.setattr(journal_mode, "_has_fix", lambda _: True)
+    monkeypatch.setattr(journal_mode, "_is_local", lambda _: True)
+    talk = Talk(path).go_on(2)
+    assert b"Answer 1" in path.with_name("archive.db-wal").read_bytes()
+    archive = Archive(path)
+    archive.delete([archive.find(talk.names.pop()).id])
+    assert not any(b"Answer 1" in file.read_bytes() for file in path.parent.iterdir())
+
+
+def test_check_leaves_a_sound_file_as_it_is(filled, tmp_path, capsys):
+    (path := tmp_path / "archive.db").write_bytes(filled)
+    assert run(capsys, path, "check") == (0, "The archive is sound, with 6 conversation(s).\n")
+    assert path.read_bytes() == filled
+
+
+@pytest.mark.parametrize("damage", ["a page of text", "the names", "the last tenth"])
+def test_check_saves_what_can_be_read_and_keeps_the_damaged_file(filled, tmp_path, capsys, damage):
+    (path := tmp_path / "archive.db").write_bytes(filled)
+    texts = set(exported(capsys, path))
+    if damage == "the last tenth":
+        damaged = filled[: len(filled) * 9 // 10]
+    else:
+        page = (
+            filled.index(
+                b"order 3 row 40"
+                if damage == "a page of text"
+                else Archive(path).conversations()[0].name.encode() + b"library"
+            )
+            // PAGE_BYTES
+        )
+        damaged = (
+            filled[: page * PAGE_BYTES] + random.Random(0).randbytes(PAGE_BYTES) + filled[(page + 1) * PAGE_BYTES :]
+        )
+    path.write_bytes(damaged)
+
+    status, said = run(capsys, path, "check")
+
+    (kept,) = tmp_path.glob("archive.db.damaged-*")
+    assert status == 1 and kept.name in said and kept.read_bytes() == damaged
+    assert len(texts & set(exported(capsys, path))) > len(texts) / 2
+    assert run(capsys, path, "check")[0] == 0
+    assert Talk(path).go_on(2).notices == []
