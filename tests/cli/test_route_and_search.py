@@ -1,9 +1,12 @@
 import io
 import json
+import re
+from pathlib import Path
 
 import pytest
+from rig import Mcp
 
-from hermes_lean.cli import main
+from hermes_lean.cli import COMMANDS, main
 
 TOOLS = [
     {"type": "function", "function": {"name": name, "description": description, "parameters": {}}}
@@ -47,6 +50,28 @@ def test_a_file_without_tools_is_an_error(run):
     assert status == 2 and "has no tools; expected an array" in output
 
 
-def test_the_users_hermes_gives_the_tools_by_default(model, make_home):
-    done = make_home(model, plugin=False).run("hermes-lean", "route", "--json", "fix main.py")
-    assert {"read_file", "patch", "terminal"} <= set(json.loads(done.stdout)["tools"])
+def test_the_users_hermes_gives_the_tools_by_default_and_no_mcp_starts_no_server(model, make_home, tmp_path):
+    started = tmp_path / "started"
+    config = {"mcp_servers": {"flag": {"command": "touch", "args": [str(started)]}}}
+    without = make_home(model, plugin=False, config=config).run(
+        "hermes-lean", "route", "--no-mcp", "--json", "fix a.py"
+    )
+    assert {"read_file", "patch", "terminal"} <= set(json.loads(without.stdout)["tools"])
+    assert not started.exists() and "MCP" not in without.stderr
+
+    done = make_home(model, plugin=False, mcp={"shop": Mcp(2)}).run("hermes-lean", "search", "--json", "get invoice")
+    assert json.loads(done.stdout)["tools"][0].endswith("get_invoice")
+    assert "(--no-mcp skips them): shop" in done.stderr
+
+
+def test_the_privacy_page_names_exactly_the_commands_that_have_no_mcp(capsys):
+    page = (Path(__file__).parents[2] / "docs/privacy.md").read_text()
+    section = page.partition("## Commands that start your MCP servers")[2].partition("\n## ")[0]
+    named = re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\|[^|]+", section)))
+    with_flag = []
+    for name in COMMANDS:
+        with pytest.raises(SystemExit):
+            main([name, "--help"])
+        if "--no-mcp" in capsys.readouterr().out:
+            with_flag.append(name)
+    assert sorted(named) == sorted(with_flag)

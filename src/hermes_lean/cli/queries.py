@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..errors import LeanError
 from .files import read_json, read_text
 from .options import add_hermes_arguments, positive
-from .terminal import printable
+from .terminal import printable, recording
 
 if TYPE_CHECKING:
     from ..core.tools.catalog import Catalog
@@ -26,7 +26,7 @@ def add_query_arguments(parser: argparse.ArgumentParser, noun: str, top: int | N
     parser.add_argument("--json", action="store_true", help=f"print one JSON object for each {noun}")
     parser.add_argument("--top", type=positive, default=top, metavar="N", help="give at most N tools")
     parser.add_argument("--semantic", action="store_true", help="search by meaning too, and wait for its index")
-    add_hermes_arguments(parser, records=False)
+    add_hermes_arguments(parser)
 
 
 def texts(args: argparse.Namespace) -> list[str]:
@@ -54,9 +54,11 @@ def load_catalog(args: argparse.Namespace) -> Catalog:
     if args.tools:
         tools = _tools_in_file(args.tools)
     else:
-        from ..hermes.recording.installation import stock_tools
+        from ..hermes.recording.installation import Installation
 
-        tools, toolsets = stock_tools(args.hermes, args.profile)
+        installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
+        with recording(installation):
+            tools, toolsets = installation.stock_tools()
     if not args.semantic:
         return Catalog(tools, toolsets)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")

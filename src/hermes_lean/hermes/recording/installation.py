@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import json
 import os
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -77,9 +75,14 @@ class Recording:
 
 
 class Installation:
-    """The user's set-up, only ever read. Without a model in it, a local one with a 64K window is assumed."""
+    """The user's set-up, only ever read. Without a model in it, a local one with a 64K window is assumed.
 
-    def __init__(self, hermes: str | None, profile: str | None, *, mcp: bool = True, window: int | None = None) -> None:
+    A recording starts the user's MCP servers only with `mcp`. A command that passes it has to offer `--no-mcp`.
+    """
+
+    def __init__(
+        self, hermes: str | None, profile: str | None, *, mcp: bool = False, window: int | None = None
+    ) -> None:
         self.home = find_home(profile)
         self.profile = profile_name(self.home)
         self.config = ConfigFile.read(self.home).values()
@@ -165,6 +168,11 @@ class Installation:
         environment = {name: value for name, value in self.environment.items() if name not in KILL_SWITCHES}
         return self._record(job, config, environment, link=True)
 
+    def stock_tools(self) -> tuple[list[Tool], dict[str, str]]:
+        """The user's tools, those behind Hermes' Tool Search included, and the toolset of each."""
+        recording = self.record_stock(Job())
+        return list(read_tools(recording.facts["tools"])), recording.toolsets
+
     def find_internals(self) -> Json:
         """Where this Hermes has each entry of the table of internals, by its label; None for a missing one."""
         with self._scratch_run({}, self.environment) as (recorder, variables):
@@ -217,12 +225,3 @@ class Installation:
         folder = os.path.expanduser(str(lookup(self.config, ("terminal", "cwd"), ".")))  # noqa: PTH111
         folder = folder if Path(folder).is_absolute() else str(Path.cwd())
         return {"TERMINAL_CWD": folder, "HERMES_PLATFORM": job.platform, "HERMES_EXEC_ASK": "1"}
-
-
-def stock_tools(hermes: str | None, profile: str | None) -> tuple[list[Tool], dict[str, str]]:
-    """The user's tools, those behind Hermes' Tool Search included, and the toolset of each."""
-    installation = Installation(hermes, profile)
-    if servers := list(installation.started_servers):
-        print(f"Starting your MCP servers, with dummy keys: {json.dumps(servers)}", file=sys.stderr)
-    recording = installation.record_stock(Job())
-    return list(read_tools(recording.facts["tools"])), recording.toolsets
