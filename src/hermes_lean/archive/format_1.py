@@ -30,6 +30,8 @@ def convert(database: sqlite3.Connection) -> None:
         marks = _marks(database, conversation)
         path = os.urandom(16) if marks else None  # no other conversation is known to have seen the same
         change = _change(database, conversation, as_object(try_json(state)), created if marks else 0)
+        counting = "SELECT count(*) FROM requests WHERE conversation = ?"
+        change["format_1"] = database.execute(counting, (conversation,)).fetchone()[0]
         # Its time is its start, so that a session which Hermes branched from it earlier still finds it.
         row = (conversation, conversation, created, path, path, dump_json(change))
         commit = database.execute("INSERT INTO commits VALUES (NULL, NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid

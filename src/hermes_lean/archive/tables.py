@@ -25,12 +25,12 @@ from .snapshot import Snapshot, dump_json
 
 _SECONDS_A_DAY = 86_400
 
-_ANCESTORS = """
+ANCESTORS = """
     WITH RECURSIVE ancestors(id) AS (
         SELECT :tip UNION ALL SELECT parent FROM commits JOIN ancestors USING (id) WHERE parent < id
     )
 """
-_OWN_TEXTS = f"""{_ANCESTORS}
+_OWN_TEXTS = f"""{ANCESTORS}
     SELECT {{columns}}
     FROM (SELECT writer, max(id) AS last FROM ancestors JOIN commits USING (id) GROUP BY writer)
     JOIN texts USING (writer) WHERE commit_id <= last
@@ -133,7 +133,7 @@ class Archive:
     def load(self, tip: int) -> Snapshot:
         """A conversation as it was at this commit."""
         with self.database.reading() as database:
-            sql = f"{_ANCESTORS} SELECT parent, writer, change FROM ancestors JOIN commits USING (id) ORDER BY id"
+            sql = f"{ANCESTORS} SELECT parent, writer, change FROM ancestors JOIN commits USING (id) ORDER BY id"
             rows = database.execute(sql, {"tip": tip}).fetchall()
         if not rows or rows[0][0] is not None:
             raise self.damaged("a commit is missing")
@@ -193,7 +193,7 @@ class Archive:
             parent = self.find(source)
             if not parent or self.find(name):
                 return
-            sql = f"{_ANCESTORS} SELECT max(id) FROM ancestors JOIN commits USING (id) WHERE at <= :at"
+            sql = f"{ANCESTORS} SELECT max(id) FROM ancestors JOIN commits USING (id) WHERE at <= :at"
             (tip,) = database.execute(sql, {"tip": parent.tip, "at": at or float("inf")}).fetchone()
             if tip:
                 self.save(Head(name, origin, parent.family, tip=tip), ())
