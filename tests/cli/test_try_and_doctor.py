@@ -82,9 +82,15 @@ def test_doctor_passes_with_warnings_about_the_server_and_the_settings(make_mode
     assert "MCP" not in done.stderr
 
 
-@pytest.mark.parametrize(("served", "configured", "expected"), [(None, 64_000, 8_192), (32_768, 16_384, 16_384)])
-def test_doctor_and_the_plugin_name_the_same_window(make_model, make_home, monkeypatch, served, configured, expected):
-    model = make_model(routes={"/props": {"default_generation_settings": {"n_ctx": served}}})
+IDLE_OLLAMA = {"/api/ps": {"models": []}, "/api/show": {"parameters": "top_k 20"}}
+LLAMA_CPP = {"/props": {"default_generation_settings": {"n_ctx": 32_768}}}
+
+
+@pytest.mark.parametrize(
+    ("routes", "configured", "expected"), [(IDLE_OLLAMA, 64_000, 8_192), (LLAMA_CPP, 16_384, 16_384)]
+)
+def test_doctor_and_the_plugin_name_the_same_window(make_model, make_home, monkeypatch, routes, configured, expected):
+    model = make_model(props=False, routes=routes)
     home = make_home(model, config={"model": {"context_length": configured}})
 
     monkeypatch.setenv("HERMES_HOME", str(home.path))

@@ -165,7 +165,7 @@ def test_hermes_own_overflow_path_makes_progress(make_model, make_home):
     model = make_model(32_768)
     home = make_home(model)
     write_logs(home, 4, lines=40)
-    unparsed = Fail(400, "Please reduce the length of the messages: too many tokens")
+    unparsed = Fail(400, "n_ctx_slot")  # a word that Hermes takes for an overflow, and that tells us nothing
     turns = reading(model, range(4), then=[unparsed, Say("Recovered.")])
     chat = home.chat([*turns, f"Go on. {RULE}"])
 
