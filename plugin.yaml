@@ -41,6 +41,9 @@ config_schema:
   answer_tokens:
     type: int
     description: Tokens of the window that are kept free for reasoning and the answer. By default it is worked out.
+  cache_seconds:
+    type: int
+    description: How long the server keeps a cached prefix; 0 for no limit. By default it goes by the provider.
   assist:
     type: str
     choices: [auto, "on", "off"]

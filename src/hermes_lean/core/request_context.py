@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -27,6 +28,8 @@ class RequestContext:
     truncates_silently: bool = False
     cuts_middle: bool = False  # the server is OpenRouter, which would cut the middle out of a long request
     count_tokens: Callable[[Json], int | None] | None = None  # asks the server for a request's exact size
+    cache_seconds: int | None = None  # how long the server keeps this request's prefix, if that is known
+    clock: Callable[[], float] = time.time  # a replay has the times of its recording
     owner: str = ""  # a digest of the client's credentials; empty where the archive has one user
     settings: Settings = Settings()
     threshold: float | None = None  # the share of the window at which the user wants a compaction

@@ -96,6 +96,7 @@ class Settings:
     floor_toolsets: tuple[str, ...] = _setting((), "a list of toolset names", _names)
     window: int | None = _number(None, int, 2_048)
     answer_tokens: int | None = _number(None, int, 256)
+    cache_seconds: int | None = _number(None, int, 0)
     assist: str = _choice("auto", "on", "off")
     auto_recall: bool = _flag(True)
     retention_days: int | None = _number(None, int, 1)

@@ -53,6 +53,7 @@ class Cause(StrEnum):
     PROMPT_TOO_LARGE = "the full prompt is too large for the window"
     PINS_CHANGED = "pins changed"
     COMPACTION = "compaction"
+    CACHE_EXPIRED = "the cache had expired"
     TOOL_LOADED = "loaded"
     SCHEMA_COMPLETED = "full schema of"
 
@@ -201,6 +202,7 @@ class State:
 
     # The last request.
     sent_through: int = 0  # the number of the newest message then
+    cached_until: float = 0.0  # when the server drops its prefix, in seconds since 1970; 0 if that is not known
     sent_non_latin: bool = False  # whether its new part was mostly in a non-Latin script
     sent_system: str = ""
     sent_tools: list[str] = field(default_factory=list)  # name and digest
@@ -272,6 +274,9 @@ class State:
         self.stock = stock
         self.break_due = None
         self.forget_server_count()
+
+    def expect_cache_until(self, time: float) -> None:
+        self.cached_until = time
 
     def mark_reasoning_stale(self, through: int) -> None:
         self.stale_through = through

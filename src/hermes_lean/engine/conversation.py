@@ -19,7 +19,7 @@ from ..core.planning.draft import Draft
 from ..core.planning.host_history import HostHistory
 from ..core.request_context import RequestContext
 from ..core.state import RequestStats, State, Summary
-from ..core.window import calibration
+from ..core.window import calibration, prefix_cache
 from ..core.window.overflow import read_overflow
 from ..core.wording import paragraphs
 from ..errors import ArchiveError, WindowTooSmall
@@ -37,6 +37,8 @@ from .summaries import Summaries
 
 log = logging.getLogger("hermes_lean")
 Outcome = TypeVar("Outcome")
+
+MAX_HIDDEN_MESSAGES = 2_000  # beyond this a host should shed them, since it copies and we match each for every request
 
 _MAX_REFITS = 2  # in a row; hosts give a request about three tries
 _MAX_WRITE_TRIES = 3  # a conflict needs a second process on the same conversation, so a repeated one is rare
@@ -262,6 +264,7 @@ class Conversation:
         raise ArchiveError("another process keeps writing this conversation")
 
     def _plan(self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host) -> Prepared:
+        context = replace(context, cache_seconds=prefix_cache.lifetime(request, context))
         draft, diff, flight = self._draft(view, wire_format, context, host)
         sent_through = self.state.sent_through
         effects = RequestEffects(self.store, self._recall, host, request, wire_format)

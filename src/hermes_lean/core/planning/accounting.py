@@ -27,6 +27,12 @@ def account(draft: Draft, diff: HistoryDiff) -> RequestStats:
         _price_cache_break(stats, draft, diff, system, tools)
     if stats.cache_break or not state.sent_parts:
         state.mark_reasoning_stale(max((message.stored.number for message in draft.messages), default=0))
+    if draft.cold:  # after the above, since the prefix itself may be as it was
+        stats.cache_break = stats.cache_break or str(Cause.CACHE_EXPIRED)
+        stats.fresh = size
+        stats.stock_fresh = stock
+    seconds = draft.context.cache_seconds
+    state.expect_cache_until(draft.context.clock() + seconds if seconds else 0.0)
     state.record_request(system, tools, parts, stock, len(draft.stored_messages))
     return stats
 

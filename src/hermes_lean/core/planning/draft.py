@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from ...wire import namespaces
 from ...wire.view import Call, Edit, Edits, Role, View
@@ -30,6 +31,11 @@ class Draft:
     context: RequestContext
     budget: Budget
     loader: Loader
+
+    @cached_property
+    def cold(self) -> bool:
+        """Whether the server has dropped the last request's prefix, so that moving it costs nothing."""
+        return 0 < self.state.cached_until < self.context.clock()
 
     def visible(self) -> list[Message]:
         """The messages that go out."""

@@ -19,7 +19,7 @@ from ..history.results.facts import Kind
 from ..messages import Message
 from ..state import Cause, Compaction, Part
 from ..tokens import MEDIA_TOKENS, estimate
-from ..window import calibration
+from ..window import calibration, prefix_cache
 from ..window.budget import MIN_ANSWER_TOKENS
 from . import explanations, tool_choice, unasked
 from .draft import Draft
@@ -33,7 +33,8 @@ _KEPT_SHARE_OF_LARGE = 0.4
 _MIN_KEPT_SHARE = 0.35  # also where the results that are coming in are large
 _MIN_FREED_SHARE = 1 / 3  # a compaction that frees less would come again at once, so it waits until it must
 _CROWDED_SHARE = 1 / 2  # from here on, waste is taken out of new results
-_LARGE_HISTORY_TOKENS = 28_000
+_LARGE_HISTORY_TOKENS = 28_000  # beyond it a smaller share stays, and an expired cache never leaves less than at it
+_MIN_COLD_HISTORY_TOKENS = 20_000  # a shorter history stays whole when the cache expires: little would be saved
 
 # Shares of the window.
 _MAX_TOOLS_SHARE = 1 / 3  # that tools are expected to have after a compaction
@@ -121,13 +122,32 @@ class Fitter:
         fixed = draft.fixed()
         if draft.state.compaction_due or not draft.budget.fits(size):
             return True
-        if not draft.budget.is_full(size, fixed) and draft.budget.fits(size + unasked.room(draft)):
+        if not self._is_good_time(size, fixed) and draft.budget.fits(size + unasked.room(draft)):
             return False
         visible = draft.visible()
         cuts = compaction.cut_points(visible)
         tail_start, turn_start = cuts[-1] if cuts else (0, 0)
         droppable = sum(message.tokens for place, message in enumerate(visible[:tail_start]) if place != turn_start)
-        return droppable >= max(draft.budget.history_share(fixed) * _MIN_FREED_SHARE, draft.budget.share(1 / 16))
+        return droppable >= max(self._full_history(fixed) * _MIN_FREED_SHARE, draft.budget.share(1 / 16))
+
+    def _is_good_time(self, size: int, fixed: int) -> bool:
+        """Whether to compact a request that still fits: when that is free, or at the threshold once it pays."""
+        draft = self.draft
+        context = draft.context
+        if draft.cold and size - fixed >= _MIN_COLD_HISTORY_TOKENS:
+            return True
+        if not draft.budget.is_full(size, fixed):
+            return False
+        if draft.cold or context.threshold or not context.cache_seconds:
+            return True
+        return prefix_cache.compaction_pays(draft.visible(), _kept_of(self._full_history(fixed)))
+
+    def _full_history(self, fixed: int) -> int:
+        """The size of history that a compaction keeps a share of: that at the threshold, or less after a pause."""
+        at_threshold = self.draft.budget.history_share(fixed)
+        if not self.draft.cold:
+            return at_threshold
+        return min(at_threshold, max(self.draft.size() - self.draft.fixed(), _LARGE_HISTORY_TOKENS))
 
     def _drop_old_pictures(self) -> None:
         """Pictures that the model has looked at go before any text does, if that frees enough to be worth a re-read."""
@@ -186,13 +206,14 @@ class Fitter:
         """How much history should stay, and how much may. The next round should fit without another compaction."""
         budget = self.draft.budget
         fixed = min(self.draft.fixed(), self.draft.parts()[Part.SYSTEM] + budget.share(_MAX_TOOLS_SHARE))
-        share = budget.history_share(fixed)
+        share = self._full_history(fixed)
         starts = [cut.tail_start for cut in compaction.cut_points(visible)][-_ROUNDS_AVERAGED:]
         round_tokens = sum(message.tokens for message in visible[starts[0] :]) / len(starts) if starts else 0
         beside_next_round = share - round_tokens * _NEXT_ROUND_MARGIN
         limit = budget.history_limit(fixed)
         target = max(min(_kept_of(share), beside_next_round), share * _MIN_KEPT_SHARE)
-        usual = _kept_of(int(budget.window * budget.threshold))
+        is_early = share < budget.history_share(fixed)
+        usual = _kept_of(share if is_early else int(budget.window * budget.threshold))
         if recalled := unasked.room(self.draft):  # what bears on the new message comes before what is merely recent
             usual = min(usual, max(limit - recalled, limit // 2))
         state = self.draft.state

@@ -33,7 +33,7 @@ class Plan:
 def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: Effects) -> Plan:
     """Make every decision that the request calls for. Each step relies on those above it."""
     fitter = Fitter(draft, diff, effects)
-    # Reads the model and the settings. Sets the modes, which every size below depends on.
+    # Reads the model, the settings and the clock. Sets the modes, which every size below depends on.
     choose_modes(draft, diff)
     # Reads what the host undid or edited. Drops the decisions that rested on it, and may show messages again.
     follow_host(draft, diff)
@@ -70,6 +70,8 @@ def choose_modes(draft: Draft, diff: HistoryDiff) -> None:
         state.forget_tokenizer()
     elif settings.loading not in ("auto", state.loading) or settings.detail not in ("auto", state.detail):
         state.rebuild_tools(Cause.SETTINGS_CHANGED)
+    elif draft.cold and state.described and draft.new_message():
+        state.rebuild_tools(Cause.CACHE_EXPIRED)  # the tools from the bridge can join the list for nothing
     if state.layout_due and state.layout_due.cause is not Cause.COMPACTION:
         loading = settings.loading_for(context.local, window)
         detail = settings.detail_for(context.local, window)

@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
+from ..tokens import CACHE_READ_PRICE
 from .catalog import Catalog
 
-_CACHED_PRICE = 0.1  # of a token that the prefix cache has
 _LATER_REQUESTS = 20  # that carry a schema once it is loaded
 _REQUESTS_AFTER_COMPACTION = 40  # a conversation that has come so far is a long one
-_CARRY_PRICE = 1 + _CACHED_PRICE * _LATER_REQUESTS  # of one token of schema
+_CARRY_PRICE = 1 + CACHE_READ_PRICE * _LATER_REQUESTS  # of one token of schema
 # A turn spent on loading, and about one time in five a model that gives up or works around, which costs the task.
 _MISS_TOKENS = 12_000
 _MAX_CHEAP_REREAD_TOKENS = 4_000  # which is worth it for any unused tool, since each is one more to choose wrongly
@@ -55,8 +55,8 @@ def siblings(names: Iterable[str], catalog: Catalog) -> dict[str, Prospect]:
 
 def worth_dropping(tokens: int, reread_tokens: int) -> bool:
     """Whether to take schemas of that size off the list at a compaction, which has the server read the rest again."""
-    saved = tokens * _CACHED_PRICE * _REQUESTS_AFTER_COMPACTION
-    return reread_tokens <= _MAX_CHEAP_REREAD_TOKENS or saved >= reread_tokens * (1 - _CACHED_PRICE)
+    saved = tokens * CACHE_READ_PRICE * _REQUESTS_AFTER_COMPACTION
+    return reread_tokens <= _MAX_CHEAP_REREAD_TOKENS or saved >= reread_tokens * (1 - CACHE_READ_PRICE)
 
 
 def worth_loading(

@@ -1,0 +1,22 @@
+"""Reads from a request, in any format, how long it asks the server to keep its prefix."""
+
+from __future__ import annotations
+
+from .values import Json, as_list, as_text, get
+
+_MARKED_MESSAGES = 4  # the latest; Anthropic allows four markers, and clients move them along with the history
+_MARKER_SECONDS = {"": 300, "5m": 300, "1h": 3_600}  # by the `ttl` of Anthropic's `cache_control`
+_RETENTION_SECONDS = {"in-memory": 3_600, "in_memory": 3_600, "24h": 86_400}  # OpenAI's upper bounds
+_UNKNOWN_SECONDS = 86_400  # for any other value, since taking a warm cache for cold is the costly mistake
+
+
+def marked_seconds(request: Json) -> int | None:
+    """The longest time that the request asks for; None where it asks for none."""
+    if retention := as_text(request.get("prompt_cache_retention")):
+        return _RETENTION_SECONDS.get(retention, _UNKNOWN_SECONDS)
+    messages = as_list(request.get("messages"))
+    messages = [*messages[:1], *messages[-_MARKED_MESSAGES:]]
+    blocks = [block for message in messages for block in as_list(get(message, "content"))]
+    holders = [request, *as_list(request.get("system")), *as_list(request.get("tools"))[-1:], *messages, *blocks]
+    markers = filter(None, (get(holder, "cache_control") for holder in holders))
+    return max((_MARKER_SECONDS.get(as_text(get(marker, "ttl")), _UNKNOWN_SECONDS) for marker in markers), default=None)

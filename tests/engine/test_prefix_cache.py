@@ -1,0 +1,99 @@
+"""A compaction is free once the server's cache has expired, and has to pay while it is warm."""
+
+import pytest
+from engine.simulated import ALL_FORMATS, Agent, prose, run
+from rig import Call, Say
+from rig.request import ANTHROPIC
+
+from hermes_lean.core.request_context import RequestContext
+from hermes_lean.core.settings import strict_settings
+from hermes_lean.core.window.prefix_cache import lifetime
+
+
+class Clock:
+    now = 1_000.0
+
+    def __call__(self):
+        return self.now
+
+
+def hosted(*arguments, seconds=300, **context):
+    clock = Clock()
+    settings = {"cache_seconds": seconds, "loading": "bridge"}
+    return Agent(*arguments, local=False, clock=clock, settings=settings, **context), clock
+
+
+def checks(count, tokens=3_000):
+    return [run(f"make check{number}", prose(tokens, f"check{number}")) for number in range(count)]
+
+
+def marked(ttl):
+    return [{"type": "text", "text": "Hi", "cache_control": {"type": "ephemeral", **ttl}}]
+
+
+@pytest.mark.parametrize(
+    ("model", "request_", "settings", "seconds"),
+    [
+        ("anthropic/claude-sonnet-5", {}, {}, 300),
+        ("openai/gpt-5", {}, {}, 3_600),
+        ("openai/gpt-oss-120b", {}, {}, None),
+        ("deepseek-chat", {}, {}, None),
+        ("gpt-5", {"prompt_cache_retention": "24h"}, {}, 86_400),
+        ("qwen3-max", {"messages": [{"role": "user", "content": marked({})}]}, {}, 300),
+        ("claude", {"system": marked({"ttl": "1h"}), "messages": [{"content": marked({})}]}, {}, 3_600),
+        ("claude", {"cache_control": {"type": "ephemeral", "ttl": "6h"}}, {}, 86_400),
+        ("claude", {"system": marked({"ttl": "1h"})}, {"cache_seconds": 20}, 20),
+        ("claude", {}, {"cache_seconds": 0}, None),
+    ],
+)
+def test_the_lifetime_comes_from_the_setting_the_markers_or_the_provider(model, request_, settings, seconds):
+    context = RequestContext(65_536, model=model, local=False, settings=strict_settings(settings))
+    assert lifetime(request_, context) == seconds
+
+
+def test_a_local_server_keeps_its_prefix_whatever_the_markers_say():
+    assert lifetime({"system": marked({})}, RequestContext(65_536, model="claude-distill")) is None
+
+
+@pytest.mark.parametrize("api_mode", ALL_FORMATS)
+def test_a_long_history_is_compacted_after_a_pause_also_across_a_restart(api_mode):
+    agent, clock = hosted(api_mode, 131_072)
+    agent.turn("Run the checks. Never push.", *checks(12))
+    clock.now += 299
+    warm = agent.turn("And now?")
+    assert warm.extends(agent.requests[-2])
+
+    clock.now += 301
+    agent.restart()
+    cold = agent.turn("And then?")
+    assert cold.tokens < warm.tokens * 0.6 and "Never push." in cold.text
+    assert (
+        agent.records[-1].fresh == agent.records[-1].sent and agent.records[-1].stock_fresh == agent.records[-1].stock
+    )
+    assert agent.turn("Thanks.").extends(cold)
+
+
+def test_a_short_history_stays_whole_after_a_pause_with_its_signed_reasoning():
+    agent, clock = hosted(ANTHROPIC, 131_072)
+    agent.history.append(("user", "Run the checks."))
+    before = agent.round(Call("terminal", {"command": "make"}, thinking="Try make first."), prose(3_000))
+    clock.now += 3_600
+    after = agent.round(Say())
+    assert after.extends(before) and "Try make first." in after.prompt
+    assert agent.records[-1].cache_break == "the cache had expired"
+
+
+def test_tools_from_the_bridge_join_the_list_after_a_pause():
+    agent, clock = hosted(ANTHROPIC, 131_072)
+    warm = agent.turn("hello", Call("request_toolset", {"tool_name": "mcp__shop__report_3"}))
+    clock.now += 301
+    assert "mcp__shop__report_3" not in warm.tools and "mcp__shop__report_3" in agent.turn("Go on.").tools
+
+
+@pytest.mark.parametrize(("options", "waits"), [({}, True), ({"threshold": 0.5}, False), ({"seconds": 0}, False)])
+def test_a_warm_cache_is_kept_past_the_threshold_until_a_compaction_pays(options, waits):
+    agent, _ = hosted(ANTHROPIC, 65_536, **options)
+    agent.turn("Run the checks.", *checks(4, 9_000))
+    assert (agent.conversation.state.compaction_count == 0) == waits
+    agent.turn("Look again.", *checks(10, 20))
+    assert agent.conversation.state.compaction_count == 1
