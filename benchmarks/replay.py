@@ -1,77 +1,61 @@
-"""Replays two long coding transcripts through the engine at three windows.
+"""Replays real coding sessions as `hermes-lean replay` does, and asks whether the lines of each edit were in view.
 
-    python benchmarks/replay.py DATA [--tokenizer o200k_base]
+    python benchmarks/replay.py DATA [--half tuning|held-out] [--sets NAME...] [--windows N...] [--cache-seconds N]
 
-"In view" is the share of the paths and identifiers in the model's next call that the request holds, of those that
-the whole history holds. "Cached" is what a longest-prefix cache serves, in whole messages.
+Even sessions were tuned on. With --cache-seconds the model is a hosted one, whose cache expires in the sessions' real
+pauses.
 """
 
 import argparse
-import json
-from functools import cache
-from itertools import takewhile
 from pathlib import Path
 
-import tiktoken
-from transcripts import identifiers, plain_text, requests_in, rows, tools_of, used_by_calls
+from transcripts import rows
 
-from hermes_lean.archive.conversation_store import ConversationStore
-from hermes_lean.archive.tables import Archive
 from hermes_lean.core.request_context import RequestContext
-from hermes_lean.engine.conversation import Conversation
-from hermes_lean.engine.host import Host
-from hermes_lean.wire import FORMATS
+from hermes_lean.core.settings import Settings
+from hermes_lean.replay.player import Agent, Player
+from hermes_lean.replay.transcript import Transcript, transcript_of
 
-SYSTEM = {"role": "system", "content": "You are a coding agent. Read before you edit, and run the tests. " * 60}
-FRAME_TOKENS = 5
-
-
-def replay(messages: list[dict], window: int, count) -> dict:
-    conversation, tools = Conversation(ConversationStore(Archive(None), "replay")), tools_of(messages)
-    totals = dict.fromkeys(("requests", "overflows", "tokens", "cached", "needed", "in_view"), 0)
-    previous, known, read = [], set(), 0
-    for history, reply in requests_in(messages):
-        body = {"messages": [SYSTEM, *history], "tools": tools, "max_tokens": 65_536}
-        sent = conversation.prepare(body, FORMATS["chat_completions"], RequestContext(window), Host()).request
-        pieces = [json.dumps(sent["tools"]), *(plain_text(message) for message in sent["messages"])]
-        size = sum(map(count, pieces))
-        conversation.receive({"choices": [{"message": dict(reply, tool_calls=None)}], "usage": {"prompt_tokens": size}})
-
-        known.update(*map(identifiers, history[read:]))
-        needed, text, read = used_by_calls(reply) & known, "\n".join(pieces), len(history)
-        totals["requests"] += 1
-        totals["overflows"] += size + sent["max_tokens"] > window
-        totals["tokens"] += size
-        totals["cached"] += sum(count(now) for now, _ in takewhile(_same, zip(pieces, previous, strict=False)))
-        totals["needed"] += len(needed)
-        totals["in_view"] += sum(name in text for name in needed)
-        previous = pieces
-    records = [record for _, record in conversation.store.archive.records(1)]
-    return totals | {"compactions": sum(record.cache_break == "compaction" for record in records)}
+AGENT = Agent(system=["You are a coding agent. Read before you edit, and run the tests. " * 75])
+HALVES = {"tuning": slice(0, None, 2), "held-out": slice(1, None, 2)}
 
 
-def _same(pair: tuple[str, str]) -> bool:
-    return pair[0] == pair[1]
+def transcript(row: dict) -> Transcript:
+    for request in row.get("requests", []):
+        row["messages"][request["message"] - 1]["timestamp"] = request["seconds"]
+    return transcript_of(row["id"], row)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--tokenizer", default="o200k_base", help="a tiktoken encoding, standing in for the server's")
+    parser.add_argument("--half", choices=HALVES, default="held-out")
+    parser.add_argument("--sets", nargs="+", default=["claude_code", "pi_coding"])
+    parser.add_argument("--windows", type=int, nargs="+", default=[8_192, 16_384, 32_768])
+    parser.add_argument("--cache-seconds", type=int)
     args = parser.parse_args()
-    encoding = tiktoken.get_encoding(args.tokenizer)
-    count = cache(lambda text: FRAME_TOKENS + len(encoding.encode_ordinary(text)))
+    settings = Settings(cache_seconds=args.cache_seconds, assist="off")
 
-    print("| Transcript | Window | Requests | Overflows | Compactions | Prompt tokens | Cached | In view |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|")
-    for row in rows(args.data / "sessions/pi_coding.jsonl"):
-        for window in (8_192, 32_768, 65_536):
-            found = replay(row["messages"], window, count)
-            print(
-                f"| {row['id']} | {window // 1024}K | {found['requests']} | {found['overflows']} "
-                f"| {found['compactions']} | {found['tokens']:,} | {found['cached'] / found['tokens']:.1%} "
-                f"| {found['in_view'] / found['needed']:.1%} |"
-            )
+    print(
+        "| Sessions | Window | Requests | Overflows | Compactions | Prompt tokens | Cached | Cost | Edits | In view |"
+    )
+    print("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|")
+    for name in args.sets:
+        sessions = rows(args.data / f"sessions/{name}.jsonl")[HALVES[args.half]]
+        for window in args.windows:
+            player = Player(RequestContext(window, local=not args.cache_seconds, settings=settings), AGENT)
+            for session in sessions:
+                player.play(transcript(session))
+            _, stock, lean = player.total()
+            arms = {name: lean, f"{name}, stock as modelled": stock} if window == player.stock_window else {name: lean}
+            for title, tally in arms.items():
+                in_view = f"{1 - tally.edits_out_of_view / tally.edits:.1%}" if tally.edits else "-"
+                print(
+                    f"| {title} | {window // 1024}K | {tally.requests} | {tally.overflows} | {tally.compactions} "
+                    f"| {tally.prompt_tokens:,} | {tally.totals.cached / tally.prompt_tokens:.1%} "
+                    f"| {tally.totals.cost():,.0f} | {tally.edits} | {in_view} |",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

@@ -200,7 +200,7 @@ def test_savings_shows_size_fresh_tokens_and_cost_apart(path, capsysbinary):
     usage = {"prompt_tokens": 15_000, "prompt_tokens_details": {"cached_tokens": 14_700}}
     agent.conversation.receive({"choices": [{"message": {"content": "Hi."}}], "usage": usage})
     reported = json.loads(run(capsysbinary, path, "savings", "--json"))["reported"]
-    assert reported == {"requests": 1, "tokens": 15_000, "cached": 14_700, "uncached": 300, "cost": 1_770}
+    assert reported == {"requests": 1, "tokens": 15_000, "cached": 14_700, "uncached": 300, "cost": 1_845}
 
 
 def test_savings_shows_a_loss_with_its_extra_turns_and_cache_breaks(path, capsysbinary):

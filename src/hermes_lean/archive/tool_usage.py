@@ -7,7 +7,7 @@ import json
 from ..errors import ArchiveError
 from .tables import Archive
 
-_MAX_CONVERSATIONS = 30  # of one owner: habits change
+MAX_CONVERSATIONS = 30  # of one owner: habits change
 _MAX_SCANNED = 300  # of all owners, since each row is parsed to learn whose it is
 
 _QUERY = """
@@ -20,7 +20,7 @@ _QUERY = """
 
 def recent_calls(archive: Archive, owner: str, except_name: str) -> list[list[str]]:
     """For each of this owner's latest conversations but one, the names of the tools that it called."""
-    values = {"owner": owner, "except": except_name, "count": _MAX_CONVERSATIONS, "scanned": _MAX_SCANNED}
+    values = {"owner": owner, "except": except_name, "count": MAX_CONVERSATIONS, "scanned": _MAX_SCANNED}
     try:
         with archive.database.reading() as database:
             return [json.loads(called) for (called,) in database.execute(_QUERY, values)]

@@ -28,6 +28,7 @@ COMMANDS = {
     "route": ("route", "Explain which tools a message loads"),
     "search": ("search", "Search tools as request_toolset does"),
     "savings": ("savings", "Report what was sent against what stock would have sent"),
+    "replay": ("replay", "Play your own sessions with and without the plugin; needs no model and changes nothing"),
     "archive": ("archive", "List, search, show, export and delete archived conversations"),
     "proxy": ("proxy", "Serve the same engine to any agent, in front of a model server"),
 }

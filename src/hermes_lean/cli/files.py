@@ -26,14 +26,14 @@ def read_text(source: str | Path) -> str:
     except UnicodeDecodeError as error:
         line = error.object[: error.start].count(b"\n") + 1
         name = encoding.removesuffix("-sig").upper()
-        raise LeanError(f"{_label(source)} is not {name} text (line {line}); save it as UTF-8") from None
+        raise LeanError(f"{label(source)} is not {name} text (line {line}); save it as UTF-8") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_json(source: str | Path) -> Any:
     """One JSON value, or the list of them where several follow each other, as in JSON Lines."""
     text = read_text(source)
-    too_deep = LeanError(f"{_label(source)} is nested more than {MAX_DEPTH} levels deep")
+    too_deep = LeanError(f"{label(source)} is nested more than {MAX_DEPTH} levels deep")
     decoder = json.JSONDecoder()
     values = []
     position = 0
@@ -43,19 +43,20 @@ def read_json(source: str | Path) -> Any:
             values.append(value)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at")
-        raise LeanError(f"{_label(source)} is not JSON: {cause} at line {error.lineno}, column {error.colno}") from None
+        raise LeanError(f"{label(source)} is not JSON: {cause} at line {error.lineno}, column {error.colno}") from None
     except ValueError:
-        raise LeanError(f"{_label(source)} holds a number with too many digits") from None
+        raise LeanError(f"{label(source)} holds a number with too many digits") from None
     except RecursionError:
         raise too_deep from None
     if not values:
-        raise LeanError(f"{_label(source)} is empty")
+        raise LeanError(f"{label(source)} is empty")
     if nesting(values) > MAX_DEPTH:
         raise too_deep
     return values[0] if len(values) == 1 else values
 
 
-def _label(source: str | Path) -> str:
+def label(source: str | Path) -> str:
+    """What a message calls this file."""
     return "standard input" if source == "-" else str(source)
 
 
@@ -67,7 +68,7 @@ def _read_bytes(source: str | Path) -> bytes:
             with Path(source).expanduser().open("rb") as file:
                 content = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise LeanError(f"cannot read {_label(source)}: {error.strerror}") from None
+        raise LeanError(f"cannot read {label(source)}: {error.strerror}") from None
     if len(content) > MAX_BYTES:
-        raise LeanError(f"{_label(source)} is larger than the limit of {MAX_BYTES >> 20} MB")
+        raise LeanError(f"{label(source)} is larger than the limit of {MAX_BYTES >> 20} MB")
     return content

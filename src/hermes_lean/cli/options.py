@@ -6,6 +6,8 @@ import argparse
 
 from ..errors import LeanError
 
+DAY_SECONDS = 86_400  # for --days
+
 
 def positive(text: str) -> int:
     """An argparse type for a whole number above 0."""

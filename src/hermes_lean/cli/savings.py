@@ -7,13 +7,14 @@ import json
 import time
 from typing import TYPE_CHECKING, NamedTuple
 
-from .options import positive
+from . import costs
+from .options import DAY_SECONDS, positive
 from .stored import add_archive_arguments, named, open_archive, when
-from .terminal import printable
+from .terminal import figure, printable
 
 if TYPE_CHECKING:
     from ..core.state import RequestStats
-    from ..reports.savings import Savings
+    from ..reports.savings import Savings, Totals
     from ..wire.values import Json
 
 _ROWS = {
@@ -21,10 +22,9 @@ _ROWS = {
     "tokens": "Prompt tokens",
     "cached": "  cached",
     "uncached": "  uncached",
-    "cost": "Cost, cached at 0.1",
+    "cost": "Cost",
 }
 _MAX_BREAKS_SHOWN = 20  # about two screens; --json has them all
-_DAY_SECONDS = 86_400
 
 
 class _Request(NamedTuple):
@@ -37,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("conversation", nargs="?", help="only this one; by default all")
     parser.add_argument("--days", type=positive, metavar="N", help="only the last N days")
     parser.add_argument("--json", action="store_true", help="print JSON, with every cache break")
+    costs.add_price_argument(parser)
     add_archive_arguments(parser)
 
 
@@ -47,11 +48,11 @@ def run(args: argparse.Namespace) -> int:
     savings = add_up([request.stats for request in requests])
     breaks = [request for request in requests if request.stats.cache_break]
     if args.json:
-        print(json.dumps(_as_json(savings, breaks), indent=2))
+        print(json.dumps(_as_json(savings, breaks, args.prices), indent=2))
     elif not requests:
         print("No requests are recorded yet.")
     else:
-        _print_totals(savings)
+        _print_totals(savings, args.prices)
         _print_breaks(breaks)
     return 0
 
@@ -60,7 +61,7 @@ def _requests(args: argparse.Namespace) -> list[_Request]:
     """The recorded requests that the options ask for, oldest first."""
     archive = open_archive(args)
     conversations = [named(archive, args.conversation)] if args.conversation else archive.conversations()
-    since = time.time() - args.days * _DAY_SECONDS if args.days else 0
+    since = time.time() - args.days * DAY_SECONDS if args.days else 0
     requests = []
     for conversation in conversations:
         for at, stats in archive.records(conversation.id, since):
@@ -68,11 +69,15 @@ def _requests(args: argparse.Namespace) -> list[_Request]:
     return sorted(requests, key=lambda request: request.at)
 
 
-def _as_json(savings: Savings, breaks: list[_Request]) -> Json:
+def _figures(totals: Totals, prices: costs.UserPrices) -> Json:
+    counts = {"requests": totals.requests, "tokens": totals.tokens, "cached": totals.cached}
+    return counts | {"uncached": totals.uncached, "cost": costs.cost(totals, prices)}
+
+
+def _as_json(savings: Savings, breaks: list[_Request], prices: costs.UserPrices) -> Json:
     report: Json = {}
     for side in ("lean", "stock", "reported"):
-        totals = getattr(savings, side)
-        report[side] = {key: getattr(totals, key) for key in _ROWS}
+        report[side] = _figures(getattr(savings, side), prices)
     report["extra_turns"] = {"loading": savings.loading_turns, "recall": savings.recall_turns}
     report["cache_breaks"] = [
         {"at": at, "conversation": name, "cause": stats.cache_break, "tokens": stats.fresh}
@@ -81,15 +86,16 @@ def _as_json(savings: Savings, breaks: list[_Request]) -> Json:
     return report
 
 
-def _print_totals(savings: Savings) -> None:
+def _print_totals(savings: Savings, prices: costs.UserPrices) -> None:
     print(f"{'':20}{'stock':>13}{'lean':>13}{'change':>12}{'server says':>15}")
     for key, label in _ROWS.items():
-        stock = getattr(savings.stock, key)
-        lean = getattr(savings.lean, key)
-        reported = f"{getattr(savings.reported, key):,}" if savings.reported.requests else "-"
-        print(f"{label:20}{stock:>13,}{lean:>13,}{_change(stock, lean):>12}{reported:>15}")
+        stock = _figures(savings.stock, prices)[key]
+        lean = _figures(savings.lean, prices)[key]
+        reported = figure(_figures(savings.reported, prices)[key]) if savings.reported.requests else "-"
+        print(f"{label:20}{figure(stock):>13}{figure(lean):>13}{costs.change(stock, lean):>12}{reported:>15}")
     print(f"\nExtra turns: {savings.loading_turns} to load tools, {savings.recall_turns} to recall.")
     print("Stock and lean are estimates for a server that caches every repeated prefix.")
+    print(costs.cost_unit(prices))
 
 
 def _print_breaks(breaks: list[_Request]) -> None:
@@ -100,10 +106,3 @@ def _print_breaks(breaks: list[_Request]) -> None:
     for at, name, stats in breaks[-_MAX_BREAKS_SHOWN:]:
         print(f"  {when(at)}  {printable(name)}  {stats.fresh:,} tokens read again")
         print(f"    {printable(stats.cache_break)}")
-
-
-def _change(stock: int, lean: int) -> str:
-    if not stock:
-        return "-"
-    change = f"{lean / stock - 1:+.0%}"
-    return f"{change} LOSS" if lean > stock else change

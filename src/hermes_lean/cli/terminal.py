@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _MAX_COLUMNS = 80  # a page reads the same in any terminal, and in a bug report
 _MAX_BAR_COLUMNS = 14  # what the widest table leaves of those
 
-Row = Sequence[str | int | None]
+Row = Sequence[str | float | None]
 
 
 @contextlib.contextmanager
@@ -74,7 +74,7 @@ class Page:
         listed = list(rows)
         table = Table(box=None, pad_edge=False, header_style="dim")
         for place, title in enumerate(head):
-            is_numeric = any(isinstance(row[place], int) for row in listed)
+            is_numeric = any(isinstance(row[place], int | float) for row in listed)
             table.add_column(title, justify="right" if is_numeric else "left", no_wrap=is_numeric, overflow="fold")
         printed = [[self._cell(value) for value in row] for row in listed]
         if bars is not None:
@@ -86,8 +86,8 @@ class Page:
         for segments in self._console.render_lines(table, pad=False):
             self._print_trimmed(segments)
 
-    def _cell(self, value: str | int | None) -> str:
-        return f"{value:,}" if isinstance(value, int) else self._safe(value or "")
+    def _cell(self, value: str | float | None) -> str:
+        return figure(value) if isinstance(value, int | float) else self._safe(value or "")
 
     def _bars(self, values: Row) -> list[str]:
         sizes = [value if isinstance(value, int) else 0 for value in values]
@@ -104,6 +104,11 @@ class Page:
 
     def _safe(self, text: str) -> str:
         return printable(text).encode(self._console.encoding, "replace").decode(self._console.encoding)
+
+
+def figure(value: float) -> str:
+    """A count, or an amount of money."""
+    return f"{value:,}" if isinstance(value, int) else f"{value:,.4f}"
 
 
 def share(tokens: int, window: int) -> str:

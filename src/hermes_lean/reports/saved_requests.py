@@ -15,7 +15,7 @@ _EXPECTED = "expected a request (with `messages` or `input`), a tools array, a t
 
 def saved_request(saved: Any) -> tuple[Json, list[str]]:
     """The request in a parsed file, and notes on what was left out. Tools alone give a request with no messages."""
-    records = [_unwrapped(record) for record in (saved if isinstance(saved, list) else [saved])]
+    records = [unwrapped(record) for record in (saved if isinstance(saved, list) else [saved])]
     requests = [record for record in records if _is_request(record)]
     if requests:
         _check(requests[-1])
@@ -37,7 +37,8 @@ def saved_request(saved: Any) -> tuple[Json, list[str]]:
     return {"messages": [], "tools": tools}, []
 
 
-def _unwrapped(record: Any) -> Any:
+def unwrapped(record: Any) -> Any:
+    """A record without the envelope that a dump or a log puts around it."""
     for key in _WRAPPERS:
         if isinstance(get(record, key), dict):
             record = record[key]

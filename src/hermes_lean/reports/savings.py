@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..core.state import RequestStats
-
-CACHE_READ_PRICE = 0.1  # of a cached token, in uncached ones: what the large providers charge
+from ..core.tokens import CACHE_READ_PRICE, CACHE_WRITE_PRICE
 
 
 @dataclass(frozen=True)
@@ -22,10 +21,9 @@ class Totals:
     def cached(self) -> int:
         return self.tokens - self.uncached
 
-    @property
-    def cost(self) -> int:
-        """The price of these requests, in uncached tokens."""
-        return round(self.uncached + self.cached * CACHE_READ_PRICE)
+    def cost(self, read_price: float = CACHE_READ_PRICE, write_price: float = CACHE_WRITE_PRICE) -> float:
+        """Their price, where each token that is not read from the cache is written to it."""
+        return self.cached * read_price + self.uncached * write_price
 
 
 @dataclass(frozen=True)

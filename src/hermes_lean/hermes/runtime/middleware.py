@@ -12,7 +12,7 @@ from ...core.conventions import HOST_SEARCH_TOOLS, SCRIPT_TOOL
 from ...core.request_context import RequestContext
 from ...core.window.overflow import read_overflow
 from ...core.wording import Wording
-from ...engine.conversation import Prepared
+from ...engine.conversation import MAX_HIDDEN_MESSAGES, Prepared
 from ...engine.error_log import ErrorLog
 from ...errors import WindowTooSmall
 from ...wire import FORMATS, Format, read_tools
@@ -30,7 +30,6 @@ from .sessions import Profile, Session
 NextCall = Callable[[Any], Any]
 
 _OAUTH_PREFIX = "mcp__"  # with Anthropic's OAuth sign-in, Hermes names even its own tools as MCP tools
-_MAX_HIDDEN_MESSAGES = 2_000  # beyond this, the history that Hermes keeps copying slows every request
 _CLOSING_REQUESTS = 2  # this near the iteration limit, Hermes' own history must already fit the window
 
 
@@ -138,7 +137,7 @@ class Middleware:
         # The closing summary at the iteration limit bypasses middleware.
         limit = internals.iteration_limit(_session_id(call_info))
         at_limit = limit is not None and limit - _CLOSING_REQUESTS <= (call_info.get("api_call_count") or 0) <= limit
-        allowed_hidden = 0 if at_limit else _MAX_HIDDEN_MESSAGES
+        allowed_hidden = 0 if at_limit else MAX_HIDDEN_MESSAGES
         session.should_compact_history = not session.side_run and prepared.hidden_messages > allowed_hidden
         return prepared
 

@@ -14,7 +14,7 @@ from ...archive.conversation_store import ConversationStore
 from ...archive.tables import Archive
 from ...backends.windows import Windows, with_window
 from ...core.request_context import RequestContext
-from ...core.settings import is_local, read_settings
+from ...core.settings import is_local
 from ...engine.conversation import Conversation
 from ...engine.open_conversations import OpenConversations
 from ...errors import ArchiveError
@@ -23,7 +23,8 @@ from ...library.history import History
 from ...wire.openrouter import is_openrouter
 from ...wire.view import Reply, Role, View, WireMessage
 from .. import state_db
-from ..config import HERMES_MINIMUM, SETTINGS, lookup, section, whole_number
+from ..config import HERMES_MINIMUM
+from ..configured import read_context
 from ..endpoint import Model, read_endpoint
 from ..window import host_window
 from . import internals
@@ -206,27 +207,5 @@ class Profile:
             stamp = "missing"
         if stamp != self._config_stamp:
             self._config = internals.written_config()
-            self._defaults, self.problems = _read_context(self._config)
+            self._defaults, self.problems = read_context(self._config)
             self._config_stamp = stamp
-
-
-def _read_context(config: dict[str, Any]) -> tuple[RequestContext, list[str]]:
-    """What config.yaml says about every request, and what is wrong in it."""
-    settings, wrong = read_settings(lookup(config, SETTINGS, None))
-    problems = [f"{'.'.join(SETTINGS)}: {problem}" for problem in wrong]
-    compression = section(config, "compression")
-    context = RequestContext(
-        HERMES_MINIMUM,
-        settings=settings,
-        protect_first=whole_number(compression.get("protect_first_n")) or 0,
-        protect_last=whole_number(compression.get("protect_last_n")) or 0,
-        scripts=True,
-        stock_defers=True,
-    )
-    written = compression.get("threshold")
-    if written is not None:
-        with suppress(ValueError):
-            if 0 < float(str(written)) <= 1:
-                return replace(context, threshold=float(str(written))), problems
-        problems.append(f"compression.threshold is {written!r}; allowed: a number above 0, up to 1")
-    return context, problems

@@ -1,0 +1,191 @@
+"""`hermes-lean replay`: what the plugin would have done with your own sessions."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import shlex
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..errors import LeanError
+from ..invocation import command
+from . import costs
+from .options import DAY_SECONDS, add_hermes_arguments, positive
+from .terminal import Page, recording
+
+if TYPE_CHECKING:
+    from ..core.request_context import RequestContext
+    from ..replay.meter import Tally
+    from ..replay.player import Player
+    from ..replay.transcript import Transcript
+    from ..wire.values import Json
+
+_FILE_WINDOW_TOKENS = 65_536  # a transcript names none; this is the first round size that stock Hermes accepts
+_MAX_SESSIONS_SHOWN = 5  # --json has them all
+_COSTS = {
+    "requests": "Requests",
+    "prompt_tokens": "Prompt tokens",
+    "uncached_tokens": "  uncached",
+    "cost": "Cost",
+}
+_METHOD = (
+    "Counted: the engine's real requests for your recorded messages, in our token estimate. Modelled: a server that "
+    "caches every repeated prefix, a model that answers as it did and loads a hidden tool with one request, and stock "
+    "Hermes' compression. No helper model runs."
+)
+
+
+class _Source(NamedTuple):
+    """Sessions to play, with a player that is set up for them."""
+
+    player: Player
+    transcripts: Iterable[Transcript]
+    sessions: int
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="transcripts in the chat format; by default your Hermes sessions"
+    )
+    parser.add_argument("--window", type=positive, metavar="TOKENS", help="try this window")
+    parser.add_argument("--days", type=positive, metavar="N", help="only the sessions of the last N days")
+    parser.add_argument(
+        "--set", action="append", default=[], dest="changes", metavar="KEY=VALUE", help="try a setting; may be repeated"
+    )
+    costs.add_price_argument(parser)
+    parser.add_argument("--json", action="store_true", help="print JSON, with every session")
+    add_hermes_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from rich.console import Console
+    from rich.progress import track
+
+    since = time.time() - args.days * DAY_SECONDS if args.days else 0
+    player, transcripts, sessions = _from_files(args, since) if args.files else _from_hermes(args, since)
+    console = Console(stderr=True)
+    for transcript in track(
+        transcripts, "Replaying", sessions, console=console, transient=True, disable=not sys.stderr.isatty()
+    ):
+        player.play(transcript)
+    if args.json:
+        print(json.dumps(_as_json(player, args.prices), indent=2))
+    elif player.outcomes:
+        _print(player, args.prices)
+    else:
+        print("There is no session with an answer to replay.")
+    return 0
+
+
+def _from_files(args: argparse.Namespace, since: float) -> _Source:
+    """A transcript brings its own prompt and tools, so no Hermes is needed. Its model is taken for a hosted one."""
+    from ..replay.player import Agent, Player
+    from ..replay.transcript import transcripts_in
+    from .files import label, read_json
+
+    context = _context({}, args, _FILE_WINDOW_TOKENS)
+    transcripts = [transcript for name in args.files for transcript in transcripts_in(read_json(name), label(name))]
+    if since and not all(any(transcript.times) for transcript in transcripts):
+        raise LeanError("--days needs a `timestamp` on the messages, in seconds since 1970")
+    recent = [transcript for transcript in transcripts if max(transcript.times, default=0) >= since]
+    return _Source(Player(replace(context, local=False, scripts=False), Agent()), recent, len(recent))
+
+
+def _from_hermes(args: argparse.Namespace, since: float) -> _Source:
+    """Hermes stores no tools with a session, so they are recorded as the profile has them today."""
+    from ..hermes import stored_sessions
+    from ..hermes.recording.installation import Installation, Job
+    from ..replay.player import Agent, Player
+    from ..replay.transcript import transcript_of
+
+    installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
+    _context(installation.config, args, 0)  # so that a wrong --set is refused before anything starts
+    ids = stored_sessions.session_ids(installation.home, since)
+    agent = Agent()
+    if ids:
+        with recording(installation):
+            stock = installation.record_stock(Job())
+        agent = Agent(stock.view.system, stock.facts["tools"], [tool.raw for tool in stock.view.tools], stock.toolsets)
+    local = installation.endpoint.local or not installation.has_model
+    context = _context(installation.config, args, installation.window.tokens)
+
+    def transcripts() -> Iterator[Transcript]:
+        for session_id in ids:
+            yield transcript_of(session_id, stored_sessions.read_session(installation.home, session_id))
+
+    return _Source(Player(replace(context, local=local), agent), transcripts(), len(ids))
+
+
+def _context(config: Json, args: argparse.Namespace, window: int) -> RequestContext:
+    """What the config says, with the options on top. `window` counts where neither names one."""
+    from ..hermes.config import SETTINGS, updated
+    from ..hermes.configured import COMPRESSION_KEYS, read_context
+
+    _, known_problems = read_context(config)
+    for change in [*args.changes, *([f"window={args.window}"] if args.window else [])]:
+        name, sign, value = change.partition("=")
+        if not sign or not name.strip():
+            raise LeanError(f"--set takes KEY=VALUE, such as loading=bridge, and not {change!r}")
+        key = tuple(name.strip().split("."))
+        config = updated(config, key if key in COMPRESSION_KEYS else (*SETTINGS, *key), value)
+    context, problems = read_context(config)
+    if wrong := [problem for problem in problems if problem not in known_problems]:
+        raise LeanError("; ".join(wrong).replace(f"{'.'.join(SETTINGS)}: ", ""))
+    return replace(context, window=context.settings.window or window)
+
+
+def _figures(tally: Tally, prices: costs.UserPrices) -> Json:
+    return asdict(tally) | {"cost": costs.cost(tally.totals, prices)}
+
+
+def _as_json(player: Player, prices: costs.UserPrices) -> Json:
+    total = player.total()
+    return {
+        "stock": _figures(total.stock, prices) | {"window": player.stock_window},
+        "lean": _figures(total.lean, prices) | {"window": player.context.window},
+        "suggested_floor": player.suggested_floor(),
+        "sessions": [
+            {"name": name, "stock": _figures(stock, prices), "lean": _figures(lean, prices)}
+            for name, stock, lean in player.outcomes
+        ],
+    }
+
+
+def _print(player: Player, prices: costs.UserPrices) -> None:
+    page = Page()
+    total = player.total()
+    stock = _figures(total.stock, prices)
+    lean = _figures(total.lean, prices)
+    page.line(f"{len(player.outcomes):,} session(s) on a window of {player.context.window:,} tokens", "bold")
+    if player.stock_window > player.context.window:
+        page.line(f"Stock Hermes refuses that window, so it is given {player.stock_window:,}.")
+    page.line()
+    rows = [(title, stock[key], lean[key], costs.change(stock[key], lean[key])) for key, title in _COSTS.items()]
+    lacks = {
+        "compactions": "Compactions",
+        "overflows": "Requests that did not fit",
+        "calls_not_offered": f"Calls of a hidden tool, of {lean['calls']:,}",
+        "edits_out_of_view": f"Edits of lines out of view, of {lean['edits']:,}",
+    }
+    rows += [(title, stock[key], lean[key], "") for key, title in lacks.items()]
+    page.table(("", "stock", "lean", "change"), rows)
+    _print_worst(page, player)
+    page.line()
+    if floor := player.suggested_floor():
+        page.line("Many sessions had to load the same tools. Try them in the floor:")
+        names = ",".join(dict.fromkeys([*player.context.settings.floor_toolsets, *floor]))
+        page.command(command(f"replay --set {shlex.quote(f'floor_toolsets={names}')}"))
+    page.line(f"{costs.cost_unit(prices)} {_METHOD}", "dim")
+
+
+def _print_worst(page: Page, player: Player) -> None:
+    """The sessions in which the most was missing."""
+    rows = [(name, lean.calls_not_offered, lean.edits_out_of_view) for name, _, lean in player.outcomes]
+    rows = sorted((row for row in rows if row[1] or row[2]), key=lambda row: -row[1] - row[2])
+    if rows and len(player.outcomes) > 1:
+        page.heading("Where the most was missing")
+        page.table(("Session", "hidden tools", "lines out of view"), rows[:_MAX_SESSIONS_SHOWN])

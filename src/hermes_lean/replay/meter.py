@@ -1,0 +1,96 @@
+"""Measures the requests of one arm of a replay, in the same way for each arm."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, field
+from itertools import takewhile
+from operator import eq
+
+from ..core.history.results.calls import edits_of
+from ..core.tokens import MESSAGE_TOKENS, estimate, message_tokens
+from ..reports.savings import Totals
+from ..wire.values import Json, as_json_text
+from ..wire.view import Call, View, WireMessage
+
+Piece = Json | str | WireMessage  # a tool, a block of the system prompt, or a message
+
+
+@dataclass
+class Tally:
+    """What some requests cost, and what they lacked."""
+
+    requests: int = 0
+    prompt_tokens: int = 0
+    uncached_tokens: int = 0
+    compactions: int = 0
+    overflows: int = 0  # requests that did not fit the window
+    calls: int = 0
+    calls_not_offered: int = 0
+    edits: int = 0  # whose longest replaced line the session had shown before
+    edits_out_of_view: int = 0
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+    @property
+    def totals(self) -> Totals:
+        return Totals(self.requests, self.prompt_tokens, self.uncached_tokens)
+
+
+@dataclass
+class Meter:
+    """A server that counts by our estimate, and caches the longest common prefix in whole messages."""
+
+    window: int
+    cache_seconds: int | None
+    tally: Tally = field(default_factory=Tally)
+    _pieces: list[Piece] = field(default_factory=list)  # of the last request
+    _sizes: list[int] = field(default_factory=list)  # of each
+    _time: float = 0.0
+
+    def take(self, tools: Sequence[Json], view: View, time: float) -> int:
+        """Count a request, and give its tokens."""
+        pieces: list[Piece] = [*tools, *view.system, *view.messages]
+        same = sum(1 for _ in takewhile(bool, map(eq, pieces, self._pieces)))
+        self._sizes[same:] = map(tokens_of, pieces[same:])
+        size = sum(self._sizes)
+        expired = self.cache_seconds and time - self._time > self.cache_seconds
+        cached = 0 if expired else sum(self._sizes[:same])
+        self._pieces = pieces
+        self._time = time
+        self.take_uncached(size - cached)
+        self.tally.prompt_tokens += cached
+        self.tally.overflows += size > self.window
+        return size
+
+    def take_uncached(self, tokens: int) -> None:
+        """Count a request that shares no prefix with the conversation."""
+        self.tally.requests += 1
+        self.tally.prompt_tokens += tokens
+        self.tally.uncached_tokens += tokens
+
+    def check_edits(self, lines: Sequence[str], shown: Sequence[WireMessage]) -> None:
+        """Count edits by the lines that they replace, given the messages of the request that they answer."""
+        self.tally.edits += len(lines)
+        self.tally.edits_out_of_view += sum(not is_shown(line, reversed(shown)) for line in lines)
+
+
+def tokens_of(piece: Piece) -> int:
+    if isinstance(piece, WireMessage):
+        return message_tokens(piece)
+    return MESSAGE_TOKENS + estimate(as_json_text(piece))
+
+
+def replaced_lines(calls: Sequence[Call]) -> list[str]:
+    """The longest line that each edit replaces. The model has to quote it exactly, so it must have it in view."""
+    olds = (edit.old for call in calls for edit in edits_of(call))
+    return [max(map(str.strip, old.splitlines()), key=len) for old in olds if old and old.strip()]
+
+
+def is_shown(line: str, messages: Iterable[WireMessage]) -> bool:
+    """Whether a line stands in any of the messages, plain or inside JSON."""
+    forms = {line, json.dumps(line)[1:-1], json.dumps(line, ensure_ascii=False)[1:-1]}
+    texts = (text for wire in messages for text in (wire.text, *(call.arguments for call in wire.calls)))
+    return any(form in text for text in texts for form in forms)
