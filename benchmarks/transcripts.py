@@ -14,14 +14,6 @@ def rows(path: Path) -> list[dict]:
         return [json.loads(line) for line in file]
 
 
-def tools_of(messages: list[dict]) -> list[dict]:
-    names = sorted({call["function"]["name"] for message in messages for call in message.get("tool_calls") or []})
-    schema = {"type": "object", "properties": {}}
-    return [
-        {"type": "function", "function": {"name": name, "description": name, "parameters": schema}} for name in names
-    ]
-
-
 def requests_in(messages: list[dict]) -> Iterator[tuple[list[dict], dict]]:
     """The history before each of the model's messages, with that message."""
     for place, message in enumerate(messages):

@@ -6,6 +6,7 @@ import pytest
 from rig import Call, Say
 
 from hermes_lean.cli import main
+from hermes_lean.core.tokens import estimate
 from hermes_lean.hermes.stored_sessions import read_session
 
 MESSAGES = [
@@ -36,7 +37,7 @@ def test_stored_sessions_are_judged_before_setup_and_nothing_changes(model, make
 
     assert [session["name"] for session in report["sessions"]] == ["rig"]
     assert report["stock"]["requests"] == report["lean"]["requests"] == 3
-    assert report["stock"]["prompt_tokens"] == pytest.approx(sum(request.tokens for request in sent), rel=0.15)
+    assert report["stock"]["prompt_tokens"] == pytest.approx(sum(estimate(request.prompt) for request in sent), rel=0.1)
     assert report["lean"]["prompt_tokens"] < report["stock"]["prompt_tokens"] / 4
     assert all(path.read_bytes() == content for path, content in before.items())
     assert not (home.path / "hermes-lean").exists()
