@@ -30,14 +30,16 @@ def replay(capsys, tmp_path, content, *options):
 def test_stored_sessions_are_judged_before_setup_and_nothing_changes(model, make_home):
     home = make_home(model, plugin=False)
     model.play(Call("terminal", {"command": "echo one"}), Say(), Say("Welcome."))
-    sent = home.chat(["Run echo one.", "thanks"]).requests
+    sent = home.chat(["Run echo one.", "thanks"], env={"HERMES_INTERACTIVE": ""}).requests  # the tools of `try`
     before = {path: path.read_bytes() for path in (home.config_file, home.path / "state.db")}
 
     report = json.loads(home.run("hermes-lean", "replay", "--json", "--days", "1").stdout)
 
     assert [session["name"] for session in report["sessions"]] == ["rig"]
     assert report["stock"]["requests"] == report["lean"]["requests"] == 3
-    assert report["stock"]["prompt_tokens"] == pytest.approx(sum(estimate(request.prompt) for request in sent), rel=0.1)
+    assert report["stock"]["prompt_tokens"] == pytest.approx(
+        sum(estimate(request.prompt) for request in sent), rel=0.05
+    )
     assert report["lean"]["prompt_tokens"] < report["stock"]["prompt_tokens"] / 4
     assert all(path.read_bytes() == content for path, content in before.items())
     assert not (home.path / "hermes-lean").exists()

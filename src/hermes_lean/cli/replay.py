@@ -29,7 +29,7 @@ _MAX_SESSIONS_SHOWN = 5  # --json has them all
 _COSTS = {
     "requests": "Requests",
     "prompt_tokens": "Prompt tokens",
-    "uncached_tokens": "  uncached",
+    "uncached_tokens": "Of those, uncached",
     "cost": "Cost",
 }
 _METHOD = (
