@@ -9,7 +9,7 @@ pauses.
 import argparse
 from pathlib import Path
 
-from transcripts import rows
+from transcripts import HALVES, rows
 
 from hermes_lean.core.request_context import RequestContext
 from hermes_lean.core.settings import Settings
@@ -17,7 +17,6 @@ from hermes_lean.replay.player import Agent, Player
 from hermes_lean.replay.transcript import Transcript, transcript_of
 
 AGENT = Agent(system=["You are a coding agent. Read before you edit, and run the tests. " * 75])
-HALVES = {"tuning": slice(0, None, 2), "held-out": slice(1, None, 2)}
 
 
 def transcript(row: dict) -> Transcript:

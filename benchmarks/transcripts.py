@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+HALVES = {"tuning": slice(0, None, 2), "held-out": slice(1, None, 2)}
 # Paths, and names in camelCase or snake_case: what a model cannot guess.
 _IDENTIFIER = re.compile(r"[\w.@-]+(?:/[\w.@-]+)+|\b[a-z]+(?:[A-Z][a-z0-9]+)+\b|\b[A-Za-z0-9]+(?:_[A-Za-z0-9]+)+\b")
 
@@ -29,10 +30,6 @@ def plain_text(message: dict) -> str:
 
 def identifiers(message: dict) -> set[str]:
     return set(_IDENTIFIER.findall(plain_text(message)))
-
-
-def used_by_calls(message: dict) -> set[str]:
-    return identifiers({**message, "content": ""})
 
 
 def _arguments(call: dict) -> dict:

@@ -1,14 +1,17 @@
-"""Replays recorded agent sessions through real Hermes at 64K: stock, with the plugin, and behind Headroom.
+"""Replays recorded agent sessions through real Hermes at 64K: stock, with the plugin, and with two peers.
 
-    python benchmarks/whole_tasks.py DATA [--skills FOLDER] [--headroom PATH] [--sets NAME...] [--arms NAME...]
+    python benchmarks/whole_tasks.py DATA [--skills FOLDER] [--headroom PATH] [--noisegate FOLDER]
+                                          [--half tuning|held-out] [--sets NAME...] [--arms NAME...]
+
+The arm "hosted" has what `auto` picks for a hosted model, and "local" what it picks for a local one. Even sessions were
+tuned on; a set of one session is in both halves.
 
 The model and the tools are played from the transcript, so every arm does the same work. Where a tool is not offered,
 the model spends a request on loading it. Tokens are characters / 4 in every arm, and the cache serves the longest
-common prefix. A request for a summary counts as uncached, and is answered generously: with the 1,000 tokens of paths
-and identifiers that come last in it. "In view" is the share of the paths and identifiers in the model's next call that
-the request holds, of those that the session had shown before. A name in a list counts as
-much as one in its context, so "edits in view" is the stricter measure: the share of edits whose request holds the
-longest line that they replace.
+common prefix, unless the recording has a pause of over five minutes there. For the plugin to notice such a pause, it is
+told that the cache lasts ten seconds, and the replay waits that long. A request for a summary counts as uncached, and
+is answered generously: with the 1,000 tokens of paths and identifiers that come last in it. "Edits in view" is the
+share of edits whose request holds the longest line that they replace.
 """
 
 import argparse
@@ -22,27 +25,39 @@ import time
 from collections import Counter
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
-from transcripts import identifiers, rows, used_by_calls
+from transcripts import HALVES, identifiers, rows
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from rig import Call, Home, Model, Parallel, Python, Say, Turn
 
-SETS = ("pi_coding", "livemcp", "hermes_coding", "tau_airline", "swe_agent")
+from hermes_lean.reports.savings import Totals
+
+CODING = ("claude_code", "pi_coding", "openhands", "swe_smith", "swe_agent", "hermes_coding")
+SETS = (*CODING, "livemcp", "mcp_atlas", "tau_airline")
 WINDOW = 65_536
-READ_PRICE, WRITE_PRICE = 0.1, 1.25
+PROVIDER_CACHE_SECONDS = 300
+PLAYED_CACHE_SECONDS = 10
+# The plugin's arms. The scripted server is a local one, so what `auto` would pick for a hosted one is spelled out.
+SETTINGS = {"hosted": {"loading": "bridge", "assist": "off", "cache_seconds": PLAYED_CACHE_SECONDS}, "local": {}}
 SUMMARY_CHARACTERS = 4_000
+EDIT_ARGUMENTS = dict.fromkeys(("oldText", "search", "old_str"), "old_string")
+EDIT_ARGUMENTS |= dict.fromkeys(("newText", "replace", "new_str"), "new_string")
 # Another agent's tools as Hermes' own: the name, the arguments that are renamed, and those that are added.
 AS_HERMES = {
     "bash": ("terminal", {}, {}),
     "read": ("read_file", {}, {}),
     "write": ("write_file", {}, {}),
-    "edit": (
-        "patch",
-        {"oldText": "old_string", "newText": "new_string", "search": "old_string", "replace": "new_string"},
-        {"mode": "replace"},
-    ),
+    "edit": ("patch", EDIT_ARGUMENTS, {"mode": "replace"}),
+    "grep": ("search_files", {}, {}),
+    "glob": ("search_files", {}, {"target": "files"}),
+    "execute_bash": ("terminal", {}, {}),
+    # The commands of `str_replace_editor`.
+    "view": ("read_file", {}, {}),
+    "create": ("write_file", {"file_text": "content", "filename": "path"}, {}),
+    "str_replace": ("patch", EDIT_ARGUMENTS, {"mode": "replace"}),
 }
 PLAYER = """
 import json, pathlib
@@ -65,48 +80,65 @@ BUILT_IN = {"terminal", "read_file", "write_file", "patch", "search_files", "ses
 class Replay:
     """One session as Hermes' turns, and a model that says what was recorded."""
 
-    def __init__(self, messages: list[dict]) -> None:
+    def __init__(self, session: dict, *, waits: bool) -> None:
         self.turns, self.steps, self.results, self.tools = [], [], {}, {}
         self.totals, self._asked = Counter(), set()
-        shown, latest = set(), {}
-        for message in messages:
+        self.cold = set()  # the numbers of the requests that follow a pause
+        self._waits = waits
+        self._requests = 0
+        self._is_paused = False
+        pairs = pairwise(session.get("requests", []))
+        paused = {now["message"] for last, now in pairs if now["seconds"] - last["seconds"] > PROVIDER_CACHE_SECONDS}
+        latest = {}
+        for place, message in enumerate(session["messages"]):
             if message["role"] == "user":
                 self._close_turn()
                 self.turns.append(Turn(message["content"] or "."))
                 self.steps.append(None)
             elif message["role"] == "tool":
-                self.results[latest[message["tool_call_id"]]] = message["content"] or "(no output)"
+                call = latest[message["tool_call_id"]]
+                self.results[call.id] = _as_hermes_gives(call, message["content"] or "(no output)")
             elif message["role"] == "assistant" and self.turns and (message.get("tool_calls") or message["content"]):
                 calls = [self._call(call["function"]) for call in message.get("tool_calls") or []]
-                latest = {old["id"]: new.id for old, new in zip(message.get("tool_calls") or [], calls, strict=True)}
-                self.results.update(dict.fromkeys(latest.values(), "(aborted)"))
+                latest = {old["id"]: new for old, new in zip(message.get("tool_calls") or [], calls, strict=True)}
+                self.results.update({call.id: "(aborted)" for call in calls})
                 if self.steps[-1] is None or not self.steps[-1][0].calls:
                     self.steps.pop()  # Hermes would end the turn at text without a call
                 step = Parallel(*calls, text=message["content"] or "") if calls else Say(message["content"])
-                self.steps.append((step, used_by_calls(message) & shown))
-            shown |= identifiers(message) if message["role"] != "system" else set()
+                self.steps.append((step, place in paused))
         self._close_turn()
 
     def _close_turn(self) -> None:
         if self.steps and (self.steps[-1] is None or self.steps[-1][0].calls):
-            self.steps[len(self.steps) - (self.steps[-1] is None) :] = [(Say(), set())]
+            self.steps[len(self.steps) - (self.steps[-1] is None) :] = [(Say(), False)]
 
     def _call(self, function: dict) -> Call:
-        name, renamed, added = AS_HERMES.get(function["name"], (function["name"].replace("-", "_"), {}, {}))
-        arguments = {renamed.get(key, key): value for key, value in json.loads(function["arguments"]).items()} | added
+        given = json.loads(function["arguments"])
+        verb = function["name"].lower()
+        if verb == "str_replace_editor" and given["command"] in AS_HERMES:
+            verb = given.pop("command")
+        name, renamed, added = AS_HERMES.get(verb, (function["name"].replace("-", "_"), {}, {}))
+        renamed = {"file_path": "path", **renamed} if name in BUILT_IN else {}
+        arguments = {renamed.get(key, key): value for key, value in given.items()} | added
         if name not in BUILT_IN:
             self.tools[name] = sorted({*self.tools.get(name, ()), *arguments})
         return Call(name, arguments)
 
     def answer(self, request):
-        step, needed = self.steps[0]
+        step, _ = self.steps[0]
+        if self._is_paused:
+            self.cold.add(self._requests)
+        self._requests += 1
+        self._is_paused = False
         hidden = [call.name for call in step.calls if call.name not in request.tools]
         unknown = [name for name in hidden if f'{{"name":"{name}"' not in request.text]
         if "request_toolset" in request.tools and unknown and len(self.steps) not in self._asked:
             self._asked.add(len(self.steps))
             return Call("request_toolset", {"tool_name": ",".join(unknown)})
         del self.steps[0]
-        self.totals.update(needed=len(needed), in_view=sum(name in request.prompt for name in needed))
+        self._is_paused = bool(self.steps) and self.steps[0][1]
+        if self._is_paused and self._waits:
+            time.sleep(PLAYED_CACHE_SECONDS + 0.5)
         for replaced in filter(None, (call.arguments.get("old_string") for call in step.calls)):
             line = max(replaced.splitlines() or [""], key=len).strip()
             self.totals.update(
@@ -116,6 +148,11 @@ class Replay:
             calls = [_bridged(call) if call.name in hidden else call for call in step.calls]
             step = Parallel(*calls, text=step.text)
         return step
+
+
+def _as_hermes_gives(call: Call, result: str) -> str:
+    is_bare_output = call.name == "terminal" and not result.startswith('{"output"')
+    return json.dumps({"output": result}, ensure_ascii=False) if is_bare_output else result
 
 
 def _bridged(call: Call) -> Call:
@@ -146,16 +183,17 @@ def headroom_before(model: Model, command: str, home: Home):
         server.kill()
 
 
-def run(messages: list[dict], arm: str, args: argparse.Namespace) -> Counter:
-    replay, lean = Replay(messages), arm in ("native", "bridge")
+def run(session: dict, arm: str, args: argparse.Namespace) -> Counter:
+    replay = Replay(session, waits=arm == "hosted")
+    lean = arm in SETTINGS
     with ExitStack() as stack:
         model = stack.enter_context(Model(WINDOW, side=summary))
         config = {"model": {"context_length": WINDOW}, "agent": {"max_turns": 10_000}}
         if args.threshold and lean:
             config["compression"] = {"threshold": args.threshold}
-        home = Home(
-            model, plugin=lean, settings=lean and {"loading": arm}, skills=0 if args.skills else 73, config=config
-        )
+        if arm == "noisegate":
+            config["plugins"] = {"enabled": ["noisegate"]}
+        home = Home(model, plugin=lean, settings=SETTINGS.get(arm), skills=0 if args.skills else 73, config=config)
         if args.skills:
             shutil.copytree(args.skills, home.path / "skills")
         player = home.path / "plugins/z-player"
@@ -168,8 +206,8 @@ def run(messages: list[dict], arm: str, args: argparse.Namespace) -> Counter:
             home.configure({"model": {"base_url": stack.enter_context(headroom_before(model, args.headroom, home))}})
         model.script = Endless(replay)
         home.run = partial(home.run, timeout=3_600)
-        home.chat([START, *replay.turns])
-    return replay.totals + sizes(model)
+        home.chat([START, *replay.turns], env={"PYTHONPATH": str(args.noisegate)} if arm == "noisegate" else None)
+    return replay.totals + sizes(model, replay.cold)
 
 
 class Endless:
@@ -185,9 +223,10 @@ class Endless:
         return self._replay.answer
 
 
-def sizes(model: Model) -> Counter:
+def sizes(model: Model, cold: set[int]) -> Counter:
     totals, previous = Counter(requests=len(model.requests) + len(model.side_requests)), ""
-    for request in model.requests:
+    for number, request in enumerate(model.requests):
+        previous = "" if number in cold else previous
         cached = len(os.path.commonprefix([previous, request.prompt])) * request.tokens // len(request.prompt)
         totals.update(tokens=request.tokens, uncached=request.tokens - cached)
         previous = request.prompt
@@ -196,7 +235,7 @@ def sizes(model: Model) -> Counter:
 
 
 def cost(totals: Counter) -> float:
-    return (totals["tokens"] - totals["uncached"]) * READ_PRICE + totals["uncached"] * WRITE_PRICE
+    return Totals(totals["requests"], totals["tokens"], totals["uncached"]).cost()
 
 
 def main() -> None:
@@ -204,23 +243,27 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--skills", type=Path, help="the `skills` folder of Hermes' sdist; by default 73 are generated")
     parser.add_argument("--headroom", metavar="PATH", help="the `headroom` command, in an environment of its own")
+    parser.add_argument("--noisegate", type=Path, metavar="FOLDER", help="where `pip install --target` put it")
+    parser.add_argument("--half", choices=HALVES, default="held-out")
     parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
-    parser.add_argument("--arms", nargs="+", choices=("stock", "native", "bridge", "headroom"))
+    parser.add_argument("--arms", nargs="+", choices=("stock", *SETTINGS, "headroom", "noisegate"))
     parser.add_argument("--threshold", type=float, help="compression.threshold for the plugin's arm")
     args = parser.parse_args()
-    print("| Sessions | Arm | Requests | Prompt tokens | Uncached | Cost | Of stock | In view | Edits in view |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+    print("| Sessions | Arm | Requests | Prompt tokens | Uncached | Cost | Of stock | Edits in view |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    peers = [name for name in ("headroom", "noisegate") if getattr(args, name)]
     for name in args.sets:
-        sessions, stock = rows(args.data / f"sessions/{name}.jsonl"), None
-        for arm in args.arms or ("stock", "native", "bridge", *(["headroom"] if args.headroom else [])):
-            totals = sum((run(session["messages"], arm, args) for session in sessions), Counter())
+        sessions = rows(args.data / f"sessions/{name}.jsonl")
+        sessions = sessions[HALVES[args.half]] or sessions
+        stock = None
+        for arm in args.arms or ("stock", *SETTINGS, *peers):
+            totals = sum((run(session, arm, args) for session in sessions), Counter())
             stock = cost(totals) if arm == "stock" else stock
             edits = f"{totals['edits_in_view'] / totals['edits']:.1%}" if totals["edits"] else "-"
             share = f"{cost(totals) / stock:.0%}" if stock else "-"
             print(
                 f"| {name} ({len(sessions)}) | {arm} | {totals['requests']} | {totals['tokens']:,} "
-                f"| {totals['uncached']:,} | {cost(totals):,.0f} | {share} "
-                f"| {totals['in_view'] / max(totals['needed'], 1):.1%} | {edits} |",
+                f"| {totals['uncached']:,} | {cost(totals):,.0f} | {share} | {edits} |",
                 flush=True,
             )
 
