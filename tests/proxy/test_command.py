@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +12,7 @@ import httpx
 import pytest
 from proxy.harness import assert_sound, chat_body
 from rig import Call, Say
+from rig.environments import installed
 
 from hermes_lean.cli import main
 
@@ -24,14 +24,7 @@ def old_hermes(request):
     """The `hermes` command of that release: from HERMES_0_16, or installed once into pytest's cache."""
     if given := os.environ.get("HERMES_0_16"):
         return Path(given) / "bin/hermes"
-    folder = request.config.cache.mkdir("hermes-0.16.0")
-    if not (folder / "complete").exists():
-        uv, python = shutil.which("uv"), folder / "bin/python"
-        subprocess.run([sys.executable, "-m", "venv", *(["--without-pip"] if uv else []), folder], check=True)
-        install = [uv, "pip", "install", "--python", python] if uv else [python, "-m", "pip", "install"]
-        subprocess.run([*install, "--quiet", OLD_HERMES], check=True, cwd=folder)
-        (folder / "complete").touch()
-    return folder / "bin/hermes"
+    return installed(request.config.cache, OLD_HERMES) / "bin/hermes"
 
 
 @contextmanager

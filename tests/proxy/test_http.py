@@ -12,7 +12,8 @@ from rig import Call, Fail, Say
 
 from hermes_lean.core.planning import tool_choice
 from hermes_lean.engine.conversation import Conversation
-from hermes_lean.proxy import body, relay
+from hermes_lean.library.relay import loop
+from hermes_lean.proxy import body
 from hermes_lean.proxy.access import Guard
 from hermes_lean.proxy.upstream import Upstream
 
@@ -52,7 +53,7 @@ def test_text_and_reasoning_arrive_before_the_upstream_has_ended(handmade, start
 
 
 def test_a_held_back_call_keeps_the_stream_alive(handmade, start, monkeypatch):
-    monkeypatch.setattr(relay, "_KEEPALIVE_SECONDS", 0)
+    monkeypatch.setattr(loop, "_KEEPALIVE_SECONDS", 0)
     alive = threading.Event()
 
     def handle(call):
@@ -68,7 +69,7 @@ def test_a_held_back_call_keeps_the_stream_alive(handmade, start, monkeypatch):
 
 @pytest.mark.parametrize("path", [CHAT, "/v1/messages", "/v1/responses"])
 def test_signs_of_life_before_the_first_token_reach_the_client(handmade, start, monkeypatch, path):
-    monkeypatch.setattr(relay, "_KEEPALIVE_SECONDS", 0)
+    monkeypatch.setattr(loop, "_KEEPALIVE_SECONDS", 0)
     heard = threading.Event()
 
     def handle(call):
@@ -309,3 +310,8 @@ def test_openrouter_is_told_not_to_cut_a_request_that_was_fitted(make_model, sta
     ChatAgent(start(model)).say("hello")
     assert model.requests[0]["plugins"] == [{"id": "context-compression", "enabled": False}]
     assert "extra_body" not in model.requests[0]
+
+
+def test_a_websocket_gets_the_status_on_which_a_client_falls_back_to_http(model, start):
+    answer = start(model).http.get("/v1/responses", headers={"connection": "Upgrade", "upgrade": "websocket"})
+    assert answer.status_code == 426

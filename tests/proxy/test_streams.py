@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from rig import Call, Parallel
 from rig.replies import BUILDERS, Usage
 
-from hermes_lean.proxy import sse
-from hermes_lean.proxy.errors import HttpError
-from hermes_lean.proxy.streams import STREAMS, StreamFailed
+from hermes_lean.library.relay import sse
+from hermes_lean.library.relay.errors import HttpError
+from hermes_lean.library.relay.streams import STREAMS, StreamFailed
 from hermes_lean.wire.rounds import ROUNDS
 
 LINE = st.text(st.characters(exclude_characters="\r\n", exclude_categories=["Cs"]), max_size=12)

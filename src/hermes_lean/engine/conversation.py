@@ -14,7 +14,7 @@ from ..core.history import matching
 from ..core.history.passages import message_number
 from ..core.loading import request_toolset
 from ..core.messages import StoredMessage
-from ..core.planning import planner
+from ..core.planning import explanations, planner
 from ..core.planning.draft import Draft
 from ..core.planning.host_history import HostHistory
 from ..core.request_context import RequestContext
@@ -52,6 +52,9 @@ class Prepared:
     hid_text: bool = False  # text left the model's view, so a host must not answer a repeated read with "unchanged"
     hidden_messages: int = 0  # of those that the host sent
     fault: Exception | None = None  # the internal error for which `request` is the host's own, unchanged
+    stats: RequestStats | None = None  # the server's counts join them with the response
+    compacted: int = 0  # messages that left the view with this request
+    warnings: int = 0  # for the user
 
 
 class Conversation:
@@ -176,6 +179,14 @@ class Conversation:
                 return False
             return learned
 
+    def explain_refusal(self, error: str) -> str:
+        """For an error that `learn_from_error` could not mend: why the request is too large. Empty for any other."""
+        with self.lock:
+            overflow = read_overflow(error)
+            if not overflow or not self._flight:
+                return ""
+            return explanations.refused(self.state, self._flight.context, self._flight.view, overflow)
+
     def control(self, word: str, text: str = "") -> str:
         """Carry out `/lean WORD TEXT`, and give the answer for the user."""
         with self.lock:
@@ -267,6 +278,7 @@ class Conversation:
         context = replace(context, cache_seconds=prefix_cache.lifetime(request, context))
         draft, diff, flight = self._draft(view, wire_format, context, host)
         sent_through = self.state.sent_through
+        visible = len(draft.visible())
         effects = RequestEffects(self.store, self._recall, host, request, wire_format)
         with self.store.falling_back_on(draft.messages):
             plan = planner.plan_request(draft, diff, flight.index.skills, effects)
@@ -281,11 +293,12 @@ class Conversation:
         self._changed += diff.changed
         self._changed += [message.stored for message in draft.messages if message.stored.number > sent_through]
         hidden = len(draft.messages) - len(plan.edits.history)
+        compacted = max(visible - len(plan.edits.history), 0)
         flight.sent = wire_format.write(request, view, plan.edits)
         flight.shown = [edit.wire for edit in plan.edits.history]
         if context.cuts_middle and not view.history_on_server:
             flight.sent = without_middle_out(flight.sent)
-        return Prepared(flight.sent, plan.hid_text, hidden)
+        return Prepared(flight.sent, plan.hid_text, hidden, None, plan.stats, compacted, len(plan.warnings))
 
     def replay(self, request: Json, wire_format: Format, context: RequestContext, host: Host) -> Json:
         """Archive what is new and apply the stored decisions, making none."""

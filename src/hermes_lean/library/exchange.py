@@ -10,12 +10,15 @@ from dataclasses import replace
 
 from ..core import data
 from ..core.loading.bridge import read_json
+from ..core.state import RequestStats
+from ..engine.conversation import Prepared
 from ..wire.rounds import Rounds
 from ..wire.values import Json, as_object, as_text
 from ..wire.view import Call, Role, Usage, View, WireMessage
 from .finder import Claim
 from .hidden_rounds import response_key, restore, script_key, server_id
 from .history import History
+from .outcome import Outcome
 from .paused_scripts import Run, script_of, script_tool
 from .scope import checked_name, scope_of
 from .service import Service
@@ -45,6 +48,7 @@ class Exchange:
         *,
         cookies: str = "",
         conversation: str = "",
+        base_url: str = "",
     ) -> None:
         self.response: Json | None = None
         self.synthetic_text = ""  # the text of `response`, where no model wrote it
@@ -56,12 +60,15 @@ class Exchange:
         self._server_id = server_id(request)
         self._history = History(scope_of(request, credentials, cookies), self._view)
         tool_names = self._view.tool_names
-        context = service.context(self._model, api_key, tool_names)
+        context = service.context(self._model, api_key, tool_names, base_url)
         self._context = replace(context, owner=self._history.mark("owner").hex())
         self._script_name = service.script_name(tool_names)
         claim = Claim(service.origin, checked_name(conversation), server_id=self._server_id, credentials=credentials)
         self._lease = service.finder.take(self._history, claim)
         self._conversation = self._lease.conversation
+        self.outcome = Outcome(self._model, "" if self._lease.temporary else self._conversation.store.name)
+        self._known_before = {*self._conversation.state.offered, *self._conversation.state.described}
+        self._stats: RequestStats | None = None  # of the round under way
         self._items: list[Json] = []  # all that the model said and heard since the client's request
         self._records: dict[str, Json] = {}  # of hidden rounds, to be stored
         self._texts: list[str] = []  # what the client has been shown of earlier rounds
@@ -84,7 +91,7 @@ class Exchange:
             prepared = self._conversation.prepare(
                 self._request, self._rounds.format, self._context, self._service.host, self._known_view()
             )
-            return prepared.request
+            return self._noted(prepared)
 
     def prepare_or_replay(self, report: Callable[[Exception], None]) -> Json:
         """`prepare`, failing open. Each internal error goes to `report`."""
@@ -92,17 +99,22 @@ class Exchange:
             prepared = self._conversation.prepare_or_replay(
                 self._request, self._rounds.format, self._context, self._service.host, report, self._known_view()
             )
-            return prepared.request
+            return self._noted(prepared)
 
     def learn_from_error(self, text: str) -> bool:
         """Whether to prepare and send again."""
         return self._conversation.learn_from_error(text)
+
+    def explain_refusal(self, text: str) -> str:
+        """Why the request does not fit, where the server's error says that it does not; else empty."""
+        return self._conversation.explain_refusal(text)
 
     def receive(self, response: Json, *, shown: bool = False) -> None:
         """Take `response` over. `shown` says that the client has had its text, whatever else follows."""
         with self._lock:
             reply = self._conversation.receive(response)
             self._usages.append(reply.usage)
+            self.outcome.rounds += filter(None, [self._stats])
             self._response_ids.append(as_text(response.get("id")))
             own = self._own_calls(reply.calls, response)
             said = copy.deepcopy(self._rounds.as_history_items(response))
@@ -136,6 +148,16 @@ class Exchange:
             if self._run and not self.response and self._service.scripts:
                 self._service.scripts.end(self._run.id)
             self._service.finder.release(self._lease, self._records, self._server_ids())
+
+    def _noted(self, prepared: Prepared) -> Json:
+        """The request, once the outcome has what was done to it."""
+        self._stats = prepared.stats
+        self.outcome.compacted += prepared.compacted
+        self.outcome.warnings += prepared.warnings
+        state = self._conversation.state
+        known = [name for name in (*state.offered, *state.described) if name not in self._context.wording.own_tools]
+        self.outcome.loaded = [name for name in known if name not in self._known_before]
+        return prepared.request
 
     def _known_view(self) -> View | None:
         """The view of the next round's request, where that is still the client's own."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from ..archive.tables import Archive
@@ -34,12 +34,14 @@ class Service:
         *,
         max_rounds: int = MAX_ROUNDS,
         script_seconds: float | None = None,
+        host_windows: Mapping[str, HostWindow] | None = None,
     ) -> None:
         self.max_rounds = max_rounds
         self.origin = origin
         self.host = Host()
         self.scripts = Scripts(script_seconds) if script_seconds else None
-        self._base_url = base_url
+        self.base_url = base_url
+        self._host_windows = host_windows or {}  # by model
         self._settings = settings
         self._windows = Windows()
         self._logged_windows: dict[str, int] = {}
@@ -54,23 +56,24 @@ class Service:
         """The name of the tool that runs scripts; empty where they are not offered."""
         return _free_name(SCRIPT_TOOL, client_tools) if self.scripts and client_tools else ""
 
-    def context(self, model: str, api_key: str, client_tools: Collection[str]) -> RequestContext:
-        """What the engine has to know for a request to this model with these tools."""
-        local = is_local(self._base_url)
+    def context(self, model: str, api_key: str, client_tools: Collection[str], base_url: str = "") -> RequestContext:
+        """What the engine has to know for a request to this model with these tools. `base_url` names another server."""
+        base_url = base_url or self.base_url
+        local = is_local(base_url)
         script_name = self.script_name(client_tools)
         own_tools = [_free_name(name, client_tools) for name in Wording().own_tools]
         context = RequestContext(
             0,
             model=model,
             local=local,
-            cuts_middle=is_openrouter(self._base_url),
+            cuts_middle=is_openrouter(base_url),
             settings=self._settings,
             floor=(script_name,) if script_name else (),
             scripts=script_name == SCRIPT_TOOL,
             wording=Wording(own_tools[0], own_tools[1], own_tools[2]),
         )
-        server_info = self._windows.server_info(self._base_url, model, api_key, local=local) if self._base_url else None
-        context = with_window(context, server_info, HostWindow())
+        server_info = self._windows.server_info(base_url, model, api_key, local=local) if base_url else None
+        context = with_window(context, server_info, self._host_windows.get(model, HostWindow()))
         if self._logged_windows.get(model) != context.window:
             self._logged_windows[model] = context.window
             log.info("Window of %.80r: %s tokens, from %s", model, f"{context.window:,}", context.window_source)

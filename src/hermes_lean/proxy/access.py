@@ -9,9 +9,8 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 
-from .errors import HttpError
-
-TOKEN_HEADER = "x-lean-token"
+from ..library.relay.errors import HttpError
+from ..library.relay.messages import TOKEN_HEADER
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -19,23 +19,20 @@ from starlette.types import Receive, Scope, Send
 
 from .. import __version__
 from ..engine.error_log import ErrorLog
-from ..errors import LeanError
-from ..library.exchange import Exchange, is_supported
-from ..library.scope import checked_name
+from ..library.exchange import is_supported
+from ..library.outcome import Outcome
+from ..library.relay.errors import HttpError
+from ..library.relay.loop import Link, Relay, Untouched
+from ..library.relay.messages import ROUTES, ClientRequest, Piece, passed
 from ..library.service import Service
-from ..wire.rounds import ROUNDS, Rounds
 from ..wire.values import Json
 from .access import Guard
 from .advertise import advertised, describes_models
 from .body import parse, read_body
 from .client import ClientConnection
-from .errors import HttpError
-from .fail_open import attempt
-from .relay import Relay, UpstreamQuirks
-from .upstream import CONVERSATION_HEADER, Upstream, api_key_of, credentials_of, passed
+from .upstream import Upstream
 
-_ROUTES = {"chat/completions": "chat_completions", "messages": "anthropic_messages", "responses": "codex_responses"}
-_MODEL_ROUTE = re.compile(rf"(?:/v1)*/({'|'.join(_ROUTES)})/?")
+_MODEL_ROUTE = re.compile(rf"(?:/v1)*/({'|'.join(ROUTES)})/?")
 _MAX_WORKER_THREADS = 96  # a script or a slow classifier holds one for long
 _MAX_INLINE_BODY_BYTES = 1 << 20  # a larger one is parsed off the event loop
 
@@ -49,7 +46,10 @@ class Proxy:
     guard: Guard = field(default_factory=Guard)
     advertised_window: int | None = None
     errors: ErrorLog = field(default_factory=ErrorLog)
-    _quirks: UpstreamQuirks = field(default_factory=UpstreamQuirks)
+    on_done: Callable[[Outcome], None] = Outcome.log  # hears of each request for a model
+
+    def __post_init__(self) -> None:
+        self._link = Link(self.service, errors=self.errors, on_done=self.on_done)
 
     def application(self) -> Starlette:
         """The application for a server to run. It closes the upstream and the archive when it stops."""
@@ -73,6 +73,8 @@ class Proxy:
                 status = {"status": "ok", "version": __version__, "internal_errors": self.errors.count}
                 return await JSONResponse(status)(scope, receive, send)
             path = self.guard.admit(path, request.headers)
+            if request.headers.get("upgrade", "").lower() == "websocket":
+                raise HttpError(426, "WebSockets are not served; use HTTP")  # on which Codex does so at once
             body = await read_body(request)
             await _until_disconnect(self._serve(request, path, body, client), receive)
         except ClientDisconnect:
@@ -87,55 +89,33 @@ class Proxy:
             await self._pass(request, path, body, client)
             return
         path = f"/v1/{route[1]}"
-        rounds = ROUNDS[_ROUTES[route[1]]]
+        rounds = ROUTES[route[1]]
         asked = await _parse(body, request.headers.get("content-encoding", ""))
         if not is_supported(asked, rounds):
             await self._pass(request, path, body, client)
             return
-        ask = partial(self.upstream.send, request, path, rewritten=True)
-        relay = Relay(asked, rounds.format.name, ask, client, self.errors, self._quirks)
-
-        async def untouched() -> None:
-            if client.started:
-                raise HttpError(500, "an internal error ended this response; the proxy's log has the details")
+        client_request = ClientRequest(asked, rounds, request.headers.raw, request.query_params.multi_items())
+        client.relay = Relay(self._link, client_request, partial(self.upstream.ask, request, path), asyncio.to_thread)
+        try:
+            async with aclosing(client.relay.pieces()) as pieces:
+                async for piece in pieces:
+                    await client.write(piece)
+        except Untouched:
+            client.relay = None
             await self._pass(request, path, body, client)
-
-        await attempt(partial(self._converse, request, relay, rounds), untouched, self.errors)
-
-    async def _converse(self, request: Request, relay: Relay, rounds: Rounds) -> None:
-        exchange = await asyncio.to_thread(
-            Exchange,
-            self.service,
-            relay.request,
-            rounds,
-            credentials_of(request),
-            api_key_of(request),
-            cookies=";".join(request.headers.getlist("cookie")),
-            conversation=_conversation_name(request),
-        )
-        await relay.run(exchange)
 
     async def _pass(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
         """Send the request on as it came, and its answer back. Only an advertised window is changed."""
         window = self.advertised_window if describes_models(path) else None
         async with self.upstream.send(request, path, body, rewritten=bool(window)) as answer:
-            write = partial(client.write, answer.status_code, passed(answer.headers.raw, rewritten=bool(window)))
+            piece = partial(Piece, answer.status_code, passed(answer.headers.raw, rewritten=bool(window)))
             if window:
                 content = await answer.aread()
-                await write(advertised(content, window) if answer.is_success else content, last=True)
+                await client.write(piece(advertised(content, window) if answer.is_success else content, last=True))
             else:
                 async for chunk in answer.aiter_raw():
-                    await write(chunk)
-                await write(b"", last=True)
-
-
-def _conversation_name(request: Request) -> str:
-    """The client's own name for its conversation; empty where it gives none."""
-    written = request.headers.get(CONVERSATION_HEADER, "").encode("latin-1")
-    try:
-        return checked_name(written.decode("utf-8", "backslashreplace"))
-    except LeanError as error:
-        raise HttpError(400, f"X-Lean-Conversation: {error}") from None
+                    await client.write(piece(chunk))
+                await client.write(piece(b"", last=True))
 
 
 async def _parse(body: bytes, encoding: str) -> Json:

@@ -7,8 +7,8 @@ import zlib
 
 from starlette.requests import Request
 
+from ..library.relay.errors import HttpError
 from ..wire.values import Json, nesting
-from .errors import HttpError
 
 MAX_BODY_BYTES = 64 << 20  # twice what Anthropic takes; a body is held in memory
 MAX_NESTING_LEVELS = 128  # far beyond any real schema, and well within Python's stack

@@ -2,44 +2,37 @@
 
 from __future__ import annotations
 
-import json
-import time
-from collections.abc import Callable
-
 from starlette.types import Send
 
-from ..wire.values import Json
-from .errors import HttpError
-from .upstream import RawHeaders
+from ..library.relay.errors import HttpError
+from ..library.relay.loop import Relay
+from ..library.relay.messages import Piece, refusal
 
 
 class ClientConnection:
-    """Writes one response. The status and headers of the first write count."""
+    """Writes one response. The status and headers of the first piece count."""
 
     def __init__(self, send: Send) -> None:
-        self.started = False
-        self.last_write = time.monotonic()
-        self.error_event: Callable[[Json], bytes] | None = None  # of the stream that it is being sent
+        self.relay: Relay | None = None  # whose response is being written
+        self._started = False
+        self._ended = False
         self._send = send
 
-    async def refuse(self, refusal: HttpError, *, anthropic: bool) -> None:
+    async def refuse(self, error: HttpError, *, anthropic: bool) -> None:
         """End the response with an error.
 
         A body that was being passed through has no place for one, so its connection just drops.
         """
-        body = refusal.body(anthropic=anthropic)
-        if not self.started:
-            await self.write(
-                refusal.status, [(b"content-type", b"application/json")], json.dumps(body).encode(), last=True
-            )
-        elif self.error_event:
-            await self.write(200, [], self.error_event(body["error"]), last=True)
+        if not self._started:
+            await self.write(refusal(error, anthropic=anthropic))
+        elif self.relay and not self._ended:
+            await self.write(self.relay.refuse(error))
 
-    async def write(self, status: int, headers: RawHeaders, data: bytes, *, last: bool = False) -> None:
-        if not self.started:
-            self.started = True
-            if last and data:
-                headers = [*headers, (b"content-length", str(len(data)).encode())]
-            await self._send({"type": "http.response.start", "status": status, "headers": headers})
-        await self._send({"type": "http.response.body", "body": data, "more_body": not last})
-        self.last_write = time.monotonic()
+    async def write(self, piece: Piece) -> None:
+        if not self._started:
+            self._started = True
+            length = [(b"content-length", str(len(piece.data)).encode())] if piece.last and piece.data else []
+            headers = [*piece.headers, *length]
+            await self._send({"type": "http.response.start", "status": piece.status, "headers": headers})
+        self._ended = piece.last
+        await self._send({"type": "http.response.body", "body": piece.data, "more_body": not piece.last})

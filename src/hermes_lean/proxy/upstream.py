@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from urllib.parse import urlsplit
@@ -14,32 +13,24 @@ from starlette.requests import Request
 
 from ..core.settings import is_local
 from ..errors import LeanError
-from .access import TOKEN_HEADER
-from .errors import HttpError
-
-RawHeaders = list[tuple[bytes, bytes]]
+from ..library.relay.errors import HttpError
+from ..library.relay.messages import Answer, passed
 
 _CONNECT_SECONDS = 10  # the only timeout: a local model may think for long, so the client decides the rest
 _MAX_IDLE_CONNECTIONS = 16  # httpx looks through all of them for each request
 _MAX_IDLE_SECONDS = 3  # below the 5 after which llama.cpp and uvicorn close a connection
 
-CONVERSATION_HEADER = "x-lean-conversation"
-
-_OUR_HEADERS = (TOKEN_HEADER, CONVERSATION_HEADER)
-_OF_ONE_HOP = ("connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "trailer", "upgrade")
-_NEVER_PASSED = (*_OF_ONE_HOP, "transfer-encoding", "content-length", "host", "expect", "date", *_OUR_HEADERS)
-_OF_THE_OLD_BODY = ("content-encoding", "accept-encoding", "content-md5", "etag", "idempotency-key")
-_CREDENTIAL = re.compile(r"authorization|(?:^|[-_]|api)(?:key|token|secret|organization|project)$", re.IGNORECASE)
 _VERSION = re.compile(r"/v\d[^/]*(?:/|$)")
 _API_PATHS = ("/chat/completions", "/messages", "/responses", "/models", "/completions", "/embeddings")
 
 
 class Upstream:
-    """The connections to the model server. `api` is its base URL, with a version in the path."""
+    """The connections to the model server. `api` is the URL under which the API's routes lie."""
 
-    def __init__(self, url: str) -> None:
-        url = _checked(url)
-        self.api = url if _VERSION.search(urlsplit(url).path) else f"{url}/v1"
+    def __init__(self, url: str, *, exact: bool = False) -> None:
+        """A URL that names no version gets /v1, unless it is `exact`."""
+        url = checked_url(url)
+        self.api = url if exact else api_url(url)
         self._root = url.removesuffix("/v1")
         self._client = httpx.AsyncClient(
             timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
@@ -78,6 +69,12 @@ class Upstream:
             cause = str(error) or type(error).__name__
             raise HttpError(502, f"the connection to the model server at {self.api} failed: {cause}") from None
 
+    @asynccontextmanager
+    async def ask(self, client: Request, path: str, body: bytes) -> AsyncIterator[Answer]:
+        """`send`, for one round of a `Relay`."""
+        async with self.send(client, path, body, rewritten=True) as response:
+            yield Answer(response.status_code, response.headers.raw, response.aiter_bytes())
+
     async def close(self) -> None:
         await self._client.aclose()
 
@@ -90,24 +87,12 @@ class Upstream:
         return self._root + path
 
 
-def passed(headers: Iterable[tuple[bytes, bytes]], *, rewritten: bool) -> RawHeaders:
-    """The headers that go on to the other side, in either direction."""
-    dropped = _NEVER_PASSED + _OF_THE_OLD_BODY if rewritten else _NEVER_PASSED
-    return [(name.lower(), value) for name, value in headers if name.decode("latin-1").lower() not in dropped]
+def api_url(url: str) -> str:
+    """The URL with a version in its path."""
+    return url if _VERSION.search(urlsplit(url).path) else f"{url}/v1"
 
 
-def credentials_of(client: Request) -> str:
-    """Everything that may tell the upstream who is asking. It only ever seeds a hash."""
-    fields = (*client.headers.items(), *client.query_params.multi_items())
-    named = (field for field in fields if _CREDENTIAL.search(field[0]))
-    return json.dumps(sorted(field for field in named if not field[0].endswith(("idempotency-key", TOKEN_HEADER))))
-
-
-def api_key_of(client: Request) -> str:
-    return client.headers.get("x-api-key") or client.headers.get("authorization", "").partition(" ")[2]
-
-
-def _checked(url: str) -> str:
+def checked_url(url: str, source: str = "--upstream") -> str:
     """The URL without its closing slash, or a `LeanError` that says what is wrong with it."""
     url = url.strip().rstrip("/")
     try:
@@ -116,7 +101,7 @@ def _checked(url: str) -> str:
     except (ValueError, httpx.InvalidURL):
         readable = False
     if readable and (parts.username or parts.password or parts.query or parts.fragment):
-        raise LeanError("--upstream takes no credentials or query; the client sends those, and they are passed on")
+        raise LeanError(f"{source} takes no credentials or query; the client sends those, and they are passed on")
     if not readable:
-        raise LeanError("--upstream is not an http:// or https:// URL, such as http://127.0.0.1:8080/v1")
+        raise LeanError(f"{source} is not an http:// or https:// URL, such as http://127.0.0.1:8080/v1")
     return url

@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ...invocation import command
+from ...wire.view import View
 from ..conventions import USERS_BLOCK_END, USERS_BLOCK_HEADING
 from ..history.compaction import CompactionPlan
 from ..messages import Message
-from ..state import Compaction, Part
+from ..request_context import RequestContext
+from ..state import Compaction, Part, State
 from ..tokens import estimate
+from ..window.overflow import Overflow
 from .draft import Draft
 
 _MAX_USERS_BLOCKS_SHARE = 0.4  # of the window, for context files and memory, before the user is told
@@ -20,6 +23,7 @@ _REMEDIES = {
     Part.CARRIED: "Start a new conversation",
     Part.MESSAGES: "Send fewer attachments or a shorter message",
 }
+_OPAQUE_TOOLS_REMEDY = "Most of them are of a kind that cannot be hidden, so switch some off in the agent"
 
 
 def compacted(draft: Draft, compaction: Compaction, plan: CompactionPlan) -> str:
@@ -59,12 +63,26 @@ def instructions_cut(draft: Draft, ids: Sequence[str]) -> str:
 
 
 def does_not_fit(draft: Draft) -> str:
-    return _largest_part(draft, "This request does not fit", draft.parts())
+    return _largest_part(draft.state, draft.context, draft.view, "This request does not fit", draft.parts())
+
+
+def refused(state: State, context: RequestContext, view: View, overflow: Overflow) -> str:
+    """Why the server refuses a request's size, although we have made it as small as we can."""
+    if overflow.too_many_bytes:
+        return "The server refuses this request for its size in bytes. Send fewer or smaller attachments."
+    if overflow.cap or not state.sent_parts:
+        return ""  # the server's own words say more
+    opening = "The server refused this request as too long"
+    if overflow.prompt:
+        opening += f", at {overflow.prompt:,} tokens"
+    if view.history_on_server:
+        return f"{opening}. It keeps the history itself, so nothing can be compacted. Start a new conversation."
+    return _largest_part(state, context, view, f"{opening}. It does not fit", state.sent_parts)
 
 
 def little_room(draft: Draft) -> str:
     fixed = {part: draft.parts()[part] for part in (Part.SYSTEM, Part.TOOLS)}
-    return _largest_part(draft, "Little room is left for the conversation in", fixed)
+    return _largest_part(draft.state, draft.context, draft.view, "Little room is left for the conversation in", fixed)
 
 
 def large_context_files(draft: Draft) -> str:
@@ -87,13 +105,15 @@ def large_context_files(draft: Draft) -> str:
     )
 
 
-def _largest_part(draft: Draft, opening: str, parts: Mapping[Part, int]) -> str:
+def _largest_part(state: State, context: RequestContext, view: View, opening: str, parts: Mapping[Part, int]) -> str:
     largest = max(parts, key=parts.__getitem__)
     remedy = _REMEDIES[largest].format(audit=command("audit"))
+    if largest is Part.TOOLS and 2 * estimate(view.opaque_text) > parts[largest]:
+        remedy = _OPAQUE_TOOLS_REMEDY
     return (
-        f"{opening} the {draft.budget.window:,}-token window (from {draft.state.window_source}). "
+        f"{opening} the {state.window:,}-token window (from {state.window_source}). "
         f"The largest piece is the {largest}, about {round(parts[largest], -2):,} tokens. {remedy}. "
-        f"{draft.context.window_advice or 'Or give the model a larger window.'}"
+        f"{context.window_advice or 'Or give the model a larger window.'}"
     )
 
 

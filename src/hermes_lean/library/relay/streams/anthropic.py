@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from itertools import count
 
-from ...library.exchange import EXTRA_FIELD
-from ...wire.values import Json, as_json_text, as_list, as_object, as_text
+from ....wire.values import Json, as_json_text, as_list, as_object, as_text
+from ...exchange import EXTRA_FIELD
 from .base import Stream, as_index
 
 _STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details", "container")

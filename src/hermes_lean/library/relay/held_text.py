@@ -9,9 +9,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from ..core.loading.mending import held_from
-from ..wire import FORMATS
-from ..wire.values import Json, as_list, as_object, as_text, get, try_json
+from ...core.loading.mending import held_from
+from ...wire import FORMATS
+from ...wire.values import Json, as_list, as_object, as_text, get, try_json
 from . import sse
 from .streams import STREAMS
 

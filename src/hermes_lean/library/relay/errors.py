@@ -1,8 +1,8 @@
-"""The proxy's own errors, in the shape that the client's SDK reads."""
+"""Our own errors, in the shape that the client's SDK reads."""
 
 from __future__ import annotations
 
-from ..wire.values import Json
+from ...wire.values import Json
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 413: "request_too_large"}
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...library.exchange import EXTRA_FIELD
-from ...wire.values import Json, as_list, as_object, get
+from ....wire.values import Json, as_list, as_object, get
+from ...exchange import EXTRA_FIELD
 from .base import Stream, as_index
 
 # The fields whose text comes in pieces. Any other is repeated or replaced.

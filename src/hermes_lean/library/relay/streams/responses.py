@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import count
 
-from ...wire.values import Json, as_list, as_object, as_text
+from ....wire.values import Json, as_list, as_object, as_text
 from .base import Stream, as_index
 
 _OPENINGS = ("response.created", "response.in_progress")

@@ -6,7 +6,7 @@ import json
 from abc import ABC, abstractmethod
 from typing import Any
 
-from ...wire.values import Json, as_text, try_json
+from ....wire.values import Json, as_text, try_json
 from .. import sse
 from ..errors import HttpError
 
