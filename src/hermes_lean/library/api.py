@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self, TypeVar
 
 from ..core.settings import strict_settings
 from ..core.tools.catalog import Catalog
@@ -21,6 +21,7 @@ from .exchange import Exchange, is_supported
 from .service import MAX_ROUNDS, Service
 
 Api = Literal["chat", "anthropic", "responses"]
+Client = TypeVar("Client")
 _FORMAT_NAMES = {"chat": "chat_completions", "anthropic": "anthropic_messages", "responses": "codex_responses"}
 _LIMITS = Limits()
 
@@ -47,6 +48,18 @@ class Lean:
         self._service = Service(str(base_url), strict_settings(settings), path, "library", max_rounds=max_rounds)
         self._api_key = api_key
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def wrap(self, client: Client) -> Client:
+        """A copy of an OpenAI or Anthropic client, plain or async, that behaves the same and sends lean requests."""
+        from .transport import wrap  # late, since it brings asyncio and the relay
+
+        return wrap(client, self._service)
+
     def complete(
         self, send: Callable[..., Any], request: Json, *, user: str = "", conversation: str = "", api: Api | None = None
     ) -> Json:
@@ -62,8 +75,31 @@ class Lean:
                 turn.receive(response)
         return turn.response
 
+    async def acomplete(
+        self,
+        send: Callable[..., Awaitable[Any]],
+        request: Json,
+        *,
+        user: str = "",
+        conversation: str = "",
+        api: Api | None = None,
+    ) -> Json:
+        """`complete` for asyncio, with `await send(**request)`. The work on the archive is done in other threads."""
+        from asyncio import to_thread
+
+        turn = await to_thread(self.turn, request, user=user, conversation=conversation, api=api)
+        while turn.response is None:
+            try:
+                response = await send(**turn.request)
+            except Exception as error:
+                if not await to_thread(turn.refit, error):
+                    raise
+            else:
+                await to_thread(turn.receive, response)
+        return turn.response
+
     def turn(self, request: Json, *, user: str = "", conversation: str = "", api: Api | None = None) -> Turn:
-        """`complete` step by step, for streaming and async code.
+        """`complete` step by step, for a caller that reads a stream by itself.
 
         Different `user`s never share a conversation. Without a name for it, one is recognised by its messages.
         """
@@ -111,10 +147,13 @@ class Turn:
 
     def refit(self, error: BaseException | str) -> bool:
         """True where the server refused the size and `request` has been made smaller. Otherwise the turn is over."""
-        if self._exchange.learn_from_error(f"{error} {getattr(error, 'body', '')}"):
+        text = f"{error} {getattr(error, 'body', '')}"
+        if self._exchange.learn_from_error(text):
             self.request = self._prepare()
             return True
         self._exchange.close()
+        if isinstance(error, BaseException) and (explanation := self._exchange.explain_refusal(text)):
+            error.add_note(f"hermes-lean: {explanation}")
         return False
 
     def _prepare(self) -> Json:

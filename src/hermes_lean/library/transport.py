@@ -1,0 +1,228 @@
+"""Puts a `Relay` under an SDK's client, as its HTTP transport, so that the SDK itself parses what we answer.
+
+The SDKs build on httpx, and their later releases on its fork httpx2. Neither takes the other's objects, so the classes
+here are made from the library that the client brought, and this module imports neither.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import aclosing, asynccontextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+from ..errors import LeanError
+from ..wire.values import as_object, try_json
+from .exchange import is_supported
+from .relay.errors import HttpError
+from .relay.loop import Link, Pieces, Relay, Untouched
+from .relay.messages import ROUTES, Answer, ClientRequest, Piece, header, passed
+from .service import Service
+
+Result = TypeVar("Result")
+Client = TypeVar("Client")
+
+_HTTP_LIBRARIES = ("httpx", "httpx2")
+_SIGNED_BODY = "AWS4-"  # starts an Authorization that covers the body, which then must not change
+
+
+def wrap(client: Client, service: Service) -> Client:
+    """A copy of an OpenAI or Anthropic client whose requests for a model go through the service."""
+    sdk: Any = client
+    inner: Any = getattr(sdk, "_client", None)  # the SDKs take an HTTP client, and have no public way to give it back
+    kind = next(filter(_is_http_client, type(inner).__mro__), None)
+    if kind is None or not (hasattr(sdk, "with_options") and hasattr(sdk, "base_url")):
+        raise LeanError(f"wrap takes a client of the openai or the anthropic package, not {type(client).__name__}")
+    if isinstance(inner._transport, _Transport):
+        raise LeanError("this client is wrapped already")
+    http = sys.modules[kind.__module__.partition(".")[0]]
+    link = Link(service, service.base_url or str(sdk.base_url).rstrip("/"))
+    transport = (_AsyncTransport if kind is http.AsyncClient else _SyncTransport)(http, inner, link)
+    # What a client adds to a request when it builds it. All else, such as proxies and hooks, acts in `inner.send`.
+    settings = {name: getattr(inner, name) for name in ("base_url", "headers", "cookies", "params", "timeout")}
+    wrapped: Client = sdk.with_options(http_client=kind(transport=transport, trust_env=False, **settings))
+    return wrapped
+
+
+class _ConnectionFailed(HttpError):
+    """Carries the HTTP library's own error through the relay, for the SDK to retry or to report as always."""
+
+    def __init__(self, error: Exception) -> None:
+        super().__init__(502, f"the connection to the model server failed: {type(error).__name__}")
+        self.error = error
+
+
+class _Transport(ABC):
+    """Answers a request for a model from a `Relay`, and sends any other on through the client's own connections."""
+
+    def __init__(self, http: Any, inner: Any, link: Link) -> None:
+        self._http = http
+        self._inner = inner
+        self._link = link
+
+    async def _respond(self, request: Any) -> Any:
+        client_request = self._for_a_model(request)
+        if client_request:
+            pieces = self._pieces(request, client_request)
+            try:
+                first = await anext(pieces)
+            except Untouched:
+                pass
+            else:
+                body = _body_class(self._http)(first, pieces)
+                return self._http.Response(first.status, headers=first.headers, stream=body)
+        answer = await self._send(request)
+        if answer.is_stream_consumed:  # by one of the client's hooks
+            headers = passed(answer.headers.raw, rewritten=True)
+            return self._http.Response(answer.status_code, headers=headers, content=answer.content)
+        parts = {"headers": answer.headers, "stream": answer.stream, "extensions": answer.extensions}
+        return self._http.Response(answer.status_code, **parts)
+
+    def _for_a_model(self, request: Any) -> ClientRequest | None:
+        """The request as the relay takes it; None for one that is none of its business."""
+        rounds = next((rounds for route, rounds in ROUTES.items() if request.url.path.endswith(f"/{route}")), None)
+        headers = request.headers.raw
+        is_json = request.method == "POST" and header(headers, "content-type").startswith("application/json")
+        if not (rounds and is_json) or header(headers, "authorization").startswith(_SIGNED_BODY):
+            return None
+        body = as_object(try_json(request.content))
+        if not is_supported(body, rounds):
+            return None
+        return ClientRequest(body, rounds, headers, request.url.params.multi_items())
+
+    async def _pieces(self, request: Any, client_request: ClientRequest) -> Pieces:
+        relay = Relay(self._link, client_request, lambda body: self._ask(request, body), self._offload)
+        try:
+            async with aclosing(relay.pieces()) as pieces:
+                async for piece in pieces:
+                    yield piece
+        except _ConnectionFailed as failure:
+            raise failure.error from None
+        except HttpError as error:
+            yield relay.refuse(error)
+
+    @asynccontextmanager
+    async def _ask(self, request: Any, body: bytes) -> AsyncIterator[Answer]:
+        headers = passed(request.headers.raw, rewritten=True)
+        lean = self._http.Request("POST", request.url, headers=headers, content=body, extensions=request.extensions)
+        try:
+            answer = await self._send(lean)
+        except Exception as error:  # noqa: BLE001 - the client's own transport and hooks may raise anything
+            raise _ConnectionFailed(error) from None
+        try:
+            async with aclosing(self._chunks(answer)) as chunks:
+                yield Answer(answer.status_code, answer.headers.raw, chunks)
+        except self._http.HTTPError as error:
+            raise _ConnectionFailed(error) from None
+        finally:
+            await self._release(answer)
+
+    @abstractmethod
+    async def _send(self, request: Any) -> Any:
+        """The server's response, with its body still to come."""
+
+    @abstractmethod
+    def _chunks(self, answer: Any) -> AsyncGenerator[bytes, None]:
+        """The body of that response."""
+
+    @abstractmethod
+    async def _release(self, answer: Any) -> None:
+        """End that response, which is how a model server learns to stop."""
+
+    @abstractmethod
+    async def _offload(self, work: Callable[[], Result], /) -> Result:
+        """Run a function that blocks."""
+
+
+class _AsyncTransport(_Transport):
+    """For a client on asyncio."""
+
+    async def handle_async_request(self, request: Any) -> Any:
+        return await self._respond(request)
+
+    async def aclose(self) -> None:
+        await self._inner.aclose()
+
+    async def _send(self, request: Any) -> Any:
+        return await self._inner.send(request, stream=True)
+
+    async def _chunks(self, answer: Any) -> AsyncGenerator[bytes, None]:
+        async for chunk in answer.aiter_bytes():
+            yield chunk
+
+    async def _release(self, answer: Any) -> None:
+        await answer.aclose()
+
+    async def _offload(self, work: Callable[[], Result], /) -> Result:
+        return await asyncio.shield(asyncio.to_thread(work))  # a cancelled request still has to be stored
+
+
+class _SyncTransport(_Transport):
+    """For a plain client. Its coroutines block and never wait, so they need no event loop."""
+
+    def handle_request(self, request: Any) -> Any:
+        return _finished(self._respond(request))
+
+    def close(self) -> None:
+        self._inner.close()
+
+    async def _send(self, request: Any) -> Any:
+        return self._inner.send(request, stream=True)
+
+    async def _chunks(self, answer: Any) -> AsyncGenerator[bytes, None]:
+        for chunk in answer.iter_bytes():
+            yield chunk
+
+    async def _release(self, answer: Any) -> None:
+        answer.close()
+
+    async def _offload(self, work: Callable[[], Result], /) -> Result:
+        return work()
+
+
+class _Body:
+    """The body of our response, for either kind of client. Closing it ends the request to the model."""
+
+    def __init__(self, first: Piece, rest: Pieces) -> None:
+        self._first = first
+        self._rest = rest
+
+    def __iter__(self) -> Iterator[bytes]:
+        piece: Piece | None = self._first
+        while piece:
+            yield piece.data
+            piece = _finished(anext(self._rest, None))
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        yield self._first.data
+        async for piece in self._rest:
+            yield piece.data
+
+    def close(self) -> None:
+        _finished(self._rest.aclose())
+
+    async def aclose(self) -> None:
+        await self._rest.aclose()
+
+
+@cache
+def _body_class(http: Any) -> type[_Body]:
+    """`_Body` as one of this library's streams, since a client checks for that."""
+    return type("Body", (_Body, http.SyncByteStream, http.AsyncByteStream), {})
+
+
+def _is_http_client(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] in _HTTP_LIBRARIES and kind.__name__ in ("Client", "AsyncClient")
+
+
+def _finished(work: Awaitable[Result]) -> Result:
+    """The result of a coroutine that never waits."""
+    try:
+        next(work.__await__())
+    except StopIteration as end:
+        result: Result = end.value
+        return result
+    raise RuntimeError("a blocking client's request waited for an event loop")
