@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     Action = Callable[[Archive, argparse.Namespace], int | None]  # gives an exit status other than 0
 
-_OPENING_CHARS = 200  # of a conversation's first message, in a listing
+_OPENING_CHARS = 200  # of the user's first words, in a listing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -66,12 +66,24 @@ def _store(archive: Archive, row: ConversationRow) -> ConversationStore:
     return store
 
 
+def _opening(archive: Archive, row: ConversationRow) -> str:
+    """The user's first words, without what the agent put around them. Failing those, the first text."""
+    from ..core.language import authors
+    from ..wire.view import Role
+
+    first = archive.read(row.id, 1)
+    text = first.text if first else ""
+    words = authors.words_of(text, authors.split(Role.USER, text, opening=True))
+    if words or not first:
+        return words
+    return next((stored.words for stored in _store(archive, row).stored_messages if stored.words), text)
+
+
 def _list(archive: Archive, args: argparse.Namespace) -> None:
     listed = []
     for row in archive.conversations():
         messages, size = archive.size(row.id)
-        first = archive.read(row.id, 1)
-        opening = first.text[:_OPENING_CHARS] if first else ""
+        opening = _opening(archive, row)[:_OPENING_CHARS]
         facts = {"conversation": row.name, "updated": row.updated, "messages": messages, "bytes": size}
         listed.append({**facts, "opening": opening})
         if not args.json:
