@@ -31,6 +31,7 @@ COMMANDS = {
     "replay": ("replay", "Play your own sessions with and without the plugin; needs no model and changes nothing"),
     "archive": ("archive", "List, search, show, export and delete archived conversations"),
     "proxy": ("proxy", "Serve the same engine to any agent, in front of a model server"),
+    "run": ("run", "Start another agent with that proxy in front of its model, for this run only"),
 }
 
 _EXIT_ERROR = 2

@@ -1,0 +1,208 @@
+"""An agent's data file: where the agent keeps its model server, and how to give it another for one run.
+
+docs/agents.md describes the file. Its texts are Jinja templates; what they are filled with never is one.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+import tomllib
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from jinja2 import ChainableUndefined, Environment
+
+from ..errors import LeanError
+from ..hermes.endpoint import read_endpoint
+from ..hermes.env_file import profile_environment
+from ..hermes.locate import find_home
+from ..hermes.setup.config_file import ConfigFile
+from ..wire.values import Json, as_count, as_list, as_object, as_text
+from .config_files import merged, parse_json5, read_config, read_text
+
+DATA = Path(__file__).with_name("data")
+_ANY_COMMAND = "_other"  # the file for a command that has none of its own
+_EXPRESSION = re.compile(r"\{\{((?:(?!\}\}).)*)\}\}", re.DOTALL)
+_VARIABLE = re.compile(r"\$\{(\w+)\}|\{env:(\w+)\}|\$(\w+)")
+_ROOMY_WINDOW_TOKENS = 1_000_000  # told to an agent whose compaction has no switch, so that it never comes due
+_JINJA = Environment(undefined=ChainableUndefined, keep_trailing_newline=True)
+
+
+@dataclass(frozen=True)
+class Configured:
+    """The model that an agent would use by itself. Whatever its config does not say is empty."""
+
+    upstream: str = ""  # the URL under which the API's routes lie
+    model: str = ""
+    model_is_named: bool = False  # among the agent's own arguments
+    window: int = 0
+    adds_version: bool = False  # the agent appends /v1 to the base URL that it is given, as Anthropic's SDKs do
+
+
+@dataclass(frozen=True)
+class Launch:
+    """What makes an agent use the proxy."""
+
+    arguments: list[str]  # in front of the user's
+    variables: dict[str, str] = field(repr=False)
+    files: dict[str, str] = field(repr=False)  # by their names in the run's own folder
+
+
+class Recipe:
+    """The data file for one command line. Call `configured`, then `launch`."""
+
+    def __init__(self, command: Sequence[str], model: str) -> None:
+        """`model` is that of `--model`, if any."""
+        name = Path(command[0]).stem.lower()
+        self._file = data_file(name if name in known_agents() else _ANY_COMMAND)
+        self._names: Json = {
+            "env": dict(os.environ),
+            "options": partial(_options, command[1:]),
+            "asked_model": model,
+            "providers": data_file("_providers"),
+            "roomy_window": _ROOMY_WINDOW_TOKENS,
+            "read": read_config,
+            "read_text": read_text,
+            "read_upwards": _read_upwards,
+            "parse": _parse,
+            "merged": merged,
+            "expanded": _expanded,
+            "absolute": lambda path: os.path.normpath(Path(path).expanduser().absolute()),
+            "assigned": _assigned,
+            "hermes_profile": _hermes_profile,
+            "platform": sys.platform,
+            "pathsep": os.pathsep,
+        }
+
+    @property
+    def install(self) -> str:
+        """The command that installs the agent; empty for an unknown one."""
+        return as_text(self._file.get("install"))
+
+    @property
+    def needs_model(self) -> bool:
+        """Whether the agent has to be told a model along with a server."""
+        return bool(self._file.get("needs_model", True))
+
+    def configured(self) -> Configured:
+        """Read the agent's config."""
+        facts = self._define(self._file["facts"])
+        upstream = as_text(facts.get("upstream")).strip().rstrip("/")
+        adds_version = bool(upstream and facts.get("adds_version"))
+        if adds_version:
+            upstream = f"{upstream.removesuffix('/v1')}/v1"
+        model = as_text(facts.get("model"))
+        return Configured(upstream, model, bool(facts.get("named")), as_count(facts.get("window")), adds_version)
+
+    def launch(self, url: str, model: str, api_key: str, folder: Path, *, keeps_provider: bool) -> Launch:
+        """How to point the agent at `url`: by changing the address of its own provider, or by adding one."""
+        self._names |= {"url": url, "model": model, "api_key": api_key, "folder": str(folder)}
+        case = self._file.get("own_provider" if keeps_provider else "new_provider", {})
+        self._define(case.get("facts", {}))
+        sections = [self._filled({**section, "facts": None}) for section in (self._file.get("start", {}), case)]
+        both = merged(*sections)
+        files = as_object(both.get("files"))
+        return Launch(
+            arguments=[str(word) for section in sections for word in _flat(section.get("arguments"))],
+            variables={name: _written(value) for name, value in as_object(both.get("variables")).items()},
+            files={name: _written(content) for name, content in files.items() if content},
+        )
+
+    def _define(self, facts: Json) -> Json:
+        """Work out each fact in turn. The later ones, and all that follows, can name it."""
+        for name, template in facts.items():
+            self._names[name] = self._filled(template)
+        return {name: self._names[name] for name in facts}
+
+    def _filled(self, template: Any) -> Any:
+        """The value with its templates filled in. One that is a single expression keeps its type; none is left out."""
+        if isinstance(template, dict):
+            pairs = ((str(self._filled(key)), self._filled(value)) for key, value in template.items())
+            return {key: value for key, value in pairs if value is not None}
+        if isinstance(template, list):
+            return [value for value in map(self._filled, template) if value is not None]
+        if not isinstance(template, str):
+            return template
+        if expression := _EXPRESSION.fullmatch(template.strip()):
+            return _JINJA.compile_expression(expression[1])(self._names)
+        return _JINJA.from_string(template).render(self._names)
+
+
+def data_file(name: str) -> Json:
+    return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
+
+
+def known_agents() -> list[str]:
+    """The commands that have a data file."""
+    return sorted(file.stem for file in DATA.glob("[!_]*.toml"))
+
+
+def _options(arguments: Sequence[str], *flags: str) -> list[str]:
+    """The values that the agent's own arguments give these flags, the latest first."""
+    values: list[str] = []
+    for place, argument in enumerate(arguments):
+        flag, equals, value = argument.partition("=")
+        if argument == "--":
+            break
+        if flag in flags:
+            values += [value] if equals else arguments[place + 1 : place + 2]
+    return values[::-1]
+
+
+def _read_upwards(*names: str) -> Json:
+    """These files of the working folder and of those above it in its repository, the nearer over the further."""
+    folders = []
+    for folder in (Path.cwd(), *Path.cwd().parents):
+        folders.append(folder)
+        if (folder / ".git").exists():
+            break
+    return merged(*(read_config(str(folder / name)) for folder in reversed(folders) for name in names))
+
+
+def _assigned(assignments: Iterable[str]) -> Json:
+    """The table that `KEY=VALUE` arguments make. A value that is not TOML is a string."""
+    tables = []
+    for assignment in assignments:
+        key, _, value = assignment.partition("=")
+        for line in (assignment, f"{key}={json.dumps(value)}"):
+            with suppress(ValueError):
+                tables.append(tomllib.loads(line))
+                break
+    return merged(*tables)
+
+
+def _hermes_profile(name: str | None) -> Json:
+    """The model server and the variables of a Hermes profile, as the other commands read them."""
+    home = find_home(name)
+    variables = profile_environment(home)
+    return {"endpoint": read_endpoint(ConfigFile.read(home).values(), variables), "variables": variables}
+
+
+def _parse(text: Any, source: str) -> Any:
+    """The JSON in a variable's text."""
+    try:
+        return parse_json5(as_text(text))
+    except (ValueError, RecursionError) as error:
+        raise LeanError(f"cannot read {source}: {error}") from None
+
+
+def _expanded(text: Any) -> str:
+    """A config value with the variables that it names filled in."""
+    return _VARIABLE.sub(lambda match: os.environ.get(match[match.lastindex or 0], ""), as_text(text))
+
+
+def _flat(arguments: Any) -> list[Any]:
+    """The arguments, of which a template may have made a list."""
+    return [word for entry in as_list(arguments) for word in (entry if isinstance(entry, list) else [entry])]
+
+
+def _written(value: Any) -> str:
+    """A text as it is, and a table as JSON, which is YAML too."""
+    return value if isinstance(value, str) else json.dumps(value, default=str)

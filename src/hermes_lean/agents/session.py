@@ -1,0 +1,104 @@
+"""One run of an agent, from reading its config to the line on what was saved."""
+
+from __future__ import annotations
+
+import logging
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from ..backends.windows import HostWindow
+from ..core.settings import Settings
+from ..errors import LeanError
+from ..hermes.locate import find_home
+from ..hermes.state_db import archive_path
+from ..library.service import Service
+from ..proxy.app import Proxy
+from ..proxy.server import listen, serving
+from ..proxy.upstream import Upstream
+from ..terminal_text import printable
+from .process import run_agent
+from .recipe import Configured, Recipe, known_agents
+from .tally import Tally
+from .target import Target, choose_target
+
+_LOG_NAME = "run.log"
+_MAX_LOG_BYTES = 1 << 20  # about 6,000 requests; one older file is kept
+_LOGGERS = ("hermes_lean", "uvicorn.error", "asyncio")
+
+
+def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
+    """Run an agent's command line through a proxy of its own, and give its exit status."""
+    recipe = Recipe(command, model)
+    program = _program(command[0], recipe)
+    configured = recipe.configured()
+    target = choose_target(upstream, model, configured, needs_model=recipe.needs_model)
+    if target.found:
+        _say(f"using {target.model or 'the server'} at {target.api}, the usual port of {target.found}")
+
+    archive = archive_path(find_home())
+    service = Service(target.api, Settings(), archive, "proxy", host_windows=_windows(configured, target))
+    service.check_archive()
+    tally = Tally()
+    proxy = Proxy(Upstream(target.api, exact=True), service, on_done=tally.add)
+    log_file = archive.with_name(_LOG_NAME)
+    with listen("127.0.0.1", 0) as listener, tempfile.TemporaryDirectory(prefix="hermes-lean-") as folder:
+        root = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        url = root if target.keeps_provider and configured.adds_version else f"{root}/v1"
+        launch = recipe.launch(url, target.model, target.api_key, Path(folder), keeps_provider=target.keeps_provider)
+        for name, text in launch.files.items():
+            Path(folder, name).write_text(text, "utf-8")
+        with _logging_to(log_file), serving(proxy, listener):
+            status = run_agent([program, *launch.arguments, *command[1:]], launch.variables)
+    troubles = tally.troubles + proxy.errors.count
+    _say(tally.line() + (f"; {troubles} warning(s) in {log_file}" if troubles else ""))
+    return status
+
+
+def _program(name: str, recipe: Recipe) -> str:
+    """The file that a command's name stands for."""
+    found = shutil.which(name)
+    if found:
+        return found
+    if os.sep in name:
+        raise LeanError(f"{name} is not a program that can be run")
+    remedy = f"Install it with `{recipe.install}`" if recipe.install else f"Known agents: {', '.join(known_agents())}"
+    raise LeanError(f"there is no {name!r} on PATH. {remedy}")
+
+
+def _windows(configured: Configured, target: Target) -> dict[str, HostWindow]:
+    """The window in the agent's config, which we now keep to in its place."""
+    if not (configured.window and target.keeps_provider):
+        return {}
+    return {target.model: HostWindow(configured.window, "the agent's config", configured=True)}
+
+
+@contextmanager
+def _logging_to(file: Path) -> Iterator[None]:
+    """Send the proxy's log to a file, since the terminal is the agent's."""
+    try:
+        file.touch(0o600)
+        handler = RotatingFileHandler(file, maxBytes=_MAX_LOG_BYTES, backupCount=1, encoding="utf-8", errors="replace")
+    except OSError as error:
+        raise LeanError(f"cannot write {file}: {error.strerror}") from None
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    loggers = [logging.getLogger(name) for name in _LOGGERS]
+    loggers[0].setLevel(logging.INFO)
+    for logger in loggers:
+        logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        for logger in loggers:
+            logger.removeHandler(handler)
+        handler.close()
+
+
+def _say(line: str) -> None:
+    with suppress(OSError):  # the terminal may be gone, and the agent's status still counts
+        print(f"hermes-lean: {printable(line)}", file=sys.stderr)

@@ -1,0 +1,99 @@
+"""Chooses the model server and the model of a run."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from ..backends.http_json import Unreachable, bearer, fetch_json
+from ..core.settings import is_local
+from ..errors import LeanError
+from ..proxy.upstream import api_url, checked_url
+from ..wire.values import as_list, as_text, get
+from .recipe import Configured, data_file
+
+_ANSWER_SECONDS = 10  # for a server that was named; a busy one is slow
+_NO_KEY = "none"  # agents do not start without one
+_LOOK_SECONDS = 2  # for each usual port, where a closed one refuses at once
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where a run's requests go."""
+
+    api: str
+    model: str  # empty where the agent chooses by itself
+    keeps_provider: bool  # the agent's own provider serves, with its key and its settings
+    found: str = ""  # the kind of server, where it was found on its usual port
+    api_key: str = field(default=_NO_KEY, repr=False)  # for a provider that we add
+
+
+def choose_target(flag: str, asked_model: str, configured: Configured, *, needs_model: bool) -> Target:
+    """The server of `--upstream`, else that of the agent's config, else a local one on its usual port."""
+    model = asked_model or (configured.model if configured.model_is_named else "")
+    if configured.upstream and (not flag or api_url(checked_url(flag)) == configured.upstream):
+        api = checked_url(configured.upstream, "the model server in the agent's config")
+        _models_of(api, "the agent's config", "")
+        return Target(api, model or configured.model, keeps_provider=True)
+
+    found = ""
+    api_key = ""
+    if flag:
+        api = api_url(checked_url(flag))
+        api_key = os.environ.get("OPENAI_API_KEY", "")
+        models = _models_of(api, "--upstream", api_key)
+    else:
+        found, api, models = _local_server()
+    if not model and (configured.model in models or not models):
+        model = configured.model
+    if not model and needs_model:
+        if not models:
+            raise LeanError(f"the server at {api} lists no model; name one with --model")
+        model = models[0]
+    return Target(api, model, _may_share_a_key(configured.upstream, api), found, api_key or _NO_KEY)
+
+
+def usual_servers() -> dict[str, str]:
+    """The address that each kind of local server has by default."""
+    return data_file("_servers")
+
+
+def _may_share_a_key(configured: str, chosen: str) -> bool:
+    """Whether the key for the configured server may go to the chosen one. That of a hosted one goes nowhere else."""
+    if not configured:
+        return False
+    return (is_local(configured) and is_local(chosen)) or urlsplit(configured)[:2] == urlsplit(chosen)[:2]
+
+
+def _local_server() -> tuple[str, str, list[str]]:
+    """The kind, the address and the models of the first local server that lists any."""
+    servers = usual_servers()
+    for kind, api in servers.items():
+        try:
+            models = _listed(api, "", _LOOK_SECONDS)
+        except Unreachable:
+            continue
+        if models:
+            return kind, api, models
+    tried = ", ".join(f"{urlsplit(api).port} ({kind})" for kind, api in servers.items())
+    raise LeanError(
+        f"the agent's config names no model server that is known here, and no local one lists a model on port {tried}. "
+        "Start one, or pass --upstream URL"
+    )
+
+
+def _models_of(api: str, source: str, api_key: str) -> list[str]:
+    try:
+        return _listed(api, api_key, _ANSWER_SECONDS)
+    except Unreachable as error:
+        raise LeanError(
+            f"the model server at {api}, from {source}, does not answer: {error}. Start it, or pass another --upstream"
+        ) from None
+
+
+def _listed(api: str, api_key: str, seconds: float) -> list[str]:
+    """The chat models that a server lists; none where it answers with anything else."""
+    entries = as_list(get(fetch_json(f"{api}/models", bearer(api_key), seconds), "data"))
+    names = (as_text(get(entry, "id")) for entry in entries)
+    return [name for name in names if name and "embed" not in name.lower()]
