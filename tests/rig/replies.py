@@ -95,6 +95,7 @@ def _responses(step, usage, head):
         items.append({"type": "message", "id": f"msg_{head['id']}", **said})
     for call in step.calls:
         called = {"call_id": call.id, "name": call.name, "arguments": call.arguments_json, "status": "completed"}
+        called |= {"namespace": call.namespace} if call.namespace else {}
         items.append({"type": "function_call", "id": f"fc_{call.id}", **called})
     counts = {
         "input_tokens": usage.prompt,

@@ -28,7 +28,8 @@ class Request(dict):
     @cached_property
     def tools(self):
         """Name -> {"description": ..., "parameters": ...}, in the order sent."""
-        entries = (tool.get("function", tool) for tool in self.get("tools") or [])
+        listed = (inner for tool in self.get("tools") or [] for inner in tool.get("tools", [tool]))  # or a namespace's
+        entries = (tool.get("function", tool) for tool in listed)
         return {
             entry.get("name") or entry.get("type"): {
                 "description": entry.get("description", ""),

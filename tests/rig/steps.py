@@ -22,6 +22,7 @@ class Call:
     text: str = ""
     thinking: str = ""
     id: str = field(default_factory=lambda: f"call_{next(_numbers):06d}")
+    namespace: str = ""  # in the Responses format
 
     @property
     def calls(self):

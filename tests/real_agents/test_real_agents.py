@@ -1,0 +1,88 @@
+"""The real agents through `hermes-lean run`. `make test-agents` installs them and runs this without a network."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from real_agents.drivers import DRIVERS, RULE
+from rig import Call, Model, Say
+
+TASK = "Check each part of the ledger for negative amounts."
+STEPS = 25
+RESUMED_AT = 13
+
+
+@pytest.fixture
+def model():
+    """Without the check against the SDKs' types, since these agents are newer than those."""
+    with Model(16_384) as model:
+        yield model
+
+
+@pytest.fixture(params=DRIVERS)
+def agent(request, model, tmp_path):
+    return DRIVERS[request.param](tmp_path, model)
+
+
+def conversations(agent):
+    command = [sys.executable, "-m", "hermes_lean", "archive", "list", "--json"]
+    return json.loads(subprocess.run(command, env=agent.env, capture_output=True, check=True).stdout)
+
+
+def test_a_long_task_with_a_resume_is_one_conversation_that_keeps_its_task_and_rules(agent, model):
+    agent.configure()
+    steps = agent.reading_steps(STEPS)
+
+    model.play(*steps[:RESUMED_AT], Say("So far all amounts are positive."))
+    agent.say(TASK)
+    model.play(*steps[RESUMED_AT:], Say("No amount is negative."))
+    done = agent.say("Go on with the rest.", resume=True)
+
+    assert "No amount is negative." in done.stdout
+    assert re.search(r"hermes-lean: \d+ requests, [\d,]+ prompt tokens instead of .*compactions?$", done.stderr)
+    assert (len(model.requests), model.overflows) == (STEPS + 2, [])
+    for request in model.requests:
+        assert TASK in request.text and RULE in request.text
+        assert (request.problems, request.unoffered_calls) == ([], [])
+        assert request.headers["authorization"] == "Bearer users-key"
+    assert f"part {STEPS - 1}, entry 0:" in model.requests[-1].text
+    assert not any("part 3, entry" in request.text for request in model.side_requests), "the agent compacted by itself"
+    assert [entry["opening"].strip('"') for entry in conversations(agent)] == [TASK]
+    assert {file: file.read_bytes() for file in agent.written} == agent.written
+
+
+def test_an_agent_without_a_provider_gets_the_upstream_of_the_flag(agent, model):
+    agent.configure(provider=False)
+    model.play(agent.run_shell("echo $((6 * 7))"), Say("It is 42."))
+    assert "It is 42." in agent.say("Run a command to multiply 6 by 7.", "--upstream", model.root).stdout
+    assert model.requests[-1]["model"] == model.name and "recall" in model.requests[-1].tools
+    assert any("42" in message.text for message in model.requests[-1].messages if message.role == "tool")
+
+
+def test_after_a_run_the_agent_goes_to_its_own_server_again(agent, model):
+    model.window = 131_072
+    agent.configure()
+    agent.say("Remember the heron.", "--model", "other-model")
+    agent.say("What was it?", resume=True, direct=True)
+    through_proxy, direct = model.requests
+    assert through_proxy["model"] == "other-model" and "recall" in through_proxy.tools
+    assert "recall" not in direct.tools and "Remember the heron." in direct.text
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [
+        ("opencode", Call("github_get_refund", {"id": 7})),
+        ("codex", Call("get_refund", {"id": 7}, namespace="mcp__github")),
+    ],
+)
+def test_a_hidden_mcp_tool_is_loaded_and_runs(name, call, model, tmp_path):
+    agent = DRIVERS[name](tmp_path, model)
+    agent.configure(mcp=117)
+    model.play(Call("request_toolset", {"tool_name": call.name}), call, Say())
+    agent.say("hello")
+    assert "Get the refund with" not in json.dumps(model.requests[0]) and not model.overflows
+    assert "Get the refund with" in json.dumps(model.requests[1])
+    assert 'RAN get_refund {"id": 7}' in model.result(call).replace("\\", "")
