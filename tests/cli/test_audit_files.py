@@ -1,14 +1,10 @@
-import html
 import json
-import os
-import re
-import shutil
-import subprocess
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rig import Mcp
+from rig.browser import needs_chromium, use_page
 
 from hermes_lean.cli import main
 from hermes_lean.cli.audit_page import write_page
@@ -174,7 +170,7 @@ def test_blocks_cover_any_prompt_exactly_once(fragments, known):
     assert sum(tier["tokens"] for tier in report["tiers_breakdown"]) == ESTIMATE.text(prompt)
 
 
-@pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs chromium")
+@needs_chromium
 def test_the_page_draws_both_sides_and_its_checkboxes_give_the_total_and_the_command(tmp_path):
     toolsets = {body["name"]: ("web", "file", "mcp-shop")[place % 3] for place, body in enumerate(BODIES)}
     report = audit(CHAT | {"tools": [*TOOLS, {"name": HOSTILE}]}, ESTIMATE, AgentFacts(toolsets | {HOSTILE: HOSTILE}))
@@ -184,9 +180,7 @@ def test_the_page_draws_both_sides_and_its_checkboxes_give_the_total_and_the_com
     report |= {"platform": "cli", "window": {"tokens": 32_768, "source": "test"}, "notes": [HOSTILE]}
     report |= {"lean": audit({"messages": [HI], "tools": TOOLS[:1]}), "advice": advise(report, ToolUsage(), switches)}
     write_page(report, tmp_path / "audit.html")
-    (tmp_path / "user.html").write_text("""<pre></pre><iframe src="audit.html" width="1200" height="900"></iframe>
-    <script>onload = () => {
-      const page = frames[0].document, all = (selector) => [...page.querySelectorAll(selector)];
+    script = """
       const area = (selector) => all(selector).map((e) => e.getBoundingClientRect())
         .reduce((sum, box) => sum + box.width * box.height, 0);
       const look = () => ({
@@ -197,13 +191,9 @@ def test_the_page_draws_both_sides_and_its_checkboxes_give_the_total_and_the_com
       const before = look();
       all("input[name=toolset]").slice(0, 3).forEach((box) => box.click());
       const text = { images: all("img").length, title: page.title, labels: all(".toolsets")[0].textContent };
-      document.querySelector("pre").textContent = JSON.stringify({ before, after: look(), ...text });
-    }</script>""")
-    flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking", "--dump-dom"]
-    flags += ["--allow-file-access-from-files", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    flags += [f"--user-data-dir={tmp_path / 'browser'}", *["--no-sandbox"] * (os.geteuid() == 0)]
-    done = subprocess.run(["chromium", *flags, tmp_path / "user.html"], capture_output=True, text=True, timeout=120)
-    seen = json.loads(html.unescape(re.search("<pre>(.*?)</pre>", done.stdout, re.DOTALL)[1]))
+      return { before, after: look(), ...text };
+    """
+    seen = use_page(tmp_path / "audit.html", script)
 
     off = report["toolsets_breakdown"][:3]
     assert seen["before"]["totals"] == [report["tokens"]["fixed"], report["lean"]["tokens"]["fixed"]]

@@ -29,6 +29,7 @@ COMMANDS = {
     "search": ("search", "Search tools as request_toolset does"),
     "savings": ("savings", "Report what was sent against what stock would have sent"),
     "replay": ("replay", "Play your own sessions with and without the plugin; needs no model and changes nothing"),
+    "show": ("show", "Draw a conversation: what each request carried, had lost and recalled"),
     "archive": ("archive", "List, search, show, export and delete archived conversations"),
     "proxy": ("proxy", "Serve the same engine to any agent, in front of a model server"),
     "run": ("run", "Start another agent with that proxy in front of its model, for this run only"),

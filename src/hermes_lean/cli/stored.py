@@ -1,4 +1,4 @@
-"""What `archive` and `savings` share: finding the archive, and a conversation in it."""
+"""What `archive`, `savings` and `show` share: finding the archive, and a conversation in it."""
 
 from __future__ import annotations
 

@@ -48,6 +48,11 @@ class Page:
         self._console = Console(markup=False, emoji=False, highlight=False, color_system=colours)  # type: ignore[arg-type]
         self._console.width = min(self._console.width, _MAX_COLUMNS) if sys.stdout.isatty() else _MAX_COLUMNS
 
+    @property
+    def is_ascii(self) -> bool:
+        """Whether the output cannot take block characters."""
+        return self._console.options.ascii_only
+
     def heading(self, text: str) -> None:
         self.line()
         self.line(text, "bold")
@@ -92,7 +97,7 @@ class Page:
     def _bars(self, values: Row) -> list[str]:
         sizes = [value if isinstance(value, int) else 0 for value in values]
         largest = max([1, *sizes])
-        block = "#" if self._console.options.ascii_only else "█"
+        block = "#" if self.is_ascii else "█"
         return [block * round(_MAX_BAR_COLUMNS * size / largest) for size in sizes]
 
     def _print_trimmed(self, segments: Sequence[Segment]) -> None:

@@ -73,6 +73,18 @@ def without_quotes(text: str) -> str:
     return _QUOTE.sub("", text) if _FENCE_OPEN in text else text
 
 
+def split_quotes(text: str) -> list[tuple[str, str]]:
+    """The source and the text of each fenced block. What stands between them comes with an empty source."""
+    pieces = []
+    position = 0
+    for block in _QUOTE.finditer(text):
+        source, _, body = block[0].strip().removeprefix(_FENCE_OPEN).removesuffix(_FENCE_CLOSE).partition('">\n')
+        pieces += [("", text[position : block.start()].strip()), (source, body.removesuffix("\n"))]
+        position = block.end()
+    pieces.append(("", text[position:].strip()))
+    return [(source, body) for source, body in pieces if body]
+
+
 def paragraphs(*texts: str) -> str:
     """Those of the texts that are not empty, with a blank line between them."""
     return "\n\n".join(filter(None, texts))

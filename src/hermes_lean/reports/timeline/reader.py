@@ -1,0 +1,241 @@
+"""Works out a conversation's timeline from its commits, in one pass."""
+
+from __future__ import annotations
+
+import json
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from ...archive.snapshot import Snapshot
+from ...archive.steps import Record, Step, read_steps
+from ...archive.tables import Archive, ConversationRow, StoredText
+from ...core.messages import StoredMessage, parse_message
+from ...core.state import Cause, CompactedText, RequestStats, State
+from ...core.tokens import MESSAGE_TOKENS, estimate
+from ...core.wording import Wording, split_quotes
+from ...wire.view import Role
+from .model import Block, Contents, Entry, Fate, Mark, OfferedTool, Request, Timeline, Version, counted
+
+_LABEL = re.compile(r"^\[m(\d{1,9}), ", re.MULTILINE)  # above a passage; quoted text cannot imitate one
+_SOURCE_ID = re.compile(r"\(m(\d{1,9})\)")  # in the source of folder rules that were brought back
+_MAX_NAMED = 8  # tools or messages in the phrase of a mark
+
+
+def read_timeline(archive: Archive, conversation: ConversationRow) -> Timeline:
+    """Every request of a conversation, with what it held."""
+    reader = _Reader(archive, Timeline(conversation.name))
+    try:
+        for step in read_steps(archive, conversation.tip):
+            reader.take(step)
+    except (ValueError, TypeError, AttributeError, LookupError) as error:
+        raise archive.damaged(f"unreadable decisions, {error!r}") from error
+    _find_replies(reader.timeline)
+    return reader.timeline
+
+
+class _Reader:
+    """Adds to a timeline what each step tells."""
+
+    def __init__(self, archive: Archive, timeline: Timeline) -> None:
+        self.timeline = timeline
+        self._archive = archive
+        self._state = State()  # as of the last request
+        self._changed: set[int] = set()  # messages, since then
+        self._archived_at: list[float] = []  # for each message
+        self._openers: list[int] = []  # the messages that open a turn
+        self._steers: dict[int, list[int]] = defaultdict(list)  # mid-turn messages, by the result that holds them
+
+    def take(self, step: Step) -> None:
+        self._changed |= step.changed
+        self._add_messages(step.snapshot)
+        if step.format_1 is not None:
+            self._add_format_1(step, step.format_1)
+        elif step.sends:
+            self._add_request(step.at, step.snapshot)
+        elif step.reply and self.timeline.requests:
+            self._add_reply(step.at, step.reply)
+
+    def _add_messages(self, snapshot: Snapshot) -> None:
+        for number in range(len(self.timeline.messages) + 1, len(snapshot.decisions) + 1):
+            stored = _stored(snapshot, number)
+            text = self._archive.read_text(snapshot.writers[number - 1], number)
+            self.timeline.messages.append(_entry(stored, text))
+            self._archived_at.append(text.at if text else 0)
+            if stored.opens_turn:
+                self._openers.append(number)
+            if stored.parent:
+                self._steers[stored.parent].append(number)
+
+    def _add_request(self, at: float, snapshot: Snapshot) -> None:
+        requests = self.timeline.requests
+        number = len(requests) + 1
+        state = snapshot.state()
+        recalled = self._add_versions(number, snapshot)
+        while self._openers and snapshot.decisions[self._openers[-1] - 1].get("withdrawn"):
+            self._openers.pop()
+        before = requests[-1].contents if requests else None
+        carried = before.carried if before and state.carry == self._state.carry else _carried(state.carry)
+        contents = Contents(state.window, state.sent_parts, state.sent_system, _tools(state), carried)
+        newest = state.sent_through
+        request = Request(number, at, state.model, state.sent, newest, self._opener(newest), contents)
+        request.marks = _marks(self._state, state, recalled)
+        requests.append(request)
+        self._state = state
+
+    def _add_versions(self, request: int, snapshot: Snapshot) -> set[int]:
+        """Note how the changed messages stand in this request. Gives those that it newly has from the archive."""
+        recalled: set[int] = set()
+        steers = (steer for number in self._changed for steer in self._steers.get(number, ()))
+        for number in self._changed.union(steers):
+            entry = self.timeline.messages[number - 1]
+            version = _version(request, snapshot, entry)
+            last = entry.versions[-1] if entry.versions else None
+            if last and last._replace(since=request) == version:
+                continue
+            entry.versions.append(version)
+            if version.fate is Fate.SENT:
+                blocks = set(version.added).difference(last.added) if last else {*version.added, *entry.recalled}
+                recalled.update(quoted for block in blocks for quoted in block.quotes)
+        self._changed = set()
+        return recalled
+
+    def _add_reply(self, at: float, stats: RequestStats) -> None:
+        requests = self.timeline.requests
+        if requests[-1].stats:  # the same request went out again, which changed no decision
+            requests.append(replace(requests[-1], number=len(requests) + 1, at=at, marks={}))
+        _attach(stats, requests[-1])
+
+    def _add_format_1(self, step: Step, records: list[Record]) -> None:
+        """Add the requests of a converted conversation. Its commit has the decisions of the last one only."""
+        state = step.snapshot.state()
+        was_answered = bool(records) and records[-1][1].sent == state.sent
+        requests = self.timeline.requests
+        times = list(accumulate(self._archived_at, max))
+        for at, stats in records[:-1] if was_answered else records:
+            newest = bisect_right(times, at)
+            if newest and self.timeline.messages[newest - 1].role == Role.ASSISTANT:  # that is its reply
+                newest -= 1
+            requests.append(Request(len(requests) + 1, at, stats.model, stats.sent, newest, self._opener(newest), None))
+            _attach(stats, requests[-1])
+        if state.sent_parts:
+            self._add_request(records[-1][0] if was_answered else max([step.at, *times]), step.snapshot)
+            requests[-1].marks = {}  # with nothing to compare it with, all of it would look new
+            if was_answered:
+                _attach(records[-1][1], requests[-1])
+        if requests:
+            self.timeline.notes.append(
+                f"Up to request {len(requests):,}, this conversation was archived by an earlier release. That kept "
+                "each request's size and cache break, but not its parts, nor what was carried, had left or was "
+                f"recalled. Request {len(requests):,} shows the conversation as it stood at the upgrade; what had "
+                "left by then is dated to that request."
+            )
+
+    def _opener(self, newest: int) -> int:
+        """The message that opened the turn which this one belongs to; 0 for none."""
+        place = bisect_right(self._openers, newest)
+        return self._openers[place - 1] if place else 0
+
+
+def _stored(snapshot: Snapshot, number: int) -> StoredMessage:
+    stored = parse_message(json.dumps(snapshot.decisions[number - 1]))
+    stored.position = snapshot.positions[number - 1]
+    return stored
+
+
+def _entry(stored: StoredMessage, text: StoredText | None) -> Entry:
+    entry = Entry(stored.number, stored.role, stored.source or stored.role, "", stored.tokens)
+    if text is None:
+        entry.remark = "Its text is no longer in the archive."
+        return entry
+    entry.text = text.readable
+    if stored.parent:
+        entry.remark = f"It was sent mid-turn, at the end of m{stored.parent}."
+    elif stored.role is Role.RESULT and len(text.text) > stored.length:
+        entry.preview_chars = stored.length
+    elif "raw" in text.extra:
+        entry.remark = "It has attachments or other parts that are not text."
+    # Only the results of our own tools are not searchable. Where a host's tool has its name, ours has a prefix.
+    if stored.source.endswith(Wording().recall) and not text.searchable:
+        entry.recalled = _blocks(text.text)
+    return entry
+
+
+def _version(request: int, snapshot: Snapshot, entry: Entry) -> Version:
+    stored = _stored(snapshot, entry.number)
+    holder = _stored(snapshot, stored.parent) if stored.parent else stored
+    if stored.withdrawn:
+        return Version(request, Fate.WITHDRAWN, entry.tokens)
+    if holder.compacted:
+        return Version(request, Fate.COMPACTED, entry.tokens)
+    if holder.position is None:
+        return Version(request, Fate.DROPPED, entry.tokens)
+    short = stored.short
+    tokens = estimate(stored.note) + (stored.tokens if short is None else MESSAGE_TOKENS + estimate(short))
+    lacks_text = bool(entry.preview_chars) if short is None else len(short) < len(entry.text)
+    return Version(request, Fate.SENT, tokens, short, _blocks(stored.note), lacks_text, stored.media_dropped)
+
+
+def _blocks(text: str) -> tuple[Block, ...]:
+    """The blocks of a note or of an answer of `recall`, each with the messages that it quotes."""
+    blocks = []
+    for source, body in split_quotes(text):
+        numbers = map(int, [*_SOURCE_ID.findall(source), *_LABEL.findall(body)])
+        blocks.append(Block(source, body, tuple(dict.fromkeys(numbers))))
+    return tuple(blocks)
+
+
+def _carried(carry: CompactedText | None) -> tuple[Block, ...]:
+    texts = (carry.before, carry.after) if carry else ()
+    return tuple(Block(source, body) for text in texts for source, body in split_quotes(text))
+
+
+def _tools(state: State) -> tuple[OfferedTool, ...]:
+    offers = state.offered | {name: offer for name, offer in state.described.items() if name not in state.offered}
+    return tuple(OfferedTool(name, offer.why, name not in state.offered) for name, offer in offers.items())
+
+
+def _marks(before: State, state: State, recalled: set[int]) -> dict[Mark, str]:
+    """What happened between two requests. A cache break is known only from the reply."""
+    marks = {}
+    if (count := state.compaction_count - before.compaction_count) > 0:
+        compactions = state.compactions[-count:]
+        messages = sum(compaction.messages for compaction in compactions)
+        sizes = f"{compactions[0].tokens_before:,} to {compactions[-1].tokens_after:,} tokens"
+        marks[Mark.COMPACTION] = f"{counted(messages, 'message')} left, {sizes}"
+    known = {tool.name for tool in _tools(before)}
+    loaded = [tool.name for tool in _tools(state) if tool.name not in known]
+    if loaded and before.sent_parts:
+        marks[Mark.LOAD] = _listed(loaded)
+    if recalled:
+        marks[Mark.RECALL] = f"passages of {_listed(f'm{number}' for number in sorted(recalled))}"
+    return marks
+
+
+def _attach(stats: RequestStats, request: Request) -> None:
+    """Give a request the figures that came with its reply. For one from format 1, its marks follow from these."""
+    request.stats = stats
+    if not stats.cache_break:
+        return
+    if stats.cache_break == Cause.COMPACTION:
+        request.marks.setdefault(Mark.COMPACTION, "older messages or attachments made room")
+    elif stats.cache_break.startswith(Cause.TOOL_LOADED):
+        request.marks.setdefault(Mark.LOAD, stats.cache_break.removeprefix(Cause.TOOL_LOADED).strip())
+    request.marks[Mark.CACHE_BREAK] = f"{stats.fresh:,} tokens read again: {stats.cache_break}"
+
+
+def _find_replies(timeline: Timeline) -> None:
+    """A request's reply is the next message, unless another request went out before that came."""
+    for request, following in pairwise([*timeline.requests, None]):
+        if request and (following is None or following.newest > request.newest):
+            after = timeline.messages[request.newest : request.newest + 1]
+            request.reply = after[0].number if after and after[0].role == Role.ASSISTANT else 0
+
+
+def _listed(names: Iterable[str]) -> str:
+    listed = list(names)
+    more = f" and {len(listed) - _MAX_NAMED:,} more" if len(listed) > _MAX_NAMED else ""
+    return ", ".join(listed[:_MAX_NAMED]) + more
