@@ -5,10 +5,11 @@ import random
 import shutil
 import sqlite3
 from contextlib import closing
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
-from archive.library_chats import SETTINGS, TOOLS, converse_in_the_library
+from archive.library_chats import SETTINGS, TOOLS
+from archive.test_formats import unpacked
 
 from hermes_lean import Lean
 from hermes_lean.archive import database, journal_mode, passages
@@ -21,15 +22,6 @@ PAGE_BYTES = 4_096
 @pytest.fixture
 def path(tmp_path):
     return tmp_path / "folder/archive.db"
-
-
-@pytest.fixture(scope="module")
-def filled(tmp_path_factory):
-    """The bytes of a sound archive with six conversations."""
-    path = tmp_path_factory.mktemp("filled") / "archive.db"
-    with closing(Lean(archive=path, settings=SETTINGS)) as lean:
-        converse_in_the_library(lean)
-    return path.read_bytes()
 
 
 class Talk:
@@ -66,6 +58,12 @@ def exported(capsys, path):
     status, lines = run(capsys, path, "export")
     assert status == 0
     return [json.loads(line)["text"] for line in lines.splitlines()]
+
+
+def scrambled(content, text):
+    """The bytes of a file, with noise in place of the first page that has this text."""
+    start = content.index(text) // PAGE_BYTES * PAGE_BYTES
+    return content[:start] + random.Random(0).randbytes(PAGE_BYTES) + content[start + PAGE_BYTES :]
 
 
 def test_a_file_deleted_while_open_is_made_anew_and_the_user_is_told(path, capsys):
@@ -142,36 +140,40 @@ def test_deleted_text_leaves_the_write_ahead_log_too(path, monkeypatch):
     assert not any(b"Answer 1" in file.read_bytes() for file in path.parent.iterdir())
 
 
-def test_check_leaves_a_sound_file_as_it_is(filled, tmp_path, capsys):
-    (path := tmp_path / "archive.db").write_bytes(filled)
+def test_check_leaves_a_sound_file_as_it_is(tmp_path, capsys):
+    filled = (path := unpacked("2-library", tmp_path)).read_bytes()
     assert run(capsys, path, "check") == (0, "The archive is sound, with 6 conversation(s).\n")
     assert path.read_bytes() == filled
 
 
-@pytest.mark.parametrize("damage", ["a page of text", "the names", "the last tenth"])
-def test_check_saves_what_can_be_read_and_keeps_the_damaged_file(filled, tmp_path, capsys, damage):
-    (path := tmp_path / "archive.db").write_bytes(filled)
+@pytest.mark.parametrize(
+    ("version", "damage"),
+    [*product([1, 2], ["the names", "the last tenth"]), (2, "a page of text"), (2, "a byte of JSON")],
+)
+def test_check_saves_what_can_be_read_and_keeps_the_damaged_file(tmp_path, capsys, damage, version):
+    filled = (path := unpacked(f"{version}-library", tmp_path)).read_bytes()
     texts = set(exported(capsys, path))
-    if damage == "the last tenth":
-        damaged = filled[: len(filled) * 9 // 10]
-    else:
-        page = (
-            filled.index(
-                b"order 3 row 40"
-                if damage == "a page of text"
-                else Archive(path).conversations()[0].name.encode() + b"library"
-            )
-            // PAGE_BYTES
-        )
-        damaged = (
-            filled[: page * PAGE_BYTES] + random.Random(0).randbytes(PAGE_BYTES) + filled[(page + 1) * PAGE_BYTES :]
-        )
+    path = tmp_path / "other.db"
+    name = Archive(tmp_path / "archive.db").conversations()[0].name.encode()
+    damaged = {
+        "a page of text": scrambled(filled, b"order 3 row 40"),
+        "the names": scrambled(filled, name + b"library"),
+        "the last tenth": filled[: len(filled) * 9 // 10],
+        "a byte of JSON": filled.replace(b'"role"', b'"role\xff', 1),
+    }[damage]
     path.write_bytes(damaged)
 
     status, said = run(capsys, path, "check")
 
-    (kept,) = tmp_path.glob("archive.db.damaged-*")
+    (kept,) = tmp_path.glob("other.db.damaged-*")
     assert status == 1 and kept.name in said and kept.read_bytes() == damaged
     assert len(texts & set(exported(capsys, path))) > len(texts) / 2
     assert run(capsys, path, "check")[0] == 0
     assert Talk(path).go_on(2).notices == []
+
+
+def test_a_schema_with_a_damaged_byte_is_reported_as_damage(tmp_path, capsys):
+    path = unpacked("2-library", tmp_path)
+    path.write_bytes(path.read_bytes().replace(b"ON conversations (asked)", b"ON conversation\x90 (asked)"))
+    assert Talk(path).go_on(2).told("archive check") == 1
+    assert [run(capsys, path, "check")[0] for _ in range(2)] == [1, 0]

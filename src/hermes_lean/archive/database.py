@@ -100,7 +100,7 @@ class Database:
                 self._follow_file()
                 self._connection = self._connection or self._connect()
                 yield self._connection
-            except (sqlite3.Error, OSError) as error:
+            except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
                 raise self._explained(error) from error
 
     def _follow_file(self) -> None:
@@ -132,6 +132,7 @@ class Database:
         connection = sqlite3.connect(
             self.path or ":memory:", timeout=self._wait_seconds, isolation_level=None, check_same_thread=False
         )
+        connection.text_factory = lenient_text
         try:
             for pragma in _PRAGMAS:
                 connection.execute(f"PRAGMA {pragma}")
@@ -151,7 +152,8 @@ class Database:
         text = f"{self.path}: {error}"
         if code in _REMEDIES:
             text += f" ({_REMEDIES[code]})"
-        if code in _DAMAGE:
+        # Python cannot decode SQLite's message where that quotes a damaged schema.
+        if code in _DAMAGE or isinstance(error, UnicodeDecodeError):
             text += f" ({check_advice()}; or move the file aside, and a new one is started)"
             self._let_go()
             self._damage = text
@@ -177,5 +179,11 @@ class Database:
         return None
 
 
+def lenient_text(stored: bytes) -> str:
+    """A column's text. With the default, one damaged byte makes the whole query fail."""
+    return stored.decode("utf-8", "replace")
+
+
 def check_advice() -> str:
+    """What to tell the user about a damaged file."""
     return f"`{command('archive check')}` saves what it can"

@@ -7,7 +7,7 @@ import sqlite3
 from collections import defaultdict
 
 from ..core.history.identity import attachments_suffix, calls_suffix
-from ..wire.values import Json, as_list, as_object, try_json
+from ..wire.values import Json, as_list, as_object, as_text, get, try_json
 from ..wire.view import Call
 from .snapshot import Snapshot, dump_json
 
@@ -77,7 +77,7 @@ def _change(database: sqlite3.Connection, conversation: int, state: Json, found_
     sql = "SELECT number, at, extra FROM originals WHERE conversation = ?"
     for number, at, extra in database.execute(sql, (conversation,)):
         message = messages.setdefault(number, {})
-        if "key" in message:
+        if isinstance(message.get("key"), str):
             message["key"] += _key_suffix(message, as_object(try_json(extra)))
         if at < found_at:
             copied.append(message)
@@ -94,7 +94,8 @@ def _change(database: sqlite3.Connection, conversation: int, state: Json, found_
 def _key_suffix(message: Json, extra: Json) -> str:
     """What a key has gained since: the arguments of calls with counted ids, and attachments."""
     if message.get("role") == "assistant":
-        return calls_suffix([Call(call["id"], call["name"], call["arguments"]) for call in as_list(extra.get("calls"))])
+        calls = as_list(extra.get("calls"))
+        return calls_suffix([Call(*(as_text(get(call, key)) for key in ("id", "name", "arguments"))) for call in calls])
     return attachments_suffix(extra.get("raw"))
 
 

@@ -16,13 +16,15 @@ from ..errors import ArchiveError
 from ..wire.values import Json, as_object, try_json
 from ..wire.view import Role
 from .conversation_store import ConversationStore, new_family
-from .database import DamagedArchive
+from .database import DamagedArchive, lenient_text
 from .erasing import reclaim
 from .migrations import MIGRATIONS, format_of, migrate
 from .snapshot import Snapshot
 from .tables import Archive, Commit, ConversationRow, Head, StoredText
 
-_MAX_FAILED_READS = 100_000  # in a row, each a step past a damaged page; the table is taken to end there
+_SINGLE_STEPS = 256  # rowids tried one by one past a damaged page, which holds fewer rows; then the steps grow
+_MAX_GAP = 10_000_000  # unreadable rowids in a row, after which the table is taken to have ended
+_UNREADABLE = (sqlite3.DatabaseError, UnicodeDecodeError)  # the second where the message quotes a damaged schema
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
@@ -43,7 +45,11 @@ def find_damage(archive: Archive) -> str:
         if verdict != "ok":
             return " ".join(verdict.split())
         broken = next((row for row in archive.conversations() if not _is_whole(archive, row)), None)
-    except DamagedArchive as error:
+    except ArchiveError as error:
+        # Our statements fit our schema, so one that SQLite rejects has met another.
+        is_rejected = getattr(error.__cause__, "sqlite_errorcode", 0) == sqlite3.SQLITE_ERROR
+        if not (is_rejected or isinstance(error, DamagedArchive)):
+            raise
         return str(error.__cause__ or error)
     return f"the conversation {broken.name!r} cannot be read whole" if broken else ""
 
@@ -80,16 +86,23 @@ def _is_whole(archive: Archive, row: ConversationRow) -> bool:
 
 # The first step: rows, whatever they mean
 
+_NAME_THE_NAMELESS_OF_FORMAT_1 = """
+    INSERT OR IGNORE INTO conversations
+    SELECT DISTINCT conversation, 'recovered-' || conversation, 'recovered', 0, :now, 1, '{}' FROM originals
+    WHERE typeof(conversation) = 'integer'
+"""
+
 
 def _copy_readable(source_path: Path, target_path: Path) -> None:
     with (
         closing(sqlite3.connect(source_path)) as source,
         closing(sqlite3.connect(target_path, isolation_level=None)) as target,
     ):
+        source.text_factory = lenient_text
         try:
             source.execute("PRAGMA writable_schema = ON")  # SQLite then reads a file that has been cut short
             version = min(format_of(source), len(MIGRATIONS))
-        except sqlite3.DatabaseError:
+        except _UNREADABLE:
             return
         migrate(target, version)
         target.execute("BEGIN")
@@ -101,30 +114,33 @@ def _copy_readable(source_path: Path, target_path: Path) -> None:
             for row in rows:
                 with suppress(sqlite3.Error):
                     target.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+        if version == 1:
+            target.execute(_NAME_THE_NAMELESS_OF_FORMAT_1, {"now": time.time()})
         target.execute("COMMIT")
 
 
 def _rows(source: sqlite3.Connection, table: str) -> Iterator[tuple[Any, ...]]:
     """Each row that can be read. They are asked for one by one, so that a damaged page costs only its own."""
     rowid = 0
-    failures = 0
-    while failures < _MAX_FAILED_READS:
+    gap = 0
+    while gap < _MAX_GAP:
         try:
             row = source.execute(f"SELECT rowid, * FROM {table} WHERE rowid >= ? LIMIT 1", (rowid,)).fetchone()
-        except sqlite3.DatabaseError:
-            failures += 1
-            rowid += 1
+        except _UNREADABLE:
+            step = 1 + gap // _SINGLE_STEPS
+            gap += step
+            rowid += step
             continue
         if row is None:
             return
-        failures = 0
+        gap = 0
         rowid = max(rowid, row[0]) + 1
         yield row[1:]
 
 
 def _rows_from_both_ends(source: sqlite3.Connection, table: str) -> Iterator[tuple[Any, ...]]:
     for order in ("1, 2", "1 DESC, 2 DESC"):
-        with suppress(sqlite3.DatabaseError):
+        with suppress(*_UNREADABLE):
             yield from source.execute(f"SELECT * FROM {table} ORDER BY {order}")
 
 
