@@ -2,6 +2,8 @@ import pytest
 from hypothesis import settings
 from rig import Home, Model
 
+from hermes_lean.archive import database
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -9,6 +11,12 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def _away_from_the_real_home(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("HERMES_HOME", str(tmp_path_factory.getbasetemp() / "unused-hermes-home"))
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_disk(monkeypatch):
+    """Only a power cut would show the difference, and the waits add up to minutes."""
+    monkeypatch.setattr(database, "_PRAGMAS", (*database._PRAGMAS, "synchronous = OFF"))
 
 
 @pytest.fixture
