@@ -70,6 +70,7 @@ def test_each_request_is_shown_as_it_went_out(api_mode):
         assert (Mark.COMPACTION in request.marks) == (stats.cache_break == "compaction")
         assert (Mark.CACHE_BREAK in request.marks) == bool(stats.cache_break)
         assert request.reply == request.newest + 1
+        assert f"That is {sent.tokens / 8_192:.0%} of a window" in request.figures
     assert len(marked(timeline, Mark.COMPACTION)) == agent.conversation.state.compaction_count > 1
     assert timeline.messages[4].versions[0].short and timeline.requests[-1].contents.parts[Part.CARRIED]
     assert timeline.messages[timeline.requests[22].asked - 1].text == "What is the depot's gate code?"

@@ -108,15 +108,15 @@ class Request:
     def figures(self) -> str:
         """What is known of its size besides the estimate, as sentences."""
         stats = self.stats
+        count = stats.prompt if stats else 0
         sentences = []
-        if self.contents and self.contents.window:
-            sentences.append(f"{self.tokens / self.contents.window:.0%} of a window of {self.contents.window:,}.")
-        if not stats:
-            return " ".join([*sentences, "No reply is recorded."])
-        if stats.prompt:
+        if stats and count:
             cached = f", {stats.cached:,} of them cached" if stats.cached else ""
-            sentences.append(f"The server counted {stats.prompt:,}{cached}.")
-        return " ".join([*sentences, f"Stock would have sent about {stats.stock:,}."])
+            sentences.append(f"The server counted {count:,}{cached}.")
+        if self.contents and (window := self.contents.window):
+            sentences.append(f"That is {(count or self.tokens) / window:.0%} of a window of {window:,}.")
+        sentences.append(f"Stock would have sent about {stats.stock:,}." if stats else "No reply is recorded.")
+        return " ".join(sentences)
 
 
 @dataclass
