@@ -86,6 +86,22 @@ def test_a_toolset_in_use_stays_whole_so_that_the_next_message_loads_nothing():
     assert "terminal" not in agent.requests[-1].tools
 
 
+def test_a_shell_that_each_message_hints_at_does_not_leave_and_come_back():
+    agent = Agent()
+    for number in range(14):
+        agent.turn("Next.", read(number, 900))
+    assert {record.cache_break for record in agent.records} == {"", "compaction"}
+
+
+def test_a_host_that_drops_what_is_out_of_view_anyway_breaks_no_cache():
+    agent = Agent()
+    for number in range(8):
+        before = agent.turn(f"Read file {number}.", read(number, 900))
+    assert agent.conversation.store.stored_messages[3].compacted
+    del agent.history[:4]
+    assert agent.turn("Thanks.").extends(before) and not agent.records[-1].cache_break
+
+
 def test_a_chat_without_tools_is_never_told_to_call_one():
     agent = Agent()
     agent.tools = []

@@ -178,10 +178,10 @@ def _release_missing(
     _release([held[place] for place in missing], diff)
     undone = []
     for place in missing:
-        if place < last_match or held[place].number <= (settled or 0):
-            diff.note_edit(place)
-        else:
+        if place >= last_match and held[place].number > (settled or 0):
             undone.append(held[place].number)
+        elif not held[place].compacted:  # or the request is the same without it
+            diff.note_edit(place)
     if not undone:
         return
     # A history that shares nothing with the stored one has no claim on what the host dropped earlier, either.

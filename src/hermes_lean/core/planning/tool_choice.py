@@ -62,6 +62,9 @@ def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_c
     elif message and not state.off:
         loader.load({name: why for name, why in loader.floor().items() if name not in state.offered})
         schemas = loader.load_worthwhile(_prospects(draft, route, recent_calls, opening=False))
+        # Or one that a weak word brings would leave at each compaction, and come back with the next such message.
+        hinted = [name for name in routing.prospects(route) if name in state.offered]
+        state.keep_for_turn(name for name in hinted if routing.is_mainstay(name, loader.tool_forms.catalog))
     if message and not state.off:
         on_skills = "" if route.small_talk else skill_choice.note_for(message, draft, skills)
         _add_note(message, draft, paragraphs(schemas, on_skills, _urging(draft, route)))
