@@ -24,6 +24,7 @@ STEPS = 120
 WINDOW = 4_096
 TOOLS = [{"type": "function", "function": {"name": "look_up", "parameters": {"type": "object", "properties": {}}}}]
 GREETING = "Welcome to the shop! I can look up orders, parcels and invoices for you. What would you like to know today?"
+EXAMPLE = [{"role": "user", "content": "hi"}, {"role": "assistant", "content": GREETING}]  # that an app supplies
 QUESTIONS = ["hi", "yes", "thanks"]
 REPLIES = ["Hello!", "Done.", GREETING]
 MARKER = re.compile(r"chat(\d+)secret\d+")
@@ -75,6 +76,8 @@ class Chat:
     keeps_first: bool
     drops_tool_traffic: bool
     named: bool
+    dated: bool  # its client writes the hour, which is the same for all chats, into a first message
+    hour: int = 0
     history: list = field(default_factory=list)
     recallable: set = field(default_factory=set)
     sent: set = field(default_factory=set)
@@ -98,28 +101,35 @@ class Chat:
             kept = earlier[-self.keeps :]
             earlier = earlier[: self.keeps_first] + kept[kept[0]["role"] == "tool" :]
         prompts = {"shared": "", "own": f"Serve chat{self.number}secret0.", "clock": f"It is {self.turns} o'clock."}
-        return [{"role": "system", "content": f"Be kind. {prompts[self.prompt]}"}, *earlier, *self.history[start:]]
+        context = [{"role": "user", "content": f"The hour is {self.hour}."}] * self.dated
+        system = {"role": "system", "content": f"Be kind. {prompts[self.prompt]}"}
+        return [system, *context, *earlier, *self.history[start:]]
 
 
 class World:
     def __init__(self, seed, host, home):
         self.random, self.make_host, self.host = random.Random(seed), lambda: host(home), host(home)
-        self.chats, self.made, self.checked = [], 0, 0
+        self.chats, self.made, self.checked, self.steps = [], 0, 0, 0
         self.undone = []  # kept, so that no other message gets the id of one
+        # Had the model given the example's reply before any client supplied it, that reply would be proof.
+        self.say(Chat(0, EXAMPLE, "shared", 0, False, False, False, False))
 
     def step(self):
         if len(self.chats) < 4 or self.random.random() < 0.05:
             self.open_chat()
+        self.steps += 1
+        for chat in self.chats:
+            chat.hour = self.steps // 3
         actions = {self.say: 20, self.regenerate: 2, self.edit: 2, self.fail: 1, self.restart: 1, self.delete: 1}
         self.random.choices(list(actions), list(actions.values()))[0](self.random.choice(self.chats))
 
     def open_chat(self):
         choice = self.random.choice
         self.made += 1
-        opening = choice([[], [], [{"role": "assistant", "content": GREETING}]])
+        opening = choice([[], [], EXAMPLE[1:], EXAMPLE])
         habits = choice(["shared", "shared", "own", "clock"]), choice([0, 0, 2, 4, 5]), choice([False, True])
         named = isinstance(self.host, Library) and self.random.random() < 0.15
-        self.chats.append(Chat(self.made, opening, *habits, drops_tool_traffic=choice([False, True]), named=named))
+        self.chats.append(Chat(self.made, opening, *habits, choice([False, True]), named, choice([False, False, True])))
 
     def question(self, chat):
         if chat.history and self.random.random() < 0.4:

@@ -148,3 +148,21 @@ def test_a_name_settles_the_matter_for_one_user(lean):
 def test_a_bad_name_is_refused(lean, name):
     with pytest.raises(LeanError, match="printable text of at most 200"):
         ask(lean, [user("hi")], conversation=name)
+
+
+def test_an_exchange_that_an_app_supplies_is_no_proof_even_once_the_model_repeats_it(lean):
+    example = [user("hi"), assistant(GREETING)]
+    ann = Chat(lean, example)
+    ann.say("My card is visa4111.", "Noted.")
+    ann.say("hi", GREETING)
+    assert "visa4111" not in Chat(lean, example).recall("card")
+
+
+@pytest.mark.parametrize("ann_starts_at", ["noon", "one"])
+def test_a_first_message_that_an_app_rewrites_alike_for_all_is_no_proof(lean, ann_starts_at):
+    ann, bob = Chat(lean, [user(f"It is {ann_starts_at}.")]), Chat(lean, [user("It is noon.")])
+    bob.say("thanks", "You're welcome!")
+    ann.say("My card is visa4111.", "Noted.")
+    ann.history[0] = bob.history[0] = user("It is one.")
+    ann.say("thanks", "You're welcome!")
+    assert "visa4111" not in bob.recall("card") and "visa4111" in ann.recall("card")

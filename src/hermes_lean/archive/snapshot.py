@@ -6,7 +6,7 @@ A change is JSON, and has only what differs, so that a conversation takes room i
     messages  for each message, by its number, the fields of `StoredMessage` that differ; null for a default
     moved     runs of messages with new places in the host's history: [first number, count, first place or null]
     hidden    records of hidden rounds, by their key; null for one that is removed
-    seen      fingerprints of the messages that the client has newly sent or been sent
+    seen      fingerprints of the messages that the client has newly sent or been sent, and marks made from them
     asked     how many messages there were once a client's request had been taken in
     format_1  in the one commit that a conversation of that format became: how many requests it had made
 """

@@ -21,7 +21,7 @@ from ..engine.open_conversations import OpenConversations
 from ..errors import ArchiveError
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage
-from .history import History, digest, fingerprint_of
+from .history import History, as_supplied, digest, fingerprint_of
 from .places import HAS_SUMMARIES, Found, Search, server_mark
 
 _ONE_EXCHANGE = 2  # messages: a question and its reply
@@ -198,7 +198,8 @@ class ConversationFinder:
             lease.hidden = {key: record for key, record in {**store.hidden, **found.records}.items() if record}
             new = _unseen(lease.history.fingerprints, store)
             trace = Trace(Point(lease.asked, lease.asked) if lease.asked else None, new)
-            store.add_trace(trace, new)
+            supplied = _unseen(lease.history.supplied(is_opening=not found.place), store)
+            store.add_trace(trace, [*new, *map(as_supplied, supplied)])
         lease.traces.append(trace)
         self._busy[lease.name] = lease
 

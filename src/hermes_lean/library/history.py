@@ -80,6 +80,17 @@ class History:
                 locators.add(self._fingerprint(f"{[self.fingerprints[at] for at in places]} {reply}"))
         return locators
 
+    def supplied(self, *, is_opening: bool) -> list[int]:
+        """The fingerprints of all but what the request now puts to the model.
+
+        Such a message, if it is new, may be an app's example or a context that it writes into every chat. So may all
+        before the last message of a chat's opening request.
+        """
+        asked_from = max(self.replies, default=-1) + 1
+        if is_opening:
+            asked_from = max(asked_from, len(self.messages) - 1)
+        return self.fingerprints[:asked_from]
+
     def summary_excerpt(self, text: str) -> bytes | None:
         """A mark for the middle of a reply, by which `excerpts` finds it inside another message."""
         joined, starts = _sentences(text)
@@ -113,6 +124,11 @@ def digest(before: bytes, text: str) -> bytes:
 
 def fingerprint_of(hashed: bytes) -> int:
     return int.from_bytes(hashed[:_FINGERPRINT_BYTES])
+
+
+def as_supplied(fingerprint: int) -> int:
+    """What a conversation notes beside the fingerprint of a message that it first met as history, which is no proof."""
+    return -fingerprint
 
 
 def _content(message: WireMessage) -> str:

@@ -5,7 +5,8 @@ There are two ways to a place:
 
 1. *Proof.* The request holds a message that only one family of conversations has ever seen, and then a reply that was
    given at only one place in that family. Its client was there, so it may have all that was known there, also what it
-   has dropped since. A server's id for a response, and a summary that we saw the model write, are proof too.
+   has dropped since. The message must be one that the model wrote or was asked about, and not one that the client
+   supplied as history. A server's id for a response, and a summary that we saw the model write, are proof too.
 2. *Equality.* From the proven place, or else from nothing, the rest of the request is hashed into paths. A place with
    one of those paths knows nothing that the request does not hold, so it does not matter whose it was.
 
@@ -26,7 +27,7 @@ from ..engine.conversation import Conversation
 from ..wire.values import Json
 from ..wire.view import Role
 from .format_1 import OldHistory, bears_out
-from .history import History, digest, fingerprint_of
+from .history import History, as_supplied, digest, fingerprint_of
 
 HAS_SUMMARIES = "a summary was written"  # the text of a mark that spares most requests the search for one
 
@@ -104,7 +105,8 @@ class Search:
         """Whether the request, up to a reply, is borne out by all that had been seen at that reply's place."""
         history = self.history
         known = {place for place in range(reply + 1) if history.fingerprints[place] in seen}
-        if reply not in known or known.isdisjoint(witnesses):
+        earned = [place for place in witnesses if as_supplied(history.fingerprints[place]) not in seen]
+        if reply not in known or known.isdisjoint(earned):
             return False
         has_question = any(history.messages[place].role is not Role.ASSISTANT for place in known)
         strange = (history.messages[place] for place in range(reply) if place not in known)
