@@ -93,8 +93,10 @@ class Search:
             witnessed = next(reply for reply in replies if reply >= places[0])
             for reply in {witnessed, *replies[-_MAX_REPLIES_LOCATED:]}:
                 locators = [history.fingerprints[reply], *history.locators(reply)]
-                candidates |= {(place.order, reply, place) for place in self.evidence.sighted_at(locators, family)}
-        for _, reply, place in sorted(candidates, reverse=True)[:_MAX_PLACES_TRIED]:
+                sighted = self.evidence.sighted_at(locators, family)
+                candidates |= {(places[0], place.order, reply, place) for place in sighted}
+        # The family with the latest witness comes first, and in it the latest place.
+        for *_, reply, place in sorted(candidates, reverse=True)[:_MAX_PLACES_TRIED]:
             found = self._at(place, reply + 1)
             seen = found.conversation.store.seen if found and found.conversation else ()
             if self._was_there(seen, witnesses[place.family], reply):
