@@ -84,6 +84,7 @@ class ConversationStore:
 
     @property
     def is_written(self) -> bool:
+        """Whether the file has all of this store's commits."""
         return not self._unwritten
 
     def is_at(self, row: ConversationRow) -> bool:
@@ -329,6 +330,7 @@ def branch_name(name: str) -> str:
 
 
 def new_family() -> int:
+    """A random number for a conversation and its future branches. It is never 0, which stands for none."""
     return secrets.randbits(_FAMILY_BITS) or 1
 
 

@@ -76,6 +76,7 @@ class Database:
             return notices
 
     def close(self) -> None:
+        """Close the connection. The next use opens another."""
         with self._lock:
             if self._connection:
                 self._connection.close()

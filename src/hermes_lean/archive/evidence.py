@@ -50,6 +50,7 @@ class Evidence:
 
     @property
     def has_stand_in(self) -> bool:
+        """Whether some traces are only in memory."""
         return self._stand_in is not None
 
     def only_families(self, fingerprints: Sequence[int], limit: int) -> list[tuple[int, int]]:

@@ -159,4 +159,5 @@ def migrate(database: sqlite3.Connection, target: int | None = None) -> None:
 
 
 def format_of(database: sqlite3.Connection) -> int:
+    """The file's format; 0 for a new one."""
     return int(database.execute("PRAGMA user_version").fetchone()[0])

@@ -21,7 +21,7 @@ _CREATE = (
     "CREATE VIRTUAL TABLE passages USING fts5(text, content = '', tokenize = 'porter unicode61 remove_diacritics 2')"
 )
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
-_MAX_QUERY_TERMS = 32
+_MAX_QUERY_TERMS = 32  # each is a pass over the index, and a pasted page has hundreds
 _RERANKED_PASSAGES = 200  # the best by BM25, which are then weighed by their length
 _LENGTH_WEIGHT = 0.35  # fitted with benchmarks/history_search.py
 _MAX_RARE_SHARE = 1 / 8  # of the passages, for a term to count as rare

@@ -109,6 +109,7 @@ class Snapshot:
 
 
 def dump_json(value: Any) -> str:
+    """A value as JSON without spaces."""
     return json.dumps(value, separators=(",", ":"), default=str)
 
 

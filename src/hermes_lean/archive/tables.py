@@ -63,6 +63,7 @@ class Point(NamedTuple):
 
     @property
     def is_answered(self) -> bool:
+        """Whether the latest request has had its reply."""
         return self.path != self.asked
 
 
@@ -121,6 +122,7 @@ class Archive:
         self.database = Database(path)
 
     def find(self, name: str) -> ConversationRow | None:
+        """The conversation with exactly this name."""
         return next(iter(self._listed("WHERE name = ?", name)), None)
 
     def conversations(self) -> list[ConversationRow]:
@@ -128,6 +130,7 @@ class Archive:
         return self._listed("ORDER BY updated DESC")
 
     def older_than(self, days: float) -> list[ConversationRow]:
+        """Those that were last used more than this many days ago."""
         return self._listed("WHERE updated < ?", time.time() - days * _SECONDS_A_DAY)
 
     def load(self, tip: int) -> Snapshot:

@@ -46,6 +46,7 @@ def archive_path(home: Path) -> Path:
 
 
 def look_up(home: Path, session: str) -> SessionFacts:
+    """What state.db says about a session; the defaults where it cannot be read or lacks it."""
     with suppress(sqlite3.Error, OSError), _state_db(home) as (database, inode):
         if row := database.execute(f"{_WITNESSES} WHERE id = ?", (session,)).fetchone():
             source = database.execute(_SOURCE, (session,)).fetchone() or ()

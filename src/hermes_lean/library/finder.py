@@ -79,6 +79,7 @@ class ConversationFinder:
         self._lock = threading.Lock()
 
     def take(self, history: History, claim: Claim) -> Lease:
+        """The conversation for a request: its own, a branch of one, or a new one."""
         with self._lock:
             self._open.sweep()
             self._bridge_outage()

@@ -17,7 +17,7 @@ from ..wire.view import Role, View, WireMessage
 
 _OUR_NOTICES = "\n\nhermes-lean: "  # the plugin puts them below a reply
 _SENTENCE_END = re.compile(r"[.:>\n]")
-_FINGERPRINT_BYTES = 7
+_FINGERPRINT_BYTES = 7  # with a sign, that fits SQLite's integers
 _ID_CHARS = 24  # of a call id; some clients cut a longer one short
 _RECENT_MESSAGES = 3  # a question, and the exchange before it
 _EXCERPT_CHARS = (400, 80)  # a summary is known by the longest of these that it has
@@ -112,6 +112,7 @@ class History:
         return excerpts
 
     def mark(self, text: str) -> bytes:
+        """A hash of any text, within this scope."""
         return digest(self.seed, f"mark {text}")
 
     def _fingerprint(self, text: str) -> int:
@@ -119,10 +120,12 @@ class History:
 
 
 def digest(before: bytes, text: str) -> bytes:
+    """A hash of a text that follows another hash."""
     return hashlib.sha256(before + text.encode("utf-8", "surrogatepass")).digest()[:16]
 
 
 def fingerprint_of(hashed: bytes) -> int:
+    """A hash as a number, to be kept in sets and in JSON."""
     return int.from_bytes(hashed[:_FINGERPRINT_BYTES])
 
 

@@ -8,7 +8,7 @@ import re
 from ..errors import LeanError
 from ..wire.values import Json, get
 
-_MAX_NAME_CHARS = 200
+_MAX_NAME_CHARS = 200  # room for any id or title, and a listing stays readable
 # Load balancers, bot filters and analytics set these, and change them in the middle of a session.
 _PASSING_COOKIE = re.compile(r"__cf|_cfuvid|cf_clearance|AWSALB|AWSELB|GCLB|ARRAffinity|_ga|_gid|_gcl|_fbp|_hj|_dd_s")
 

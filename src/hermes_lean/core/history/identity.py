@@ -22,7 +22,7 @@ _DATA_URL_HEAD_CHARS = 200  # enough for any media type with its parameters
 # A random id ends in a long run of letters and digits. A server that counts gives `call_0` or `functions.read:3`.
 _ID_PUNCTUATION = re.compile(r"[\W_]+")
 _LETTER_THEN_DIGIT = re.compile(r"[^\W\d_]\d")
-_MIN_RANDOM_ID_CHARS = 16
+_MIN_RANDOM_ID_CHARS = 16  # without punctuation; hosted providers' ids have more than 20
 _MIN_RANDOM_ID_SWITCHES = 3  # from a letter to a digit; a name with a number has one
 _MAX_CACHED_CALLS = 4_096  # whose id and arguments have been read; each request holds all earlier calls again
 
