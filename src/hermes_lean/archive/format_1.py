@@ -25,6 +25,7 @@ _OPENING_MESSAGES = 2  # chats that have nothing to do with each other often sha
 def convert(database: sqlite3.Connection) -> None:
     """Fill the tables of format 2. A row that cannot be read costs only what it held."""
     searchable = _searchable(database)
+    database.execute("DROP TABLE IF EXISTS passages")  # now, so that the new tables take its room
     sql = "SELECT id, name, origin, created, updated, state FROM conversations ORDER BY id"
     for conversation, name, origin, created, updated, state in database.execute(sql):
         marks = _marks(database, conversation)

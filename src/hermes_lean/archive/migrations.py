@@ -122,10 +122,7 @@ _FORMAT_2: tuple[Step, ...] = (
     "CREATE TABLE erased (bytes INTEGER NOT NULL)",
     "INSERT INTO erased VALUES (0)",
     convert,
-    *(
-        f"DROP TABLE IF EXISTS {table}"
-        for table in ("passages", "items", "originals", "heads", "links", "hidden", "conversations")
-    ),
+    *(f"DROP TABLE IF EXISTS {table}" for table in ("items", "originals", "heads", "links", "hidden", "conversations")),
     "ALTER TABLE new_conversations RENAME TO conversations",
     "CREATE INDEX conversations_by_tip ON conversations (tip)",
     "CREATE INDEX conversations_by_update ON conversations (updated)",
