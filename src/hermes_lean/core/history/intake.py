@@ -58,14 +58,14 @@ class Intake:
     inspector: MessageInspector
     new: dict[int, NewMessage]
 
-    def admit(self, wire: WireMessage, key: str, call: Call | None) -> StoredMessage:
-        """Take in one message. `call` is the one that it answers, where it is a result."""
+    def admit(self, wire: WireMessage, key: str, call: Call | None, *, opening: bool = False) -> StoredMessage:
+        """Take in one message. `call` is the one that it answers, and `opening` says that no reply precedes it."""
         number = len(self.stored_messages) + 1
         stored = StoredMessage(number, key, wire.role, length=len(wire.text), tokens=message_tokens(wire))
         self.stored_messages.append(stored)
         self.new[number] = NewMessage(stored, wire.text, wire)
         if wire.role is Role.USER:
-            self._read_user_message(wire, stored)
+            self._read_user_message(wire, stored, opening)
         elif wire.role is Role.RESULT:
             self.new[number].text = self._read_result(wire, stored, call)
         elif wire.role is Role.ASSISTANT and self._answers_summary_question():
@@ -90,9 +90,8 @@ class Intake:
         before = self.new.get(len(self.stored_messages) - 1)
         return before is not None and authors.asks_for_summary(before.text)
 
-    def _read_user_message(self, wire: WireMessage, stored: StoredMessage) -> None:
+    def _read_user_message(self, wire: WireMessage, stored: StoredMessage, opening: bool) -> None:
         typed = self.inspector.typed_text(wire)
-        opening = all(earlier.role is not Role.ASSISTANT for earlier in self.stored_messages)
         spans = authors.split(Role.USER, typed, opening=opening)
         if len(typed) < len(wire.text):
             spans.append(Span(Author.NOTE, len(typed), len(wire.text)))

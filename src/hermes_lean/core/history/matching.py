@@ -60,7 +60,9 @@ def match_history(
     keys = [key_of(wire) for wire in wire_messages]
     matches = _match(wire_messages, keys, held, stored_messages, check=settled is None)
     partial = partial and max(matches, default=-1) == len(wire_messages) - 1
-    _pair(wire_messages, keys, matches, Intake(stored_messages, inspector, diff.new), diff, partial=partial)
+    opening = not (continuing and any(stored.role is Role.ASSISTANT for stored in stored_messages))
+    intake = Intake(stored_messages, inspector, diff.new)
+    _pair(wire_messages, keys, matches, intake, diff, partial=partial, opening=opening)
     if not partial:
         _release_missing(held, matches, stored_messages, diff, settled)
     return diff
@@ -145,16 +147,21 @@ def _pair(
     diff: HistoryDiff,
     *,
     partial: bool,
+    opening: bool,
 ) -> None:
-    """Fill `diff.messages`, taking in each message that has no match."""
+    """Fill `diff.messages`, taking in each message that has no match.
+
+    `opening` says that the history starts at the conversation's start. A host may write that part anew on a resume.
+    """
     last_match = max(matches, default=-1)
     calls: dict[str, Call] = {}
     for position, wire in enumerate(wire_messages):
         if wire.calls:
             calls = {call.id: call for call in wire.calls}
+        opening = opening and wire.role is not Role.ASSISTANT
         stored = matches.get(position)
         if stored is None or (wire.role is Role.RESULT and not _same_result(wire, stored, intake, diff)):
-            stored = intake.admit(wire, keys[position], calls.get(wire.call_id))
+            stored = intake.admit(wire, keys[position], calls.get(wire.call_id), opening=opening)
             if position <= last_match:
                 diff.note_edit(position)
         if stored.position != position and not (partial and position in matches):

@@ -72,6 +72,7 @@ def _command_outcome(body: Body, is_error: bool) -> Outcome:
     code = _exit_code(body)
     lines = [line[:_MAX_LINE_CHARS].strip() for line in body.text[-_LAST_CHARS:].splitlines()]
     lines = [line for line in lines if any(map(str.isalnum, line)) and not pattern("exit_code").search(line)]
+    lines = [line for line in lines if not pattern("frame").match(line)]
     failures = list(filter(pattern("failure").search, lines[-_LAST_LINES:]))
     failed = bool(code or is_error or failures or (code is None and _stated_error(body)))
     if failed:
