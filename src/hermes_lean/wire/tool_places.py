@@ -5,7 +5,7 @@ namespace. They are read as one list, and each goes out in the place that it cam
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from . import namespaces, tool_list
@@ -22,13 +22,13 @@ class _Place(NamedTuple):
     namespace: str
 
 
-@dataclass
 class _ToolList:
     """One list of tools, without those that are ours to choose from."""
 
-    given: list[Any]
-    opaque: list[Any] = field(default_factory=list)  # entries that go out as they are
-    emptied: dict[str, Json] = field(default_factory=dict)  # the other namespaces, with only their opaque tools
+    def __init__(self, given: list[Any]) -> None:
+        self.given = given
+        self.opaque: list[Any] = []  # entries that go out as they are
+        self.emptied: dict[str, Json] = {}  # the other namespaces, with only their opaque tools
 
 
 class ToolPlaces:
