@@ -47,6 +47,8 @@ def test_a_long_task_with_a_resume_is_one_conversation_that_keeps_its_task_and_r
         assert TASK in request.text and RULE in request.text
         assert (request.problems, request.unoffered_calls) == ([], [])
         assert request.headers["authorization"] == "Bearer users-key"
+        assert "Failed" not in "".join(request.user_texts), "the log calls a good step a failure"
+        assert ("<available_skills>" in request.text) == ("<available_skills>" in model.requests[0].text)
     assert f"part {STEPS - 1}, entry 0:" in model.requests[-1].text
     assert not any("part 3, entry" in request.text for request in model.side_requests), "the agent compacted by itself"
     assert [entry["opening"].strip('"') for entry in conversations(agent)] == [TASK]
@@ -64,11 +66,22 @@ def test_an_agent_without_a_provider_gets_the_upstream_of_the_flag(agent, model)
 def test_after_a_run_the_agent_goes_to_its_own_server_again(agent, model):
     model.window = 131_072
     agent.configure()
-    agent.say("Remember the heron.", "--model", "other-model")
+    agent.say("Remember the heron.")
     agent.say("What was it?", resume=True, direct=True)
     through_proxy, direct = model.requests
-    assert through_proxy["model"] == "other-model" and "recall" in through_proxy.tools
+    assert "recall" in through_proxy.tools
     assert "recall" not in direct.tools and "Remember the heron." in direct.text
+
+
+@pytest.mark.parametrize("name", ["opencode", "codex", "pi", "qwen"])
+def test_a_session_of_the_agents_own_goes_on_with_the_model_of_the_flag(name, model, tmp_path):
+    model.window = 131_072
+    agent = DRIVERS[name](tmp_path, model)
+    agent.configure()
+    agent.say("Remember the heron.", direct=True)
+    agent.say("What was it?", "--model", "other-model", resume=True)
+    resumed = model.requests[-1]
+    assert resumed["model"] == "other-model" and "recall" in resumed.tools and "Remember the heron." in resumed.text
 
 
 @pytest.mark.parametrize(
