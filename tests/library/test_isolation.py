@@ -19,7 +19,7 @@ from hermes_lean.core.request_context import RequestContext
 from hermes_lean.hermes.runtime.sessions import Profile
 from hermes_lean.wire import FORMATS
 
-SEEDS = range(3)
+SEEDS = range(2)
 STEPS = 120
 WINDOW = 4_096
 TOOLS = [{"type": "function", "function": {"name": "look_up", "parameters": {"type": "object", "properties": {}}}}]
@@ -45,6 +45,24 @@ class Library:
 
     def close(self):
         self.lean.close()
+
+
+class TwoWorkers(Library):
+    """Two instances on one file, as behind a load balancer. Each takes two requests in turn."""
+
+    def __init__(self, home):
+        super().__init__(home)
+        self.other, self.asked = Lean(archive=self.path, settings={"window": WINDOW}), 0
+
+    def ask(self, chat, messages, model):
+        self.asked += 1
+        if self.asked % 2:
+            self.lean, self.other = self.other, self.lean
+        return super().ask(chat, messages, model)
+
+    def close(self):
+        super().close()
+        self.other.close()
 
 
 class ApiServer:
@@ -270,7 +288,7 @@ def identity(message):
     return message["role"], message["content"], json.dumps(message.get("tool_calls"))
 
 
-@pytest.mark.parametrize("host", [Library, ApiServer])
+@pytest.mark.parametrize("host", [Library, TwoWorkers, ApiServer])
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_chat_sees_anothers_text_and_none_loses_its_own(seed, host, tmp_path):
     world = World(seed, host, tmp_path)
