@@ -161,7 +161,8 @@ class ConversationStore:
         """Store the state, the changed messages and all that was added.
 
         False where another process was first; `refresh` then takes up its version. Where the file cannot be written,
-        `last_error` says why, and the commit is written with a later one.
+        `last_error` says why, and the commit is written with a later one. So is that of a reply, which has `stats`, in
+        an exclusive store: its trace follows at once, and each write may wait for the disk.
         """
         commit = self._next
         self._next = Commit()
@@ -176,7 +177,7 @@ class ConversationStore:
             self._head.point = None  # it now holds more than its point says
         if not self._temporary and (commit.change or commit.trace or stats):
             self._unwritten.append(replace(commit, stats=stats, at=time.time()))
-        return self.write()
+        return True if stats and self._exclusive else self.write()
 
     def write(self) -> bool:
         """Write the commits that are waiting. False where another process was first."""
