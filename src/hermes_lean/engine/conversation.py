@@ -54,7 +54,7 @@ class Prepared:
     fault: Exception | None = None  # the internal error for which `request` is the host's own, unchanged
     stats: RequestStats | None = None  # the server's counts join them with the response
     compacted: int = 0  # messages that left the view with this request
-    warnings: int = 0  # for the user
+    warnings: int = 0  # that the user has not had before
 
 
 class Conversation:
@@ -287,7 +287,8 @@ class Conversation:
         flight.to_mend = draft if assist.wants_mending(request, draft) else None
         flight.last_prompt_tokens = plan.last_prompt_tokens
         flight.media_bytes = draft.media_bytes()
-        for warning in plan.warnings:
+        warnings = [warning for warning in plan.warnings if warning not in self.state.notices]
+        for warning in warnings:
             self.warn_once(warning)
         self._announce(plan.announcement, host)
         self._changed += diff.changed
@@ -298,7 +299,7 @@ class Conversation:
         flight.shown = [edit.wire for edit in plan.edits.history]
         if context.cuts_middle and not view.history_on_server:
             flight.sent = without_middle_out(flight.sent)
-        return Prepared(flight.sent, plan.hid_text, hidden, None, plan.stats, compacted, len(plan.warnings))
+        return Prepared(flight.sent, plan.hid_text, hidden, None, plan.stats, compacted, len(warnings))
 
     def replay(self, request: Json, wire_format: Format, context: RequestContext, host: Host) -> Json:
         """Archive what is new and apply the stored decisions, making none."""
