@@ -2,8 +2,8 @@
 
     make measure-agents ARGS="DATA [AGENT...]"
 
-The model is scripted, on loopback, with a window of 65,536 tokens, so that neither arm compacts. Tokens are
-characters / 4 of the tools and messages in both arms. The task has 25 shell calls that each read about 800 tokens.
+The model is scripted, on loopback, with a window of 65,536 tokens. Tokens are characters / 4 of the tools and messages
+in both arms. The task has 25 shell calls that each read about 800 tokens. Requests without tools are not counted.
 """
 
 import argparse

@@ -41,7 +41,7 @@ def test_a_long_task_with_a_resume_is_one_conversation_that_keeps_its_task_and_r
     done = agent.say("Go on with the rest.", resume=True)
 
     assert "No amount is negative." in done.stdout
-    assert re.search(r"hermes-lean: \d+ requests, [\d,]+ prompt tokens instead of .*compactions?$", done.stderr)
+    assert re.search(r"hermes-lean: \d+ requests, [\d,]+ prompt tokens instead of .* compaction", done.stderr)
     assert (len(model.requests), model.overflows) == (STEPS + 2, [])
     for request in model.requests:
         assert TASK in request.text and RULE in request.text
