@@ -4,9 +4,12 @@ import pytest
 from engine.simulated import Agent, prose, read, work
 from rig import Call, Request, Say
 from rig.replies import BUILDERS, Usage
-from rig.request import CHAT
+from rig.request import ANTHROPIC, CHAT
 
+from hermes_lean.core.request_context import RequestContext
 from hermes_lean.core.state import State
+from hermes_lean.engine.host import Host
+from hermes_lean.wire import FORMATS
 
 
 @pytest.mark.parametrize(("settings", "least"), [({}, 8_192 // 6), ({"answer_tokens": 3_000}, 3_000)])
@@ -106,3 +109,22 @@ def test_messages_that_an_earlier_release_read_are_read_anew():
     store.state = State.parse(store.state.dump().replace('"reading": 2', '"reading": 1'))
     text = work(agent, 12).text
     assert "] Keep the logs." in text and "“3 failed”" in text
+
+
+@pytest.mark.parametrize(("window", "budgets"), [(65_536, {40_000, 10_000}), (131_072, {40_000})])
+def test_a_thinking_budget_stays_or_drops_in_one_step(window, budgets):
+    conversation = Agent().conversation
+    body = {
+        "max_tokens": 41_000,
+        "thinking": {"type": "enabled", "budget_tokens": 40_000},
+        "system": "Hi",
+        "messages": [],
+    }
+    sent = set()
+    for number in range(16):
+        body["messages"] += [{"role": "assistant", "content": "Go on."}] * bool(number)
+        body["messages"].append({"role": "user", "content": prose(4_000, f"part{number}")})
+        context = RequestContext(window, threshold=0.9)
+        request = conversation.prepare(body, FORMATS[ANTHROPIC], context, Host()).request
+        sent.add(request["thinking"]["budget_tokens"])
+    assert sent == budgets

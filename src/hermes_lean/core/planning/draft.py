@@ -109,7 +109,9 @@ class Draft:
 
     def output_cap(self) -> int | None:
         asked = self.view.output_cap
-        return asked if self.view.history_on_server else self.budget.output_cap(self.size(), asked)
+        if self.view.history_on_server:
+            return asked
+        return self.budget.output_cap(self.size(), asked, self.view.min_output_cap)
 
     def edits(self, output_cap: int | None) -> Edits:
         """How the host's request has to be changed."""

@@ -18,12 +18,13 @@ MIN_ANSWER_TOKENS = 512  # with less room than this, a request is not sent
 
 _ANSWER_SHARE = 1 / 6  # of the window is kept for reasoning and answer, unless `answer_tokens` says otherwise
 _MAX_ANSWER_SHARE = 0.6  # of what prompt and tools leave; the history needs the rest
-_MAX_THINKING_SHARE = 1 / 3  # of the window; a larger thinking budget is not worth compacting for
+_MAX_THINKING_SHARE = 1 / 3  # of the window at most is kept free for a thinking budget
 _MIN_HISTORY_SHARE = 1 / 4  # of the window, where prompt and tools alone come near the threshold
 _MARGIN = 1.3  # on text that the server has not counted
 _FIXED_MARGIN = 1.04  # on prompt and tools, once it has
 _SEEN_MARGIN = 1.1  # on a history that is rebuilt from text which it has
-_NARROW_MARGIN = 1.08  # where the usual one would leave no room to answer
+_NARROW_MARGIN = 1.08  # where the usual one would leave too little room to answer
+_MIN_FREE_USED_SHARE = 0.8  # of what is probably free goes to the answer, however wide the usual margin is
 _SLACK_TOKENS = 48  # the template's opening of the answer
 _MOSTLY_FIXED_SHARE = 0.85  # of a request; the count of such a one tells the scale of prompt and tools
 _MIN_PLAUSIBLE_SCALE = 0.3  # a count beyond these two is of something else than the request
@@ -45,8 +46,7 @@ class Budget:
     def for_request(cls, state: State, context: RequestContext, view: View | None = None) -> Budget:
         window = state.window
         answer = max(context.settings.answer_tokens or int(window * _ANSWER_SHARE) + 1, state.answer_room)
-        if view and view.min_output_cap <= window * _MAX_THINKING_SHARE:
-            answer = max(answer, view.min_output_cap)
+        answer = max(answer, min(view.min_output_cap if view else 0, int(window * _MAX_THINKING_SHARE)))
         caps = (view.output_cap if view else None, state.learned_cap)
         return cls(window, context.threshold_for(window), state, min(filter(None, (answer, *caps))))
 
@@ -93,13 +93,16 @@ class Budget:
         unseen = min(self.unseen, free / self._factor / _MARGIN)
         return int(unseen + (free - unseen * self._factor * _MARGIN) / self._rebuilt_factor / _SEEN_MARGIN)
 
-    def output_cap(self, size: int, asked: int | None) -> int | None:
-        """The host's cap on the answer, lowered to what is free."""
+    def output_cap(self, size: int, asked: int | None, for_thinking: int = 0) -> int | None:
+        """The host's cap on the answer, lowered to what is free. Its thinking budget needs a cap of `for_thinking`."""
         if asked is None:
             return None
         surely_free = self.window - self.ceiling(size)
         probably_free = self.window - self._count(size, _NARROW_MARGIN) - _SLACK_TOKENS
-        room = max(surely_free, min(self.answer, probably_free), MIN_ANSWER_TOKENS)
+        at_least = max(self.answer, int((self.window - self.expected(size)) * _MIN_FREE_USED_SHARE))
+        room = max(surely_free, min(at_least, probably_free), MIN_ANSWER_TOKENS)
+        if room < for_thinking:  # so the budget shrinks: once, to fit the room that every request leaves
+            room = min(room, self.answer)
         return min(asked, self.state.learned_cap or asked, room)
 
     def use_count(self, size: int, tokens: int | None) -> None:
