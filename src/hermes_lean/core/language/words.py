@@ -13,6 +13,7 @@ from .. import data
 # Scripts that are written without spaces, or glue particles on: Thai, kana, Han and Hangul.
 _UNSPACED = "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
 # `\w` leaves out the vowel signs of India's scripts, which would cut each word into its consonants.
+_LABEL_END = re.compile(r" (?:\d+|\w)$")
 _WORD = re.compile(r"[^\W_]+(?:[\u0900-\u0963\u0981-\u0df3]+[^\W_]*)*")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -75,12 +76,14 @@ def fts_query(text: str, limit: int = 64) -> str:
 
 
 def query_parts(text: str, limit: int) -> list[str]:
-    """FTS5 queries for up to `limit` of the text's terms, and for half as many of its phrases.
+    """FTS5 queries for up to `limit` of the text's terms, and for half as many of its labels, such as "option 2".
 
-    Joined with OR, they rank a text that has "option 2" above one that has the two words apart.
+    Joined with OR, they find a text that has the label before one that has its words apart. Other phrases are left to
+    the ranking: here they would count twice, and crowd out a passage that says the same in another order.
     """
     text = ends(text, _CHARS_READ_PER_TERM * limit)
-    return _term_queries(text, limit) + [f'"{phrase}"' for phrase in _at_the_ends(phrases(text), limit // 2)]
+    labels = [phrase for phrase in phrases(text) if _LABEL_END.search(phrase)]
+    return _term_queries(text, limit) + [f'"{label}"' for label in _at_the_ends(labels, limit // 2)]
 
 
 def phrases(text: str) -> list[str]:
