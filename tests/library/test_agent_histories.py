@@ -54,3 +54,11 @@ def test_a_frame_that_says_there_was_no_error_is_no_failure():
     session = Session(TASK, frame)
     sent = [session.step() for _ in range(8)][-1]
     assert "cat part1 -> exit 0, ends “part 1, entry 109: 109 paid”" in sent and "Failed" not in sent
+
+
+def test_call_ids_that_come_back_without_underscores_keep_the_conversation():
+    session = Session(TASK)
+    for _ in range(8):
+        assert TASK in session.step()
+        session.history = json.loads(json.dumps(session.history).replace('"call_0', '"call0'))
+    assert len(session.names) == 1

@@ -171,3 +171,10 @@ def test_a_tool_that_must_be_called_is_offered():
     choice = {"type": "function", "name": "export_lesson"}
     turn = lean().turn({"tools": [SHOP], "input": [HELLO], "tool_choice": choice})
     assert ("mcp__shop", "export_lesson") in offered(turn.request)
+
+
+def test_a_shell_of_any_name_and_the_agents_own_search_stay_in_view():
+    shell = {"type": "function", "name": "exec", "description": "Run a shell command.", "parameters": {}}
+    task = {"role": "user", "content": "Run the tests and fix what fails."}
+    turn = lean().turn({"tools": [SHOP, shell, function("tool_search"), function("tool_call")], "input": [task]})
+    assert {("", "exec"), ("", "tool_search"), ("", "tool_call")} <= set(offered(turn.request))
