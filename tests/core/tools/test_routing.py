@@ -31,7 +31,7 @@ CATALOG = catalog_of(NAMES, OTHERS)
 @pytest.mark.parametrize(
     "message",
     [
-        *("hello", "go on", "thanks!", "👍", "", "[Alice] good morning", "你好", "test"),
+        *("hello", "go on", "thanks, good to know!", "👍", "", "[Alice] good morning", "你好", "test"),
         *("what is docker", "how does git rebase work?", "why is the sky blue", "write a haiku about files"),
         *("¿qué es la inflación?", "什么是黑洞", "<system-reminder>Run the tests.</system-reminder> hi"),
     ],
