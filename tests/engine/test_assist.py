@@ -91,7 +91,7 @@ def test_a_message_that_needs_tools_gets_one_sentence_until_the_model_makes_call
     assert agent.turn("why is the sky blue?").user_texts[-1] == "why is the sky blue?"
     urged = agent.turn("rename a.txt to b.txt", Call("terminal", {"command": "mv a.txt b.txt"}))
     later = agent.turn("now delete b.txt")
-    assert "with a tool call" in urged.user_texts[-1] and "tool_choice" not in urged
+    assert "terminal runs any command" in urged.user_texts[-1] and "tool_choice" not in urged
     assert later.user_texts[-1] == "now delete b.txt" and later.extends(urged)
     assert assisted(local=False).turn("rename a.txt").user_texts == ["rename a.txt"]
 

@@ -26,7 +26,8 @@ def mend_response(response: Any, wire_format: Format, draft: Draft) -> None:
     reply = wire_format.read_reply(response)
     if reply.calls or not reply.text:
         return
-    mended = mending.mend(reply.text, draft.messages, current_turn(draft.messages), draft.loader)
+    skills = {skill.name for prompt in draft.prompts for skill in prompt.skills}
+    mended = mending.mend(reply.text, draft.messages, current_turn(draft.messages), draft.loader, skills)
     allowed = draft.view.forced_tools
     if mended and all(call.name in allowed or not allowed for call in mended.calls):
         put_calls(response, wire_format, mended.text, mended.calls)

@@ -20,6 +20,8 @@ WRITTEN = [
     ("", "<tool_call>\n<function=terminal>\n<parameter=command>\nls -a\n</parameter>\n</function>\n</tool_call>"),
     ("", 'terminal(command="ls -a")'),
     ("", "```tool_code\n[terminal(command='ls -a')]\n```"),
+    ("", f"{CALL}\n\nThe response will be the names of the files."),
+    ("", f"```json\n{CALL}\n```\nI'll let you know what it finds.\n"),
     ("I'll list them with `ls`:", f" {CALL}"),
     ("Let me look.\n\n", f"```json\n{CALL}\n```\n"),
     ('<think>\nMaybe {"name": "rm", "arguments": {}}?\n</think>', f"\n{CALL}"),
@@ -27,6 +29,7 @@ WRITTEN = [
 PROSE = [
     "The folder has three files.",
     f"{CALL}\n\nThat is how the call is put together.",
+    f"{CALL}\nThe output will be a list.\nRun it when you are ready.",
     f"The call `{CALL}`",
     f"{'There is much to say about this. ' * 8}\n{CALL}",
     f"<think>{CALL}",

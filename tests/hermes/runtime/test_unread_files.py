@@ -14,12 +14,14 @@ def test_a_file_is_overwritten_only_once_the_model_has_seen_it(model, make_home)
     blind = write("list.txt", "tea\n")
     read = Call("read_file", {"path": str(home.work / "list.txt")})
     beside_read = write("./list.txt", "rice\n")
+    echoed = Call("terminal", {"command": "echo 'milk > 2' >list.txt"})
+    appended = Call("terminal", {"command": "echo 'a > list.txt' >> list.txt"})
     harmless = Parallel(write("new.txt", "one\n"), write("empty.txt", "two\n"))
     informed = Parallel(write("list.txt", "lentils\ntea\n"), write("new.txt", "three\n"))
-    model.play(blind, Parallel(read, beside_read), harmless, informed, Say())
+    model.play(blind, echoed, appended, Parallel(read, beside_read), harmless, informed, Say())
     home.chat(["Add tea to list.txt."])
 
-    assert "Nothing was written" in model.result(blind) and "Nothing was written" in model.result(beside_read)
-    assert "lentils" in model.result(read)
+    assert all("Nothing was written" in model.result(call) for call in (blind, echoed, beside_read))
+    assert "lentils" in model.result(read) and "a > list.txt" in model.result(read)
     texts = {file.name: file.read_text() for file in home.work.glob("*.txt")}
     assert texts == {"list.txt": "lentils\ntea\n", "empty.txt": "two\n", "new.txt": "three\n"}

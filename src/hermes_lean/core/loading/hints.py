@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 
-from ...wire.values import as_list
+from ...wire.values import as_list, as_object
 from ...wire.view import Call
 from .. import data
+from ..history.results.calls import argument
 from ..language.needs import HINT
 from ..tools.routing import Route
 from ..tools.short_schema import SchemaForm
@@ -19,11 +20,12 @@ _MAX_PROBLEM_CHARS = 300  # an enum's values can make one problem very long
 
 def urging(route: Route, loader: Loader) -> str:
     """One sentence that has a small model use its tools for this message. It invites a call, and never demands one."""
-    routed = {name for name in route.tools if name in loader.known()}
+    routed = [name for name in route.tools if name in loader.known()]
     if not (loader.context.assists and route.is_task and route.confidence > HINT and routed):
         return ""
-    on_machine = any(loader.tool_forms.catalog.kind_of(name) in ("terminal", "file") for name in routed)
-    return loader.context.wording.say("assist.machine" if on_machine else "assist.tools")
+    shells = [name for name in loader.tool_forms.catalog.of_kind("terminal") if _takes_command(name, loader)]
+    shell = next((name for name in shells if name in routed), "")
+    return loader.context.wording.say("assist.shell" if shell else "assist.tools", name=shell)
 
 
 def after_failure(call: Call, error: str, loader: Loader) -> str:
@@ -46,3 +48,9 @@ def after_failure(call: Call, error: str, loader: Loader) -> str:
     else:
         hint = wording.say(f"failure.{cause}") if cause else ""
     return hint if loader.context.assists else ""
+
+
+def _takes_command(name: str, loader: Loader) -> bool:
+    """Whether a tool of the terminal is the shell, and not one that looks after its processes."""
+    parameters = as_object(loader.tool_forms.catalog.tools[name].parameters.get("properties"))
+    return argument(parameters, "command") is not None

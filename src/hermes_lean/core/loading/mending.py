@@ -10,13 +10,14 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from ...wire.values import Json, as_object, try_json
 from ...wire.view import Call, Role, Tool
 from .. import data
+from ..conventions import SKILL_TOOL
 from ..language.needs import phrases
 from ..language.words import ends, fold
 from ..messages import Message
@@ -47,11 +48,16 @@ class Mended(NamedTuple):
     calls: list[Call]
 
 
-def mend(text: str, history: Sequence[Message], turn: Sequence[Message], loader: Loader) -> Mended | None:
-    """What a reply without calls stands for, or None where it stands for itself. `turn` has this turn's steps."""
+def mend(
+    text: str, history: Sequence[Message], turn: Sequence[Message], loader: Loader, skills: Collection[str]
+) -> Mended | None:
+    """What a reply without calls stands for, or None where it stands for itself.
+
+    `turn` has this turn's steps, and `skills` the names of the host's skills.
+    """
     words = next((message.stored.words for message in reversed(history) if message.stored.opens_turn), "")
     words = ends(words, _MAX_USER_CHARS)
-    return _written_calls(text, words, history, loader) or _second_try(text, words, turn, loader)
+    return _written_calls(text, words, history, loader, skills) or _second_try(text, words, turn, loader)
 
 
 def held_from(text: str) -> int:
@@ -64,7 +70,9 @@ def held_from(text: str) -> int:
     return text_calls.held_from(text)
 
 
-def _written_calls(text: str, user_words: str, history: Sequence[Message], loader: Loader) -> Mended | None:
+def _written_calls(
+    text: str, user_words: str, history: Sequence[Message], loader: Loader, skills: Collection[str]
+) -> Mended | None:
     written = text_calls.read(text)
     if not written:
         return None
@@ -74,7 +82,7 @@ def _written_calls(text: str, user_words: str, history: Sequence[Message], loade
     catalog = loader.tool_forms.catalog
     ours = {name: tool for name, tool in own_tools(loader.context.wording).items() if name in loader.state.offered}
     calls: dict[tuple[str, str], Call] = {}
-    for call in written.calls:
+    for call in (_skill_as_call(call, skills, catalog) for call in written.calls):
         name = call.name.removeprefix("functions.")
         tool = catalog.tools.get(in_its_namespace(name, loader) or name) or ours.get(name)
         arguments = _valid_arguments(call, tool) if tool else None
@@ -83,6 +91,12 @@ def _written_calls(text: str, user_words: str, history: Sequence[Message], loade
         dumped = json.dumps(arguments, ensure_ascii=False)
         calls.setdefault((name, dumped), Call(_new_id(_WRITTEN_ID_PREFIX), name, dumped))
     return Mended(written.lead_in, list(calls.values()))
+
+
+def _skill_as_call(call: WrittenCall, skills: Collection[str], catalog: Catalog) -> WrittenCall:
+    """A model that calls a skill as if it were a tool wants to read that skill."""
+    is_skill = call.name in skills and call.name not in catalog.tools
+    return WrittenCall(SKILL_TOOL, {"name": call.name}) if is_skill else call
 
 
 def _valid_arguments(call: WrittenCall, tool: Tool) -> Json | None:

@@ -1,6 +1,7 @@
 """Reads tool calls that a model wrote as the text of its reply, where the server did not recognise them.
 
-The reply must be nothing but calls, after at most a short lead-in. Anything more is a model talking about a call.
+The reply must be nothing but calls, after at most a short lead-in and before at most a line that awaits their result.
+Anything more is a model talking about a call.
 """
 
 from __future__ import annotations
@@ -30,6 +31,11 @@ _WRAPPING = re.compile(
     r"|<[|/]{0,2}(?:tools?|(?:tool|function)[_-]?(?:calls?|use)|functions?|call|python_tag)\|?>)*+",
     re.IGNORECASE,
 )
+_AWAITING = re.compile(
+    r"(?:the (?:response|result|output) will|(?:I['’]ll|I will|let me) (?:wait|tell you|let you know|report)"
+    r"|please wait|one moment|waiting for)\b[^\n{]{0,120}\s*",
+    re.IGNORECASE,
+)
 _NAMED_TAG = re.compile(r"<function=([\w.-]+)>\s*|([\w.-]+)\[ARGS\]\s*")
 _PARAMETER_TAG = re.compile(r"<parameter=([\w.-]+)>\n?(.*?)\n?</parameter>\s*", re.DOTALL)
 _PYTHON_CALL = re.compile(r"\[?\w[\w.]*\(")
@@ -56,7 +62,7 @@ def read(text: str) -> WrittenCalls | None:
         return None
     calls: list[WrittenCall] = []
     position = _after_wrapping(text, start)
-    while position < len(text):
+    while position < len(text) and not (calls and _AWAITING.fullmatch(text, position)):
         try:
             found, position = _calls_at(text, position)
         except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
