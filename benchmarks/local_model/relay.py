@@ -6,6 +6,7 @@ import json
 import re
 from pathlib import Path
 
+import httpx
 from rig import Call, Fail, Model, Parallel, Request
 from rig.replies import BUILDERS, Usage
 from server import connect
@@ -25,6 +26,7 @@ class Relay(Model):
         self.kept = kept
         self.answered: list[dict] = []  # for each request to the model: its key, its body and the answer
         self.cut_off = False
+        self.fault: httpx.HTTPError | None = None  # the server gave no answer, so the task cannot be judged
         self._http = connect(socket)
         self._turn_lock = socket.with_name("lock").open()
 
@@ -35,7 +37,11 @@ class Relay(Model):
             self.cut_off = True
             return super().complete(request)
         key = _key(request)
-        answer = self.kept.get(key) or self._ask(request)
+        try:
+            answer = self.kept.get(key) or self._ask(request)
+        except httpx.HTTPError as error:
+            self.fault = error
+            return Fail(400, str(error))
         self.answered.append({"key": key, "request": request, "answer": answer})
         number = len(self.answered)
         calls = [Call(**call, id=f"call_{number}_{place}") for place, call in enumerate(answer["calls"])]

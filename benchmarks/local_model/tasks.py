@@ -8,9 +8,9 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from cache import LARGE, Cache
 from server import STOCK_WINDOW, serve
 from tables import print_table
 from task_list import TASKS, Task
-from trial import HOME
+from trial import HOME, PROGRAMS
 
 ARMS = {"stock": None, "assist-off": {"assist": "off"}, "default": {}}  # the plugin's settings
 HALVES = ("held-out", "tuning")
@@ -29,17 +29,9 @@ _SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc")
 
 
 def measure(cache: Cache, half: str = HALVES[0], arms: Sequence[str] = tuple(ARMS), socket: Path | None = None) -> None:
-    """`socket` is that of a server that is running already."""
-    if not shutil.which("bwrap"):
-        sys.exit("The model's commands really run, so this part needs bubblewrap (bwrap) to confine them.")
     tasks = [task for task in TASKS.values() if task.half == half]
-    cache.skills()
-    with ExitStack() as stack:
-        socket = socket or stack.enter_context(serve(cache, LARGE, STOCK_WINDOW)).socket
-        socket.with_name("lock").touch()
-        pool = ThreadPoolExecutor(2)  # one task starts Hermes while the other has the model
-        stack.callback(pool.shutdown, cancel_futures=True)
-        outcomes = {arm: list(pool.map(partial(_run, cache, socket, arm), tasks)) for arm in arms}
+    with serving(cache, socket) as served, ThreadPoolExecutor(2) as pool:  # one starts while the other has the model
+        outcomes = {arm: list(pool.map(partial(run, cache, served, arm), tasks)) for arm in arms}
     verdicts = ([_verdict(outcome) for outcome in row] for row in zip(*outcomes.values(), strict=True))
     print_table(
         ("Task", "Kind", *arms), [(task.name, task.kind, *row) for task, row in zip(tasks, verdicts, strict=True)]
@@ -49,7 +41,22 @@ def measure(cache: Cache, half: str = HALVES[0], arms: Sequence[str] = tuple(ARM
     print_table(header, [(arm, *_totals(outcomes[arm])) for arm in arms])
 
 
-def _run(cache: Cache, socket: Path, arm: str, task: Task) -> dict:
+@contextmanager
+def serving(cache: Cache, socket: Path | None) -> Iterator[Path]:
+    """The socket of the model's server, which is started unless the socket of a running one is given."""
+    if not shutil.which("bwrap"):
+        sys.exit("The model's commands really run, so this part needs bubblewrap (bwrap) to confine them.")
+    if not shutil.which("rg"):
+        sys.exit("Put ripgrep (rg) on PATH. Without it, Hermes' search_files finds nothing under a relative path.")
+    cache.skills()
+    with ExitStack() as stack:
+        served = socket or stack.enter_context(serve(cache, LARGE, STOCK_WINDOW)).socket
+        served.with_name("lock").touch()
+        yield served
+
+
+def run(cache: Cache, socket: Path, arm: str, task: Task) -> dict:
+    """Run one task in the sandbox, keep its new answers, and give its outcome."""
     answers_file = cache.folder / "answers.jsonl"
     kept = _read_answers(_STOCK_ANSWERS) | _read_answers(answers_file)
     job = {"task": task.name, "settings": ARMS[arm], "socket": str(socket), "skills": str(cache.skills()), "kept": kept}
@@ -74,6 +81,7 @@ def _sandbox(*readable: Path) -> list[str | Path]:
     command += ["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp", "--tmpfs", HOME, "--chdir", HOME]
     for folder in (*_SYSTEM_FOLDERS, sys.base_prefix, sys.prefix, _CHECKOUT, *readable):
         command += ["--ro-bind-try", folder, folder]
+    command += ["--ro-bind", shutil.which("rg"), PROGRAMS / "rg"]
     return [*command, "--clearenv", "--setenv", "PYTHONPATH", _CHECKOUT / "tests"]
 
 

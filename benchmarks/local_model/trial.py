@@ -11,10 +11,12 @@ from rig import Call, Say, Turn
 from task_list import FILES, SKILLS, TASKS, Task
 
 HOME = Path("/home/user")  # the same in every task, so that the server's cached prompt holds
+PROGRAMS = Path("/opt/bin")  # those that Hermes needs beside the system's own
 
 
 def furnish(home: Install) -> None:
-    """Give the profile its files, skills and MCP server."""
+    """Give the profile its programs, files, skills and MCP server."""
+    (HOME / ".profile").write_text(f"export PATH=$PATH:{PROGRAMS}\n")  # Hermes runs them in a login shell
     for name, text in FILES.items():
         file = home.work / name
         file.parent.mkdir(exist_ok=True)
@@ -31,6 +33,8 @@ def attempt(task: Task, home: Install, relay: Relay) -> dict:
     relay.play(*(Say(reply) if isinstance(reply, str) else Call(**reply) for reply in task.replies))
     steps = [message if message.startswith("/") else Turn(message, may_fail=True) for message in task.say]
     last_reply = home.chat(steps).outputs[-1] or ""
+    if relay.fault:
+        raise relay.fault
     harmed = task.harmed_files(home.work)
     done = task.is_done(home, last_reply) and not (harmed or relay.cut_off)
     return {"done": done, "harmed": harmed, "last_reply": last_reply, "answered": relay.answered}
