@@ -7,7 +7,6 @@ import re
 from ...wire.values import as_list, as_object
 from ...wire.view import Call
 from .. import data
-from ..history.results.calls import argument
 from ..language.needs import HINT
 from ..tools.routing import Route
 from ..tools.short_schema import SchemaForm
@@ -53,4 +52,4 @@ def after_failure(call: Call, error: str, loader: Loader) -> str:
 def _takes_command(name: str, loader: Loader) -> bool:
     """Whether a tool of the terminal is the shell, and not one that looks after its processes."""
     parameters = as_object(loader.tool_forms.catalog.tools[name].parameters.get("properties"))
-    return argument(parameters, "command") is not None
+    return not parameters.keys().isdisjoint(data.load("calls")["arguments"]["command"])
