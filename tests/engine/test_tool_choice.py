@@ -4,7 +4,7 @@ import json
 
 import pytest
 from engine.simulated import TOOLS, Agent, prose, read, tool, work
-from rig import Call
+from rig import Call, Say
 
 from hermes_lean.archive.tables import Archive
 
@@ -162,6 +162,12 @@ def test_every_skill_is_named_from_the_first_real_message_without_moving_the_pre
     assert "boiler-log" not in hello.prompt and "home: lamp-control, boiler-log\nmoney: tax-return" in asked.text
     assert list(asked.tools.items())[: len(hello.tools)] == list(hello.tools.items()) and asked.system == hello.system
     assert agent.turn("why is the sky blue?").prompt.count("boiler-log") == 1
+
+
+def test_a_skill_that_a_small_model_calls_like_a_tool_is_read():
+    agent = agent_with_skills(settings={"assist": "on"})
+    agent.turn("hello", Say('{"name": "boiler-log", "arguments": {"pressure": 2}}'))
+    assert agent.ran == [("skill_view", {"name": "boiler-log"})]
 
 
 def test_the_list_of_skills_outlives_compactions():
