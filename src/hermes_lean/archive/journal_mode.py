@@ -13,7 +13,7 @@ _FIXED_IN_OLDER_SERIES = {(3, 44): 6, (3, 50): 7}
 # WAL needs memory that all users of the file share, which a file system of the network or of a virtual machine's
 # host does not give. These are known to be local.
 _LOCAL_FILE_SYSTEMS = ("ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay")
-_MOUNTS = Path("/proc/self/mounts")
+_MOUNTS = Path("/proc/mounts")
 
 
 def choose_journal_mode(connection: sqlite3.Connection, path: Path) -> None:
