@@ -131,6 +131,14 @@ def test_a_clients_own_summary_stays(opening):
     assert re.search(r"host's account.*\n.*\n?Ziel: Port auf 8443", carried(agent))
 
 
+def test_the_first_answer_of_a_resumed_chat_is_no_summary():
+    agent = Agent()
+    for words in ("Good morning.", "Any news?"):
+        agent.history += [("user", words), ("assistant", "Nothing so far.", (), "")]
+    work(agent, 30)
+    assert "host's account" not in carried(agent)
+
+
 def test_the_skill_in_use_stays_and_an_old_one_says_how_to_get_it_back():
     agent = Agent()
     agent.tools.append(tool("skill", "Load a skill.", "name"))

@@ -120,6 +120,12 @@ def test_a_long_history_fits_a_small_window_and_its_start_comes_back_unasked(mak
         {"role": "user", "content": "What is the code of the gate?"},
         {"role": "assistant", "content": "The gate opens with zebra-4471."},
     ]
+    for number in range(12):  # since the latest answers are carried
+        answer = f"Shelf {number} is dusted, and all that stood on it is back in its place. " * 6
+        agent.history += [
+            {"role": "user", "content": f"Dust shelf {number}."},
+            {"role": "assistant", "content": answer},
+        ]
     model.play(*(Call("fetch_invoice", {"key": str(number)}) for number in range(12)), Say(), Say())
     agent.say("fetch_invoice for each row")
     assert "zebra-4471" not in model.requests[-1].text

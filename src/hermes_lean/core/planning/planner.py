@@ -37,6 +37,7 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
     choose_modes(draft, diff)
     # Reads what the host undid or edited. Drops the decisions that rested on it, and may show messages again.
     follow_host(draft, diff)
+    # Reads the new messages. Marks a client's own summary, which a compaction has to keep.
     _mark_supplied_opening(draft, diff)
     # Reads the new messages and the user's habits. Sets the tool list, and notes with schemas, skills and hints.
     tool_choice.choose_tools(draft, skills, partial(effects.route, draft=draft), effects.recent_calls)
@@ -95,10 +96,10 @@ def follow_host(draft: Draft, diff: HistoryDiff) -> None:
 
 
 def _mark_supplied_opening(draft: Draft, diff: HistoryDiff) -> None:
-    """Take a first reply that the model never gave for the client's own account of what came before."""
-    first = next((message for message in draft.messages if message.stored.role is Role.ASSISTANT), None)
-    if first and first.stored.number in diff.new and first.wire.text and not first.wire.calls:
-        first.stored.spans = (Span(Author.SUMMARY, 0, len(first.wire.text)),)
+    """Take a history's only reply, if the model never gave it, for the client's own account of what came before."""
+    replies = [message for message in draft.messages if message.stored.role is Role.ASSISTANT]
+    if len(replies) == 1 and replies[0].stored.number in diff.new and not replies[0].wire.calls:
+        replies[0].stored.spans = (Span(Author.SUMMARY, 0, len(replies[0].wire.text)),)
 
 
 def _prompt_warnings(draft: Draft) -> list[str]:
