@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from hypothesis import settings
 from rig import Home, Model
@@ -6,6 +8,8 @@ from hermes_lean.archive import database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# A background job ignores Ctrl-C, and so would the commands to which tests send it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
