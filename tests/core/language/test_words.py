@@ -53,8 +53,9 @@ def test_a_word_with_vowel_signs_is_not_found_by_one_of_its_consonants():
     assert not finds(fts_query("अनुबंध"), "धूप बहुत है")
 
 
-def test_neighbouring_words_are_also_asked_for_as_a_phrase():
-    assert query_parts("Take option 2 of plan A", 8)[-3:] == ['"take option"', '"option 2"', '"plan a"']
+def test_neighbouring_words_are_a_phrase_and_a_label_is_also_asked_for_as_one():
+    assert phrases("Take option 2 of plan A") == ["take option", "option 2", "plan a"]
+    assert [part for part in query_parts("Take option 2 of plan A", 8) if " " in part] == ['"option 2"', '"plan a"']
     assert phrases("buy a car, which I like") == []
 
 

@@ -24,7 +24,7 @@ _MARGIN = 1.3  # on text that the server has not counted
 _FIXED_MARGIN = 1.04  # on prompt and tools, once it has
 _SEEN_MARGIN = 1.1  # on a history that is rebuilt from text which it has
 _NARROW_MARGIN = 1.08  # where the usual one would leave too little room to answer
-_MIN_FREE_USED_SHARE = 0.8  # of what is probably free goes to the answer, however wide the usual margin is
+_MIN_FREE_USED_SHARE = 0.75  # of what is probably free goes to the answer, however wide the usual margin is
 _SLACK_TOKENS = 48  # the template's opening of the answer
 _MOSTLY_FIXED_SHARE = 0.85  # of a request; the count of such a one tells the scale of prompt and tools
 _MIN_PLAUSIBLE_SCALE = 0.3  # a count beyond these two is of something else than the request
@@ -99,7 +99,9 @@ class Budget:
             return None
         surely_free = self.window - self.ceiling(size)
         probably_free = self.window - self._count(size, _NARROW_MARGIN) - _SLACK_TOKENS
-        at_least = max(self.answer, int((self.window - self.expected(size)) * _MIN_FREE_USED_SHARE))
+        at_least = self.answer
+        if not self.state.sent_non_latin:  # another script needs the whole margin
+            at_least = max(at_least, int((self.window - self.expected(size)) * _MIN_FREE_USED_SHARE))
         room = max(surely_free, min(at_least, probably_free), MIN_ANSWER_TOKENS)
         if room < for_thinking:  # so the budget shrinks: once, to fit the room that every request leaves
             room = min(room, self.answer)
