@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from ...invocation import command
 from ...wire.view import View
 from ..conventions import USERS_BLOCK_END, USERS_BLOCK_HEADING
-from ..history.compaction import CompactionPlan
 from ..messages import Message
 from ..request_context import RequestContext
 from ..state import Compaction, Part, State
@@ -26,14 +25,18 @@ _REMEDIES = {
 _OPAQUE_TOOLS_REMEDY = "Most of them are of a kind that cannot be hidden, so switch some off in the agent"
 
 
-def compacted(draft: Draft, compaction: Compaction, plan: CompactionPlan) -> str:
+def compacted(draft: Draft, compaction: Compaction) -> str:
     scale = draft.state.scale
     before = round(int(compaction.tokens_before * scale), -2)
     after = round(int(compaction.tokens_after * scale), -2)
-    line = f"Compacted: {compaction.messages} messages archived, about {before:,} -> {after:,} tokens."
-    if plan.cut_answered:
-        line += f" The reply that you answered ({_ids(plan.cut_answered)}) is too long to stay whole."
-    return line
+    return f"Compacted: {compaction.messages} messages archived, about {before:,} -> {after:,} tokens."
+
+
+def answered_reply_cut(draft: Draft, ids: Sequence[str]) -> str:
+    return (
+        f"The reply that you answered ({_ids(ids)}) is too long to stay whole in the {draft.budget.window:,}-token "
+        "window. The model sees its gist, so repeat any detail of it that matters."
+    )
 
 
 def pictures_dropped(count: int) -> str:

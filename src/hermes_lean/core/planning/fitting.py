@@ -176,7 +176,7 @@ class Fitter:
             plan = self._last_resort(visible, wishes) or plan
         if left := len(visible) - len(plan.kept):
             state.record_compaction(Compaction(time.time(), left, size_before, draft.size()))
-            self.announcement = explanations.compacted(draft, state.compactions[-1], plan)
+            self.announcement = explanations.compacted(draft, state.compactions[-1])
         self._warn(plan)
 
     def _prepare(self, visible: list[Message]) -> None:
@@ -273,6 +273,8 @@ class Fitter:
         for message in self._shortener.cut:
             if message.stored.role is Role.USER:
                 self.warnings.append(explanations.message_cut(draft, message))
+        if plan.cut_answered:
+            self.warnings.append(explanations.answered_reply_cut(draft, plan.cut_answered))
         if plan.cut_instructions:
             self.warnings.append(explanations.instructions_cut(draft, plan.cut_instructions))
         if draft.budget.history_share(draft.fixed()) < draft.budget.share(_CRAMPED_SHARE) and draft.state.fixed_scale:
