@@ -265,14 +265,16 @@ def test_after_setup_an_ollama_model_is_budgeted_at_what_is_served(make_model, m
 
 def test_the_optional_summary_on_hermes_own_model_extends_the_cached_conversation(make_model, make_home):
     def answer(request):
+        if "Goodbye." not in request.text:
+            model.play(answer)  # how many summaries are asked for is not the point
         asks_for_summary = "Summarise" in request.user_texts[-1]
         return Say("They compared teas." if asks_for_summary else f"Tea {len(request.text)} keeps well. " * 90)
 
     model = make_model(8_192)
     home = make_home(model, settings={"summary": {"enabled": True}})
-    model.play(*[answer] * 24)
+    model.play(answer)
     wait = Python("import threading; [t.join(60) for t in threading.enumerate() if t.name == 'lean-summary']")
-    home.chat([step for number in range(12) for step in (f"Describe tea {number}.", wait)])
+    home.chat([*(step for number in range(12) for step in (f"Describe tea {number}.", wait)), "Goodbye.", wait])
 
     summarising = [pair for pair in pairwise(model.requests) if "Summarise" in pair[1].user_texts[-1]]
     assert summarising and all(request.extends(before) for before, request in summarising)
