@@ -7,6 +7,7 @@ pauses.
 """
 
 import argparse
+import logging
 from pathlib import Path
 
 from transcripts import HALVES, rows
@@ -33,6 +34,7 @@ def main() -> None:
     parser.add_argument("--windows", type=int, nargs="+", default=[8_192, 16_384, 32_768])
     parser.add_argument("--cache-seconds", type=int)
     args = parser.parse_args()
+    logging.disable(logging.WARNING)
     settings = Settings(cache_seconds=args.cache_seconds, assist="off")
 
     print(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import logging
 import shlex
 import sys
 import time
@@ -65,6 +66,7 @@ def run(args: argparse.Namespace) -> int:
     from rich.console import Console
     from rich.progress import track
 
+    logging.getLogger("hermes_lean").setLevel(logging.ERROR)  # its notices would be about conversations that are over
     since = time.time() - args.days * DAY_SECONDS if args.days else 0
     player, transcripts, sessions = _from_files(args, since) if args.files else _from_hermes(args, since)
     console = Console(stderr=True)
