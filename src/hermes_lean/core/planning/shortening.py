@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from ...wire.view import Role
 from ..history.carry.past import Originals
@@ -114,7 +115,10 @@ class Shortener:
         return purpose_of(call).action if call else Action.OTHER
 
     def _results_before(self, message: Message) -> list[str]:
-        earlier = (other for other in self.draft.visible() if other.stored.number < message.stored.number)
+        """Their text as it goes out. Nothing where they outgrow the window, since they are about to leave then."""
+        earlier = [other for other in self.draft.visible() if other.stored.number < message.stored.number]
+        if any(size > self.draft.budget.window for size in accumulate(other.tokens for other in earlier)):
+            return []
         return [other.stored.short or other.wire.text for other in earlier if other.stored.role is Role.RESULT]
 
 
