@@ -76,15 +76,18 @@ class Server(ThreadingHTTPServer):
 @contextmanager
 def proxy(upstream: int, window: int):
     with tempfile.TemporaryDirectory() as folder:
-        flags = f"--upstream http://127.0.0.1:{upstream} --port 0 --window {window} --archive".split()
+        flags = f"--upstream http://127.0.0.1:{upstream} --port 0 --window {window} --set assist=off --archive".split()
         command = [sys.executable, "-m", "hermes_lean", "proxy", *flags, f"{folder}/archive.db"]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-            try:
-                yield int(re.search(r":(\d+)/v1", process.stderr.readline())[1]), process.pid
-            finally:
-                process.terminate()
-                if "Traceback" in (log := process.communicate()[1]):
-                    sys.exit(log)
+            port = int(re.search(r":(\d+)/v1", process.stderr.readline())[1])
+            with ThreadPoolExecutor(1) as reader:  # or its log would fill the pipe
+                log = reader.submit(process.stderr.read)
+                try:
+                    yield port, process.pid
+                finally:
+                    process.terminate()
+            if "Traceback" in log.result():
+                sys.exit(log.result())
 
 
 def connect(port: int) -> closing:
