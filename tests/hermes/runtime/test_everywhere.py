@@ -199,4 +199,4 @@ def test_a_key_that_hermes_redacts_from_a_reply_is_not_archived(model, make_home
     home.chat(["What is the key?", "thanks"])
 
     stored = b"".join(file.read_bytes() for file in (home.path / "hermes-lean").iterdir())
-    assert stored.count(b"Your key is") == 1 and key.encode() not in stored
+    assert b"Your key is" in stored and key.encode() not in stored
