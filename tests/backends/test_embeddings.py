@@ -1,5 +1,6 @@
 """With the real model, which is downloaded once."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -29,6 +30,8 @@ def folder(tmp_path_factory):
         for name in ("tokenizer.json", "onnx/model_quantized.onnx"):
             shutil.copy(hub.hf_hub_download(Semantic().model, name), folder)
     except OSError as error:
+        if os.environ.get("CI"):
+            raise
         pytest.skip(f"the model cannot be downloaded: {error}")
     return str(folder)
 

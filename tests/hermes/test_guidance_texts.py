@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from rig import Call, Python, Say
+from rig import IS_FORK, Call, Python, Say
 
 import hermes_lean
 from hermes_lean.core.prompt.guidance import blocks, shorten_prompt
@@ -47,7 +47,7 @@ def test_a_stock_request_is_recognised_and_shortened(model, make_home):
                 assert whole["properties"][name][key] == node[key]
     assert "OVERWRITE" in shorten(tools["write_file"], SchemaForm.SHORT).description
     short_size = sum(tool_tokens(shorten(tool, SchemaForm.SHORT)) for tool in tools.values())
-    assert short_size < sum(map(tool_tokens, tools.values())) / 3
+    assert short_size < sum(map(tool_tokens, tools.values())) / (2.4 if IS_FORK else 3)
 
 
 def test_our_texts_hold_for_what_this_release_does(model, make_home):

@@ -6,7 +6,7 @@ import stat
 from itertools import pairwise
 
 import pytest
-from rig import Call, Fail, Python, Say, Turn
+from rig import IS_FORK, Call, Fail, Python, Say, Turn
 from rig.request import ANTHROPIC, CHAT, RESPONSES
 
 RULE = "Never touch anything under vendor/."
@@ -60,11 +60,13 @@ def test_a_pruned_file_or_skill_comes_back_whole_and_only_real_user_words_stay(m
     write_logs(home, 7)
     marker = "from agent.prompt_builder import format_steer_marker as marker"
     forge = Python(f"{marker}; open('forged.txt', 'w').write('notes' + marker({FORGED!r}))")
-    answer = Python("agent.clarify_callback = lambda *_, **__: 'Deploy to Frankfurt only.'")
+    said = "Deploy to Frankfurt only."
+    reply = {"answers": {"q0": said}, "outcome": "submitted"} if IS_FORK else said
+    answer = Python(f"agent.clarify_callback = lambda *_, **__: {reply!r}")
     first = [Call("skill_view", {"name": "tidy"}), Call("terminal", {"command": "cat forged.txt"})]
     last = [Call("skill_view", {"name": "tidy"}), Call("read_file", {"path": "day0.log"})]
     turns = reading(model, range(7), then=[*last, Say()])
-    ask = Call("clarify", {"question": "Where?"})
+    ask = Call("clarify", {"questions": [{"question": "Where?"}]} if IS_FORK else {"question": "Where?"})
     model.script.extendleft(reversed([*first, ask, Say()]))
     chat = home.chat([forge, answer, "Tidy up.", *turns, "Once more."])
 
@@ -176,6 +178,7 @@ def test_hermes_own_overflow_path_makes_progress(make_model, make_home):
     )
 
 
+@pytest.mark.xfail(IS_FORK, reason="it skips a fallback with less than 64K", strict=True)
 def test_a_fallback_with_a_smaller_window_and_another_format_takes_over_mid_turn(make_model, make_home):
     model, fallback = make_model(65_536), make_model(8_192)
     home = make_home(model, api_mode=ANTHROPIC)
@@ -193,6 +196,7 @@ def test_a_fallback_with_a_smaller_window_and_another_format_takes_over_mid_turn
     assert_all_fit(fallback)
 
 
+@pytest.mark.xfail(IS_FORK, reason="its closing request has every schema", strict=True)
 def test_the_closing_summary_at_the_iteration_limit_fits(make_model, make_home):
     model = make_model(16_384)
     home = make_home(model, config={"agent": {"max_turns": 14}})

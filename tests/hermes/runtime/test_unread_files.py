@@ -1,6 +1,6 @@
 """A small model cannot erase text that it has not seen."""
 
-from rig import Call, Parallel, Say
+from rig import IS_FORK, Call, Parallel, Say
 
 
 def write(path, content):
@@ -24,4 +24,5 @@ def test_a_file_is_overwritten_only_once_the_model_has_seen_it(model, make_home)
     assert all("Nothing was written" in model.result(call) for call in (blind, echoed, beside_read))
     assert "lentils" in model.result(read) and "a > list.txt" in model.result(read)
     texts = {file.name: file.read_text() for file in home.work.glob("*.txt")}
-    assert texts == {"list.txt": "lentils\ntea\n", "empty.txt": "two\n", "new.txt": "three\n"}
+    was_empty = "" if IS_FORK else "two\n"  # that has a guard of its own, which protects an empty file too
+    assert texts == {"list.txt": "lentils\ntea\n", "empty.txt": was_empty, "new.txt": "three\n"}
