@@ -33,7 +33,7 @@ from .host import Host
 from .in_flight import InFlight
 from .recall import Recall
 from .shared_cache import index_request
-from .summaries import Summaries
+from .summaries import Summaries, SummaryListener
 
 log = logging.getLogger("hermes_lean")
 Outcome = TypeVar("Outcome")
@@ -71,7 +71,7 @@ class Conversation:
         self._changed: list[StoredMessage] = []  # by the change that `_update` is making
         self._refits = 0
         self._recall = Recall(store)
-        self._summaries = Summaries(self._keep_summary, self.log_status)
+        self._summaries = Summaries()
 
     @property
     def state(self) -> State:
@@ -363,7 +363,8 @@ class Conversation:
         self._update(lambda: self._store_reply(flight, stats, reply), stats)
         if not reply.calls and not self.store.last_error:
             continuation = partial(flight.host.continuation, flight.sent, reply.text)
-            self._summaries.start_if_due(self.store, flight.context, flight.host, continuation)
+            listener = SummaryListener(self._keep_summary, self.log_status)
+            self._summaries.start_if_due(self.store, flight.context, flight.host, continuation, listener)
 
     def _store_reply(self, flight: InFlight, stats: RequestStats, reply: Reply) -> None:
         for warning in flight.learn_from_reply(self.state, stats, reply):

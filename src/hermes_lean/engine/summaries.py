@@ -6,6 +6,7 @@ import contextvars
 import threading
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from ..archive.conversation_store import ConversationStore
 from ..backends import summariser
@@ -21,17 +22,27 @@ _MIN_PROSE_SHARE = 1 / 16  # of the window; less is carried as it is
 _RETRY_AFTER_MESSAGES = 30  # a summariser that failed is not asked at every turn
 
 
+class SummaryListener(NamedTuple):
+    """Who hears of a summary, or of its failure. Only the worker holds one, or a conversation would hold itself."""
+
+    keep: Callable[[Summary], None]
+    report: Callable[[str], None]
+
+
 class Summaries:
     """Summarises finished turns in the background. A summary enters the request at the next compaction."""
 
-    def __init__(self, keep: Callable[[Summary], None], report: Callable[[str], None]) -> None:
-        self._keep = keep
-        self._report = report
+    def __init__(self) -> None:
         self._worker: threading.Thread | None = None
         self._failed_at = -_RETRY_AFTER_MESSAGES
 
     def start_if_due(
-        self, store: ConversationStore, context: RequestContext, host: Host, continuation: Callable[[], Complete | None]
+        self,
+        store: ConversationStore,
+        context: RequestContext,
+        host: Host,
+        continuation: Callable[[], Complete | None],
+        listener: SummaryListener,
     ) -> None:
         """`continuation` gives a way to add a question to the request that was just answered, if the host has one."""
         state = store.state
@@ -49,19 +60,19 @@ class Summaries:
             job = partial(summariser.summarise_in_place, prose, complete, free, _seconds(context))
         else:
             job = partial(_from_originals, prose, context, host, state.window)
-        arguments = (self._run, job, prose[-1][0].number)
+        arguments = (self._run, job, prose[-1][0].number, listener)
         self._worker = threading.Thread(
             target=contextvars.copy_context().run, args=arguments, name="lean-summary", daemon=True
         )
         self._worker.start()
 
-    def _run(self, job: Callable[[], Iterator[Summary]], newest: int) -> None:
+    def _run(self, job: Callable[[], Iterator[Summary]], newest: int, listener: SummaryListener) -> None:
         try:
             for summary in job():
-                self._keep(summary)
+                listener.keep(summary)
         except Exception as error:  # noqa: BLE001 - the host's client may raise anything, and a summary is an extra
             self._failed_at = newest
-            self._report(f"The optional summary failed ({error}); nothing is lost.")
+            listener.report(f"The optional summary failed ({error}); nothing is lost.")
 
 
 def _is_nearly_full(state: State, context: RequestContext) -> bool:
