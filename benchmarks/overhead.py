@@ -92,7 +92,7 @@ def _timed(function, argument) -> float:
 def in_scratch_home(arguments: list[str], window: int = 65_536) -> str:
     with tempfile.TemporaryDirectory() as home:
         Path(home, "config.yaml").write_text(CONFIG % window)
-        environment = os.environ | {"HERMES_HOME": home, "HOME": home}
+        environment = {"HERMES_HOME": home, "HOME": home, "PATH": os.environ["PATH"]}
         return subprocess.run(
             [sys.executable, *arguments], env=environment, capture_output=True, check=True, text=True
         ).stdout
