@@ -7,7 +7,7 @@ import secrets
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import cached_property
 
 from ..core.conventions import is_untrusted
@@ -338,7 +338,8 @@ def new_family() -> int:
 def _extra(wire: WireMessage | None) -> Json:
     if wire is None:
         return {}
-    extra: Json = {"calls": [asdict(call) for call in wire.calls], "call_id": wire.call_id, "reasoning": wire.reasoning}
+    calls = [{"id": call.id, "name": call.name, "arguments": call.arguments} for call in wire.calls]
+    extra: Json = {"calls": calls, "call_id": wire.call_id, "reasoning": wire.reasoning}
     if wire.media or wire.opaque or wire.role is Role.OTHER:
         extra["raw"] = getattr(wire.raw, "content", wire.raw)
     return {key: value for key, value in extra.items() if value}

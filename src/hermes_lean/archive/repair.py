@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -226,7 +225,7 @@ def _remains(archive: Archive, database: sqlite3.Connection, writer: int, tip: i
 def _facts_of(values: Json, number: int) -> Json:
     """What is known of a message, without what was decided about it. Its key lets a host's copy find it again."""
     try:
-        stored = parse_message(json.dumps({name: value for name, value in values.items() if value is not None}))
+        stored = parse_message({name: value for name, value in values.items() if value is not None})
     except (ValueError, TypeError):
         stored = StoredMessage(number, "lost", Role.OTHER)
     kept = ("key", "role", "source", "length", "checksum", "tokens", "withdrawn", "opens_turn", "words")

@@ -25,6 +25,7 @@ from ..core.state import State
 from ..wire.values import Json
 
 _MIN_EDITED_CHARS = 80  # a shorter value is stored whole
+_ENCODER = json.JSONEncoder(separators=(",", ":"), default=str)
 
 
 @dataclass
@@ -47,15 +48,15 @@ class Snapshot:
         return "{" + ",".join(f'"{name}":{self.fields[name]}' for name in names if name in self.fields) + "}"
 
     def stored_messages(self) -> list[StoredMessage]:
-        messages = [parse_message(json.dumps(values)) for values in self.decisions]
+        messages = list(map(parse_message, self.decisions))
         for stored, position in zip(messages, self.positions, strict=True):
             stored.position = position
         return messages
 
     def change_to(self, state: State, changed: Iterable[StoredMessage]) -> Json:
         """The change that gives this state, and these decisions about new or known messages."""
-        messages = {stored.number: json.loads(dump_message(stored)) for stored in changed}
-        return self.change_to_values(json.loads(state.dump()), messages)
+        messages = {stored.number: dump_message(stored) for stored in changed}
+        return self.change_to_values(state.stored_values(), messages)
 
     def change_to_values(self, state: Json, messages: Mapping[int, Json]) -> Json:
         """The same for values in their stored form."""
@@ -110,7 +111,7 @@ class Snapshot:
 
 def dump_json(value: Any) -> str:
     """A value as JSON without spaces."""
-    return json.dumps(value, separators=(",", ":"), default=str)
+    return _ENCODER.encode(value)
 
 
 def _edit(old: str, new: str) -> tuple[int, int, str]:

@@ -5,11 +5,11 @@ Field names and the values of the enums are the stored format.
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import NamedTuple
 
+from ..wire.values import Json
 from ..wire.view import Role, WireMessage
 from .tokens import MESSAGE_TOKENS, attachment_tokens, estimate_cached
 
@@ -101,20 +101,20 @@ class Message:
         return tokens + estimate_cached(stored.note) if stored.note else tokens
 
 
-def dump_message(stored: StoredMessage) -> str:
-    """The stored form of a message's decisions. Fields with their default are left out."""
-    values = {}
-    for spec in fields(StoredMessage):
-        value = getattr(stored, spec.name)
-        if value != spec.default:
-            values[spec.name] = value
-    return json.dumps(values)
+_DEFAULTS = {spec.name: spec.default for spec in fields(StoredMessage)}
 
 
-def parse_message(text: str) -> StoredMessage:
+def dump_message(stored: StoredMessage) -> Json:
+    """The stored form of a message's decisions, as JSON gives it back. Fields with their default are left out."""
+    values = {name: value for name, default in _DEFAULTS.items() if (value := getattr(stored, name)) != default}
+    for name in values.keys() & {"spans", "facts"}:
+        values[name] = list(map(list, values[name]))
+    return values
+
+
+def parse_message(values: Json) -> StoredMessage:
     """The reverse of `dump_message`."""
-    known = StoredMessage.__dataclass_fields__
-    stored = StoredMessage(**{name: value for name, value in json.loads(text).items() if name in known})
+    stored = StoredMessage(**{name: value for name, value in values.items() if name in _DEFAULTS})
     stored.role = Role(stored.role)
     stored.spans = tuple(Span(Author(span[0]), *span[1:]) for span in stored.spans)
     stored.facts = [Fact(*fact) for fact in stored.facts]

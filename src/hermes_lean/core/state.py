@@ -450,10 +450,14 @@ class State:
     # The stored form
 
     def dump(self) -> str:
+        return json.dumps(self.stored_values())
+
+    def stored_values(self) -> dict[str, object]:
+        """Each field under its stored name, ready for JSON."""
         values = {_STORED_NAMES.get(name, name): value for name, value in vars(self).items()}
         values["layout_due"] = str(self.layout_due or "")
         values["break_due"] = str(self.break_due or "")
-        return json.dumps(values)
+        return values
 
     @classmethod
     def parse(cls, text: str) -> State:

@@ -325,13 +325,18 @@ class Conversation:
         if not view.has_tools:
             context = replace(context, wording=replace(context.wording, offered=False))
         diff = matching.match_history(
-            view.messages, stored_messages, host, continuing=view.history_on_server, settled=self.store.settled
+            view.messages,
+            stored_messages,
+            host,
+            continuing=view.history_on_server,
+            settled=self.store.settled,
+            last=self._flight.messages if self._flight else (),
         )
         self.store.add(diff.new.values(), context.wording.own_tools)
         index = index_request(view, context, host, self.store.archive.database.path)
         if index.problem:
             self.warn_once(index.problem)
-        flight = InFlight(index, context, wire_format, host, view, view.output_cap)
+        flight = InFlight(index, context, wire_format, host, view, diff.messages, view.output_cap)
         self._flight = flight
         loader = flight.loader(self.state)
         draft = Draft(view, diff.messages, stored_messages, index.prompts, self.state, context, loader.budget, loader)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..core.loading import bridge
 from ..core.loading.loader import Loader
+from ..core.messages import Message
 from ..core.planning.draft import Draft
 from ..core.request_context import RequestContext
 from ..core.state import RequestStats, State
@@ -35,6 +36,7 @@ class InFlight:
     wire_format: Format
     host: Host
     view: View
+    messages: Sequence[Message]  # its whole history
     output_cap: int | None  # as it went out
     sent: Json = field(default_factory=dict)
     shown: Sequence[WireMessage] = ()  # the messages in it

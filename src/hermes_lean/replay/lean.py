@@ -10,6 +10,7 @@ from ..core.request_context import RequestContext
 from ..engine.conversation import MAX_HIDDEN_MESSAGES, Conversation
 from ..engine.host import Host
 from ..errors import WindowTooSmall
+from ..wire.memo import Memo
 from ..wire.values import Json
 from ..wire.view import Call, Tool, WireMessage
 from .meter import Meter
@@ -39,6 +40,7 @@ class LeanArm:
     history: list[Json] = field(default_factory=list)
     shown: Sequence[WireMessage] = ()  # in the last request
     missed: set[str] = field(default_factory=set)  # tools that were called while they were hidden
+    _memo: Memo = field(default_factory=Memo)
 
     def add(self, wire: WireMessage) -> None:
         self.history.append(wire.raw)
@@ -65,7 +67,7 @@ class LeanArm:
 
     def _send(self, context: RequestContext, time: float) -> int:
         request = {"model": context.model, "messages": [*self.system, *self.history], "tools": list(self.tools)}
-        prepared = self.conversation.prepare(request, CHAT, context, self.host)
+        prepared = self.conversation.prepare(request, CHAT, context, self.host, CHAT.read(request, self._memo))
         view = CHAT.read(prepared.request)
         self.shown = view.messages
         if prepared.hidden_messages > MAX_HIDDEN_MESSAGES:  # as in Hermes, and it keeps the time linear

@@ -5,12 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, field
-from itertools import takewhile
-from operator import eq
 
 from ..core.history.results.calls import edits_of
 from ..core.tokens import MESSAGE_TOKENS, estimate, message_tokens
 from ..reports.savings import Totals
+from ..wire.memo import common_start
 from ..wire.values import Json, as_json_text
 from ..wire.view import Call, View, WireMessage
 
@@ -53,7 +52,7 @@ class Meter:
     def take(self, tools: Sequence[Json], view: View, time: float) -> int:
         """Count a request, and give its tokens."""
         pieces: list[Piece] = [*tools, *view.system, *view.messages]
-        same = sum(1 for _ in takewhile(bool, map(eq, pieces, self._pieces)))
+        same = common_start(pieces, self._pieces)
         self._sizes[same:] = map(tokens_of, pieces[same:])
         size = sum(self._sizes)
         expired = self.cache_seconds and time - self._time > self.cache_seconds

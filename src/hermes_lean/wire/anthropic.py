@@ -7,10 +7,13 @@ the assistant's reply.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from . import parts, reasoning, tool_list, unread
+from .memo import Memo, read_each
 from .values import Json, as_count, as_json_text, as_list, as_object, as_text, get, put
 from .view import Call, Edit, Edits, Reply, Role, Usage, View, WireMessage
 
@@ -33,17 +36,17 @@ class Anthropic:
 
     name = "anthropic_messages"
 
-    def read(self, request: Json) -> View:
+    def read(self, request: Json, memo: Memo | None = None) -> View:
         tools, opaque_tools = tool_list.split_tools(request.get("tools"))
-        reader = _HistoryReader({as_text(get(tool, "name")): tool for tool in opaque_tools})
-        messages: list[WireMessage] = []
-        for number, message in enumerate(as_list(request.get("messages"))):
-            messages += reader.read(_Piece(number, message, get(message, "content")))
-        referenced = [tool.name for tool in tools if tool.name in reader.referenced]
+        by_name = {as_text(get(tool, "name")): tool for tool in opaque_tools}
+        read_message = partial(_ReadMessage, by_name)
+        history = read_each(as_list(request.get("messages")), read_message, memo, [self.name, by_name])
+        named = {name for message in history for name in message.referenced}
+        referenced = [tool.name for tool in tools if tool.name in named]
         return View(
             system=parts.texts_of(request.get("system")),
             tools=tools,
-            messages=messages,
+            messages=_wire_messages(history),
             output_cap=as_count(request.get("max_tokens")) or None,
             forced_tools=(*tool_list.names_in(request.get("tool_choice")), *referenced),
             opaque_tools=opaque_tools,
@@ -76,15 +79,16 @@ class Anthropic:
             put(block, key, value)
 
 
-class _HistoryReader:
-    """Reads the messages of one request in order, since a block may refer to an earlier one or to a tool."""
+class _ReadMessage:
+    """One of the request's messages as ours, with what its blocks say about tools and about later messages."""
 
-    def __init__(self, opaque_tools: Mapping[str, Any]) -> None:
-        self.referenced: set[str] = set()  # the names of tools
+    def __init__(self, opaque_tools: Mapping[str, Any], number: int, message: Any) -> None:
         self._opaque_tools = opaque_tools
-        self._program_calls: set[str] = set()  # the ids of the calls that the server's programs made
+        self.referenced: list[str] = []  # the names of tools
+        self.program_calls: list[str] = []  # the ids of the calls that the server's programs made
+        self.wires = list(self._read(_Piece(number, message, get(message, "content"))))
 
-    def read(self, piece: _Piece) -> Iterator[WireMessage]:
+    def _read(self, piece: _Piece) -> Iterator[WireMessage]:
         role = get(piece.message, "role")
         if role == "assistant":
             yield from self._read_assistant(piece)
@@ -119,7 +123,7 @@ class _HistoryReader:
         wire.reasoning = reasoning.text_of(_of_type(blocks, *reasoning.BLOCK_TYPES))
         wire.opaque += self._definitions(said)
         wire.follows_on = _refers_back(blocks)
-        self._program_calls.update(as_text(get(call, "id")) for call in calls if _program_of(call))
+        self.program_calls += [as_text(get(call, "id")) for call in calls if _program_of(call)]
         yield wire
 
     def _read_result(self, piece: _Piece) -> WireMessage:
@@ -132,7 +136,6 @@ class _HistoryReader:
             wire = parts.read_result(content, piece)
         wire.call_id = as_text(get(block, "tool_use_id"))
         wire.is_error = bool(get(block, "is_error")) or get(block, "status") == "failed"
-        wire.for_program = wire.call_id in self._program_calls
         return wire
 
     def _definitions(self, content: Any) -> str:
@@ -141,9 +144,21 @@ class _HistoryReader:
         if not references:
             return ""
         names = tool_list.names_in(references)
-        self.referenced.update(names)
+        self.referenced += names
         tools = (self._opaque_tools.get(name) for name in names)
         return unread.measure([tool for tool in tools if tool_list.is_deferred(tool)]).text
+
+
+def _wire_messages(history: list[_ReadMessage]) -> list[WireMessage]:
+    """Our messages in order, with the results that go to a program marked."""
+    program_calls: set[str] = set()
+    wires = []
+    for message in history:
+        for wire in message.wires:
+            for_program = wire.role is Role.RESULT and wire.call_id in program_calls
+            wires.append(replace(wire, for_program=True) if for_program else wire)
+        program_calls.update(message.program_calls)
+    return wires
 
 
 def _of_type(blocks: Any, *types: str) -> list[Any]:

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any
 
 from . import parts, reasoning, tool_list
+from .memo import Memo, read_each
 from .values import Json, as_count, as_json_text, as_list, as_text, get, put
 from .view import Call, Edit, Edits, Reply, Role, Tool, Usage, View, WireMessage
 
@@ -17,14 +18,14 @@ class Chat:
 
     name = "chat_completions"
 
-    def read(self, request: Json) -> View:
+    def read(self, request: Json, memo: Memo | None = None) -> View:
         messages = as_list(request.get("messages"))
         head = list(takewhile(parts.is_instruction, messages))
         tools, opaque_tools = tool_list.split_tools(request.get("tools"))
         return View(
             system=[text for message in head for text in parts.texts_of(message.get("content"))],
             tools=tools,
-            messages=[_read_message(message) for message in messages[len(head) :]],
+            messages=read_each(messages[len(head) :], lambda _, message: _read_message(message), memo, self.name),
             output_cap=next((request[key] for key in _CAP_KEYS if as_count(request.get(key))), None),
             forced_tools=tool_list.names_in(request.get("tool_choice")),
             opaque_tools=opaque_tools,

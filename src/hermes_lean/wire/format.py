@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Protocol
 
+from .memo import Memo
 from .values import Json
 from .view import Call, Edits, Reply, View
 
@@ -13,8 +14,11 @@ class Format(Protocol):
 
     name: str  # as Hermes calls it
 
-    def read(self, request: Json) -> View:
-        """The view of a request. It never raises on an unknown or malformed part, which goes out as it came in."""
+    def read(self, request: Json, memo: Memo | None = None) -> View:
+        """The view of a request. It never raises on an unknown or malformed part, which goes out as it came in.
+
+        With the `memo` of the last request, the messages that both start with are not read again.
+        """
 
     def write(self, request: Json, view: View, edits: Edits) -> Json:
         """A patched copy. It shares what is unchanged with `request`, which is left alone."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from .format import Format
+from .memo import Memo
 from .values import Json
 from .view import Call, Edit, Edits, Reply, Tool, View
 
@@ -23,8 +24,8 @@ class Prefixed:
         self._plain = plain
         self._on_wire = {name: wire_name for wire_name, name in plain.items()}
 
-    def read(self, request: Json) -> View:
-        view = self._inner.read(request)
+    def read(self, request: Json, memo: Memo | None = None) -> View:
+        view = self._inner.read(request)  # without the memo, since the messages are changed below
         view.tools = [self._without_prefix(tool) for tool in view.tools]
         view.forced_tools = tuple(self._plain.get(name, name) for name in view.forced_tools)
         for message in view.messages:

@@ -6,11 +6,11 @@ is a message of its own: a user's, a result, or the server's state.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import chain, groupby, takewhile
 from typing import Any
 
 from . import namespaces, parts, reasoning, shell_output, tool_list, unread
+from .memo import Memo, read_each
 from .tool_places import ToolPlaces, is_tools_item
 from .values import Json, as_count, as_json_text, as_list, as_text, get, put, without
 from .view import Call, Edit, Edits, Reply, Role, Usage, View, WireMessage
@@ -27,7 +27,7 @@ class Responses:
 
     name = "codex_responses"
 
-    def read(self, request: Json) -> View:
+    def read(self, request: Json, memo: Memo | None = None) -> View:
         head, items = _split_input(request)
         places = ToolPlaces(request)
         tools = places.tools
@@ -40,7 +40,7 @@ class Responses:
         return View(
             system=[text for content in contents for text in parts.texts_of(content)],
             tools=tools,
-            messages=list(_read_messages(items)),
+            messages=_read_messages(items, memo),
             output_cap=as_count(request.get("max_output_tokens")) or None,
             forced_tools=tuple(dict.fromkeys([*chosen, *referenced])),
             opaque_tools=opaque_tools,
@@ -159,16 +159,21 @@ def _set_namespace(item: Any, namespace: str) -> None:
         item.namespace = None
 
 
-def _read_messages(items: list[Any]) -> Iterator[WireMessage]:
+def _read_messages(items: list[Any], memo: Memo | None) -> list[WireMessage]:
     program_calls = {_call_id(item) for item in items if _program_of(item)}
-    for from_model, group in groupby(items, is_from_model):
-        if from_model:
-            yield _read_model_items(list(group))
-            continue
-        for item in group:
-            wire = _read_result(item) if _answered_id(item) else _read_input_item(item)
-            wire.for_program = bool(wire.call_id) and wire.call_id in program_calls
-            yield wire
+    groups = [list(group) for _, group in groupby(items, is_from_model)]
+    read = read_each(groups, lambda _, group: _read_group(group, program_calls), memo, (Responses.name, program_calls))
+    return list(chain.from_iterable(read))
+
+
+def _read_group(items: list[Any], program_calls: set[str]) -> list[WireMessage]:
+    """Items in a row that are all the model's, or all the client's."""
+    if is_from_model(items[0]):
+        return [_read_model_items(items)]
+    messages = [_read_result(item) if _answered_id(item) else _read_input_item(item) for item in items]
+    for wire in messages:
+        wire.for_program = bool(wire.call_id) and wire.call_id in program_calls
+    return messages
 
 
 def _read_model_items(items: list[Json]) -> WireMessage:

@@ -16,6 +16,7 @@ ERROR_LINE = re.compile(
     r"|✗|错误|失败"
 )
 _LINE_END = re.compile(r"\n|\\n")  # output inside a JSON string has its line ends escaped
+_WHOLE_LINES = re.compile(f".*(?:{_LINE_END.pattern})", re.DOTALL)
 _WORD_WITH_DIGIT = re.compile(r"\b[^\W\d]*+\d\w*+")
 _MARKER_TOKENS = 60  # the line that says where the rest is
 _MIN_SHOWN_TOKENS = 30  # a marker with less beside it shows nothing
@@ -53,7 +54,8 @@ def page_end(text: str, start: int, length: int) -> int:
     stop = start + max(length, 1)
     if stop >= len(text):
         return len(text)
-    return max((end.end() for end in _LINE_END.finditer(text, start + length // 2, stop)), default=stop)
+    lines = _WHOLE_LINES.match(text, start + length // 2, stop)
+    return lines.end() if lines else stop
 
 
 def first_page(text: str, source: Source, tokens: int) -> str:

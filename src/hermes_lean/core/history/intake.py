@@ -58,8 +58,10 @@ class Intake:
     inspector: MessageInspector
     new: dict[int, NewMessage]
 
-    def admit(self, wire: WireMessage, key: str, call: Call | None, *, opening: bool = False) -> StoredMessage:
-        """Take in one message. `call` is the one that it answers, and `opening` says that no reply precedes it."""
+    def admit(
+        self, wire: WireMessage, key: str, call: Call | None, *, opening: bool = False, age: int = 0
+    ) -> StoredMessage:
+        """Take in one message that answers `call`. `opening` says that no reply precedes it; `age` messages follow."""
         number = len(self.stored_messages) + 1
         stored = StoredMessage(number, key, wire.role, length=len(wire.text), tokens=message_tokens(wire))
         self.stored_messages.append(stored)
@@ -67,7 +69,7 @@ class Intake:
         if wire.role is Role.USER:
             self._read_user_message(wire, stored, opening)
         elif wire.role is Role.RESULT:
-            self.new[number].text = self._read_result(wire, stored, call)
+            self.new[number].text = self._read_result(wire, stored, call, age)
         elif wire.role is Role.ASSISTANT and self._answers_summary_question():
             stored.spans = (Span(Author.SUMMARY, 0, len(wire.text)),)
         else:
@@ -98,7 +100,7 @@ class Intake:
         _read_words(stored, wire.text, spans)
         stored.opens_turn = stored.opens_turn or bool(wire.media)
 
-    def _read_result(self, wire: WireMessage, stored: StoredMessage, call: Call | None) -> str:
+    def _read_result(self, wire: WireMessage, stored: StoredMessage, call: Call | None, age: int) -> str:
         """Fill in what is known of a result, and give the text to archive."""
         text = wire.text
         steer_start = self.inspector.steer_start(wire)
@@ -110,7 +112,7 @@ class Intake:
             self.add_steer(steer, stored)
         stored.checksum = checksum(text)
         text = self.inspector.whole_result(wire) or text
-        _read_outcome(stored, call, text, is_error=wire.is_error)
+        _read_outcome(stored, call, text, is_error=wire.is_error, age=age)
         return text
 
 
@@ -141,13 +143,13 @@ def _read_words(stored: StoredMessage, text: str, spans: list[Span]) -> None:
     stored.spans = () if stored.words == text.strip() else tuple(spans)
 
 
-def _read_outcome(stored: StoredMessage, call: Call | None, text: str, *, is_error: bool = False) -> None:
+def _read_outcome(stored: StoredMessage, call: Call | None, text: str, *, is_error: bool = False, age: int = 0) -> None:
     spans = authors.split(Role.RESULT, text)
     if call:
-        stored.source = call.name
-        stored.facts = facts_of(call, text, is_error=is_error)
-        stored.words = clarify_answer(call, text)
         purpose = purpose_of(call)
+        stored.source = call.name
+        stored.facts = facts_of(call, purpose, text, is_error=is_error, age=age)
+        stored.words = clarify_answer(call, text)
         if purpose.action is Action.SKILL and not outcome_of(Action.SKILL, text, is_error=is_error).failed:
             spans[:1] = [span._replace(author=Author.SKILL, label=purpose.subject) for span in spans[:1]]
     stored.spans = _unless_plain(spans)

@@ -11,8 +11,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
-from ...wire.view import Call, Role, WireMessage
+from ...wire.memo import common_start
+from ...wire.view import Role, WireMessage
 from ..conventions import STEER
 from ..messages import Message, StoredMessage
 from .alignment import align
@@ -44,20 +46,23 @@ def match_history(
     partial: bool = False,
     continuing: bool = False,
     settled: int | None = None,
+    last: Sequence[Message] = (),
 ) -> HistoryDiff:
     """Pair every message of the host's with a stored one, adding to `stored_messages`.
 
     A `partial` history may lack its end without that being withdrawn, unless it goes on with something new.
     A `continuing` one follows a history that the server keeps. `settled` says that the history is this conversation's,
-    and that no message up to that number was undone.
+    and that no message up to that number was undone. `last` has the pairs of the request before, which saves time.
     """
     diff = HistoryDiff()
     held = [stored for stored in stored_messages if stored.position is not None]
-    held.sort(key=lambda stored: stored.position or 0)
+    held.sort(key=attrgetter("position"))
     if continuing:
         _release(held, diff)
         held = []
-    keys = [key_of(wire) for wire in wire_messages]
+    diff.messages = _still_paired(last, wire_messages, held)
+    keys = [message.stored.key for message in diff.messages]
+    keys += map(key_of, wire_messages[len(keys) :])
     matches = _match(wire_messages, keys, held, stored_messages, check=settled is None)
     partial = partial and max(matches, default=-1) == len(wire_messages) - 1
     opening = not (continuing and any(stored.role is Role.ASSISTANT for stored in stored_messages))
@@ -78,6 +83,16 @@ def add_reply(text: str, stored_messages: list[StoredMessage]) -> NewMessage:
     return intake.new[stored.number]
 
 
+def _still_paired(
+    last: Sequence[Message], wire_messages: Sequence[WireMessage], held: list[StoredMessage]
+) -> list[Message]:
+    """The first pairs of the last request, as far as both sides are still the very same objects in the same place."""
+    for place, (message, wire, stored) in enumerate(zip(last, wire_messages, held, strict=False)):
+        if message.wire is not wire or message.stored is not stored or stored.position != place:
+            return list(last[:place])
+    return list(last[: min(len(wire_messages), len(held))])
+
+
 def _match(
     wire_messages: Sequence[WireMessage],
     keys: list[str],
@@ -87,9 +102,7 @@ def _match(
     check: bool,
 ) -> Matches:
     """The messages that are known: the common start, and what can be aligned after it."""
-    common = 0
-    while common < min(len(keys), len(held)) and keys[common] == held[common].key:
-        common += 1
+    common = common_start(keys, [stored.key for stored in held])
     start = dict(enumerate(held[:common]))
     if common in (len(keys), len(held)):
         return start
@@ -149,19 +162,22 @@ def _pair(
     partial: bool,
     opening: bool,
 ) -> None:
-    """Fill `diff.messages`, taking in each message that has no match.
+    """Complete `diff.messages`, taking in each message that has no match.
 
     `opening` says that the history starts at the conversation's start. A host may write that part anew on a resume.
     """
     last_match = max(matches, default=-1)
-    calls: dict[str, Call] = {}
-    for position, wire in enumerate(wire_messages):
+    paired = diff.messages
+    calls = {call.id: call for call in next((pair.wire.calls for pair in reversed(paired) if pair.wire.calls), ())}
+    opening = opening and not any(pair.wire.role is Role.ASSISTANT for pair in paired)
+    for position, wire in enumerate(wire_messages[len(paired) :], len(paired)):
         if wire.calls:
             calls = {call.id: call for call in wire.calls}
         opening = opening and wire.role is not Role.ASSISTANT
         stored = matches.get(position)
         if stored is None or (wire.role is Role.RESULT and not _same_result(wire, stored, intake, diff)):
-            stored = intake.admit(wire, keys[position], calls.get(wire.call_id), opening=opening)
+            age = len(wire_messages) - 1 - position
+            stored = intake.admit(wire, keys[position], calls.get(wire.call_id), opening=opening, age=age)
             if position <= last_match:
                 diff.note_edit(position)
         if stored.position != position and not (partial and position in matches):
@@ -179,9 +195,11 @@ def _release_missing(
 ) -> None:
     """Note what the host no longer holds, and withdraw what it has undone."""
     present = {message.stored.number for message in diff.messages}
+    missing = [place for place, stored in enumerate(held) if stored.number not in present]
+    if not missing:
+        return
     matched = set(matches.values())
     last_match = max((place for place, stored in enumerate(held) if stored in matched), default=-1)
-    missing = [place for place, stored in enumerate(held) if stored.number not in present]
     _release([held[place] for place in missing], diff)
     undone = []
     for place in missing:

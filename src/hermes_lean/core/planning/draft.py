@@ -32,6 +32,10 @@ class Draft:
     budget: Budget
     loader: Loader
 
+    def __post_init__(self) -> None:
+        # Most of a long history is out of view, and the steps ask for the rest many times.
+        self._visible_at_first = [message for message in self.messages if not message.stored.compacted]
+
     @cached_property
     def cold(self) -> bool:
         """Whether the server has dropped the last request's prefix, so that moving it costs nothing."""
@@ -39,7 +43,13 @@ class Draft:
 
     def visible(self) -> list[Message]:
         """The messages that go out."""
-        return [message for message in self.messages if not message.stored.compacted]
+        return [message for message in self._visible_at_first if not message.stored.compacted]
+
+    def show_all(self) -> None:
+        """Bring every message of the history back into view."""
+        for message in self.messages:
+            message.stored.compacted = False
+        self._visible_at_first = self.messages
 
     def new_messages(self) -> list[Message]:
         """The visible messages that no earlier request had."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice, takewhile
 
 from ...wire.view import Edits, Role
 from ..history.matching import HistoryDiff
@@ -90,14 +91,13 @@ def follow_host(draft: Draft, diff: HistoryDiff) -> None:
         state.forget_server_count()
     if state.carry and (any(stored.compacted for stored in diff.withdrawn) or not _compaction_holds(draft)):
         state.compact_soon()
-        for message in draft.messages:
-            message.stored.compacted = False
-            diff.changed.append(message.stored)
+        draft.show_all()
+        diff.changed += [message.stored for message in draft.messages]
 
 
 def _mark_supplied_opening(draft: Draft, diff: HistoryDiff) -> None:
     """Take a history's only reply, if the model never gave it, for the client's own account of what came before."""
-    replies = [message for message in draft.messages if message.stored.role is Role.ASSISTANT]
+    replies = list(islice((message for message in draft.messages if message.stored.role is Role.ASSISTANT), 2))
     if len(replies) == 1 and replies[0].stored.number in diff.new and not replies[0].wire.calls:
         replies[0].stored.spans = (Span(Author.SUMMARY, 0, len(replies[0].wire.text)),)
 
@@ -111,11 +111,11 @@ def _prompt_warnings(draft: Draft) -> list[str]:
 def _compaction_holds(draft: Draft) -> bool:
     """Whether the last compaction still makes a valid request of the history as the host now sends it."""
     state = draft.state
-    messages = [message.stored for message in draft.messages]
     assert state.carry
-    if all(stored.number != state.carry.turn_start for stored in messages):
+    if all(message.stored.number != state.carry.turn_start for message in reversed(draft.messages)):
         return False
-    hidden_end = max((place + 1 for place, stored in enumerate(messages) if stored.compacted), default=0)
-    if any(stored.number > state.sent_through and not stored.compacted for stored in messages[:hidden_end]):
+    visible = draft.visible()
+    tail = list(takewhile(lambda message: not message.stored.compacted, reversed(draft.messages)))
+    if any(message.stored.number > state.sent_through for message in visible[: len(visible) - len(tail)]):
         return False  # the host put a message into the part that is out of view
-    return not (0 < hidden_end < len(messages) and messages[hidden_end].role is Role.RESULT)
+    return not (0 < len(tail) < len(draft.messages) and tail[-1].stored.role is Role.RESULT)

@@ -124,7 +124,7 @@ class Middleware:
     def _prepare(self, request: Json, wire_format: Format, session: Session, call_info: Json) -> Prepared:
         assert session.context
         report = partial(self._report, session)
-        view = wire_format.read(request)
+        view = wire_format.read(request, session.memo)
         session.recognise(view)
         prepared = session.conversation.prepare_or_replay(
             request, wire_format, session.context, session.host, report, view

@@ -20,6 +20,7 @@ from ...engine.open_conversations import OpenConversations
 from ...errors import ArchiveError
 from ...library.finder import Claim, ConversationFinder, Lease
 from ...library.history import History
+from ...wire.memo import Memo
 from ...wire.openrouter import is_openrouter
 from ...wire.view import Reply, Role, View, WireMessage
 from .. import state_db
@@ -47,6 +48,7 @@ class Session:
     should_compact_history: bool = False  # Hermes should now shed what is out of view from its own history
     untouched: bool = False  # the last request went out as Hermes built it
     faults: list[str] = field(default_factory=list)  # of this process, for status
+    memo: Memo = field(default_factory=Memo)  # of the last request
 
     def note_fault(self, text: str) -> bool:
         """Keep a line for status. True where it is new."""

@@ -14,6 +14,7 @@ from typing import Any
 from ...core.conventions import HOST_SEARCH_TOOLS
 from ...core.wording import Wording
 from ...wire import Format
+from ...wire.memo import Memo
 from ...wire.values import Json, as_object, try_json
 from ...wire.view import Call, Edits, Reply, Tool, View
 
@@ -48,15 +49,15 @@ class Unwrapping:
         self._inner = inner
         self._unwrapped: dict[int, dict[str, Call]] = {}  # by the identity of the message that a call or result is in
 
-    def read(self, request: Json) -> View:
-        view = self._inner.read(request)
+    def read(self, request: Json, memo: Memo | None = None) -> View:
+        view = self._inner.read(request, memo)
         unwrapped: dict[str, Call] = {}
-        for wire in view.messages:
+        for place, wire in enumerate(view.messages):
             if wire.calls:
                 unwrapped = _unwrapped_calls(wire.calls)
             if unwrapped and (wire.calls or wire.call_id in unwrapped):
-                wire.calls = tuple(unwrapped.get(call.id, call) for call in wire.calls)
-                self._unwrapped[id(wire)] = unwrapped
+                view.messages[place] = replace(wire, calls=tuple(unwrapped.get(call.id, call) for call in wire.calls))
+                self._unwrapped[id(view.messages[place])] = unwrapped
         return view
 
     def write(self, request: Json, view: View, edits: Edits) -> Json:
@@ -74,5 +75,8 @@ class Unwrapping:
 
 
 def _unwrapped_calls(calls: Sequence[Call]) -> dict[str, Call]:
-    unwrapped = (unwrap(call.id, call.parsed()) for call in calls if _ENVELOPE in call.arguments)
-    return {call.id: call for call in unwrapped if call}
+    unwrapped = {}
+    for call in calls:
+        if _ENVELOPE in call.arguments and (ours := unwrap(call.id, call.parsed())):
+            unwrapped[call.id] = ours
+    return unwrapped

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from bisect import bisect_right
 from collections import defaultdict
@@ -141,7 +140,7 @@ class _Reader:
 
 
 def _stored(snapshot: Snapshot, number: int) -> StoredMessage:
-    stored = parse_message(json.dumps(snapshot.decisions[number - 1]))
+    stored = parse_message(snapshot.decisions[number - 1])
     stored.position = snapshot.positions[number - 1]
     return stored
 

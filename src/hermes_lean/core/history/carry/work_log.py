@@ -9,7 +9,7 @@ from ...messages import StoredMessage
 from ...tokens import estimate
 from ...wording import one_line
 from ..excerpt import fitting_lines
-from ..results.facts import Kind
+from ..results.facts import MAX_NAME_AGE_MESSAGES, Kind
 from .past import Past
 
 # The sections, most important first, with their shares of the room. What one leaves goes to the next.
@@ -22,7 +22,6 @@ _MAX_OPEN_FAILURES = 50  # older ones are forgotten, which also bounds the searc
 # A name counts for each call that used it and each result that showed it, and half as much this many messages later.
 _NAME_WEIGHTS = {Kind.USED.value: 3.0, Kind.SEEN.value: 1.0}
 _NAME_HALF_LIFE_MESSAGES = 150
-_MAX_NAME_AGE_MESSAGES = 1_000
 
 
 def render(past: Past, tokens: int, focus: str = "") -> str:
@@ -51,7 +50,7 @@ def identifiers(past: Past, tokens: int, shown: str) -> str:
         age = newest - stored.number
         if not past.is_gone(stored):
             in_view.update(fact.text.split())
-        elif age <= _MAX_NAME_AGE_MESSAGES:
+        elif age <= MAX_NAME_AGE_MESSAGES:
             weight = _NAME_WEIGHTS[fact.kind] * 0.5 ** (age / _NAME_HALF_LIFE_MESSAGES)
             relevance.update(dict.fromkeys(fact.text.split(), weight))
     best = [name for name, _ in relevance.most_common(tokens) if name not in in_view and name not in shown]

@@ -15,8 +15,10 @@ from ...conventions import CLARIFY_TOOL, is_untrusted
 from ...messages import Fact
 from ...wording import Wording, one_line
 from .body import body_of
-from .calls import Action, Purpose, argument, purpose_of
+from .calls import Action, Purpose, argument
 from .outcome import Outcome, outcome_of
+
+MAX_NAME_AGE_MESSAGES = 1_000  # the names in an older result are never carried, and finding them is slow
 
 _SCANNED_CHARS = 20_000  # of a text are searched for names
 _MAX_IDENTIFIERS = 12  # from one text
@@ -53,21 +55,18 @@ class Kind(StrEnum):
     USED = "used"  # text: names in the call
 
 
-def facts_of(call: Call, result: str, *, is_error: bool = False) -> list[Fact]:
+def facts_of(call: Call, purpose: Purpose, result: str, *, is_error: bool = False, age: int = 0) -> list[Fact]:
+    """The facts of a result that `age` messages follow already."""
     if call.name in Wording().own_tools:
         return []
-    purpose = purpose_of(call)
     outcome = outcome_of(purpose.action, result, is_error=is_error)
     found = [] if outcome.failed else list(_effects(call, purpose, outcome, result))
     # What a section of its own shows needs no line in the log.
     needs_line = outcome.failed or not found or found[0].kind == Kind.EDITED
     line = _log_line(call, purpose, outcome) if needs_line and purpose.action is not Action.SKILL else ""
-    return [
-        Fact(Kind.FAILED if outcome.failed and line else Kind.ENDED, _attempt(call, purpose), line),
-        *found,
-        Fact(Kind.SEEN, "", names_in(result)),
-        Fact(Kind.USED, "", names_in(call.arguments)),
-    ]
+    if age <= MAX_NAME_AGE_MESSAGES:
+        found += [Fact(Kind.SEEN, "", names_in(result)), Fact(Kind.USED, "", names_in(call.arguments))]
+    return [Fact(Kind.FAILED if outcome.failed and line else Kind.ENDED, _attempt(call, purpose), line), *found]
 
 
 def clarify_answer(call: Call, result: str) -> str:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from ....wire.values import as_object, as_text
@@ -70,23 +72,29 @@ def _is_confirmed(body: Body) -> bool:
 
 def _command_outcome(body: Body, is_error: bool) -> Outcome:
     code = _exit_code(body)
-    lines = [line[:_MAX_LINE_CHARS].strip() for line in body.text[-_LAST_CHARS:].splitlines()]
-    lines = [line for line in lines if any(map(str.isalnum, line)) and not pattern("exit_code").search(line)]
-    lines = [line for line in lines if not pattern("frame").match(line)]
-    failures = list(filter(pattern("failure").search, lines[-_LAST_LINES:]))
+    lines = list(islice(_lines_backwards(body), _LAST_LINES))
+    failures = list(filter(pattern("failure").search, lines))
     failed = bool(code or is_error or failures or (code is None and _stated_error(body)))
     if failed:
-        telling = failures or list(filter(ERROR_LINE.search, lines)) or lines
+        telling = failures or list(islice(filter(ERROR_LINE.search, _lines_backwards(body)), 2)) or lines
         # The last line often only sums up, and the one before it names what failed.
-        quote = _quoted(" … ".join(one_line(line, _MAX_QUOTE_CHARS) for line in telling[-2:]), 2 * _MAX_QUOTE_CHARS)
+        quote = _quoted(" … ".join(one_line(line, _MAX_QUOTE_CHARS) for line in telling[1::-1]), 2 * _MAX_QUOTE_CHARS)
     else:
-        telling = list(filter(pattern("verdict").search, lines[-_LAST_LINES:])) or lines
-        quote = _quoted("".join(telling[-1:]), _MAX_PLAIN_QUOTE_CHARS)
+        verdict = next(filter(pattern("verdict").search, lines), lines[0] if lines else "")
+        quote = _quoted(verdict, _MAX_PLAIN_QUOTE_CHARS)
     parts = [] if code is None else [f"exit {code}"]
     if is_error and not code:
         parts.append("failed")
     parts.append(f"ends {quote}" if quote else "no output")
     return Outcome(failed and bool(lines or is_error), code == 0 and not failed, ", ".join(parts))
+
+
+def _lines_backwards(body: Body) -> Iterator[str]:
+    """The lines of a command's output that say something, the last one first."""
+    for whole_line in reversed(body.text[-_LAST_CHARS:].splitlines()):
+        line = whole_line[:_MAX_LINE_CHARS].strip()
+        if any(map(str.isalnum, line)) and not (pattern("exit_code").search(line) or pattern("frame").match(line)):
+            yield line
 
 
 def _exit_code(body: Body) -> int | None:
