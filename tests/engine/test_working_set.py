@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from engine.simulated import Agent, prose, read, run, tool
 from rig import Call
 
@@ -51,6 +52,27 @@ def test_a_rejected_edit_is_not_applied_and_a_doubtful_one_hides_its_lines():
     doubtful = edit('    return order["part_5"] * 5', "UNSURE", "Queued for review.")
     text = editor(window=16_384).turn("Fix it.", read_source(), rejected, doubtful, *noise(26)).text
     assert 'order["part_3"] * 3' in text and "WRONG" not in text and "UNSURE" not in text and '"part_5"]' not in text
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["\n[110 more lines in file. Use offset=11 to continue]", "(Showing lines 1-10 of 120.)", "<output truncated>"],
+)
+def test_a_page_without_line_numbers_adds_to_what_is_known_of_its_file(remark):
+    whole = Call("read_file", {"path": "shop.py"}), "\n".join(SOURCE)
+    page = Call("read_file", {"path": "shop.py", "limit": 10}), "\n".join([*SOURCE[:10], remark])
+    text = editor(window=16_384).turn("Look.", whole, page, *noise(26)).text
+    assert "\n".join(SOURCE[6:15]) in text and "def step_39(order):" in text
+    assert remark.strip() not in text
+
+
+def test_the_next_open_items_of_a_plan_in_a_file_outlast_its_other_lines():
+    plan = []
+    for part in range(30):
+        plan += [*prose(130, f"why{part}").splitlines(), f"- [{'x' if part < 12 else ' '}] Move module {part} over"]
+    text = editor().turn("Follow the plan.", read_source(plan, "PLAN.md"), read_source(), *noise()).text
+    assert "- [ ] Move module 12 over" in text and "- [ ] Move module 13 over" in text
+    assert "Move module 5 over" not in text and "Move module 25 over" not in text
 
 
 def test_a_later_read_replaces_an_earlier_one():

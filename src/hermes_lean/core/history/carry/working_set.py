@@ -6,6 +6,7 @@ echoed edit cost nothing, and the room goes to the lines near recent edits and t
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -27,10 +28,13 @@ _HALF_LIFE_MESSAGES = 10  # of a call's weight
 _BLOCK_LINES = 8  # lines are kept or left out this many at a time, so that each has some context
 _MENTION_WEIGHT = 0.5  # of a block that alone has a name from the latest messages
 _QUOTED_WEIGHT = 0.5  # of a block that alone has a line which a search or an error has just quoted
+_OPEN_ITEM_WEIGHT = 1.0  # of a file's first block with an unticked box
+_OPEN_ITEM_DECAY = 0.8  # from one such block to the next
 _MENTIONING_MESSAGES = 6  # the latest, which show what the model is after
 _MAX_QUOTING_CHARS = 20_000  # of such a result are looked at
 _FILE_TOKENS = 30  # a fence, without its path
 _GAP_TOKENS = 4  # each block's part in the remarks that give line numbers
+_OPEN_ITEM = re.compile(r"^[ \t]{0,12}(?:[-*+]|\d{1,3}[.)]) \[ \] ", re.MULTILINE)
 
 
 @dataclass(eq=False)
@@ -55,6 +59,7 @@ def render(past: Past, tokens: int) -> str:
     blocks = [block for view in _views(past) for block in _blocks(view)]
     candidates = [block for block in blocks if any(line.text.strip() not in in_view for line in block.lines)]
     _score(candidates, _mentioned_names(past), _latest_output(past))
+    _favour_open_items(candidates)
     chosen = set()
     paths = set()
     for block in sorted(candidates, key=lambda block: -block.score):
@@ -141,6 +146,15 @@ def _score(blocks: Sequence[_Block], mentioned: set[str], output: str) -> None:
     quoted = [block for block in blocks if any(is_telling(line.text) and line.text in output for line in block.lines)]
     for block in quoted:
         block.score += _QUOTED_WEIGHT / len(quoted) ** 0.5
+
+
+def _favour_open_items(blocks: Sequence[_Block]) -> None:
+    """A checklist in a file is a plan, and the work goes on with its first open items."""
+    open_before = Counter[str]()
+    for block in blocks:
+        if _OPEN_ITEM.search(block.text):
+            block.score += _OPEN_ITEM_WEIGHT * _OPEN_ITEM_DECAY ** open_before[block.view.path]
+            open_before[block.view.path] += 1
 
 
 def _mentioned_names(past: Past) -> set[str]:

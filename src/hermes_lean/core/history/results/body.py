@@ -38,13 +38,15 @@ def body_of(result: str) -> Body:
 
 
 def file_lines(text: str, first_line: int) -> list[tuple[int, str]]:
-    """Each line of a file with its number. Where the tool numbers them, the lines without a number are its remarks."""
+    """Each line of a file with its number, without the tool's remarks: lines that lack a number, or one on paging."""
     header = _COMMAND_HEADER.match(text)
     lines = text[header.end() if header else 0 :].replace("\r\n", "\n").removesuffix("\n").split("\n")
     numbered = [(int(found[1]), line[found.end() :]) for line in lines if (found := _NUMBERED.match(line))]
     counts_up = bool(numbered) and numbered[-1][0] - numbered[0][0] >= len(numbered) - 1
     if counts_up and (len(numbered) * 2 > len(lines) or numbered[0][0] == first_line):
         return numbered
+    if pattern("paging").fullmatch(lines[-1]):
+        lines = lines[:-2] if lines[-2:-1] == [""] else lines[:-1]
     return list(enumerate(lines, first_line))
 
 
