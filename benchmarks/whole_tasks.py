@@ -40,8 +40,9 @@ SETS = (*CODING, "livemcp", "mcp_atlas", "tau_airline")
 WINDOW = 65_536
 PROVIDER_CACHE_SECONDS = 300
 PLAYED_CACHE_SECONDS = 10
-# The plugin's arms. The scripted server is a local one, so what `auto` would pick for a hosted one is spelled out.
-SETTINGS = {"hosted": {"loading": "bridge", "assist": "off", "cache_seconds": PLAYED_CACHE_SECONDS}, "local": {}}
+SETTINGS = {"hosted": {"cache_seconds": PLAYED_CACHE_SECONDS}, "local": {}}  # the plugin's arms
+# The scripted server is on loopback, so the plugin has to be made to take it for a provider's.
+AS_HOSTED = Python("from hermes_lean.hermes.runtime import sessions; sessions.is_local = lambda *_: False")
 SUMMARY_CHARACTERS = 4_000
 EDIT_ARGUMENTS = dict.fromkeys(("oldText", "search", "old_str"), "old_string")
 EDIT_ARGUMENTS |= dict.fromkeys(("newText", "replace", "new_str"), "new_string")
@@ -206,7 +207,8 @@ def run(session: dict, arm: str, args: argparse.Namespace) -> Counter:
             home.configure({"model": {"base_url": stack.enter_context(headroom_before(model, args.headroom, home))}})
         model.script = Endless(replay)
         home.run = partial(home.run, timeout=3_600)
-        home.chat([START, *replay.turns], env={"PYTHONPATH": str(args.noisegate)} if arm == "noisegate" else None)
+        steps = [START, AS_HOSTED] if arm == "hosted" else [START]
+        home.chat([*steps, *replay.turns], env={"PYTHONPATH": str(args.noisegate)} if arm == "noisegate" else None)
     return replay.totals + sizes(model, replay.cold)
 
 

@@ -90,6 +90,13 @@ def test_tools_from_the_bridge_join_the_list_after_a_pause():
     assert "mcp__shop__report_3" not in warm.tools and "mcp__shop__report_3" in agent.turn("Go on.").tools
 
 
+@pytest.mark.parametrize(("local", "compactions"), [(False, 1), (True, 0)])
+def test_a_hosted_model_is_compacted_sooner_than_a_local_one(local, compactions):
+    agent = Agent(window=131_072, local=local)
+    agent.turn("Run the checks.", *checks(18))
+    assert agent.conversation.state.compaction_count == compactions
+
+
 @pytest.mark.parametrize(("options", "waits"), [({}, True), ({"threshold": 0.5}, False), ({"seconds": 0}, False)])
 def test_a_warm_cache_is_kept_past_the_threshold_until_a_compaction_pays(options, waits):
     agent, _ = hosted(ANTHROPIC, 65_536, **options)

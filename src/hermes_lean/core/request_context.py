@@ -11,7 +11,8 @@ from .settings import Settings
 from .wording import Wording
 
 _ROOM_TO_WORK_TOKENS = 24_576  # a smaller window is filled further before it is compacted
-_MIN_THRESHOLD = 0.5  # of a large window, since every token in it is paid for again with each request
+_MIN_LOCAL_THRESHOLD = 0.5  # of a large window; a local server's cache is free, and reading again is slow
+_MIN_HOSTED_THRESHOLD = 0.375  # a provider charges for every token again with each request
 _MAX_THRESHOLD = 5 / 6  # of a small one; the rest is for the answer
 
 
@@ -48,4 +49,5 @@ class RequestContext:
 
     def threshold_for(self, window: int) -> float:
         """The share of the window at which the history is compacted."""
-        return self.threshold or min(max(_ROOM_TO_WORK_TOKENS / window, _MIN_THRESHOLD), _MAX_THRESHOLD)
+        least = _MIN_LOCAL_THRESHOLD if self.local else _MIN_HOSTED_THRESHOLD
+        return self.threshold or min(max(_ROOM_TO_WORK_TOKENS / window, least), _MAX_THRESHOLD)
