@@ -47,6 +47,6 @@ def test_an_error_gives_the_cause(saved, content, cause):
 def test_a_missing_or_huge_file_is_refused(saved, tmp_path, monkeypatch):
     with pytest.raises(LeanError, match=r"cannot read .*absent: No such file"):
         read_text(tmp_path / "absent")
-    monkeypatch.setattr(files, "MAX_BYTES", 1 << 20)
+    monkeypatch.setattr(files, "MAX_CHARS", 1 << 20)
     with pytest.raises(LeanError, match="limit of 1 MB"):
         read_text(saved(b"x" * (2 << 20)))

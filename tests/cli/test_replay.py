@@ -1,11 +1,13 @@
 """`hermes-lean replay`, on Hermes' own sessions and on files."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 from rig import Call, Say
 
-from hermes_lean.cli import main
+from hermes_lean.cli import files, main
 from hermes_lean.core.tokens import estimate
 from hermes_lean.hermes.stored_sessions import read_session
 
@@ -63,6 +65,7 @@ def test_a_compressed_session_is_read_as_it_was_held(model, make_home, plugin):
         {"id": "a", "messages": MESSAGES},
         {"request": {"body": {"messages": MESSAGES}}},
         [MESSAGES],
+        [*MESSAGES, {"role": "session_meta", "content": None}],
         {"system_prompt": "Sé breve.", "messages": MESSAGES[1:]},
         LINES.encode(),
         (LINES + "\n\n").replace("\n", "\r\n").encode("utf-8-sig"),
@@ -73,6 +76,21 @@ def test_a_transcript_gives_the_same_figures_however_it_was_saved(capsys, tmp_pa
     plain = json.loads(replay(capsys, tmp_path, MESSAGES, "--json")[1])
     assert json.loads(replay(capsys, tmp_path, content, "--json")[1])["lean"] == plain["lean"]
     assert plain["lean"]["requests"] == 2
+
+
+def test_the_limit_on_size_is_for_each_session_of_json_lines(capsys, tmp_path, monkeypatch):
+    line = json.dumps({"messages": MESSAGES}) + "\n"
+    monkeypatch.setattr(files, "MAX_CHARS", len(line))
+    assert len(json.loads(replay(capsys, tmp_path, line.encode() * 3, "--json")[1])["sessions"]) == 3
+    status, text = replay(capsys, tmp_path, [{"messages": MESSAGES}] * 3)
+    assert status == 2 and "larger than the limit" in text
+
+
+def test_sessions_come_through_a_pipe():
+    lines = (json.dumps({"messages": MESSAGES}) + "\r\n") * 2
+    command = [sys.executable, "-m", "hermes_lean", "replay", "--json", "-"]
+    done = subprocess.run(command, input=lines.encode("utf-16"), capture_output=True, check=True)
+    assert [session["lean"]["requests"] for session in json.loads(done.stdout)["sessions"]] == [2, 2]
 
 
 def test_the_report_has_the_users_prices_and_says_what_is_modelled(capsys, tmp_path):
@@ -87,8 +105,11 @@ def test_the_report_has_the_users_prices_and_says_what_is_modelled(capsys, tmp_p
     [
         ({"tools": []}, [], "saved.json is not a session"),
         ([{"messages": MESSAGES}, {"messages": [{}]}], [], "item 2: message 1 has no role"),
+        ([*MESSAGES, {"role": "Assistant", "content": "Adiós."}], [], "message 6 has the role 'Assistant'"),
         ([{"role": "user", "content": [{"type": "tool_result"}]}], [], "Anthropic's format"),
         (MESSAGES, ["--set", "loading=brigde"], "loading is 'brigde'; allowed: auto | native | bridge"),
+        (f"{LINES}\n\n{{cut".encode(), [], f"at line {len(MESSAGES) + 2}, column 2"),
+        (f"{LINES}\n".encode() * 200 + b"\xe9", [], f"not UTF-8 text (line {200 * len(MESSAGES) + 1})"),
         (MESSAGES, ["--set", "loading"], "KEY=VALUE"),
         (MESSAGES, ["--set", "compression.threshold=2"], "compression.threshold is '2'"),
         (MESSAGES, ["--days", "3"], "needs a `timestamp`"),

@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..errors import LeanError
@@ -45,7 +46,7 @@ class _Source(NamedTuple):
 
     player: Player
     transcripts: Iterable[Transcript]
-    sessions: int
+    sessions: int | None  # their number, where it is known beforehand
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -86,15 +87,25 @@ def run(args: argparse.Namespace) -> int:
 def _from_files(args: argparse.Namespace, since: float) -> _Source:
     """A transcript brings its own prompt and tools, so no Hermes is needed. Its model is taken for a hosted one."""
     from ..replay.player import Agent, Player
-    from ..replay.transcript import transcripts_in
-    from .files import label, read_json
 
     context = _context({}, args, _FILE_WINDOW_TOKENS)
-    transcripts = [transcript for name in args.files for transcript in transcripts_in(read_json(name), label(name))]
-    if since and not all(any(transcript.times) for transcript in transcripts):
-        raise LeanError("--days needs a `timestamp` on the messages, in seconds since 1970")
-    recent = [transcript for transcript in transcripts if max(transcript.times, default=0) >= since]
-    return _Source(Player(replace(context, local=False, scripts=False), Agent()), recent, len(recent))
+    player = Player(replace(context, local=False, scripts=False), Agent())
+    # A first reading counts the sessions and finds a fault early, without keeping them. A pipe can be read only once.
+    can_read_twice = all(name != "-" and Path(name).expanduser().is_file() for name in args.files)
+    sessions = sum(1 for _ in _saved_transcripts(args.files, since)) if can_read_twice else None
+    return _Source(player, _saved_transcripts(args.files, since), sessions)
+
+
+def _saved_transcripts(files: list[str], since: float) -> Iterator[Transcript]:
+    from ..replay.transcript import transcripts_in
+    from .files import json_values, label
+
+    for name in files:
+        for transcript in transcripts_in(json_values(name), label(name)):
+            if since and transcript.times and not any(transcript.times):
+                raise LeanError(f"--days needs a `timestamp` on the messages, in seconds since 1970: {transcript.name}")
+            if max(transcript.times, default=0) >= since:
+                yield transcript
 
 
 def _from_hermes(args: argparse.Namespace, since: float) -> _Source:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from typing import Any
 
 from ..core.wording import Wording
@@ -16,6 +17,7 @@ CHAT = FORMATS["chat_completions"]
 
 _SENT_KEYS = ("role", "content", "tool_calls", "tool_call_id")  # a stored message has more, which no model sees
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
+_HERMES_RECORD_ROLE = "session_meta"  # of a row that its gateway stores among the messages, and never sends
 _FOREIGN_BLOCKS = ("tool_use", "tool_result")  # Anthropic's, which the chat format would read as attachments
 _EXPECTED = "expected messages in the chat format, or objects with such `messages`"
 
@@ -53,14 +55,16 @@ def transcript_of(name: str, record: Json) -> Transcript:
     return transcript
 
 
-def transcripts_in(saved: Any, label: str) -> Iterator[Transcript]:
-    """The sessions in a parsed file, which `label` names. It holds the messages of one, or any number of sessions."""
-    records = [unwrapped(record) for record in (saved if isinstance(saved, list) else [saved])]
-    if all(get(record, "role") for record in records):
-        records = [records]
-    for number, record in enumerate(records, 1):
+def transcripts_in(values: Iterator[Any], label: str) -> Iterator[Transcript]:
+    """The sessions in the JSON values of a file, which `label` names: the messages of one, or any number of them."""
+    start = list(islice(values, 2))
+    if len(start) == 1 and isinstance(start[0], list):
+        start = start[0]
+    records: Iterable[Any] = map(unwrapped, chain(start, values))
+    is_one_session = not start or bool(get(start[0], "role"))
+    for number, record in enumerate([list(records)] if is_one_session else records, 1):
         session = {"messages": record} if isinstance(record, list) else record
-        where = label if len(records) == 1 else f"{label}, item {number}"
+        where = label if is_one_session or len(start) == 1 else f"{label}, item {number}"
         _check(get(session, "messages"), where)
         yield transcript_of(as_text(session.get("id")) or where, session)
 
@@ -69,8 +73,11 @@ def _check(messages: Any, where: str) -> None:
     if not isinstance(messages, list):
         raise LeanError(f"{where} is not a session; {_EXPECTED}")
     for number, message in enumerate(messages, 1):
-        if not as_text(get(message, "role")):
+        role = as_text(get(message, "role"))
+        if not role:
             raise LeanError(f"{where}: message {number} has no role; {_EXPECTED}")
+        if role not in (*_ROLES, _HERMES_RECORD_ROLE):
+            raise LeanError(f"{where}: message {number} has the role {role!r}; allowed: {' | '.join(_ROLES)}")
         if any(get(block, "type") in _FOREIGN_BLOCKS for block in as_list(message.get("content"))):
             raise LeanError(f"{where}: message {number} is in Anthropic's format; {_EXPECTED}")
 
