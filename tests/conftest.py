@@ -1,3 +1,4 @@
+import logging
 import signal
 
 import pytest
@@ -21,6 +22,16 @@ def _away_from_the_real_home(monkeypatch, tmp_path_factory):
 def _no_waiting_for_the_disk(monkeypatch):
     """Only a power cut would show the difference, and the waits add up to minutes."""
     monkeypatch.setattr(database, "_PRAGMAS", (*database._PRAGMAS, "synchronous = OFF"))
+
+
+@pytest.fixture(autouse=True)
+def _log_as_it_was():
+    """A command sets up the log for its process, which here is that of the next test too."""
+    log = logging.getLogger("hermes_lean")
+    handlers = list(log.handlers)
+    yield
+    log.setLevel(logging.NOTSET)
+    log.handlers = handlers
 
 
 @pytest.fixture
