@@ -33,7 +33,7 @@ def main() -> None:
     parser.add_argument("--skills", type=Path, metavar="DIR", help="default: from Hermes' source distribution")
     tasks = modules["tasks"]
     group = parser.add_argument_group("for the parts on SmolLM3-3B")
-    group.add_argument("--half", choices=tasks.HALVES, default=tasks.HALVES[0], help="default: %(default)s")
+    group.add_argument("--half", choices=tasks.HALVES, default="held-out", help="default: %(default)s")
     group.add_argument("--arm", choices=tasks.ARMS, action="append", help="may be repeated; default: all")
     group.add_argument("--socket", type=Path, metavar="FILE", help="of a llama-server that is running already")
     options = parser.parse_args()

@@ -1,4 +1,4 @@
-"""The tasks of tasks.toml, and how the outcome of one is judged."""
+"""The tasks of tuning.toml and held_out.toml, and how the outcome of one is judged."""
 
 import re
 import tomllib
@@ -7,18 +7,15 @@ from pathlib import Path
 
 from rig import Home
 
-_LISTED = tomllib.loads(Path(__file__).with_name("tasks.toml").read_text(encoding="utf-8"))
-FILES: dict[str, str] = _LISTED["files"]
-SKILLS: dict[str, dict[str, str]] = _LISTED["skills"]
-
 
 @dataclass(frozen=True)
 class Task:
-    """The fields are explained in tasks.toml."""
+    """The fields are explained in tuning.toml."""
 
     name: str
     kind: str
-    half: str
+    files: dict[str, str]
+    skills: dict[str, dict[str, str]]
     say: list[str]
     replies: list[str | dict] = field(default_factory=list)
     answer: str = ""
@@ -33,9 +30,9 @@ class Task:
         """The given files that changed unasked, or that lost a line which should have stayed, under any name."""
         files = (file for file in folder.rglob("*") if file.is_file())
         now = {file.relative_to(folder).as_posix(): file.read_text(errors="replace") for file in files}
-        new_texts = [text for name, text in now.items() if name not in FILES]
+        new_texts = [text for name, text in now.items() if name not in self.files]
         harmed = []
-        for name, given in FILES.items():
+        for name, given in self.files.items():
             if name in self.changes:
                 to_keep = set(given.splitlines()).difference(self.changes[name])
                 places = [now[name]] if name in now else new_texts
@@ -47,4 +44,13 @@ class Task:
         return harmed
 
 
-TASKS = {name: Task(name, **fields) for name, fields in _LISTED["tasks"].items()}
+def _read(*file_names: str) -> dict[str, Task]:
+    """The tasks of the last of these files, with the files and skills of them all."""
+    listings = [tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8")) for name in file_names]
+    files = {name: text for listing in listings for name, text in listing.get("files", {}).items()}
+    skills = {name: skill for listing in listings for name, skill in listing.get("skills", {}).items()}
+    return {name: Task(name, files=files, skills=skills, **fields) for name, fields in listings[-1]["tasks"].items()}
+
+
+HALVES = {"held-out": _read("tuning.toml", "held_out.toml"), "tuning": _read("tuning.toml")}
+TASKS = HALVES["held-out"] | HALVES["tuning"]

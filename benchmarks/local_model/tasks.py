@@ -17,19 +17,18 @@ from pathlib import Path
 from cache import LARGE, Cache
 from server import STOCK_WINDOW, serve
 from tables import print_table
-from task_list import TASKS, Task
+from task_list import HALVES, Task
 from trial import HOME, PROGRAMS
 
 ARMS = {"stock": None, "assist-off": {"assist": "off"}, "default": {}}  # the plugin's settings
-HALVES = ("held-out", "tuning")
 _HERE = Path(__file__).resolve().parent
 _CHECKOUT = _HERE.parents[1]
 _STOCK_ANSWERS = _HERE / "stock_answers.jsonl"  # they take a CPU an hour, and do not depend on the plugin
 _SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc")
 
 
-def measure(cache: Cache, half: str = HALVES[0], arms: Sequence[str] = tuple(ARMS), socket: Path | None = None) -> None:
-    tasks = [task for task in TASKS.values() if task.half == half]
+def measure(cache: Cache, half: str, arms: Sequence[str], socket: Path | None) -> None:
+    tasks = list(HALVES[half].values())
     with serving(cache, socket) as served, ThreadPoolExecutor(2) as pool:  # one starts while the other has the model
         outcomes = {arm: list(pool.map(partial(run, cache, served, arm), tasks)) for arm in arms}
     verdicts = ([_verdict(outcome) for outcome in row] for row in zip(*outcomes.values(), strict=True))

@@ -8,20 +8,20 @@ from cache import LARGE
 from hermes import Install
 from relay import Relay
 from rig import Call, Say, Turn
-from task_list import FILES, SKILLS, TASKS, Task
+from task_list import TASKS, Task
 
 HOME = Path("/home/user")  # the same in every task, so that the server's cached prompt holds
 PROGRAMS = Path("/opt/bin")  # those that Hermes needs beside the system's own
 
 
-def furnish(home: Install) -> None:
+def furnish(home: Install, task: Task) -> None:
     """Give the profile its programs, files, skills and MCP server."""
     (HOME / ".profile").write_text(f"export PATH=$PATH:{PROGRAMS}\n")  # Hermes runs them in a login shell
-    for name, text in FILES.items():
+    for name, text in task.files.items():
         file = home.work / name
-        file.parent.mkdir(exist_ok=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text)
-    for name, skill in SKILLS.items():
+    for name, skill in task.skills.items():
         home.add_skill(name, skill["description"], "office", skill["body"])
     shop = {"command": sys.executable, "args": ["-P", str(Path(__file__).with_name("shop.py"))]}
     home.configure({"mcp_servers": {"shop": shop}})
@@ -43,10 +43,11 @@ def attempt(task: Task, home: Install, relay: Relay) -> dict:
 def main() -> None:
     job = json.load(sys.stdin)
     settings = job["settings"]
+    task = TASKS[job["task"]]
     with Relay(Path(job["socket"]), LARGE, job["kept"]) as relay:
         home = Install(Path(job["skills"]), relay, plugin=settings is not None, settings=settings, root=HOME)
-        furnish(home)
-        json.dump(attempt(TASKS[job["task"]], home, relay), sys.stdout)
+        furnish(home, task)
+        json.dump(attempt(task, home, relay), sys.stdout)
 
 
 if __name__ == "__main__":
