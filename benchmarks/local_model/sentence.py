@@ -5,6 +5,7 @@ Each task's first request is taken from the default arm, and only its sentence i
 
 import copy
 import re
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -14,7 +15,7 @@ from server import connect
 from tables import print_table
 from task_list import TASKS
 
-from hermes_lean.core.wording import Wording, paragraphs
+from hermes_lean.core.wording import Wording, paragraphs, split_quotes
 
 # The tools with which each task may begin. These tasks get the same tools, so their prompt is read only once.
 FITTING = {
@@ -29,17 +30,18 @@ FITTING = {
 AFTER = "after the message"
 BEFORE = "before the message"
 SYSTEM = "in the system prompt"
-_IN_USE = Wording().say("assist.shell", name="terminal")
+IN_TAGS = "after the message, fenced in tags"
+_IN_USE = "the plugin's own"
 TRIED = (
     ("", AFTER),
     ("Your tools really work on the user's files and commands, so do this with a tool call if one fits.", AFTER),
     ("You have access to this machine through your tools. If one fits, reply with its call and nothing else.", AFTER),
     (_IN_USE, AFTER),
+    (_IN_USE, IN_TAGS),
     (_IN_USE, BEFORE),
     (_IN_USE, SYSTEM),
 )
 _OPENING_TOKENS = 24  # of a reply; by then a call has named its tool
-_HINT = re.compile(r'\n\n<lean:quote source="hint[^\n]*\n(.*)\n</lean:quote>\Z', re.DOTALL)
 _CALLED = re.compile(r'"name": ?"([\w-]+)"|\A\W*(\w+)\(')
 
 
@@ -48,14 +50,16 @@ def reworded(request: dict, sentence: str, place: str) -> dict:
     changed = copy.deepcopy(request)
     system = changed["messages"][0]
     latest = changed["messages"][-1]
-    hint = _HINT.search(latest["content"])
-    words = latest["content"][: hint.start()]
-    other_notes = hint[1].rpartition("\n\n")[0]
+    (_, words), (_, hint) = split_quotes(latest["content"])
+    other_notes, _, own_sentence = hint.rpartition("\n\n")
+    if sentence == _IN_USE:
+        sentence = own_sentence
     if place == SYSTEM:
         system["content"] = paragraphs(system["content"], sentence)
     before = sentence if place == BEFORE else ""
-    after = paragraphs(other_notes, sentence if place == AFTER else "")
-    latest["content"] = paragraphs(Wording().quote("hint", before), words, Wording().quote("hint", after))
+    after = paragraphs(other_notes, sentence if place in (AFTER, IN_TAGS) else "")
+    fence = partial(Wording().quote, "hint") if place == IN_TAGS else Wording().aside
+    latest["content"] = paragraphs(fence(before), words, fence(after))
     return changed
 
 

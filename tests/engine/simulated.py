@@ -64,9 +64,9 @@ class Agent:
     def round(self, step, *results):
         request = self.prepare()
         response, _ = BUILDERS[self.api_mode](step, Usage(self.count(request), 0, 5), {"id": "reply", "model": "m"})
-        calls = self.conversation.receive(response).calls
-        self.history.append(("assistant", step.text, calls, step.thinking))
-        for place, call in enumerate(calls):
+        reply = self.conversation.receive(response)
+        self.history.append(("assistant", reply.text, reply.calls, step.thinking))
+        for place, call in enumerate(reply.calls):
             if call.name in self.context.wording.own_tools:
                 result = self.conversation.answer(call, self.context)
             else:

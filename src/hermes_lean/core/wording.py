@@ -14,7 +14,12 @@ MARKER = re.compile(r"\[lean-archive m\d+:")  # starts the line that stands for 
 _TEXT_FILES = ("text", "tools_text", "recall_text")
 _FENCE_OPEN = '<lean:quote source="'
 _FENCE_CLOSE = "</lean:quote>"
-_QUOTE = re.compile(rf"(?:\n\n)?{_FENCE_OPEN}(?:[^<]++|<(?!/?lean:quote))*+(?<=\n){_FENCE_CLOSE}(?:\n\n)?")
+_ASIDE_OPEN = "(Hint from the host: "
+_ASIDE_CLOSE = " End of hint.)"
+_IN_TAGS = rf"{_FENCE_OPEN}(?:[^<]++|<(?!/?lean:quote))*+(?<=\n){_FENCE_CLOSE}"
+_IN_WORDS = "{0}(?P<aside>(?:(?!{0}|{1}).)*+){1}".format(re.escape(_ASIDE_OPEN), re.escape(_ASIDE_CLOSE))
+_QUOTE = re.compile(rf"(?:\n\n)?(?:{_IN_TAGS}|{_IN_WORDS})(?:\n\n)?", re.DOTALL)
+_ASIDE_MARK = re.compile(r"(?<=\()hint(?= from the host:)|(?<=end of )hint(?=\.\))", re.IGNORECASE)
 _FENCE_TAG_START = re.compile(r"<(?=\s*+/?\s*+lean\s*+:)", re.IGNORECASE)
 _LABEL_START = re.compile(r"(?<![^\n\r\v\f\x85\u2028\u2029])([^\w\n\r\[]{0,8}+)\[(?=\s?m\d)", re.IGNORECASE)
 _MAX_SOURCE_VALUE_CHARS = 200  # a path or a name inside a fence's source
@@ -47,6 +52,10 @@ class Wording:
         label = self.say(f"source.{source}", **safe_values).replace('"', "'").replace("<", "‹").replace(">", "›")
         return f'{_FENCE_OPEN}{without_markers(label)}">\n{without_markers(text)}\n{_FENCE_CLOSE}'
 
+    def aside(self, text: str) -> str:
+        """A hint in a fence of plain words. After one in tags, a small model tends to write its call as text."""
+        return f"{_ASIDE_OPEN}{without_markers(text)}{_ASIDE_CLOSE}" if text else ""
+
     def without(self, source: str, text: str) -> str:
         """The text without the fenced blocks of one source."""
         opening = f"{_FENCE_OPEN}{self.say(f'source.{source}')}"
@@ -60,7 +69,8 @@ class Wording:
 
 def without_markers(text: str) -> str:
     """The text with nothing left that could pass for our fence or for the user's mid-turn message."""
-    return STEER_TAG_START.sub("(", _FENCE_TAG_START.sub("‹", text))
+    without_tags = STEER_TAG_START.sub("(", _FENCE_TAG_START.sub("‹", text))
+    return _ASIDE_MARK.sub(r"‹\g<0>›", without_tags)
 
 
 def without_labels(text: str) -> str:
@@ -70,7 +80,7 @@ def without_labels(text: str) -> str:
 
 def without_quotes(text: str) -> str:
     """A message without the fenced blocks that we added to it."""
-    return _QUOTE.sub("", text) if _FENCE_OPEN in text else text
+    return _QUOTE.sub("", text) if _FENCE_OPEN in text or _ASIDE_OPEN in text else text
 
 
 def split_quotes(text: str) -> list[tuple[str, str]]:
@@ -78,8 +88,7 @@ def split_quotes(text: str) -> list[tuple[str, str]]:
     pieces = []
     position = 0
     for block in _QUOTE.finditer(text):
-        source, _, body = block[0].strip().removeprefix(_FENCE_OPEN).removesuffix(_FENCE_CLOSE).partition('">\n')
-        pieces += [("", text[position : block.start()].strip()), (source, body.removesuffix("\n"))]
+        pieces += [("", text[position : block.start()].strip()), _source_and_text(block)]
         position = block.end()
     pieces.append(("", text[position:].strip()))
     return [(source, body) for source, body in pieces if body]
@@ -94,6 +103,13 @@ def one_line(text: str, length: int) -> str:
     """The text on a single line of at most `length` characters."""
     line = " ".join(text[: length * 4].split())
     return line if len(line) <= length else f"{line[: length - 1]}…"
+
+
+def _source_and_text(block: re.Match[str]) -> tuple[str, str]:
+    if block["aside"] is not None:
+        return _texts()["source.hint"], block["aside"]
+    source, _, body = block[0].strip().removeprefix(_FENCE_OPEN).removesuffix(_FENCE_CLOSE).partition('">\n')
+    return source, body.removesuffix("\n")
 
 
 @cache

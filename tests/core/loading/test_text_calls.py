@@ -22,14 +22,13 @@ WRITTEN = [
     ("", "```tool_code\n[terminal(command='ls -a')]\n```"),
     ("", f"{CALL}\n\nThe response will be the names of the files."),
     ("", f"```json\n{CALL}\n```\nI'll let you know what it finds.\n"),
+    ("", f"{CALL}\n\n{'There are three files. ' * 20}"),
     ("I'll list them with `ls`:", f" {CALL}"),
     ("Let me look.\n\n", f"```json\n{CALL}\n```\n"),
     ('<think>\nMaybe {"name": "rm", "arguments": {}}?\n</think>', f"\n{CALL}"),
 ]
 PROSE = [
     "The folder has three files.",
-    f"{CALL}\n\nThat is how the call is put together.",
-    f"{CALL}\nThe output will be a list.\nRun it when you are ready.",
     f"The call `{CALL}`",
     f"{'There is much to say about this. ' * 8}\n{CALL}",
     f"<think>{CALL}",
@@ -47,6 +46,13 @@ def test_a_call_is_read_however_it_is_wrapped(lead_in, rest):
     written = text_calls.read(lead_in + rest)
     assert written.lead_in.strip() == lead_in.strip()
     assert [(call.name, call.arguments) for call in written.calls] == [("terminal", {"command": "ls -a"})]
+
+
+@pytest.mark.parametrize("call", [CALL, CALL.replace('"', "'"), 'terminal(command="ls -a")', f"```json\n{CALL}\n```"])
+def test_what_follows_a_call_is_its_sequel_whatever_brackets_it_has(call):
+    sequel = "It prints [a.txt] and {b} (two files)."
+    written = text_calls.read(f"{call}\n\n{sequel}")
+    assert ([call.arguments for call in written.calls], written.sequel) == ([{"command": "ls -a"}], sequel)
 
 
 @pytest.mark.parametrize("text", PROSE)

@@ -1,8 +1,9 @@
 """Turns a small model's reply into the calls that it stands for. The patterns are in data/assist.toml.
 
-A call that was written as text becomes that call. A claim to lack an ability becomes a call of `request_toolset` for
-the tools that have it, whose answer the model then sees: so it is asked once more, and no host needs a loop for that.
-Either way the host gets an ordinary call, which passes its approvals. No call of the user's tools is ever made up.
+A call that was written as text becomes that call. A claim to lack an ability, or talk in the place of a call that was
+invited, becomes a call of `request_toolset` for the fitting tools, whose answer the model then sees: so it is asked
+once more, and no host needs a loop for that. Either way the host gets an ordinary call, which passes its approvals. No
+call of the user's tools is ever made up.
 """
 
 from __future__ import annotations
@@ -25,16 +26,17 @@ from ..tools import routing
 from ..tools.catalog import Catalog
 from ..tools.provider_schema import types_of
 from ..tools.validation import problems
-from . import text_calls
+from . import hints, text_calls
 from .bridge import in_its_namespace
 from .loader import Loader
 from .own_tools import own_tools
-from .text_calls import WrittenCall
+from .text_calls import WrittenCall, WrittenCalls
 
 # Ids are nine letters and digits, the only kind that Mistral's templates take.
 _WRITTEN_ID_PREFIX = "lw"
 _RETRY_ID_PREFIX = "lr"
 _MAX_DENIAL_CHARS = 300  # a model says at once what it cannot do
+_MAX_SEQUEL_CHARS = 400  # of what follows a call; further on, the model has left that subject
 _MAX_USER_CHARS = 2_000  # that are read for what the user wants
 _MAX_RETRY_TOOLS = 6  # named at once; their units come with them
 _SENTENCE = re.compile(r"[^.!?\n。]+")
@@ -55,9 +57,10 @@ def mend(
 
     `turn` has this turn's steps, and `skills` the names of the host's skills.
     """
-    words = next((message.stored.words for message in reversed(history) if message.stored.opens_turn), "")
-    words = ends(words, _MAX_USER_CHARS)
-    return _written_calls(text, words, history, loader, skills) or _second_try(text, words, turn, loader)
+    request = next((message for message in reversed(history) if message.stored.opens_turn), None)
+    words = ends(request.stored.words, _MAX_USER_CHARS) if request else ""
+    awaits_call = bool(request and hints.was_urged(request, loader)) and not any(step.wire.calls for step in turn)
+    return _written_calls(text, words, history, loader, skills) or _second_try(text, words, turn, awaits_call, loader)
 
 
 def held_from(text: str) -> int:
@@ -74,10 +77,7 @@ def _written_calls(
     text: str, user_words: str, history: Sequence[Message], loader: Loader, skills: Collection[str]
 ) -> Mended | None:
     written = text_calls.read(text)
-    if not written:
-        return None
-    lead_in = written.lead_in[text_calls.after_thinking(text) :]
-    if _matches("quoting", fold(lead_in)) or _matches("asks_to_see", fold(user_words)):
+    if not written or _is_only_shown(written, user_words):
         return None
     catalog = loader.tool_forms.catalog
     ours = {name: tool for name, tool in own_tools(loader.context.wording).items() if name in loader.state.offered}
@@ -91,6 +91,16 @@ def _written_calls(
         dumped = json.dumps(arguments, ensure_ascii=False)
         calls.setdefault((name, dumped), Call(_new_id(_WRITTEN_ID_PREFIX), name, dumped))
     return Mended(written.lead_in, list(calls.values()))
+
+
+def _is_only_shown(written: WrittenCalls, user_words: str) -> bool:
+    """Whether the words around the calls, or the user's, present them as something to read and not to run."""
+    lead_in = written.lead_in[text_calls.after_thinking(written.lead_in) :]
+    return (
+        _matches("quoting", fold(lead_in))
+        or _matches_any("retractions", fold(written.sequel[:_MAX_SEQUEL_CHARS]))
+        or _matches("asks_to_see", fold(user_words))
+    )
 
 
 def _skill_as_call(call: WrittenCall, skills: Collection[str], catalog: Catalog) -> WrittenCall:
@@ -144,10 +154,16 @@ def _letters(text: str) -> str:
     return _NOT_A_WORD.sub("", text).lower()
 
 
-def _second_try(text: str, user_words: str, turn: Sequence[Message], loader: Loader) -> Mended | None:
+def _second_try(
+    text: str, user_words: str, turn: Sequence[Message], awaits_call: bool, loader: Loader
+) -> Mended | None:
+    """A call that has the model asked again. With `awaits_call`, it was invited to make one and has made none."""
     start = text_calls.after_thinking(text)
-    denial = _denial(fold(text[start : start + _MAX_DENIAL_CHARS].lstrip()))
-    if not denial or any(call.id.startswith(_RETRY_ID_PREFIX) for step in turn for call in step.wire.calls):
+    opening = fold(text[start : start + _MAX_DENIAL_CHARS].lstrip())
+    denial = _denial(opening)
+    if not (denial or (awaits_call and _evades(opening, user_words))):
+        return None
+    if any(call.id.startswith(_RETRY_ID_PREFIX) for step in turn for call in step.wire.calls):
         return None
     names = _tools_with_ability(denial, user_words, loader.tool_forms.catalog)
     if not names or any(step.stored.source in names for step in turn):
@@ -165,6 +181,13 @@ def _denial(opening: str) -> str:
     return next((sentence for sentence in _SENTENCE.findall(opening) if _matches("denial", sentence)), "")
 
 
+def _evades(opening: str, user_words: str) -> bool:
+    """Whether a reply puts words in the place of the work, where the user wanted the work and the model is willing."""
+    if _matches("refusal", opening) or _matches("asks_to_see", fold(user_words)):
+        return False
+    return _matches_any("evasions", opening)
+
+
 def _tools_with_ability(denial: str, user_words: str, catalog: Catalog) -> list[str]:
     """The tools for what the sentence names; if it names no ability that we know, those that the user's words do."""
     kinds = [kind for kind, pattern in data.load("assist")["abilities"].items() if re.search(pattern, denial)]
@@ -177,6 +200,10 @@ def _tools_with_ability(denial: str, user_words: str, catalog: Catalog) -> list[
 
 def _matches(pattern_name: str, text: str) -> bool:
     return bool(re.search(data.load("assist")["patterns"][pattern_name], text))
+
+
+def _matches_any(table_name: str, text: str) -> bool:
+    return any(re.search(pattern, text) for pattern in data.load("assist")[table_name].values())
 
 
 @cache

@@ -1,7 +1,8 @@
 """Reads tool calls that a model wrote as the text of its reply, where the server did not recognise them.
 
-The reply must be nothing but calls, after at most a short lead-in and before at most a line that awaits their result.
-Anything more is a model talking about a call.
+The calls must open the reply, after at most a short lead-in. Anything may follow them: a server stops a model only
+at a call that it recognises, so the model often goes on, and makes up a result. Whether the words around a call make
+it or only show it is for `mending` to judge.
 """
 
 from __future__ import annotations
@@ -9,6 +10,7 @@ from __future__ import annotations
 import ast
 import json
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ...wire.values import Json, as_list, as_object, as_text
@@ -31,14 +33,11 @@ _WRAPPING = re.compile(
     r"|<[|/]{0,2}(?:tools?|(?:tool|function)[_-]?(?:calls?|use)|functions?|call|python_tag)\|?>)*+",
     re.IGNORECASE,
 )
-_AWAITING = re.compile(
-    r"(?:the (?:response|result|output) will|(?:I['’]ll|I will|let me) (?:wait|tell you|let you know|report)"
-    r"|please wait|one moment|waiting for)\b[^\n{]{0,120}\s*",
-    re.IGNORECASE,
-)
 _NAMED_TAG = re.compile(r"<function=([\w.-]+)>\s*|([\w.-]+)\[ARGS\]\s*")
 _PARAMETER_TAG = re.compile(r"<parameter=([\w.-]+)>\n?(.*?)\n?</parameter>\s*", re.DOTALL)
 _PYTHON_CALL = re.compile(r"\[?\w[\w.]*\(")
+_STRING_OR_BRACKET = re.compile(r"""("{3}|'{3}|["'])(?:\\.|(?!\1)[^\\])*+\1?|[][(){}]""", re.DOTALL)
+_NOT_A_CALL = (ValueError, TypeError, SyntaxError, RecursionError, MemoryError)  # what reading other text raises
 _DECODER = json.JSONDecoder(strict=False)  # models put raw line ends into strings
 
 
@@ -49,29 +48,26 @@ class WrittenCall(NamedTuple):
 
 
 class WrittenCalls(NamedTuple):
-    """A reply that consists of calls."""
+    """A reply that opens with calls."""
 
     lead_in: str
     calls: list[WrittenCall]
+    sequel: str
 
 
 def read(text: str) -> WrittenCalls | None:
-    """The calls that a reply consists of, or None where it is anything else."""
+    """The calls that a reply opens with, or None where it is anything else."""
     start = held_from(text)
     if not _SIGN.search(text, start, start + _SIGN_WITHIN_CHARS):
         return None
     calls: list[WrittenCall] = []
     position = _after_wrapping(text, start)
-    while position < len(text) and not (calls and _AWAITING.fullmatch(text, position)):
-        try:
-            found, position = _calls_at(text, position)
-        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-            return None
-        calls += found
-        if len(calls) > _MAX_CALLS:
-            return None
-        position = _after_wrapping(text, position)
-    return WrittenCalls(text[:start], calls) if calls else None
+    with suppress(*_NOT_A_CALL):
+        while position < len(text) and len(calls) <= _MAX_CALLS:
+            found, end = _calls_at(text, position)
+            calls += found
+            position = _after_wrapping(text, end)
+    return WrittenCalls(text[:start], calls, text[position:]) if 0 < len(calls) <= _MAX_CALLS else None
 
 
 def held_from(text: str) -> int:
@@ -109,11 +105,22 @@ def _calls_at(text: str, position: int) -> tuple[list[WrittenCall], int]:
         try:
             value, end = _DECODER.raw_decode(text, position)
         except ValueError:  # perhaps it has Python's quotes
-            end = max(text.rfind("}"), text.rfind("]"), position) + 1
+            end = _after_brackets(text, position)
             value = read_json(text[position:end])
         return _json_calls(value), end
-    end = max(text.rfind(")"), text.rfind("]"), position) + 1
+    end = _after_brackets(text, position)
     return _python_calls(text[position:end]), end
+
+
+def _after_brackets(text: str, position: int) -> int:
+    """Where the next bracket is closed. Brackets in Python's strings do not count."""
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(text, position):
+        if not token[1]:
+            depth += 1 if token[0] in "([{" else -1
+            if depth <= 0:
+                return token.end()
+    raise ValueError("not closed")
 
 
 def _tagged_call(name: str, text: str, position: int) -> tuple[list[WrittenCall], int]:

@@ -164,7 +164,9 @@ def _urging(draft: Draft, route: Route) -> str:
     """The sentence for a small model, unless it made calls in the last turn: that example is the stronger."""
     latest = draft.latest_message()
     last_turn = current_turn([message for message in draft.visible() if message is not latest])
-    return "" if any(message.wire.calls for message in last_turn) else hints.urging(route, draft.loader)
+    if not latest or any(message.wire.calls for message in last_turn):
+        return ""
+    return hints.urging(latest.stored.words, route, draft.loader)
 
 
 def _rebuild_tool_list(draft: Draft, route: Route, recent_calls: RecentCalls) -> None:
@@ -212,10 +214,12 @@ def _follow_calls(draft: Draft) -> None:
         loader.require(called, Why.CALLED)
     results = [message for message in current_turn(new) if message.stored.role is Role.RESULT]
     calls = {call.id: call for message in current_turn(visible) for call in message.wire.calls}
+    latest = draft.latest_message()
+    words = latest.stored.words if latest else ""
     for result in results:
         error = _error_of(result)
         if error and result.wire.call_id in calls:
-            _add_note(result, draft, hints.after_failure(calls[result.wire.call_id], error, loader))
+            _add_note(result, draft, hints.after_failure(calls[result.wire.call_id], error, words, loader))
     if results and not state.off:
         required = [skill_choice.tools_required_by(result, draft) for result in results]
         schemas = loader.load_worthwhile(combined(*required, _likely_next(draft, results)))
@@ -245,4 +249,6 @@ def _likely_next(draft: Draft, results: Sequence[Message]) -> Prospects:
 
 
 def _add_note(message: Message, draft: Draft, text: str) -> None:
-    message.stored.note = paragraphs(message.stored.note, draft.context.wording.quote("hint", text))
+    wording = draft.context.wording
+    fenced = wording.aside(text) if draft.context.assists else wording.quote("hint", text)
+    message.stored.note = paragraphs(message.stored.note, fenced)
