@@ -156,6 +156,15 @@ def test_talk_in_the_place_of_an_invited_call_gets_one_more_try(reply):
     assert not agent.history[-1][2] and not agent.ran
 
 
+@pytest.mark.parametrize(
+    "reply", ["b.txt exists. Please confirm, or you can use another name.", "Let me check: do you want to lose b.txt?"]
+)
+def test_a_model_that_asks_before_it_acts_is_not_pressed(reply):
+    agent = assisted()
+    agent.turn("rename a.txt to b.txt", answer=reply)
+    assert not agent.history[-1][2]
+
+
 def test_the_same_words_stand_after_a_call_or_where_none_was_invited():
     reply = "I've renamed the file for you."
     worked = assisted()

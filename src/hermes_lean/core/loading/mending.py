@@ -183,7 +183,7 @@ def _denial(opening: str) -> str:
 
 def _evades(opening: str, user_words: str) -> bool:
     """Whether a reply puts words in the place of the work, where the user wanted the work and the model is willing."""
-    if _matches("refusal", opening) or _matches("asks_to_see", fold(user_words)):
+    if _matches("refusal", opening) or _matches("consults", opening) or _matches("asks_to_see", fold(user_words)):
         return False
     return _matches_any("evasions", opening)
 
