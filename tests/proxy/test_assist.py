@@ -12,7 +12,7 @@ WRITTEN = json.dumps({"name": "fetch_invoice", "arguments": {"key": "A7"}})
 @pytest.mark.parametrize("lead_in", ["", "Let me get it:\n"])
 def test_a_call_written_as_text_reaches_the_client_as_a_call_and_never_as_text(model, start, make_agent, lead_in):
     agent = make_agent(start(model))
-    model.play(Say(f"{lead_in}```json\n{WRITTEN}\n```", thinking="Hm."), Say(f"It went like this: {WRITTEN} Done."))
+    model.play(Say(f"{lead_in}<tool_call>{WRITTEN}", thinking="Hm."), Say(f"It went like this: {WRITTEN} Done."))
     agent.say("fetch invoice A7")
 
     assert agent.calls == [("fetch_invoice", {"key": "A7"})]

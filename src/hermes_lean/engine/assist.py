@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.loading import mending
+from ..core.loading import mending, written_calls
 from ..core.planning.draft import Draft
 from ..core.planning.tool_choice import current_turn
 from ..wire import Format
@@ -24,10 +24,11 @@ def wants_mending(request: Json, draft: Draft) -> bool:
 def mend_response(response: Any, wire_format: Format, draft: Draft) -> None:
     """Where the reply is a call written as text, or denies an ability that a tool has, put calls in its place."""
     reply = wire_format.read_reply(response)
-    if reply.calls or not reply.text:
+    if reply.calls:
         return
     skills = {skill.name for prompt in draft.prompts for skill in prompt.skills}
-    mended = mending.mend(reply.text, draft.messages, current_turn(draft.messages), draft.loader, skills)
+    written = written_calls.judge(reply, draft.messages, draft.loader, skills)
+    mended = mending.mend(reply.text, written, draft.messages, current_turn(draft.messages), draft.loader)
     allowed = draft.view.forced_tools
     if mended and all(call.name in allowed or not allowed for call in mended.calls):
         put_calls(response, wire_format, mended.text, mended.calls)
