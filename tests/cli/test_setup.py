@@ -102,6 +102,31 @@ def test_config_as_people_save_it_gets_our_keys_and_comes_back_byte_for_byte(con
     assert not (config.parent / "plugins/hermes-lean").exists()
 
 
+KEYED = {
+    "in lines": MINE.replace("model:\n", "model:\n  api_key: marked-key\n"),
+    "on one line": json.dumps({"model": {"provider": "ollama", "api_key": "marked-key"}, "tools": {"tool_search": 1}}),
+    "beside a changed value": "context: {engine: lcm, token: marked-key}  # was marked-key",
+    "there is none": None,
+}
+
+
+@pytest.mark.parametrize("text", KEYED.values(), ids=KEYED)
+@pytest.mark.parametrize("released", [False, True], ids=["new record", "record with a copy"])
+def test_the_record_holds_no_key_and_still_leads_back_to_the_very_bytes(home, text, released):
+    config, record = home / "config.yaml", home / "hermes-lean/setup.json"
+    if text:
+        config.write_text(text)
+    setup()
+    if released:
+        changes = json.loads(record.read_text())["changes"]
+        record.write_text(json.dumps({"changes": changes, "original": text, "written": config.read_text()}))
+        setup()
+    assert "marked" not in record.read_text() and "original" not in record.read_text()
+    assert record.stat().st_mode & 0o777 == 0o600
+    setup("--undo")
+    assert (config.read_text() if config.exists() else None) == text
+
+
 def test_only_the_lines_of_our_keys_change(config):
     setup()
     lost = set(MINE.splitlines()) - set(config.read_text().splitlines())

@@ -27,7 +27,7 @@ from ..setup import plugin_folders
 from ..setup.changes import ENGINE, applied, is_enabled, needed_changes, reversals, without_plugin
 from ..setup.config_file import ConfigFile
 from ..setup.isolation import ISOLATION, is_isolated
-from ..setup.plan import SetupRecord
+from ..setup.record import SetupRecord
 from ..window import MODEL_DATA, host_window
 from .capture_server import Recorder
 from .scratch_home import Scratch

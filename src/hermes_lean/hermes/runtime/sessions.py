@@ -17,7 +17,7 @@ from ...core.request_context import RequestContext
 from ...core.settings import is_local
 from ...engine.conversation import Conversation
 from ...engine.open_conversations import OpenConversations
-from ...errors import ArchiveError
+from ...errors import ArchiveError, LeanError
 from ...library.finder import Claim, ConversationFinder, Lease
 from ...library.history import History
 from ...wire.memo import Memo
@@ -27,6 +27,7 @@ from .. import state_db
 from ..config import HERMES_MINIMUM
 from ..configured import read_context
 from ..endpoint import Model, read_endpoint
+from ..setup.record import SetupRecord
 from ..window import host_window
 from . import internals
 from .host import HermesHost
@@ -173,6 +174,8 @@ class Profile:
         self._sessions.sweep()
 
     def _remove_unwanted(self) -> None:
+        with suppress(LeanError):
+            SetupRecord.read(self.home)  # which rids an old record of its copy of config.yaml
         state_db.remove_unwanted(self.archive, self.home, self._defaults.settings.retention_days)
 
     def _open(self, key: str | tuple[str, str], conversation: Conversation, *, side_run: bool = False) -> Session:

@@ -1,55 +1,19 @@
-"""Planning and making the changes of `setup` and `setup --undo`, with a record of which were ours."""
+"""Planning and making the changes of `setup` and `setup --undo`."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import LeanError
-from ..config import ABSENT, PLUGIN
 from ..endpoint import read_endpoint
 from ..env_file import profile_environment
 from ..locate import Hermes
 from . import plugin_folders
 from .changes import Change, needed_changes, reversals
-from .config_file import ConfigFile, write_atomically
-
-
-@dataclass(frozen=True)
-class SetupRecord:
-    """What `setup` changed in a profile, kept in setup.json for `--undo` and for recording stock Hermes."""
-
-    changes: list[Change]
-    original: str | None  # config.yaml without those changes
-    written: str | None  # and with them
-
-    @staticmethod
-    def path(home: Path) -> Path:
-        return home / PLUGIN / "setup.json"
-
-    @classmethod
-    def read(cls, home: Path) -> SetupRecord | None:
-        path = cls.path(home)
-        try:
-            saved = json.loads(path.read_bytes())
-            changes = [Change(tuple(row["key"]), row.get("before", ABSENT), row["after"]) for row in saved["changes"]]
-            return cls(changes, saved["original"], saved["written"])
-        except FileNotFoundError:
-            return None
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise LeanError(f"cannot read {path}, the record of what setup changed: {error}. Delete it.") from error
-
-    def save(self, home: Path) -> None:
-        changes = []
-        for change in self.changes:
-            row = {"key": change.key, "after": change.after}
-            if change.before is not ABSENT:
-                row["before"] = change.before
-            changes.append(row)
-        saved = {"changes": changes, "original": self.original, "written": self.written}
-        write_atomically(self.path(home), json.dumps(saved, indent=2, default=str))
+from .config_file import ConfigFile
+from .record import SetupRecord
 
 
 @dataclass(frozen=True)
@@ -97,7 +61,7 @@ def plan_setup(hermes: Hermes, home: Path) -> SetupPlan:
     new = _edited(old, changes)
     rewritten = {change.key for change in changes}
     kept = [change for change in earlier.changes if change.key not in rewritten] if earlier else []
-    setup_record = SetupRecord([*kept, *changes], plan_undo(home).new.text, new.text)
+    setup_record = SetupRecord.of([*kept, *changes], plan_undo(home).new.text, new.text)
     return SetupPlan(old, new, changes, setup_record, link=plugin_folders.needs_link(hermes, home))
 
 
@@ -106,8 +70,8 @@ def plan_undo(home: Path) -> SetupPlan:
     old = ConfigFile.read(home)
     setup_record = SetupRecord.read(home)
     changes = reversals(old.values(), setup_record.changes) if setup_record else []
-    if setup_record and old.text == setup_record.written:
-        new = ConfigFile(old.path, setup_record.original)
+    if setup_record and old.text and setup_record.is_as_written(old.text):
+        new = ConfigFile(old.path, setup_record.original(old.text))
     else:
         new = _edited(old, changes)
     return SetupPlan(old, new, changes, None, unlink=plugin_folders.is_linked(home))

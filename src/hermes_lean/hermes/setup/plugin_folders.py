@@ -17,8 +17,8 @@ from ...wire.values import Json, as_text, get
 from ..config import PLUGIN
 from ..locate import Hermes
 from . import yaml_edit
+from .atomic_write import write_atomically
 from .changes import is_enabled
-from .config_file import write_atomically
 
 # Folders inside a plugin that are large and hold none of its own code.
 BULK = re.compile(r"\.git|\.?venv.*|node_modules|site-packages|\.\w+_cache")
