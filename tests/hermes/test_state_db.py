@@ -85,3 +85,41 @@ def test_a_missing_empty_or_damaged_file_deletes_nothing(profile, content):
     else:
         profile.file.write_bytes(content)
     assert profile.swept() == {"old", "new"}
+
+
+def test_a_conversation_under_another_name_goes_with_the_session_that_has_its_message(profile):
+    first = state_db.next_message(profile.home)
+    with profile.hermes() as sessions:
+        for name, text in (("ann", "hello, Ann here"), ("bob", "hello")):
+            sessions.create_session(name, "cli")
+            sessions.append_message(name, "user", text)
+    for name, sent in (("proxy-1", "hello, Ann here\n\nA note of the host's \ud83d"), ("proxy-2", "hello")):
+        Agent(archive=profile.archive, name=name).turn("hello")
+        origin = state_db.origin_by_message(profile.home, sent, first)
+        profile.archive.set_origins({profile.archive.find(name).id: origin})
+    assert profile.swept() == {"old", "new", "proxy-1", "proxy-2"}
+    profile.delete("ann")
+    assert profile.swept() == {"old", "new", "proxy-2"}
+
+
+def test_a_clone_drops_the_conversations_that_it_was_given_and_no_others(profile):
+    clone = Profile(profile.home / "profiles/work")
+    clone.home.mkdir(parents=True)
+    clone.archive = profile.archive
+    clone.archived_chat("own")
+    Agent(archive=clone.archive, name="never stored").turn("hello")
+    clone.archive.set_origins({clone.archive.find("never stored").id: state_db.UNSEEN})
+    assert clone.swept() == {"own", "never stored"}
+
+
+def test_an_archive_in_the_earlier_place_moves_with_what_only_its_log_holds(tmp_path):
+    file = tmp_path / "running/archive.db"
+    Agent(archive=Archive(file), name="first name").turn("hello")
+    with closing(sqlite3.connect(file, isolation_level=None)) as running:
+        running.executescript("PRAGMA journal_mode = WAL; UPDATE conversations SET name = 'kept'")
+        shutil.copytree(file.parent, tmp_path / "hermes-lean")  # as a kill leaves it
+    assert (tmp_path / "hermes-lean/archive.db-wal").stat().st_size
+
+    moved = state_db.archive_path(tmp_path)
+    assert [row.name for row in Archive(moved).conversations()] == ["kept"]
+    assert list((tmp_path / "hermes-lean").iterdir()) == [moved.parent]

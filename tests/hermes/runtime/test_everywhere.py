@@ -86,7 +86,7 @@ def test_background_review_can_save_and_leaves_no_trace(model, make_home):
     assert {"memory", "skill_manage"} <= set(reviewing.tools) and len(reviewing.tools) < 15
     assert "Ann" in (home.path / "memories/USER.md").read_text()
     assert thanks.extends(hello) and thanks.tool_names == hello.tool_names
-    archive = Archive(home.path / "hermes-lean/archive.db")
+    archive = Archive(home.path / "hermes-lean/private.sock/archive.db")
     assert archive.size(archive.find("rig").id)[0] == 4
 
 
@@ -112,7 +112,9 @@ def test_profiles_in_one_process_keep_their_own_settings_and_archive(model, make
     first, second = home.chat(["hello", Python(switch), "hello"]).requests
 
     assert "use_tool" not in first.tools and "use_tool" in second.tools
-    names = [[c.name for c in Archive(h.path / "hermes-lean/archive.db").conversations()] for h in (home, other)]
+    names = [
+        [c.name for c in Archive(h.path / "hermes-lean/private.sock/archive.db").conversations()] for h in (home, other)
+    ]
     assert names == [["rig"], ["elsewhere"]]
 
 
@@ -189,7 +191,7 @@ def test_chats_of_the_api_server_that_open_alike_share_a_session_id_and_nothing_
     to_ann = [request.text for request in chat.requests if "Any news?" in request.text]
     assert len(to_ann) == 4 and not any("visa4111" in text or "limit 77" in text for text in to_ann)
     assert "limit 77" in model.result(by_bob)  # which his client never had
-    assert len(Archive(home.path / "hermes-lean/archive.db").conversations()) == 2
+    assert len(Archive(home.path / "hermes-lean/private.sock/archive.db").conversations()) == 2
 
 
 def test_a_key_that_hermes_redacts_from_a_reply_is_not_archived(model, make_home):
@@ -198,5 +200,5 @@ def test_a_key_that_hermes_redacts_from_a_reply_is_not_archived(model, make_home
     home = make_home(model)
     home.chat(["What is the key?", "thanks"])
 
-    stored = b"".join(file.read_bytes() for file in (home.path / "hermes-lean").iterdir())
+    stored = b"".join(file.read_bytes() for file in (home.path / "hermes-lean").rglob("*.db*"))
     assert b"Your key is" in stored and key.encode() not in stored

@@ -51,7 +51,7 @@ def test_many_windows_of_work_fit_and_nothing_is_forgotten(make_model, make_home
     assert "zq7919" in chat.requests[0].user_texts[-1]
     assert f"zq{3 * 7919}" in model.result(recall) and "worker 1 of day 0" in model.result(again)
     assert "Compacted" in chat.outputs[-1] and f"{window:,} (from llama.cpp)" in chat.outputs[-1]
-    assert stat.S_IMODE((home.path / "hermes-lean/archive.db").stat().st_mode) == 0o600
+    assert stat.S_IMODE((home.path / "hermes-lean/private.sock/archive.db").stat().st_mode) == 0o600
 
 
 def test_a_pruned_file_or_skill_comes_back_whole_and_only_real_user_words_stay(make_model, make_home):
@@ -226,12 +226,14 @@ def test_a_fixed_part_that_cannot_fit_is_explained_and_not_sent(make_model, make
 def test_the_user_is_told_of_a_paged_message_and_of_a_broken_archive(make_model, make_home):
     model = make_model(8_192)
     home = make_home(model)
-    (home.path / "hermes-lean").mkdir()
-    (home.path / "hermes-lean/archive.db").write_bytes(b"not a database " * 100)
+    (home.path / "hermes-lean/private.sock").mkdir(parents=True)
+    (home.path / "hermes-lean/private.sock/archive.db").write_bytes(b"not a database " * 100)
     pasted = "".join(f"Clause {number} binds both parties.\n" for number in range(2_000)) + "Which clause is odd?"
     page = Call("recall", {"id": "m1", "offset": 30_000})
     model.play(page, Say())
-    repair = Python("import hermes_constants as h; (h.get_hermes_home() / 'hermes-lean/archive.db').unlink()")
+    repair = Python(
+        "import hermes_constants as h; (h.get_hermes_home() / 'hermes-lean/private.sock/archive.db').unlink()"
+    )
     chat = home.chat([pasted, repair, "thanks"])
 
     assert "archived whole as m1" in chat.outputs[0] and "move the file aside" in chat.outputs[0]
@@ -244,14 +246,14 @@ def test_the_user_is_told_of_a_paged_message_and_of_a_broken_archive(make_model,
 def test_deleting_a_session_in_hermes_deletes_its_archive(model, make_home):
     home = make_home(model, settings={"retention_days": 30})
     home.chat(["my secret is xylophone", Python("chat.open('old')"), "hello", Python("chat.open('kept')"), "hello"])
-    with sqlite3.connect(home.path / "hermes-lean/archive.db") as database:
+    with sqlite3.connect(home.path / "hermes-lean/private.sock/archive.db") as database:
         database.execute("UPDATE conversations SET updated = 1 WHERE name = 'old'")
     database.close()
     home.chat([Python("chat.db.delete_session('rig')"), "hello"], session="new")
 
     listed = json.loads(home.run("hermes-lean", "archive", "list", "--json").stdout)
     assert [row["conversation"] for row in listed] == ["new", "kept"]
-    assert not any(b"xylophon" in file.read_bytes() for file in (home.path / "hermes-lean").iterdir())
+    assert not any(b"xylophon" in file.read_bytes() for file in (home.path / "hermes-lean").rglob("*.db*"))
 
 
 def test_after_setup_an_ollama_model_is_budgeted_at_what_is_served(make_model, make_home):
