@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cache
 
 from . import data
@@ -23,6 +24,8 @@ _ASIDE_MARK = re.compile(r"(?<=\()hint(?= from the host:)|(?<=end of )hint(?=\.\
 _FENCE_TAG_START = re.compile(r"<(?=\s*+/?\s*+lean\s*+:)", re.IGNORECASE)
 _LABEL_START = re.compile(r"(?<![^\n\r\v\f\x85\u2028\u2029])([^\w\n\r\[]{0,8}+)\[(?=\s?m\d)", re.IGNORECASE)
 _MAX_SOURCE_VALUE_CHARS = 200  # a path or a name inside a fence's source
+_FILE_SOURCES = ("file", "skill", "folder_rules", "instruction")  # in which only what is surely a key is masked
+_UNMASKED_SOURCES = ("archive", "hint")  # what the model asked to read, and our own words
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Wording:
     use_tool: str = "use_tool"
     recall: str = "recall"
     offered: bool = True  # a request without tools gets none of ours, so no text may tell the model to call one
+    redact: Callable[[str, bool], str] | None = field(default=None, compare=False)  # the host's `without_secrets`
 
     @property
     def own_tools(self) -> tuple[str, str, str]:
@@ -45,9 +49,15 @@ class Wording:
         return template.format(**vars(self), **values)
 
     def quote(self, source: str, text: str, /, **values: object) -> str:
-        """`text` in a fence that names its source. It can neither close the fence nor pose as a mid-turn message."""
+        """`text` in a fence that names its source. It can neither close the fence nor pose as a mid-turn message.
+
+        All old text that goes to the model unasked passes here, so this is where the host's secrets are masked.
+        """
         if not text:
             return ""
+        if self.redact and source not in _UNMASKED_SOURCES:
+            masked = self.redact(text, source in _FILE_SOURCES)
+            text = text if masked == text else f"{masked}\n{self.say('carry.masked')}"
         safe_values = {name: one_line(str(value), _MAX_SOURCE_VALUE_CHARS) for name, value in values.items()}
         label = self.say(f"source.{source}", **safe_values).replace('"', "'").replace("<", "‹").replace(">", "›")
         return f'{_FENCE_OPEN}{without_markers(label)}">\n{without_markers(text)}\n{_FENCE_CLOSE}'

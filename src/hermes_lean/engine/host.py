@@ -34,6 +34,13 @@ class Host(MessageInspector):
     def secret(self, variable: str) -> str:
         return os.environ.get(variable, "")
 
+    def without_secrets(self, text: str, is_file: bool) -> str:
+        """The text with what the host takes for a secret masked."""
+        return text
+
+    def after_request(self, conversation: str, messages: Sequence[WireMessage]) -> None:
+        """Hear under which name a request with these messages was archived, where the host gave none."""
+
     def before_compaction(self, messages: Sequence[WireMessage]) -> str:
         """Hear that some of these messages are about to leave the view, and give what should be kept of them."""
         return ""

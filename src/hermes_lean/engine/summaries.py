@@ -60,16 +60,16 @@ class Summaries:
             job = partial(summariser.summarise_in_place, prose, complete, free, _seconds(context))
         else:
             job = partial(_from_originals, prose, context, host, state.window)
-        arguments = (self._run, job, prose[-1][0].number, listener)
+        arguments = (self._run, job, prose[-1][0].number, listener, host)
         self._worker = threading.Thread(
             target=contextvars.copy_context().run, args=arguments, name="lean-summary", daemon=True
         )
         self._worker.start()
 
-    def _run(self, job: Callable[[], Iterator[Summary]], newest: int, listener: SummaryListener) -> None:
+    def _run(self, job: Callable[[], Iterator[Summary]], newest: int, listener: SummaryListener, host: Host) -> None:
         try:
             for summary in job():
-                listener.keep(summary)
+                listener.keep(summary._replace(text=host.without_secrets(summary.text, False)))
         except Exception as error:  # noqa: BLE001 - the host's client may raise anything, and a summary is an extra
             self._failed_at = newest
             listener.report(f"The optional summary failed ({error}); nothing is lost.")
@@ -98,7 +98,8 @@ def _from_originals(prose: Prose, context: RequestContext, host: Host, window: i
         complete, window = summariser.connect(endpoint, host.secret(endpoint.api_key_env))
     if complete is None:
         raise ValueError("summary.base_url is not set")
-    return summariser.summarise(prose, complete, window, _seconds(context))
+    masked = [(stored, host.without_secrets(text, False)) for stored, text in prose]
+    return summariser.summarise(masked, complete, window, _seconds(context))
 
 
 def _seconds(context: RequestContext) -> float:

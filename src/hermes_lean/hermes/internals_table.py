@@ -59,7 +59,7 @@ RESOLVE_PATH = Internal(
     lost="a small model may overwrite a file that it has not read",
 )
 REDACT = Internal(
-    "redact_sensitive_text", "agent.redact", lost="keys stay in archived replies and in a failed script's list of calls"
+    "redact_sensitive_text", "agent.redact", lost="keys stay in archived replies and in what a compaction carries"
 )
 
 _SIDE_RUNS = "a background review or side question may be taken for part of the conversation"

@@ -29,6 +29,14 @@ _RUN_MODULE = "--run-module"  # an option of the launchers that choose their dep
 _MAX_LAUNCHER_BYTES = 65_536  # a launcher holds a short program; the `hermes` on PATH might also be a large binary
 _MAX_LAUNCHER_DEPTH = 3  # the installer's wrapper starts a second launcher, which leads to the interpreter
 _ANSWER_TIMEOUT_SECONDS = 60  # for a cold disk
+# Loads this package under a name of its own. So none of our environment's libraries can shadow Hermes' own, and the
+# plugin that Hermes then loads is the installed one, not this copy.
+_START_CHILD = """
+import importlib, sys, types
+package = sys.modules.setdefault("lean_recorder", types.ModuleType("lean_recorder"))
+package.__path__ = [sys.argv[1]]
+importlib.import_module(f"lean_recorder.hermes.{sys.argv[2]}").main(*sys.argv[3:])
+"""
 
 _REMEDY = (
     "Pass --hermes PATH, with the hermes command or the Python that runs it. If you have no Hermes, install one: "
@@ -46,6 +54,10 @@ class Hermes:
     entry_points: dict[str, str | None]  # plugin name: where its code is
     can_isolate: bool = False  # whether it knows plugins.isolation
     variables: dict[str, str] = field(default_factory=dict)  # what the interpreter needs to import this Hermes
+
+    def command_for(self, module: str) -> list[str]:
+        """The command that runs `main` of one of this package's modules in Hermes' interpreter."""
+        return [str(self.python), "-P", "-c", _START_CHILD, str(Path(__file__).parents[1]), module]
 
     def require_middleware(self) -> None:
         if not self.has_middleware:

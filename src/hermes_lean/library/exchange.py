@@ -7,11 +7,13 @@ import json
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from ..core import data
 from ..core.loading.bridge import read_json
 from ..core.state import RequestStats
 from ..engine.conversation import Prepared
+from ..engine.host import Host
 from ..wire.rounds import Rounds
 from ..wire.values import Json, as_object, as_text
 from ..wire.view import Call, Role, Usage, View, WireMessage
@@ -61,7 +63,8 @@ class Exchange:
         self._history = History(scope_of(request, credentials, cookies), self._view)
         tool_names = self._view.tool_names
         context = service.context(self._model, api_key, tool_names, base_url)
-        self._context = replace(context, owner=self._history.mark("owner").hex())
+        wording = replace(context.wording, redact=service.host.without_secrets)
+        self._context = replace(context, owner=self._history.mark("owner").hex(), wording=wording)
         self._script_name = service.script_name(tool_names)
         claim = Claim(service.origin, checked_name(conversation), server_id=self._server_id, credentials=credentials)
         self._lease = service.finder.take(self._history, claim)
@@ -117,7 +120,7 @@ class Exchange:
             self.outcome.rounds += filter(None, [self._stats])
             self._response_ids.append(as_text(response.get("id")))
             own = self._own_calls(reply.calls, response)
-            said = copy.deepcopy(self._rounds.as_history_items(response))
+            said = _as_stored(self._rounds.as_history_items(response), self._service.host)
             results = self._answer(own, response)
             self._items += [*said, *results]
             if not own or self._reply_of(response).calls:
@@ -148,6 +151,8 @@ class Exchange:
             if self._run and not self.response and self._service.scripts:
                 self._service.scripts.end(self._run.id)
             self._service.finder.release(self._lease, self._records, self._server_ids())
+            if not self._lease.temporary:
+                self._service.host.after_request(self._conversation.store.name, self._view.messages)
 
     def _noted(self, prepared: Prepared) -> Json:
         """The request, once the outcome has what was done to it."""
@@ -213,7 +218,7 @@ class Exchange:
         messages = self._rounds.format.read({self._rounds.key: self._rounds.as_history_items(response)}).messages
         calls = tuple(call for message in messages for call in message.calls)
         text = "".join([*self._texts, *(message.text for message in messages)])
-        return WireMessage(Role.ASSISTANT, text, calls=calls)
+        return WireMessage(Role.ASSISTANT, self._service.host.stored_reply(text), calls=calls)
 
     def _respond(self, response: Json, results: list[Json], *, hides: bool) -> None:
         """End the exchange with this response. It `hides` something where the client does not see all that happened."""
@@ -300,3 +305,14 @@ class Exchange:
 
     def _keep_script_result(self, script: str, call_id: str, text: str) -> None:
         self._records[script_key(script)] = {"call": call_id, "items": [self._rounds.result(call_id, text)]}
+
+
+def _as_stored(said: Any, host: Host) -> Any:
+    """A copy of what the model said, with its text as the host would keep it. Calls and reasoning stay as they are."""
+    if isinstance(said, str):
+        return host.stored_reply(said)
+    if isinstance(said, list):
+        return [_as_stored(part, host) for part in said]
+    if isinstance(said, dict) and said.get("type") != "reasoning":
+        return copy.deepcopy(said) | {key: _as_stored(said[key], host) for key in ("content", "text") if key in said}
+    return copy.deepcopy(said)

@@ -8,26 +8,16 @@ import subprocess
 import threading
 from collections.abc import Mapping
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 from ...errors import LeanError
 from ...wire.values import Json
+from ..locate import Hermes
 from .scratch_home import Scratch
 
 _MODEL_ROUTES = ("/chat/completions", "/messages", "/responses")
 _TIMEOUT_SECONDS = 300  # an MCP server may have to be downloaded first
 _POLL_SECONDS = 0.02  # how soon the server notices its shutdown
 _MAX_LOG_CHARS = 600  # the end of Hermes' output, which names the cause
-
-_PACKAGE = Path(__file__).parents[2]
-# Loads this package under a name of its own. So none of our environment's libraries can shadow Hermes' own, and the
-# plugin that Hermes then loads is the installed one, not this copy.
-_START_CHILD = """
-import importlib, sys, types
-package = sys.modules.setdefault("lean_recorder", types.ModuleType("lean_recorder"))
-package.__path__ = [sys.argv[1]]
-importlib.import_module("lean_recorder.hermes.recording.child").main(*sys.argv[2:])
-"""
 
 
 class NoRequest(LeanError):
@@ -46,20 +36,20 @@ class Recorder(ThreadingHTTPServer):
         self._log_file = scratch.root / "log"
         self._request = ""
 
-    def record(self, python: Path, job: Json, variables: Mapping[str, str]) -> tuple[Json, Json]:
+    def record(self, hermes: Hermes, job: Json, variables: Mapping[str, str]) -> tuple[Json, Json]:
         """The first request of an agent, and what child.py found out about that agent."""
         places = {"recorder": self.url, "tool_count_file": str(self._tool_count_file)}
-        facts = self.ask(python, {**job, **places, "task": "record"}, variables)
+        facts = self.ask(hermes, {**job, **places, "task": "record"}, variables)
         if not self._request:
             raise NoRequest(f"Hermes sent no request: {facts.get('error') or self._end_of_log()}")
         return json.loads(self._scratch.with_real_paths(self._request)), facts
 
-    def ask(self, python: Path, job: Json, variables: Mapping[str, str]) -> Json:
+    def ask(self, hermes: Hermes, job: Json, variables: Mapping[str, str]) -> Json:
         """Runs child.py in Hermes' interpreter, serving it meanwhile, and returns its answer."""
         job_file = self._scratch.root / "job"
         answer_file = self._scratch.root / "answer"
         job_file.write_text(json.dumps(job))
-        command = [str(python), "-P", "-c", _START_CHILD, str(_PACKAGE), str(job_file), str(answer_file)]
+        command = [*hermes.command_for("recording.child"), str(job_file), str(answer_file)]
         with self._log_file.open("wb") as log:
             self._hermes = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, env=variables)
         threading.Thread(target=self.serve_forever, args=(_POLL_SECONDS,), daemon=True).start()

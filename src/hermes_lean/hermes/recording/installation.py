@@ -176,7 +176,7 @@ class Installation:
     def find_internals(self) -> Json:
         """Where this Hermes has each entry of the table of internals, by its label; None for a missing one."""
         with self._scratch_run({}, self.environment) as (recorder, variables):
-            return recorder.ask(self.hermes.python, {"task": "check_internals"}, variables)
+            return recorder.ask(self.hermes, {"task": "check_internals"}, variables)
 
     def _with_auto_resolved(self, config: Json) -> Json:
         """The config with each `auto` spelled out, since the plugin would take the recorder for a local server."""
@@ -200,7 +200,7 @@ class Installation:
         order["min_window"] = min_window
         order["memory_provider"] = lookup(config, ("memory", "provider"), "")
         with self._scratch_run(config, environment, link=link) as (recorder, variables):
-            return Recording(*recorder.record(self.hermes.python, order, variables | self._surface(job)))
+            return Recording(*recorder.record(self.hermes, order, variables | self._surface(job)))
 
     @contextmanager
     def _scratch_run(

@@ -24,6 +24,7 @@ from ...core.wording import Wording
 from ...engine.host import Host
 from ...wire.values import Json, try_json
 from ...wire.view import Role, Tool, WireMessage
+from .. import redaction
 from ..guidance_texts import known_guidance
 from . import internals
 from .repeated_reads import RepeatedReads
@@ -85,7 +86,10 @@ class HermesHost(Host):
         return self.typed if self.typed and message.text.startswith(f"{self.typed}\n\n") else message.text
 
     def stored_reply(self, text: str) -> str:
-        return internals.redacted(without_thoughts(text).strip())
+        return redaction.as_stored(without_thoughts(text).strip())
+
+    def without_secrets(self, text: str, is_file: bool) -> str:
+        return redaction.without_secrets(text, is_file)
 
     def toolsets(self, tools: Sequence[Tool]) -> Mapping[str, str]:
         return internals.toolsets_of(tool.name for tool in tools)

@@ -16,6 +16,7 @@ from typing import Any
 from ...terminal_text import printable
 from ...wire.values import Json, as_text
 from .. import internals_table as table
+from ..redaction import as_stored
 
 log = logging.getLogger("hermes_lean")
 
@@ -102,7 +103,7 @@ def memory_before_compaction(session_id: str, messages: Callable[[], list[Json]]
     except Exception:  # another plugin's fault must not stop the compaction
         log.warning("hermes-lean: the memory provider failed before a compaction", exc_info=True)
         return ""
-    sanitise = table.SANITISE_MEMORY.find() or redacted
+    sanitise = table.SANITISE_MEMORY.find() or as_stored
     return str(sanitise(text))
 
 
@@ -130,12 +131,6 @@ def local_file(written_path: str, task_id: str) -> Path | None:
     except (OSError, ValueError, RuntimeError):
         return None
     return file if isinstance(file, Path) else None
-
-
-def redacted(text: str) -> str:
-    """The text as Hermes stores a reply or passes on a script's output: without the keys that it recognises."""
-    redact = table.REDACT.find()
-    return str(redact(text)) if redact else text
 
 
 def in_side_run() -> bool:

@@ -15,6 +15,7 @@ from ...archive.tables import Archive
 from ...backends.windows import Windows, with_window
 from ...core.request_context import RequestContext
 from ...core.settings import is_local
+from ...core.wording import Wording
 from ...engine.conversation import Conversation
 from ...engine.open_conversations import OpenConversations
 from ...errors import ArchiveError, LeanError
@@ -23,7 +24,7 @@ from ...library.history import History
 from ...wire.memo import Memo
 from ...wire.openrouter import is_openrouter
 from ...wire.view import Reply, Role, View, WireMessage
-from .. import state_db
+from .. import redaction, state_db
 from ..config import HERMES_MINIMUM
 from ..configured import read_context
 from ..endpoint import Model, read_endpoint
@@ -36,6 +37,7 @@ _MAX_FAULTS_KEPT = 12  # status shows them all
 _API_PLATFORM = "api_server"
 _REVIEW_TOOLSETS = ("memory", "skills")  # what Hermes' background review works with
 _PROBED_PROVIDERS = ("custom", "openrouter", "anthropic", "auto", "")  # whose servers may state a window
+_WORDING = Wording(redact=redaction.without_secrets)
 
 
 @dataclass
@@ -165,7 +167,12 @@ class Profile:
         if os.environ.get("HERMES_KANBAN_TASK"):
             floor.append("kanban")
         context = replace(
-            self._defaults, model=model.name, local=local, floor=tuple(floor), cuts_middle=is_openrouter(model.base_url)
+            self._defaults,
+            model=model.name,
+            local=local,
+            floor=tuple(floor),
+            cuts_middle=is_openrouter(model.base_url),
+            wording=_WORDING,
         )
         return with_window(context, server_info, host_window(read_endpoint(self._config, {}), model.name, window))
 

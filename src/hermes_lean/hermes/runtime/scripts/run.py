@@ -21,7 +21,8 @@ from ....scripts.rpc import CallRefused, LoadResult, ToolCall, encode, error_rep
 from ....scripts.stubs import module_source
 from ....wire.values import Json
 from ....wire.view import Tool
-from ..internals import forget_reads, redacted
+from ...redaction import as_stored
+from ..internals import forget_reads
 from . import internals
 from .bootstrap import bootstrap, inject, without
 
@@ -140,7 +141,7 @@ class ScriptRun:
             if hint := self._hint(f"{report['output']}\n{error}"):
                 report["hint"] = hint
             if self._calls:
-                report["calls_already_run"] = [redacted(line) for line in list_calls(self._calls)]
+                report["calls_already_run"] = [as_stored(line) for line in list_calls(self._calls)]
         return json.dumps(report, ensure_ascii=False)
 
     def close(self) -> None:
