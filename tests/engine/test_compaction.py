@@ -109,7 +109,7 @@ def test_a_chat_without_tools_is_never_told_to_call_one():
     assert "has no tool to read the rest" in agent.conversation.take_notices()[0]
     for number in range(30):
         agent.turn(prose(300, f"topic{number}"), answer=prose(300))
-    assert compactions(agent) and "more left out" in agent.requests[-1].text
+    assert compactions(agent) and "not shown" in agent.requests[-1].text
     assert not any("recall" in request.text for request in agent.requests)
 
 
@@ -210,7 +210,7 @@ def test_an_instruction_outlasts_chatter_in_any_language(instruction):
             answer=prose(60),
         )
     carried = agent.requests[-1].user_texts[0]
-    assert "more left out" in carried and instruction in carried
+    assert "not shown" in carried and instruction in carried
 
 
 def test_a_pin_is_in_every_request_until_it_is_unpinned():

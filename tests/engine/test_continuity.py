@@ -62,13 +62,14 @@ def test_of_a_proposal_too_long_to_stay_the_chosen_part_does_and_the_user_is_tol
     assert "(m2) is too long to stay whole" in "".join(agent.conversation.take_notices())
 
 
-def test_findings_of_this_turn_stay_and_mere_announcements_do_not():
+def test_findings_of_this_turn_stay_before_mere_announcements():
     finding = "The total is wrong because rounding happens per line and not per invoice, in billing/sum.py."
     steps = busy()
     steps[1][0].text = finding
-    steps[2][0].text = "Let me run the next step."
+    for number, (call, _) in enumerate(steps[2:]):
+        call.text = f"Let me run step {number} of the checks now, and then see what it has printed. " * 2
     last = turn(Agent(), "Why is the total off?", *steps)[-1].text
-    assert re.search(rf"\[m\d+, you\] {finding}", last) and "Let me run" not in last
+    assert re.search(rf"\[m\d+, you\] {finding}", last)
 
 
 def test_the_assistants_promise_is_not_shown_without_the_users_correction():

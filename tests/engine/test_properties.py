@@ -13,6 +13,7 @@ from rig.request import ANTHROPIC
 
 from hermes_lean.core.history import compaction, matching
 from hermes_lean.core.history.carry.compose import Wishes
+from hermes_lean.core.history.statements import Statements
 from hermes_lean.core.tokens import estimate
 from hermes_lean.core.wording import Wording
 from hermes_lean.engine.host import Host
@@ -91,7 +92,9 @@ def test_every_cut_point_keeps_calls_with_their_results(api_mode, turns):
     view = wire_format.read(body)
     diff = matching.match_history(view.messages, items, Host())
     steps = diff.messages
-    originals = SimpleNamespace(text=lambda stored: diff.new[stored.number].text, call=lambda _: None)
+    originals = SimpleNamespace(
+        text=lambda stored: diff.new[stored.number].text, call=lambda _: None, statements=Statements
+    )
 
     cuts = [[steps[anchor]] * (anchor < start) + steps[start:] for start, anchor in compaction.cut_points(steps)]
     rules = [compaction.Rules(Wishes(size, size, size), Wording(), 3, 4) for size in range(0, 3_000, 300)]

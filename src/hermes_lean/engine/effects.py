@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ..archive import tool_usage
 from ..archive.conversation_store import ConversationStore
 from ..backends.classifier import classify
+from ..core.history.statements import Statements
 from ..core.messages import Message, StoredMessage
 from ..core.planning.draft import Draft
 from ..core.tools.routing import Route, route
@@ -24,6 +25,7 @@ class ArchivedOriginals:
 
     store: ConversationStore
     _read: dict[int, tuple[str, Json]] = field(default_factory=dict, init=False)
+    _statements: Statements = field(default_factory=Statements, init=False)
 
     def text(self, stored: StoredMessage) -> str:
         return self._original(stored)[0]
@@ -36,6 +38,9 @@ class ArchivedOriginals:
             if calls:
                 return next((Call(**call) for call in calls if call["id"] == call_id), None)
         return None
+
+    def statements(self) -> Statements:
+        return self._statements
 
     def _original(self, stored: StoredMessage) -> tuple[str, Json]:
         if stored.number not in self._read:
@@ -52,6 +57,9 @@ class RequestEffects(ArchivedOriginals):
     host: Host
     request: Json
     wire_format: Format
+
+    def statements(self) -> Statements:
+        return self.recall.statements
 
     def route(self, message: Message, draft: Draft) -> Route:
         settings = draft.context.settings

@@ -7,9 +7,9 @@ from itertools import islice
 
 from ..archive.conversation_store import ConversationStore
 from ..core.history import ranking
-from ..core.history.corrections import Corrections
-from ..core.history.passages import Passage, message_number, passage_spans
+from ..core.history.passages import Passage, in_whole_paragraphs, message_number, passage_spans
 from ..core.history.quotation import Quotation, page, page_tokens
+from ..core.history.statements import Statements
 from ..core.language.index import Embedder
 from ..core.messages import StoredMessage
 from ..core.planning import unasked
@@ -24,7 +24,7 @@ from .shared_cache import embedder_for
 _CANDIDATES = 48  # passages that are ranked: about three times what the largest quotation holds
 _ASKED_SHARE = 2 / 3  # of a page, for the passages that the model asked for
 _MAX_ASKED_TOKENS = 1_500  # passages beyond these match too weakly to help
-_FENCE_TOKENS = 40  # around a quotation
+_FENCE_TOKENS = 65  # around a quotation, with the count of what the user has said since
 _MAX_ID_CHARS = 40  # of a wrong id that is repeated to the model
 _MAX_PROSE_MESSAGES = 2_000  # that are searched by meaning; older ones are found by their words
 _MAX_PROSE_PASSAGES = 8  # of one message; the rest of it is a pasted document
@@ -39,7 +39,7 @@ class Recall:
     def __init__(self, store: ConversationStore) -> None:
         self._store = store
         self._prose: dict[StoredMessage, list[Passage]] = {}
-        self._corrections = Corrections()
+        self.statements = Statements()  # shared with compaction, so that each message is read once
 
     def answer(self, arguments: Json, context: RequestContext) -> str:
         """The result of a call of `recall`."""
@@ -52,13 +52,13 @@ class Recall:
         found = self._search_asked(query, stored, context) if query and not offset else []
         if found:
             tokens = min(int(page_tokens(window) * _ASKED_SHARE), _MAX_ASKED_TOKENS)
-            quotation = Quotation(self._current_corrections(), tokens - estimate(found[0].text), wording)
+            quotation = Quotation(self._current_statements(), tokens - estimate(found[0].text), wording)
             quotation.insist(found[0])
             quotation.fill(found)
             return f"{quotation.text('archive')}\n{wording.say('recall.more')}"
         if stored:
             text = self._store.read(stored).readable
-            return page(stored, text, offset, window, self._current_corrections(), wording)
+            return page(stored, text, offset, window, self._current_statements(), wording)
         if query:
             return wording.say("recall.nothing")
         if written_id:
@@ -78,7 +78,7 @@ class Recall:
             return
         tokens = unasked.room(draft)
         tokens -= draft.budget.excess(draft.size() + tokens + _FENCE_TOKENS)
-        quotation = Quotation(self._current_corrections(), tokens, context.wording, new.stored)
+        quotation = Quotation(self._current_statements(), tokens, context.wording, new.stored)
         quotation.fill(unseen)
         quoted = quotation.text("passages")
         if draft.budget.fits(draft.size() + estimate(quoted)):
@@ -96,7 +96,7 @@ class Recall:
             prose = [passage for stored, kept in self._prose.items() if wanted(stored) for passage in kept]
             similarities = embedder.similarities(query, [passage.text for passage in prose])
             found = ranking.blend(found, zip(prose, similarities, strict=True))[:_CANDIDATES]
-        return ranking.rank(found, query)
+        return list(map(self._whole, ranking.rank(found, query)))
 
     def _search_asked(self, query: str, within: StoredMessage | None, context: RequestContext) -> list[Passage]:
         """Search for the model. Small models make up an id, so `within` narrows it only where that finds something."""
@@ -123,15 +123,12 @@ class Recall:
         # A tool's output is most of the archive, so some of it shares a rare word with any message.
         return [one for one in unseen if one.stored.role is not Role.RESULT or ranking.matches_closely(one, query)]
 
-    def _current_corrections(self) -> Corrections:
-        """The index of the user's sentences. It grows with the conversation, and is made anew after an undo."""
-        said = [stored for stored in self._store.stored_messages if stored.words and not stored.withdrawn]
-        indexed = self._corrections.messages
-        if said[: len(indexed)] == indexed:
-            self._corrections.extend(said[len(indexed) :])
-        else:
-            self._corrections = Corrections(said)
-        return self._corrections
+    def _whole(self, passage: Passage) -> Passage:
+        stored = passage.stored
+        return in_whole_paragraphs(passage, self._store.read(stored).text) if passage.is_users else passage
+
+    def _current_statements(self) -> Statements:
+        return self.statements.update(self._store.stored_messages)
 
     def _index_prose(self, context: RequestContext) -> Embedder | None:
         """Hand new messages to the embedder, if there is one. Tool output is left to the search by words.

@@ -8,14 +8,13 @@ from dataclasses import dataclass
 
 from ...wire.view import Call, Role, WireMessage
 from ..conventions import STEER
-from ..language import authors
-from ..language.words import ends
+from ..language import answers, authors
 from ..messages import Author, Span, StoredMessage
 from ..state import READING, State
 from ..tokens import estimate, message_tokens
 from .carry.past import Originals
 from .results.calls import Action, purpose_of
-from .results.facts import clarify_answer, facts_of
+from .results.facts import facts_of
 from .results.outcome import outcome_of
 
 _MAX_WORDS_CHARS = 24_000  # of a user's message; the rest was pasted, and is in the archive
@@ -74,6 +73,7 @@ class Intake:
             stored.spans = (Span(Author.SUMMARY, 0, len(wire.text)),)
         else:
             stored.spans = _unless_plain(authors.split(wire.role, wire.text, instruction=wire.instruction))
+            stored.words = _within_limit(authors.words_of(wire.text, stored.spans))
         return stored
 
     def add_steer(self, text: str, result: StoredMessage) -> None:
@@ -138,9 +138,14 @@ def reread(state: State, stored_messages: Sequence[StoredMessage], originals: Or
 
 def _read_words(stored: StoredMessage, text: str, spans: list[Span]) -> None:
     stored.opens_turn = authors.opens_turn(text, spans)
-    stored.words = ends(authors.words_of(text, spans), _MAX_WORDS_CHARS)
+    stored.words = _within_limit(authors.words_of(text, spans))
     stored.speaker = authors.speaker_of(spans)
     stored.spans = () if stored.words == text.strip() else tuple(spans)
+
+
+def _within_limit(words: str) -> str:
+    half = _MAX_WORDS_CHARS // 2
+    return words if len(words) <= _MAX_WORDS_CHARS else f"{words[:half]} […] {words[-half:]}"
 
 
 def _read_outcome(stored: StoredMessage, call: Call | None, text: str, *, is_error: bool = False, age: int = 0) -> None:
@@ -149,7 +154,7 @@ def _read_outcome(stored: StoredMessage, call: Call | None, text: str, *, is_err
         purpose = purpose_of(call)
         stored.source = call.name
         stored.facts = facts_of(call, purpose, text, is_error=is_error, age=age)
-        stored.words = clarify_answer(call, text)
+        stored.words = _within_limit(answers.words_in(call, text, is_error=is_error))
         if purpose.action is Action.SKILL and not outcome_of(Action.SKILL, text, is_error=is_error).failed:
             spans[:1] = [span._replace(author=Author.SKILL, label=purpose.subject) for span in spans[:1]]
     stored.spans = _unless_plain(spans)

@@ -10,8 +10,10 @@ from ...wire.view import Role
 from ..messages import Author, Span, StoredMessage
 from ..wording import Wording, one_line, paragraphs, without_labels
 from .excerpt import page_end
+from .statements import paragraph_spans
 
 PASSAGE_CHARS = 600  # a paragraph: enough to answer from, and several fit a small window
+_MAX_WHOLE_CHARS = 4_000  # a longer line is pasted data, and no paragraph
 _MAX_NAME_CHARS = 80  # of a speaker, a file or a tool in a label
 _ID = re.compile(r"\[?m?(\d{1,9})\]?", re.IGNORECASE)
 _NO_BRACKETS = str.maketrans("[]", "()")
@@ -55,6 +57,19 @@ def passage_spans(text: str) -> Iterator[tuple[int, int]]:
         start = stop
 
 
+def in_whole_paragraphs(passage: Passage, text: str) -> Passage:
+    """The passage, widened so that it cuts none of the user's paragraphs. `text` is that of its message."""
+    start = passage.start
+    stop = start + len(passage.text)
+    for span in _spans_of(passage.stored, len(text)):
+        for first, last in paragraph_spans(text[span.start : span.stop]) if span.author is Author.USER else ():
+            overlaps = span.start + first < stop and start < span.start + last
+            if overlaps and last - first <= _MAX_WHOLE_CHARS:
+                start = min(start, span.start + first)
+                stop = max(stop, span.start + last)
+    return passage._replace(start=start, text=text[start:stop])
+
+
 def message_number(written: object) -> int:
     """The number in an id as a model or a person writes it ("m12", "[M12]", 12); 0 if there is none."""
     found = _ID.fullmatch(str(written).strip())
@@ -66,6 +81,8 @@ def labelled(passage: Passage, wording: Wording) -> str:
     parts = []
     for span in passage.spans:
         text = without_labels(passage.text[span.start - passage.start : span.stop - passage.start])
+        if span.author is Author.USER and _goes_on(passage.stored, span):
+            text = f"{text.rstrip()} {wording.say('recall.goes_on')}"
         if passage.untrusted:
             text = wording.untrusted(passage.stored.source, text)
         parts.append(f"{label(passage.stored, span, wording)}\n{text}")
@@ -78,6 +95,11 @@ def label(stored: StoredMessage, span: Span, wording: Wording) -> str:
     author = wording.say(f"author.{span.author}", name=one_line(name, _MAX_NAME_CHARS).translate(_NO_BRACKETS))
     offset = f", offset {span.start}" if span.start else ""
     return f"[{stored.id}, {author.rstrip(': ')}{offset}]"
+
+
+def _goes_on(stored: StoredMessage, part: Span) -> bool:
+    """Whether the user's words go on after this part of them."""
+    return any(span.start <= part.start and part.stop < span.stop for span in _spans_of(stored, stored.length))
 
 
 def _spans_of(stored: StoredMessage, length: int) -> list[Span]:

@@ -1,88 +1,130 @@
 """Chooses which of the user's earlier words stay in the request: all of them, verbatim, for as long as they fit.
 
-Beyond that it keeps the sentences that are most likely to matter later, each with whatever may have corrected it.
+Beyond that the latest stay, and then the shortest. Rules, facts and their corrections are short in any language, while
+requests and pasted text are long. So what is shown comes with every later statement that is no longer than itself,
+though nobody knows which of them changed it. The text says where statements are missing, and how many.
 """
 
 from __future__ import annotations
 
-import math
-import re
-from collections import Counter
+import sys
 from collections.abc import Iterable, Sequence
-from itertools import chain, groupby
 
-from ..language.words import stems
 from ..messages import StoredMessage
 from ..tokens import estimate
 from ..wording import Wording, without_labels
-from .corrections import Corrections
-from .sentences import Sentence, joined
+from .statements import Statement, Statements, subject_of
 
-_SPECIFIC = re.compile(r"\w[/\\_]\w|\w/|\w\.[a-z]{1,4}\b|`|\d|\w@\w|--\w|\b[A-Z]{3,}\b|[a-z][A-Z]")
-_RAREST_WORDS = 4  # of a sentence: these decide how unusual it is, so that length alone earns nothing
-_MAX_TYPED_CHARS = 600  # most of a longer message was pasted
+_LATEST_SHARE = 1 / 5  # of the budget: the live request often goes on from the ones before it
+_MAX_LATEST = 8  # statements that count as that
+_SHORTEST_SHARE = 0.85  # together with those; the rest is for longer statements that may have changed them
+_LABEL_TOKENS = 5  # "[m123] " and the end of the line
 
 
 def render(
     said: Sequence[StoredMessage],
-    done: Sequence[str],
+    statements: Statements,
     budget: int,
     wording: Wording,
     focus: str = "",
     in_view: Iterable[StoredMessage] = (),
 ) -> str:
-    """The user's words in `said`, a line for each message, within `budget` tokens.
+    """The user's words in `said`, each behind its message's id, within `budget` tokens.
 
-    `done` names the files and commands of the work log: a request that mentions one has been carried out. `focus` is
-    what the user asked to keep. The messages `in_view` stay whole, so what corrects them is kept before all else.
+    `focus` is what the user asked to keep. The messages `in_view` stay whole, so their follow-ups come before all else.
     """
-    said = [stored for stored in said if stored.words]
-    if sum(_label_tokens(stored, stored.words) + estimate(stored.words) for stored in said) <= budget:
+    among = [statement for stored in said for statement in statements.of(stored)]
+    if sum(map(_cost, among)) <= budget:
         return "\n".join(_labelled(stored, stored.words) for stored in said)
-    staying = [stored for stored in in_view if stored.words]
-    corrections = Corrections(sorted([*said, *staying], key=lambda stored: stored.number))
-    sentences = [sentence for stored in said for sentence in corrections.sentences(stored)]
-    kept = _Selection(sentences, budget - estimate(wording.say("recall.omitted", count=len(sentences))))
-    for stored in staying:
-        for statement in corrections.sentences(stored):
-            for correction in corrections.companions(statement):
-                kept.add([correction])
-    for statement in _by_importance(sentences, set(done), focus):
-        kept.add(chain([statement], corrections.companions(statement)))
-    if not kept.sentences:
-        return ""
-    in_order = sorted(kept.sentences, key=lambda sentence: sentence.order)
-    lines = [_labelled(stored, joined(group)) for stored, group in groupby(in_order, lambda one: one.stored)]
-    return "\n".join([*lines, wording.say("recall.omitted", count=len(sentences) - len(in_order))])
+    kept = _Selection(among, budget - estimate(wording.say("recall.omitted", count=len(among))), wording)
+    for stored in in_view:
+        kept.add_each(later for statement in statements.of(stored) for later in statements.follow_ups(statement))
+    wanted = subject_of(focus)
+    for statement in reversed(among):
+        if wanted & statement.subject:
+            kept.add([statement, *statements.follow_ups(statement)])
+    shortest = sorted(kept.distinct, key=_by_size)
+    kept.add_each(reversed(kept.distinct[-_MAX_LATEST:]), up_to=kept.used + int(budget * _LATEST_SHARE))
+    kept.add_while_they_fit(shortest, up_to=int(budget * _SHORTEST_SHARE))
+    follow_ups = {later for statement in kept.shown for later in statements.follow_ups(statement)}
+    kept.add_each(sorted(follow_ups, key=_by_size))
+    kept.add_while_they_fit(shortest)
+    kept.add_while_they_fit(reversed(among))
+    return kept.text()
 
 
 class _Selection:
-    """The sentences chosen so far, and the tokens that are left."""
+    """The statements chosen so far from those that are out of view, and the tokens that their text takes."""
 
-    def __init__(self, among: Iterable[Sentence], tokens: int) -> None:
-        self.sentences: set[Sentence] = set()
-        self._among = set(among)  # any other sentence is in view already
-        self._labelled: set[StoredMessage] = set()
-        self._tokens = tokens
+    def __init__(self, among: Sequence[Statement], budget: int, wording: Wording) -> None:
+        self.shown: set[Statement] = set()
+        self.used = 0
+        self._among = among
+        self._places = {statement: place for place, statement in enumerate(among)}
+        self._budget = budget
+        self._wording = wording
+        self._gap_tokens = estimate(wording.say("recall.gap", count=len(among)))
+        self._last_of_pattern = {statement.pattern: statement for statement in among}
+        self.distinct = [statement for statement in among if not self._is_repeated(statement)]
 
-    def add(self, group: Iterable[Sentence]) -> None:
-        """Take all of `group`, or none of it if it does not fit."""
-        new = set()
-        labelled = set()
-        cost = 0
-        for sentence in group:
-            if sentence in self.sentences or sentence not in self._among:
-                continue
-            cost += sentence.signs.tokens + 1
-            if sentence.stored not in self._labelled and sentence.stored not in labelled:
-                labelled.add(sentence.stored)
-                cost += _label_tokens(sentence.stored, sentence.text)
-            if cost > self._tokens:
+    def add(self, group: Iterable[Statement], up_to: int = sys.maxsize) -> bool:
+        """Take all of `group`, or none of it if the text would pass `up_to` tokens or the budget."""
+        new: set[Statement] = set()
+        used = self.used
+        for statement in self._with_repeated_replies(group):
+            if statement not in self.shown and statement not in new:
+                beside = [self._neighbour(statement, step) for step in (-1, 1)]
+                joined = sum(other is None or other in self.shown or other in new for other in beside)
+                used += _cost(statement) + (1 - joined) * self._gap_tokens
+                new.add(statement)
+        if new and used + self._gap_tokens > min(up_to, self._budget):
+            return False
+        self.shown |= new
+        self.used = used
+        return True
+
+    def add_each(self, statements: Iterable[Statement], up_to: int = sys.maxsize) -> None:
+        for statement in statements:
+            self.add([statement], up_to)
+
+    def add_while_they_fit(self, statements: Iterable[Statement], up_to: int = sys.maxsize) -> None:
+        for statement in statements:
+            if not self.add([statement], up_to):
                 return
-            new.add(sentence)
-        self.sentences |= new
-        self._labelled |= labelled
-        self._tokens -= cost
+
+    def text(self) -> str:
+        """The chosen statements in order, with a line for each gap, and one on all that is missing after the first."""
+        places = sorted(self._places[statement] for statement in self.shown)
+        lines = []
+        expected = 0
+        for place in [*places, len(self._among)] if places else ():
+            if place > expected:
+                lines.append(self._wording.say("recall.gap", count=place - expected))
+            lines += [_labelled(statement.stored, statement.text) for statement in self._among[place : place + 1]]
+            expected = place + 1
+        if places and (missing := len(self._among) - places[0] - len(places)):
+            lines.append(self._wording.say("recall.omitted", count=missing))
+        return "\n".join(lines)
+
+    def _with_repeated_replies(self, group: Iterable[Statement]) -> Iterable[Statement]:
+        """A repeated statement waits for spare room. But "forget that" means something else after each statement."""
+        for statement in filter(self._places.__contains__, group):
+            yield statement
+            following = self._neighbour(statement, 1)
+            if following and self._is_repeated(following) and following.tokens <= statement.tokens:
+                yield following
+
+    def _is_repeated(self, statement: Statement) -> bool:
+        return self._last_of_pattern[statement.pattern] is not statement
+
+    def _neighbour(self, statement: Statement, step: int) -> Statement | None:
+        place = self._places[statement] + step
+        return self._among[place] if 0 <= place < len(self._among) else None
+
+
+def _by_size(statement: Statement) -> tuple[int, int]:
+    """Sorts the shortest first, and of equals the latest."""
+    return statement.tokens, -statement.place
 
 
 def _labelled(stored: StoredMessage, text: str) -> str:
@@ -93,34 +135,8 @@ def _labelled(stored: StoredMessage, text: str) -> str:
     return "\n".join(f"[{stored.id}, {stored.speaker}] {line}" for line in lines)
 
 
-def _label_tokens(stored: StoredMessage, text: str) -> int:
-    lines = len(text.splitlines()) if stored.speaker else 1
-    return (estimate(f"[{stored.id}, {stored.speaker}]") + 1) * max(lines, 1)
-
-
-def _by_importance(sentences: Sequence[Sentence], done: set[str], focus: str) -> list[Sentence]:
-    """The sentences, best first. Of one that was said several times, only the last time.
-
-    Cue words help where the language is known. The other signs hold in any language and wording.
-    """
-    latest = {(sentence.stored.speaker, sentence.text): sentence for sentence in sentences}
-    frequency = Counter(stem for sentence in latest.values() for stem in sentence.signs.stems)
-    wanted = stems(focus)
-    scores = {}
-    for place, sentence in enumerate(sentences):
-        signs = sentence.signs
-        rarest = sorted((1 / frequency[stem] for stem in signs.stems), reverse=True)[:_RAREST_WORDS]
-        scores[sentence] = (
-            3.0 * sum(rarest) / max(len(rarest), 2)  # says something that no other sentence says
-            + 2.5 * (signs.is_rule or signs.is_aside)
-            + 1.5 * signs.is_standing
-            + 1.2 * bool(_SPECIFIC.search(sentence.text))
-            + 2.0 * (not sentence.stored.opens_turn)  # worth interrupting for, or an answer to a question
-            + 4.0 * bool(signs.stems & wanted)
-            + 0.5 * place / len(sentences)
-            - 1.5 * signs.is_question
-            - 1.0 * signs.is_chatter
-            - 1.5 * any(word.strip(".,:;!`'\"") in done for word in sentence.text.split())
-            - 0.6 * math.log(max(len(sentence.stored.words) / _MAX_TYPED_CHARS, 1))
-        )
-    return sorted(latest.values(), key=lambda sentence: -scores[sentence])
+def _cost(statement: Statement) -> int:
+    speaker = statement.stored.speaker
+    if not speaker:
+        return statement.tokens + _LABEL_TOKENS
+    return statement.tokens + (_LABEL_TOKENS + estimate(speaker) + 1) * len(statement.text.splitlines())

@@ -20,6 +20,7 @@ from ..messages import Author, Span
 _SPACE = re.compile(r"\s*")
 _TAG = re.compile(r"<([\w -]{1,60})>")
 _NUMBERED_LINE = re.compile(r"^ *\d+(?:→|\t|[|:] ?)", re.MULTILINE)
+_QUEUED = "queued message"  # the label of the host's note in front of one
 _MAX_LABEL_CHARS = 60  # of a span that is known only by its first words
 
 
@@ -47,6 +48,8 @@ def split(role: Role, text: str, *, instruction: bool = False, opening: bool = F
         return _result_spans(text)
     if role is Role.ASSISTANT:
         return list(_scan(text, 0, "assistant", Author.ASSISTANT))
+    if instruction and _queued(text, _after_space(text, 0)):
+        return _user_spans(text, opening)
     if instruction:
         tag = _TAG.match(text.lstrip())
         return [Span(Author.INSTRUCTION, 0, len(text), tag[1] if tag else "")]
@@ -68,7 +71,8 @@ def opens_turn(text: str, spans: Sequence[Span]) -> bool:
     if STEER.fullmatch(text.strip()):
         return False
     asking = (Author.USER, Author.SKILL, Author.QUOTED, Author.HOST_REQUEST)
-    return not spans or any(span.author in asking for span in spans)
+    queued = {span.stop for span in spans if span.label == _QUEUED}
+    return not spans or any(span.author in asking and span.start not in queued for span in spans)
 
 
 def asks_for_summary(text: str) -> bool:
@@ -114,7 +118,10 @@ def _scan(text: str, position: int, section: str, plain: Author, *, opening: boo
     leading = True
     speaker = ""
     while (position := _after_space(text, position)) < len(text):
-        if span := _marked_span(text, position, markers, leading, opening):
+        if plain is Author.USER and (queued := _queued(text, position)):
+            yield from queued
+            position = queued[-1].stop
+        elif span := _marked_span(text, position, markers, leading, opening):
             yield span
             position = span.stop
         elif plain is Author.USER and leading and not speaker and (name := _speaker().match(text, position)):
@@ -126,6 +133,20 @@ def _scan(text: str, position: int, section: str, plain: Author, *, opening: boo
             yield Span(plain, position, position + len(text[position:stop].rstrip()), speaker)
             position = stop
             leading = False
+
+
+def _queued(text: str, start: int) -> list[Span]:
+    """The host's wrapper and the user's words inside it, if a message that was typed mid-turn starts here."""
+    table = data.load("authors")
+    opened = re.compile(table["queued_open"]).match(text, start)
+    closed = re.compile(table["queued_close"]).search(text, opened.end()) if opened else None
+    if not opened or not closed:
+        return []
+    return [
+        Span(Author.NOTE, start, opened.end(), _QUEUED),
+        Span(Author.USER, opened.end(), closed.start()),
+        Span(Author.NOTE, *closed.span()),
+    ]
 
 
 def _marked_span(text: str, start: int, markers: Sequence[_Marker], leading: bool, opening: bool) -> Span | None:

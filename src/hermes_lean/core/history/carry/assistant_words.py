@@ -8,23 +8,28 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import pairwise
+from functools import cache
+from itertools import islice, pairwise
 
 from ....wire.view import Role
-from ...language.words import terms
+from ... import data
+from ...language.words import stems, terms
 from ...messages import Author, StoredMessage
 from ...tokens import estimate
 from ...wording import without_labels
-from ..corrections import Corrections
+from ..statements import subject_of
 from .past import Past
 
 _TURNS_BACK = 8  # as far as the user may have come from a proposal that still holds
 _MAX_REPLY_CHARS = 200  # twice that where it has a number, which may be a choice's
 _MAX_LOOKED_AT = 60  # messages of the assistant, at one compaction
-_MIN_FINDING_CHARS = 80  # beside a call, a shorter text only announces that call
+_MIN_NEWS_STEMS = 3  # a finding has this many words that few of the other texts have
+_MIN_NEWS_SHARE = 1 / 3  # and they are this share of its words
+_MAX_NEWS_COUNT = 2  # texts that have such a word
+_MIN_LINE_TOKENS = 15  # with less room, nothing more is looked at
 _MIN_GIST_TOKENS = 50  # less of a long message says nothing
 _MIN_SHARE_TOKENS = 150  # one message gets half of the room, or this much
 _LABEL_TOKENS = 6  # the id in front of each message
@@ -45,7 +50,7 @@ _QUESTION_CHARS = 300  # a question this near the end asks for the user's word
 
 @dataclass
 class AssistantWords:
-    """Call `keep_answered`, then `keep_latest`, and read the choice from `lines`."""
+    """Call `keep_answered`, then the other `keep` methods, and read the choice from `lines`."""
 
     past: Past
     lines: dict[int, str] = field(default_factory=dict)  # by the message's number
@@ -75,37 +80,50 @@ class AssistantWords:
                 used += self._keep(proposal, limit - used, f"{focus} {earlier.words}")
         return used
 
-    def keep_latest(self, tokens: int, shown_words: str, *, after: int = 0, before: int = sys.maxsize) -> int:
-        """Keep its other words between two messages, newest first. Gives the tokens used.
+    def keep_answers(self, tokens: int, shown_words: str) -> int:
+        """Keep the words with which it ended its turns, newest first. Gives the tokens used."""
+        return self._keep_each(self._prose(beside_call=False), tokens, shown_words)
 
-        `shown_words` are the user's. A message that the user corrected stays only beside the correction.
-        """
+    def keep_findings(self, tokens: int, shown_words: str, *, after: int = 0, before: int = sys.maxsize) -> int:
+        """Keep what it wrote beside its calls between two messages, newest first. Gives the tokens used."""
+        between = (stored for stored in self._prose(beside_call=True) if after < stored.number < before)
+        return self._keep_each(self._news_first(islice(between, _MAX_LOOKED_AT)), tokens, shown_words)
+
+    def _keep_each(self, messages: Iterable[StoredMessage], tokens: int, shown_words: str) -> int:
+        """`shown_words` are the user's. A message whose subject the user took up stays only beside those words."""
         used = 0
-        between = (stored for stored in self._conclusions() if after < stored.number < before)
-        for count, stored in enumerate(between):
-            if tokens - used < _MIN_GIST_TOKENS or count == _MAX_LOOKED_AT:
+        for stored in islice(messages, _MAX_LOOKED_AT):
+            if tokens - used < _MIN_LINE_TOKENS:
                 break
-            if self._lacks_correction(stored, shown_words):
-                continue
-            used += self._keep(stored, min(tokens - used, max(tokens // 2, _MIN_SHARE_TOKENS)), "")
+            if not self._lacks_correction(stored, shown_words):
+                used += self._keep(stored, min(tokens - used, max(tokens // 2, _MIN_SHARE_TOKENS)), "")
         return used
 
-    @cached_property
-    def _corrections(self) -> Corrections:
-        return Corrections(stored for stored in self.past.messages if stored.words)
+    def _news_first(self, newest_first: Iterable[StoredMessage]) -> list[StoredMessage]:
+        """Most words beside a call only announce it, in much the same way each time. Those go to the end."""
+        subjects = {stored: subject_of(self._text(stored)) - _commonplace() for stored in newest_first}
+        counts = Counter(stem for subject in subjects.values() for stem in subject)
+
+        def is_routine(stored: StoredMessage) -> bool:
+            own = [stem for stem in subjects[stored] if counts[stem] <= _MAX_NEWS_COUNT]
+            return len(own) < max(_MIN_NEWS_STEMS, len(subjects[stored]) * _MIN_NEWS_SHARE)
+
+        return sorted(subjects, key=is_routine)
 
     def _lacks_correction(self, stored: StoredMessage, shown_words: str) -> bool:
-        if stored.number in self.lines or not self.past.is_gone(stored):
+        if stored.number in self.lines:
             return False
-        later = self._corrections.of_reply(stored, self._text(stored))
-        return any(self.past.is_gone(sentence.stored) and sentence.text not in shown_words for sentence in later)
+        later = self.past.statements.replies_to(stored, self._text(stored))
+        return any(self.past.is_gone(one.stored) and one.text not in shown_words for one in later)
 
-    def _conclusions(self) -> Iterator[StoredMessage]:
+    def _prose(self, *, beside_call: bool) -> Iterator[StoredMessage]:
+        """Its texts that have left the view, newest first: those that a result follows, or the others."""
         followed_by_result = False
         for stored in reversed(self.past.messages):
-            if _is_prose(stored) and (stored.length >= _MIN_FINDING_CHARS or not followed_by_result):
+            if _is_prose(stored) and followed_by_result == beside_call and self.past.is_gone(stored):
                 yield stored
-            followed_by_result = stored.role is Role.RESULT
+            if stored.role is Role.RESULT or stored.role is Role.USER or stored.length:
+                followed_by_result = stored.role is Role.RESULT  # in some formats, a call is a message of its own
 
     def _said_before(self, reply: StoredMessage) -> StoredMessage | None:
         """The assistant's last words before a message of the user's."""
@@ -186,3 +204,8 @@ def _refers_back(reply: StoredMessage) -> bool:
 def _is_proposal(text: str) -> bool:
     """Whether it lays out numbered steps or choices, or ends by asking something."""
     return len(_NUMBERED_ITEM.findall(text)) >= 2 or bool(_QUESTION_MARK.search(text[-_QUESTION_CHARS:]))
+
+
+@cache
+def _commonplace() -> frozenset[str]:
+    return stems(data.load("words")["generic"])

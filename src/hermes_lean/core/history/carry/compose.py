@@ -23,6 +23,7 @@ from .past import Past
 # Shares of the limit. These parts may go over the target.
 _INSTRUCTIONS_SHARE = 0.7
 _ANSWERED_SHARE = 0.45
+_STEERS_SHARE = 0.45
 _SKILLS_SHARE = 0.6
 _FOLDER_RULES_SHARE = 0.5
 _MAX_PART_SHARE = 0.85  # for any other part
@@ -32,8 +33,9 @@ _TODOS_SHARE = 0.15
 _WORDS_SHARE = 0.4
 _SUMMARY_SHARE = 0.12
 _CONCLUSIONS_SHARE = 0.04  # of earlier turns
+_EARLIER_FINDINGS_SHARE = 0.05  # beside the calls of earlier turns
 _FINDINGS_SHARE = 0.08  # of this turn
-_LATE_CONCLUSIONS_SHARE = 0.25  # of either, from what the files leave
+_LATE_CONCLUSIONS_SHARE = 0.25  # of earlier turns, from what the files leave
 _LOG_SHARE = 0.1
 _FILES_SHARE = 0.55  # where it is assured
 _LATE_LOG_SHARE = 0.25
@@ -115,20 +117,22 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     instructions = standing.instructions(past, room.of_limit(_INSTRUCTIONS_SHARE))
     room.take(instructions.text)
     room.add(assistant.keep_answered(room.of_limit(_ANSWERED_SHARE), room.needed(_EARLIER_PROPOSALS_SHARE)))
+    steers = room.take(_steers(past, turn_start, room.of_limit(_STEERS_SHARE)))
     skills = room.take(standing.skills(past, room.of_limit(_SKILLS_SHARE)))
     folder_rules = room.take(standing.folder_rules(past, room.of_limit(_FOLDER_RULES_SHARE)))
     todo_list = room.take(todos.render(past, room.needed(_TODOS_SHARE, _MIN_TODOS_TOKENS)))
-    words, steers = _users_words(past, turn_start, room.needed(_WORDS_SHARE), wishes.focus)
-    all_words = room.take(words + steers)
+    words = room.take(_earlier_words(past, turn_start, room.needed(_WORDS_SHARE), wishes.focus))
+    all_words = words + steers
     notes = room.take(_notes(past, wishes, room.needed(_SUMMARY_SHARE)))
     report = room.take(_latest_report(past, turn_start, room.needed(_SUMMARY_SHARE)))
-    room.add(assistant.keep_latest(room.needed(_CONCLUSIONS_SHARE), all_words, before=turn_start.number))
-    room.add(assistant.keep_latest(room.needed(_FINDINGS_SHARE), all_words, after=turn_start.number))
+    room.add(assistant.keep_answers(room.needed(_CONCLUSIONS_SHARE), all_words))
+    room.add(assistant.keep_findings(room.needed(_EARLIER_FINDINGS_SHARE), all_words, before=turn_start.number))
+    room.add(assistant.keep_findings(room.needed(_FINDINGS_SHARE), all_words, after=turn_start.number))
     log_tokens = min(room.needed(_LOG_SHARE, _MIN_LOG_TOKENS), _MAX_LOG_TOKENS)
     log = room.take(work_log.render(past, log_tokens, wishes.focus))
     file_lines = room.take(working_set.render(past, room.for_files(files)))
     # What the files leave goes round once more.
-    room.add(assistant.keep_latest(room.spare(_LATE_CONCLUSIONS_SHARE), all_words) - estimate(log))
+    room.add(assistant.keep_answers(room.spare(_LATE_CONCLUSIONS_SHARE), all_words) - estimate(log))
     log_tokens = min(max(room.spare(_LATE_LOG_SHARE), log_tokens), _MAX_LOG_TOKENS)
     log = room.take(work_log.render(past, log_tokens, wishes.focus))
     names = work_log.identifiers(past, room.spare(_IDENTIFIERS_SHARE), paragraphs(log, file_lines, words))
@@ -150,15 +154,20 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     return Carried(CompactedText(turn_start.number, before, after), instructions.cut, assistant.cut)
 
 
-def _users_words(past: Past, turn_start: StoredMessage, tokens: int, focus: str) -> tuple[str, str]:
-    """The user's words from before the turn, and those that amend it and so have to be read after its request."""
-    said = [stored for stored in past.gone if stored.words]
-    later = [stored for stored in said if stored.number > turn_start.number and not stored.opens_turn]
-    earlier = [stored for stored in said if stored.number < turn_start.number or stored.opens_turn]
-    done = work_log.carried_out(past)
+def _steers(past: Past, turn_start: StoredMessage, tokens: int) -> str:
+    """What the user has said during the turn. It amends the request, or is the next one."""
+    said = [stored for stored in past.gone if stored.words and _amends(stored, turn_start)]
+    return user_words.render(said, past.statements, tokens, past.wording)
+
+
+def _earlier_words(past: Past, turn_start: StoredMessage, tokens: int, focus: str) -> str:
+    said = [stored for stored in past.gone if stored.words and not _amends(stored, turn_start)]
     in_view = [message.stored for message in past.kept]
-    steers = user_words.render(later, done, tokens // 2, past.wording, focus, in_view=in_view)
-    return user_words.render(earlier, done, tokens - estimate(steers), past.wording, focus, in_view=in_view), steers
+    return user_words.render(said, past.statements, tokens, past.wording, focus, in_view)
+
+
+def _amends(stored: StoredMessage, turn_start: StoredMessage) -> bool:
+    return stored.number > turn_start.number and not stored.opens_turn
 
 
 def _notes(past: Past, wishes: Wishes, tokens: int) -> str:

@@ -10,6 +10,7 @@ from typing import Protocol
 from ....wire.view import Call
 from ...messages import Author, Fact, Message, Span, StoredMessage
 from ...wording import Wording
+from ..statements import Statements
 
 
 class Originals(Protocol):
@@ -20,6 +21,9 @@ class Originals(Protocol):
 
     def call(self, result: StoredMessage) -> Call | None:
         """The call that a result answers."""
+
+    def statements(self) -> Statements:
+        """The user's statements as far as they were read, which is kept from one compaction to the next."""
 
 
 @dataclass
@@ -45,6 +49,10 @@ class Past:
     def turn_starts(self) -> list[StoredMessage]:
         """The messages that opened a turn, newest first. The first is the live request."""
         return [stored for stored in reversed(self.messages) if stored.opens_turn]
+
+    @cached_property
+    def statements(self) -> Statements:
+        return self.originals.statements().update(self.messages)
 
     def is_gone(self, stored: StoredMessage) -> bool:
         return stored.number not in self._kept_numbers and stored.parent not in self._kept_numbers
