@@ -36,7 +36,7 @@ def reply_and_events(api):
 
 def played(api, events):
     stream = STREAMS[api]({})
-    sent = b"".join(stream.take(sse.Event("", json.dumps(event))) for event in events)
+    sent = b"".join(stream.take(sse.Event("", event if event == "[DONE]" else json.dumps(event))) for event in events)
     return stream, sent
 
 
@@ -59,7 +59,11 @@ def test_events_survive_any_line_end_and_any_split(events, end, mark, cuts):
     st.lists(st.integers(0, 200)),
 )
 def test_any_bytes_read_the_same_however_they_are_split(pieces, cuts):
-    assert read(b"".join(pieces), cuts) == read(b"".join(pieces))
+    def outcome(cuts):
+        with suppress(HttpError):
+            return read(b"".join(pieces), cuts)
+
+    assert outcome(cuts) == outcome(())
 
 
 def test_an_endless_event_is_refused(monkeypatch):
@@ -99,6 +103,25 @@ def test_damaged_events_give_a_well_formed_stream_or_a_clear_error(api, damages,
         ROUNDS[api].as_history_items(whole)
         sent += stream.finish(whole, "")
         assert re.fullmatch(rb"((event: [^\n]+\n)?data: (\{[^\n]*\}|\[DONE\])\n\n)+", sent)
+
+
+@pytest.mark.parametrize("line", [b'data: {"choices": [{"del', b'ta": {"content": "not"}}]}', b'data: {"a": "\xe9"}'])
+@pytest.mark.parametrize("api", STREAMS)
+def test_an_event_that_has_lost_a_part_is_an_error(api, line):
+    with pytest.raises(HttpError, match="damaged"):
+        STREAMS[api]({}).take(*read(line + b"\n\n"))
+
+
+@pytest.mark.parametrize("api", STREAMS)
+def test_a_stream_that_breaks_off_anywhere_gives_no_part_of_a_call_although_it_says_done(api):
+    reply, named_events = reply_and_events(api)
+    events = [data for _, data in named_events]
+    read_reply = ROUNDS[api].format.read_reply
+    for end in range(len(events)):
+        with suppress(HttpError):
+            assert set(read_reply(played(api, [*events[:end], "[DONE]"])[0].whole()).calls) <= set(
+                read_reply(reply).calls
+            )
 
 
 def whole_message(*deltas):

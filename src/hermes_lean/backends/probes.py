@@ -50,6 +50,7 @@ class ServerInfo:
     window: int | None  # None while the model is not loaded
     source: str
     supports_tools: bool | None = None
+    supports_parallel_calls: bool | None = None  # Llama 3's template raises for a message with two calls
     count_tokens: Callable[[Json], int | None] | None = field(default=None, compare=False)
 
     @property
@@ -119,8 +120,9 @@ def _read_properties(properties: Any, source: str) -> ServerInfo | None:
     settings = get(properties, "default_generation_settings")
     if not isinstance(settings, dict):
         return None
-    supports_tools = get(get(properties, "chat_template_caps"), "supports_tools")
-    return ServerInfo(as_count(settings.get("n_ctx")) or None, source, supports_tools)
+    template = as_object(get(properties, "chat_template_caps"))
+    window = as_count(settings.get("n_ctx")) or None
+    return ServerInfo(window, source, template.get("supports_tools"), template.get("supports_parallel_tool_calls"))
 
 
 def _ollama(server: _Server, model: str) -> ServerInfo | None:

@@ -90,6 +90,8 @@ def with_window(context: RequestContext, server_info: ServerInfo | None, host_wi
         window_advice=server.advice,
         truncates_silently=server.source == OLLAMA,
         cuts_middle=context.cuts_middle or server.source == OPENROUTER,
+        takes_tools=server.supports_tools is not False,
+        parallel_calls=server.supports_parallel_calls is not False,
         count_tokens=server.count_tokens,
     )
 

@@ -28,6 +28,8 @@ class RequestContext:
     local: bool = True
     truncates_silently: bool = False
     cuts_middle: bool = False  # the server is OpenRouter, which would cut the middle out of a long request
+    takes_tools: bool = True  # false where the server says that the model's template has no place for them
+    parallel_calls: bool = True  # whether both the template and the client take several calls in one reply
     count_tokens: Callable[[Json], int | None] | None = None  # asks the server for a request's exact size
     cache_seconds: int | None = None  # how long the server keeps this request's prefix, if that is known
     clock: Callable[[], float] = time.time  # a replay has the times of its recording
@@ -44,8 +46,8 @@ class RequestContext:
 
     @property
     def assists(self) -> bool:
-        """Whether the model gets the help that small ones need."""
-        return self.settings.assist == "on" or (self.settings.assist == "auto" and self.local)
+        """Whether the model gets the help that small ones need. One that is never shown a tool cannot be helped."""
+        return self.takes_tools and (self.settings.assist == "on" or (self.settings.assist == "auto" and self.local))
 
     def threshold_for(self, window: int) -> float:
         """The share of the window at which the history is compacted."""

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from ..archive.conversation_store import ConversationStore
 from ..core.history import matching
 from ..core.history.passages import message_number
-from ..core.loading import request_toolset
+from ..core.loading import request_toolset, written_calls
 from ..core.messages import StoredMessage
 from ..core.planning import explanations, planner
 from ..core.planning.draft import Draft
@@ -25,10 +25,12 @@ from ..core.wording import paragraphs
 from ..errors import ArchiveError, WindowTooSmall
 from ..wire import Format
 from ..wire.openrouter import without_middle_out
+from ..wire.reply_edit import allows_parallel_calls
 from ..wire.values import Json
 from ..wire.view import Call, Reply, Tool, View
 from . import assist, commands
 from .effects import ArchivedOriginals, RequestEffects
+from .holder import Holder
 from .host import Host
 from .in_flight import InFlight
 from .recall import Recall
@@ -146,12 +148,20 @@ class Conversation:
             self._settle(flight, reply)
             return reply
 
+    def holder(self) -> Holder | None:
+        """What tells a stream how much to hold back of the coming reply. None where that will stay as it is."""
+        with self.lock:
+            draft = self._flight.to_mend if self._flight else None
+            return Holder(draft) if draft else None
+
     def answer(self, call: Call, context: RequestContext) -> str:
         """The result of a call of one of our own tools."""
         with self.lock:
             wording = context.wording
             arguments = call.parsed()
             flight = self._flight
+            if flight and written_calls.is_asking_again(call):
+                return self._update(lambda: written_calls.answer(call, flight.loader(self.state)))
             if call.name == wording.recall:
                 try:
                     return self._recall.answer(arguments, context)
@@ -275,7 +285,8 @@ class Conversation:
         raise ArchiveError("another process keeps writing this conversation")
 
     def _plan(self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host) -> Prepared:
-        context = replace(context, cache_seconds=prefix_cache.lifetime(request, context))
+        parallel_calls = context.parallel_calls and allows_parallel_calls(request)
+        context = replace(context, cache_seconds=prefix_cache.lifetime(request, context), parallel_calls=parallel_calls)
         draft, diff, flight = self._draft(view, wire_format, context, host)
         sent_through = self.state.sent_through
         visible = len(draft.visible())

@@ -13,6 +13,7 @@ from ..core import data
 from ..core.loading.bridge import read_json
 from ..core.state import RequestStats
 from ..engine.conversation import Prepared
+from ..engine.holder import Holder
 from ..engine.host import Host
 from ..wire.rounds import Rounds
 from ..wire.values import Json, as_object, as_text
@@ -83,10 +84,9 @@ class Exchange:
         self._resume_script()
         self._request = request if self.response else self._restored()
 
-    @property
-    def assists(self) -> bool:
-        """Whether a reply's text may be made into calls, so that a stream has to hold some of it back."""
-        return self._context.assists and bool(self._view.tools)
+    def holder(self) -> Holder | None:
+        """What tells a stream how much of this round's text to hold back, where the engine may take some away."""
+        return self._conversation.holder()
 
     def prepare(self) -> Json:
         """The lean request for the next round."""
@@ -104,8 +104,9 @@ class Exchange:
             )
             return self._noted(prepared)
 
-    def learn_from_error(self, text: str) -> bool:
-        """Whether to prepare and send again."""
+    def learn_from_error(self, text: str, response_id: str = "") -> bool:
+        """Whether to prepare and send again. `response_id` is that of the failed round, if the client was told it."""
+        self._response_ids += filter(None, [response_id])
         return self._conversation.learn_from_error(text)
 
     def explain_refusal(self, text: str) -> str:
@@ -113,7 +114,7 @@ class Exchange:
         return self._conversation.explain_refusal(text)
 
     def receive(self, response: Json, *, shown: bool = False) -> None:
-        """Take `response` over. `shown` says that the client has had its text, whatever else follows."""
+        """Take `response` over. `shown` says that the client gets its text, whatever else follows."""
         with self._lock:
             reply = self._conversation.receive(response)
             self._usages.append(reply.usage)
@@ -124,7 +125,7 @@ class Exchange:
             results = self._answer(own, response)
             self._items += [*said, *results]
             if not own or self._reply_of(response).calls:
-                self._respond(response, results, hides=bool(own) or len(self._usages) > 1)
+                self._respond(response, results, hides=bool(own) or len(self._response_ids) > 1)
                 return
             if shown:
                 self._texts.append(reply.text)

@@ -71,7 +71,9 @@ class Anthropic:
         blocks = as_list(get(response, "content"))
         text = "\n".join(as_text(get(block, "text")) for block in _of_type(blocks, "text"))
         calls = tuple(map(_read_call, _of_type(blocks, "tool_use")))
-        return Reply(text, calls, _read_usage(get(response, "usage"), blocks), get(response, "stop_reason") in _CUT_OFF)
+        usage = _read_usage(get(response, "usage"), blocks)
+        thinking = reasoning.text_of(_of_type(blocks, "thinking"))
+        return Reply(text, calls, usage, get(response, "stop_reason") in _CUT_OFF, thinking)
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
         block = _of_type(get(response, "content"), "tool_use")[index]

@@ -51,7 +51,9 @@ class Chat:
         message = get(choice, "message")
         text = "\n".join(parts.texts_of(get(message, "content")))
         cut_off = get(choice, "finish_reason") == "length"
-        return Reply(text, _read_calls(message), _read_usage(get(response, "usage")), cut_off)
+        return Reply(
+            text, _read_calls(message), _read_usage(get(response, "usage")), cut_off, reasoning.chat_text(message)
+        )
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
         original = get(get(_first_choice(response), "message"), "tool_calls")[index]

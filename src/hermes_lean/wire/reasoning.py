@@ -24,9 +24,9 @@ def text_of(reasoning: Any) -> str:
     return "".join(map(as_text, texts))
 
 
-def chat_text(message: Json) -> str:
+def chat_text(message: Any) -> str:
     """The reasoning of a chat message. Clients send copies under several names, of which a server shows one."""
-    return max((text_of(message[field]) for field in CHAT_FIELDS if field in message), key=len, default="")
+    return max((text_of(get(message, field)) for field in CHAT_FIELDS), key=len)
 
 
 def is_bound_to_prefix(block: Any) -> bool:

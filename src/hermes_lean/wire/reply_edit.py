@@ -1,4 +1,4 @@
-"""Makes a response that had only text into one with calls, in place. It may be a dict or an SDK's object."""
+"""What form a request allows its reply, and edits of a response in place. It may be a dict or an SDK's object."""
 
 from __future__ import annotations
 
@@ -9,8 +9,21 @@ from typing import Any
 from .anthropic import Anthropic
 from .chat import Chat
 from .format import Format
-from .values import as_list, get, put
+from .values import Json, as_list, get, put
 from .view import Call
+
+
+def wants_json(request: Json) -> bool:
+    """Whether all of the reply's text has to be one JSON document."""
+    formats = [request.get("response_format"), request.get("output_format")]
+    formats += [get(request.get(key), "format") for key in ("text", "output_config")]
+    return any(get(written, "type") in ("json_object", "json_schema") for written in formats)
+
+
+def allows_parallel_calls(request: Json) -> bool:
+    """Whether the reply may have more than one call."""
+    is_disabled = get(request.get("tool_choice"), "disable_parallel_tool_use")
+    return request.get("parallel_tool_calls") is not False and not is_disabled
 
 
 def put_calls(response: Any, wire_format: Format, text: str, calls: Sequence[Call]) -> None:

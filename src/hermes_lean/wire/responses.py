@@ -66,11 +66,13 @@ class Responses:
     def read_reply(self, response: Any) -> Reply:
         items = as_list(get(response, "output"))
         said = [part for item in items if get(item, "type") == "message" for part in as_list(get(item, "content"))]
+        thoughts = [item for item in items if get(item, "type") == "reasoning"]
         return Reply(
             text="\n".join(as_text(get(part, "text")) for part in said),
             calls=tuple(map(_read_call, _function_calls(items))),
             usage=_read_usage(get(response, "usage"), items),
             cut_off=get(get(response, "incomplete_details"), "reason") == "max_output_tokens",
+            reasoning="".join(reasoning.text_of(get(item, "content") or get(item, "summary")) for item in thoughts),
         )
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:

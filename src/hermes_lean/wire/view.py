@@ -130,3 +130,4 @@ class Reply:
     calls: tuple[Call, ...]
     usage: Usage | None
     cut_off: bool = False  # it ended at the output cap or at the end of the window
+    reasoning: str = ""

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ast
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -31,6 +32,7 @@ _SEARCH_KEYS = (
     "pattern",
     "query",
 )  # what is looked for may hold a marker
+_SPECIAL_TOKEN = re.compile(r"<[^<>]*>|\[[A-Z_]+\]")
 _MAX_ENVELOPES = 4  # a model may wrap `use_tool` in itself, but not more often than this
 _MAX_NAME_CHARS = 80  # of an unknown name that is repeated to the model
 _MAX_PROBLEM_CHARS = 600  # an enum's values can make one problem very long
@@ -45,6 +47,9 @@ class Target(NamedTuple):
 
 def dispatch(call: Call, loader: Loader) -> Call:
     """The call that the host should run for one that the model made."""
+    known = (*loader.tool_forms.catalog.tools, *loader.context.opaque_tools, *loader.context.wording.own_tools)
+    if call.name not in known and plain_name(call.name) in known:
+        call = replace(call, name=plain_name(call.name))
     if call.name == loader.context.wording.use_tool:
         return _dispatch_bridged(call, loader)
     if name := in_its_namespace(call.name, loader):
@@ -57,6 +62,12 @@ def dispatch(call: Call, loader: Loader) -> Call:
     if _has_marker(arguments) or check(tool, arguments):
         return _wrapped(call, loader)
     return call
+
+
+def plain_name(written: str) -> str:
+    """A name without what a template puts around it: special tokens and what follows them, a prefix, a number."""
+    name = next((piece.strip() for piece in _SPECIAL_TOKEN.split(written) if piece.strip()), "")
+    return re.sub(r"^functions\.|:\d+$", "", name)
 
 
 def in_its_namespace(written: str, loader: Loader) -> str:
@@ -161,7 +172,7 @@ def _dispatch_bridged(call: Call, loader: Loader) -> Call:
 
 
 def _resolve(written: str, loader: Loader) -> str:
-    name = written.strip().removeprefix("functions.")
+    name = written if written in loader.tool_forms else plain_name(written)
     if not name or name in loader.tool_forms:
         return name
     loaded = {**loader.state.offered, **loader.state.described}

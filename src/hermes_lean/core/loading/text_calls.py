@@ -1,162 +1,238 @@
-"""Reads tool calls that a model wrote as the text of its reply, where the server did not recognise them.
+"""Finds the calls in the text of a reply, and tells by where they stand whether the model makes or only shows them.
 
-The calls must open the reply, after at most a short lead-in. Anything may follow them: a server stops a model only
-at a call that it recognises, so the model often goes on, and makes up a result. Whether the words around a call make
-it or only show it is for `mending` to judge.
+No word of the prose is read: it may say anything about a call, in any language.
 """
 
 from __future__ import annotations
 
-import ast
-import json
 import re
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import cache
+from typing import NamedTuple
 
-from ...wire.values import Json, as_list, as_object, as_text
-from .bridge import ARGUMENT_KEYS, NAME_KEYS, read_json
+from . import notations
+from .bridge import plain_name
+from .notations import Unreadable, WrittenCall
 
-_MAX_LEAD_IN_CHARS = 200  # a sentence or two
-_MAX_THINKING_CHARS = 65_536  # that are searched for the end of a <think> block
-_SIGN_WITHIN_CHARS = 120  # by then a call has shown what it is, so a stream need not hold back other code for long
-_MAX_CALLS = 16  # in one reply; more is a model that repeats itself
+_MAX_SEQUEL_CHARS = 400  # a call with prose before it and more than this after it is part of an explanation
+_MAX_HEAD_CHARS = 200  # by then a call has named its tool
+_MAX_OPENINGS = 256  # that are tried in one reply; with more it is data
 
-_OPENING = re.compile(r"(?:^|(?<=[:.!：。]))[ \t]*(?:```|[<{\[])|^[ \t]*[a-z][\w.-]*\(", re.MULTILINE)
-_HALF_AN_OPENING = re.compile(r"(?:^|(?<=[:.!：。]))[ \t]*`{0,2}\Z|^[ \t]*[a-z][\w.-]*\Z", re.MULTILINE)
-_SIGN = re.compile(
-    r"""["'](?:arguments|parameters|params|args|input|function)["']\s*:|<function=|tool_call|\w\(\s*(?:\w+\s*=|\))""",
-    re.IGNORECASE,
+_FENCE = r"```(?:json|xml|tool\w*)?(?![\w`+#-])"  # one that names a programming language holds code
+_FENCE_MARK = re.compile(r"```+|^[ \t]*~~~+", re.MULTILINE)
+_QUOTED_LINE = re.compile(r"[ \t]*>|(?:[^`]*`[^`]*`)*[^`]*`[^`]*\Z")  # up to a place in a block quote or inline code
+_JSON_HEAD = r"""(?:\[\s*)?\{\s*["']"""
+_JSON_START = re.compile(_JSON_HEAD)
+_JSON_NAME = re.compile(
+    _JSON_HEAD + r"""(?:(?:id|type|index|function|tool_calls|arg\w+|param\w+)["'].*?["'])??"""
+    r"""(?:name|tool_name|tool|function)["']\s*:\s*["']([^"'\s]+)["']""",
+    re.DOTALL,
 )
-# Fences and tags need not match, or be closed.
-_WRAPPING = re.compile(
-    r"(?:[\s,]|```(?:json|xml|tool_calls?|tool_code|tool)?|\[TOOL_CALLS\]"
-    r"|<[|/]{0,2}(?:tools?|(?:tool|function)[_-]?(?:calls?|use)|functions?|call|python_tag)\|?>)*+",
-    re.IGNORECASE,
+_FUNCTION_HEAD = re.compile(r"(?:\[\s*)?(?<![\w.-])([\w.-]{1,128}+)(?=\(\s*(?:\w+\s*=|\)))")
+_ARGUMENTS_SIGN = re.compile(
+    r"""["'](?:arguments|args|parameters|params|input)\\{0,8}["']|\w\((?:\s|\\n)*(?:\w+ ?=|\))"""
 )
-_NAMED_TAG = re.compile(r"<function=([\w.-]+)>\s*|([\w.-]+)\[ARGS\]\s*")
-_PARAMETER_TAG = re.compile(r"<parameter=([\w.-]+)>\n?(.*?)\n?</parameter>\s*", re.DOTALL)
-_PYTHON_CALL = re.compile(r"\[?\w[\w.]*\(")
-_STRING_OR_BRACKET = re.compile(r"""("{3}|'{3}|["'])(?:\\.|(?!\1)[^\\])*+\1?|[][(){}]""", re.DOTALL)
-_NOT_A_CALL = (ValueError, TypeError, SyntaxError, RecursionError, MemoryError)  # what reading other text raises
-_DECODER = json.JSONDecoder(strict=False)  # models put raw line ends into strings
+_LAST_WORD = re.compile(r"(?:\[\s*)?(?<![\w.-])([\w.-]{1,128}+)(\(\s*\w*\s*)?\Z")
 
 
-class WrittenCall(NamedTuple):
-    name: str
-    arguments: Json
-    as_strings: bool = False  # the notation has no types, so "5" may stand for a number
+class Block(NamedTuple):
+    """Calls with nothing between them but markup."""
 
-
-class WrittenCalls(NamedTuple):
-    """A reply that opens with calls."""
-
-    lead_in: str
+    start: int
+    end: int
     calls: list[WrittenCall]
-    sequel: str
+    is_markup: bool  # of a model's own, and not quoted as code
 
 
-def read(text: str) -> WrittenCalls | None:
-    """The calls that a reply opens with, or None where it is anything else."""
-    start = held_from(text)
-    if not _SIGN.search(text, start, start + _SIGN_WITHIN_CHARS):
-        return None
-    calls: list[WrittenCall] = []
-    position = _after_wrapping(text, start)
-    with suppress(*_NOT_A_CALL):
-        while position < len(text) and len(calls) <= _MAX_CALLS:
-            found, end = _calls_at(text, position)
-            calls += found
-            position = _after_wrapping(text, end)
-    return WrittenCalls(text[:start], calls, text[position:]) if 0 < len(calls) <= _MAX_CALLS else None
+class Placed(NamedTuple):
+    """The block that a reply comes to."""
+
+    block: Block
+    is_own: bool  # the model makes these calls; else it only shows them
 
 
-def held_from(text: str) -> int:
-    """Where the part of a reply begins that may yet turn out to be calls. The reply may still be growing."""
+class _Patterns(NamedTuple):
+    opening: re.Pattern[str]
+    half_an_opening: re.Pattern[str]
+    wrapper: re.Pattern[str]
+    gap: re.Pattern[str]  # one piece of what may stand between two calls
+    prelude: re.Pattern[str]  # all that may stand before the first, up to the end of a text
+    closing: re.Pattern[str]
+
+
+def read(text: str, names: Collection[str]) -> Placed | None:
+    """The calls in a reply, of which one at least has one of these names. None where it is only prose."""
     answer_start = after_thinking(text)
-    answer = text[answer_start : answer_start + _MAX_LEAD_IN_CHARS + _SIGN_WITHIN_CHARS + 1]
-    opening = _OPENING.search(answer) or _HALF_AN_OPENING.search(answer)
-    if not opening or opening.start() > _MAX_LEAD_IN_CHARS:
-        return len(text)
-    body = answer[opening.start() :]
-    if len(body) > _SIGN_WITHIN_CHARS and not _SIGN.search(body, 0, _SIGN_WITHIN_CHARS):
-        return len(text)
-    start = answer_start + opening.start()
-    return start if text[:start].strip() else 0
+    blocks = list(blocks_in(text, names, answer_start))
+    if not blocks:
+        return None
+    *earlier, last = blocks
+    is_all = not text[answer_start : last.start].strip()
+    # Where prose parts two calls in markup, the last one may rest on the first and must not be made alone.
+    if last.end == len(text) and (is_all or (last.is_markup and not any(block.is_markup for block in earlier))):
+        return Placed(last, is_own=True)
+    shown = _first_in_play(text, blocks)
+    return Placed(shown, is_own=False) if shown else None
+
+
+def held_from(text: str, names: Collection[str] = (), settled: int = 0) -> int:
+    """Where the part of a growing reply begins that may yet be calls. What precedes `settled` is known to be none."""
+    start = max(settled, after_thinking(text))
+    block = _first_in_play(text, list(blocks_in(text, names, start, growing=True)))
+    return block.start if block else _unfinished_from(text, names, start)
 
 
 def after_thinking(text: str) -> int:
     """Where the answer begins, in a reply whose server left the model's thinking in the text."""
     if not text[:20].lstrip().startswith("<think>"):
         return 0
-    end = text.find("</think>", 0, _MAX_THINKING_CHARS)
+    end = text.find("</think>")
     return len(text) if end < 0 else end + len("</think>")
 
 
-def _after_wrapping(text: str, position: int) -> int:
-    wrapping = _WRAPPING.match(text, position)
-    return wrapping.end() if wrapping else position
+def blocks_in(text: str, names: Collection[str], position: int = 0, *, growing: bool = False) -> Iterator[Block]:
+    """The blocks from `position` on that call one of these names. In a `growing` text, a broken one is unfinished."""
+    for _ in range(_MAX_OPENINGS):
+        opening = _patterns().opening.search(text, position)
+        if not opening:
+            return
+        start = _with_prelude(text, position, opening.start())
+        calls, end, has_markup = _calls_from(text, opening.start(), names, growing)
+        if not _is_in_fence(text, start) and any(plain_name(call.name) in names for call in calls):
+            is_quoted = "```" in text[start : opening.start()] or _is_quoted(text, opening.start())
+            has_markup = has_markup or bool(_patterns().wrapper.search(text, start, opening.start()))
+            if has_markup or growing or _ARGUMENTS_SIGN.search(text, start, end):  # a `name` alone makes no call
+                yield Block(start, end, calls, has_markup and not is_quoted)
+        position = max(end, opening.end())
 
 
-def _calls_at(text: str, position: int) -> tuple[list[WrittenCall], int]:
-    """The calls that start here, and where they end. Raises where none does."""
-    if tag := _NAMED_TAG.match(text, position):
-        return _tagged_call(tag[1] or tag[2], text, tag.end())
-    if not _PYTHON_CALL.match(text, position):
-        try:
-            value, end = _DECODER.raw_decode(text, position)
-        except ValueError:  # perhaps it has Python's quotes
-            end = _after_brackets(text, position)
-            value = read_json(text[position:end])
-        return _json_calls(value), end
-    end = _after_brackets(text, position)
-    return _python_calls(text[position:end]), end
+def has_notation(text: str) -> bool:
+    """Whether a text may hold a call, also an escaped one. A result that only echoes its own arguments does not."""
+    text = text.replace('\\"', '"').replace("\\n", "\n")
+    return bool(_ARGUMENTS_SIGN.search(text)) or any(notation.head.search(text) for notation in notations.table())
 
 
-def _after_brackets(text: str, position: int) -> int:
-    """Where the next bracket is closed. Brackets in Python's strings do not count."""
-    depth = 0
-    for token in _STRING_OR_BRACKET.finditer(text, position):
-        if not token[1]:
-            depth += 1 if token[0] in "([{" else -1
-            if depth <= 0:
-                return token.end()
-    raise ValueError("not closed")
+def _first_in_play(text: str, blocks: list[Block]) -> Block | None:
+    """The first block that opens the answer, or that the model has not talked on long after."""
+    answer_start = after_thinking(text)
+    for block, next_start in zip(blocks, [*(block.start for block in blocks[1:]), len(text)], strict=False):
+        if next_start - block.end <= _MAX_SEQUEL_CHARS or not text[answer_start : block.start].strip():
+            return block
+    return None
 
 
-def _tagged_call(name: str, text: str, position: int) -> tuple[list[WrittenCall], int]:
-    """A name in a tag, followed by JSON or by a tag for each argument."""
-    if text.startswith("{", position):
-        arguments, position = _DECODER.raw_decode(text, position)
-        return [WrittenCall(name, arguments)], position
-    arguments = {}
-    while parameter := _PARAMETER_TAG.match(text, position):
-        arguments[parameter[1]] = parameter[2]
-        position = parameter.end()
-    return [WrittenCall(name, arguments, as_strings=True)], position
+def _calls_from(text: str, position: int, names: Collection[str], growing: bool) -> tuple[list[WrittenCall], int, bool]:
+    """The calls that follow each other from here, where their markup ends, and whether it is a model's own."""
+    has_markup = any(notation.head.match(text, position) for notation in notations.table())
+    calls: list[WrittenCall] = []
+    while position < len(text):
+        found, end = _calls_at(text, position, names, growing)
+        if found:
+            calls += found
+            position = end
+        elif not calls:
+            return [], end, False
+        elif gap := _patterns().gap.match(text, position):
+            position = gap.end()
+        else:
+            break
+    return calls, position, has_markup
 
 
-def _json_calls(value: Any) -> list[WrittenCall]:
-    """One call or a list of them, each bare or as OpenAI's API writes it."""
-    calls = []
-    for entry in as_list(value) or as_list(as_object(value).get("tool_calls")) or [value]:
-        call = as_object(as_object(entry).get("function")) or as_object(entry)
-        name = next((as_text(call[key]) for key in (*NAME_KEYS, "function") if key in call), "")
-        arguments = next((call[key] for key in ARGUMENT_KEYS if key in call), None)
-        if isinstance(arguments, str):
-            arguments = read_json(arguments)
-        if not (name and isinstance(arguments, dict)) or "description" in call:  # that would be a tool's schema
-            raise ValueError("not a call")
-        calls.append(WrittenCall(name, arguments))
-    return calls
+def _calls_at(text: str, position: int, names: Collection[str], growing: bool) -> tuple[list[WrittenCall], int]:
+    """The calls that start just here, if any, and where what was read ends."""
+    name = ""
+    try:
+        for notation in notations.table():
+            if head := notation.head.match(text, position):
+                name = head["name"]
+                arguments, end = notation.arguments_at(text, head.end())
+                return [WrittenCall(name, arguments)], end
+        if (head := _FUNCTION_HEAD.match(text, position)) and plain_name(head[1]) in names:
+            name = head[1]
+            end = notations.after_brackets(text, head.end())
+            with suppress(Unreadable):
+                return [WrittenCall(name, notations.function_arguments(text[head.end() : end]))], end
+            return [WrittenCall(name, None)], end
+        if _JSON_START.match(text, position):
+            head = _JSON_NAME.match(text, position, position + _MAX_HEAD_CHARS)
+            name = head[1] if head else ""
+            value, end = notations.value_at(text, position)
+            return notations.json_calls(value), end
+    except Unreadable:
+        if name:
+            return [WrittenCall(name, None)], len(text) if growing else _end_of_broken(text, position)
+    return [], position
 
 
-def _python_calls(source: str) -> list[WrittenCall]:
-    """`name(key=value)`, or a list of such. Values must be literals: nothing is evaluated."""
-    expression = ast.parse(source, mode="eval").body
-    calls = []
-    for node in expression.elts if isinstance(expression, ast.List) else [expression]:
-        if not isinstance(node, ast.Call) or node.args or any(keyword.arg is None for keyword in node.keywords):
-            raise ValueError("not a call")
-        arguments = {keyword.arg: ast.literal_eval(keyword.value) for keyword in node.keywords}
-        calls.append(WrittenCall(ast.unparse(node.func), json.loads(json.dumps(arguments))))
-    return calls
+def _end_of_broken(text: str, position: int) -> int:
+    """Where a call ends that cannot be read: at the last thing that closes one. Without any, it was never finished."""
+    ends = [closing.end() for closing in _patterns().closing.finditer(text, position)]
+    is_mentioned = _line_before(text, _with_prelude(text, 0, position)).strip()
+    return max(ends, default=position + 1 if is_mentioned else len(text))
+
+
+def _unfinished_from(text: str, names: Collection[str], start: int) -> int:
+    """Where the end of a text may be the start of a call that has not named its tool yet."""
+    near_end = max(start, len(text) - _MAX_HEAD_CHARS)
+    halves = _patterns().half_an_opening.finditer(text, near_end)
+    places = [found.start() for found in halves if not _is_closed_json(text, found.start())]
+    word = _LAST_WORD.search(text, near_end)
+    if word and (plain_name(word[1]) in names if word[2] else _may_grow_into(word[1], names)):
+        places.append(word.start())
+    starts = sorted(_with_prelude(text, start, place) for place in places)
+    return next((place for place in starts if not _is_in_fence(text, place)), len(text))
+
+
+def _is_closed_json(text: str, position: int) -> bool:
+    with suppress(Unreadable):
+        return bool(_JSON_START.match(text, position) and notations.after_brackets(text, position))
+    return False
+
+
+def _may_grow_into(word: str, names: Collection[str]) -> bool:
+    return "functions.".startswith(word) or any(name.startswith(plain_name(word)) for name in names)
+
+
+def _with_prelude(text: str, earliest: int, position: int) -> int:
+    """Where the markup and the fence begin that open the call at `position`."""
+    prelude = _patterns().prelude.search(text, max(earliest, position - _MAX_HEAD_CHARS), position)
+    start = prelude.start() if prelude else position
+    if text.startswith("```", start) and _is_in_fence(text, start):  # it closes the code before
+        return _with_prelude(text, start + len("```"), position) if start < position else position
+    return start
+
+
+def _is_in_fence(text: str, position: int) -> bool:
+    """Whether a code fence is open here. Only a mark that is as long as the opening one closes it."""
+    opening = ""
+    for mark in (found.strip() for found in _FENCE_MARK.findall(text, 0, position)):
+        if not opening:
+            opening = mark
+        elif mark.startswith(opening):
+            opening = ""
+    return bool(opening)
+
+
+def _is_quoted(text: str, position: int) -> bool:
+    return bool(_QUOTED_LINE.match(_line_before(text, position)))
+
+
+def _line_before(text: str, position: int) -> str:
+    return text[text.rfind("\n", 0, position) + 1 : position]
+
+
+@cache
+def _patterns() -> _Patterns:
+    wrapper = notations.any_wrapper()
+    tails = "|".join(notation.tail.pattern for notation in notations.table() if notation.tail)
+    half_a_mark = r"(?:<(?![\s\d=])[^<>\n]{0,160}|\[\s*[A-Z_]*|(?:\[\s*)?\{\s*|`+|```\w*\s*|\A\s*t(?:o(?:=.*)?)?)\Z"
+    return _Patterns(
+        opening=re.compile(f"{notations.any_head()}|{_JSON_HEAD}|{_FUNCTION_HEAD.pattern}"),
+        half_an_opening=re.compile(f"{wrapper}|<[|｜]|{_JSON_HEAD}|{half_a_mark}"),
+        wrapper=re.compile(wrapper),
+        gap=re.compile(rf"[\s,;\]]+|{_FENCE}|{wrapper}|{tails}"),
+        prelude=re.compile(rf"(?:(?:{_FENCE}|{wrapper})\s*)+\Z"),
+        closing=re.compile(rf"{tails}|</(?:parameter|arg_value)>|\}}|(?=<[^>]*(?:/|end|\|>))(?:{wrapper})"),
+    )

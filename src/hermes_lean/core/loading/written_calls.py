@@ -1,4 +1,8 @@
-"""Judges the calls that a model wrote as text by the shape of its reply, and never by its words."""
+"""Judges the calls that a model wrote as text: they run with every value as it was written, or not at all.
+
+For a damaged one the model is asked once more. That takes the form of a call of one of our own tools, whose result
+says what happened and urges nothing, so no host needs a loop for it.
+"""
 
 from __future__ import annotations
 
@@ -9,25 +13,30 @@ from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from ...wire.values import Json, as_object
+from ...wire import namespaces
+from ...wire.values import Json, as_list, as_object, as_text
 from ...wire.view import Call, Reply, Role, Tool
 from ..conventions import SKILL_TOOL
 from ..messages import Message
-from ..tools.catalog import Catalog
-from ..tools.provider_schema import types_of
+from ..state import Why
+from ..tools.provider_schema import resolve, types_of
 from ..tools.validation import problems
+from ..wording import paragraphs
 from . import text_calls
-from .bridge import in_its_namespace, read_json
+from .bridge import in_its_namespace, plain_name
 from .loader import Loader
+from .notations import Unreadable, Untyped, WrittenCall, read_value
 from .own_tools import own_tools
-from .text_calls import WrittenCall
 
-_WRITTEN_ID_PREFIX = "lw"
+# The start of an id says why we made the call.
+_WRITTEN = "lw"
+_DAMAGED = "ld"
+_IN_REASONING = "lt"
+_ASKS_AGAIN = re.compile(rf"({_DAMAGED}|{_IN_REASONING})[0-9a-f]{{7}}")
+_MAX_CALLS = 16  # in one reply; more is a model that repeats itself
+_MAX_BRANCH_DEPTH = 4  # of unions and references around a parameter's type
 _NOT_A_WORD = re.compile(r"(?:\\{1,8}[nrt]|[\W_])+")
-_CALL_SIGN = re.compile(
-    r"""["'](?:arguments|parameters|params|args|input)\\{0,8}["']|<function=|\[ARGS\]"""
-    r"|\w\((?:\s|\\n){0,40}(?:\w{1,60} ?=|\))"
-)
+_KINDS = {str: "string", bool: "boolean", list: "array", dict: "object", type(None): "null"}
 
 
 class Shape(Enum):
@@ -50,24 +59,53 @@ class Written(NamedTuple):
 def judge(reply: Reply, history: Sequence[Message], loader: Loader, skills: Collection[str]) -> Written:
     """The calls in the text of a reply, valid and with new ids. `skills` has the names of the host's skills."""
     nothing = Written(Shape.NONE, reply.text, [])
-    written = text_calls.read(reply.text)
-    if not written:
+    names = callable_names(loader, skills)
+    answer_start = text_calls.after_thinking(reply.text)
+    if not (reply.text[answer_start:].strip() or reply.cut_off):
+        blocks = text_calls.blocks_in(reply.reasoning or reply.text, names)
+        thought = [call for block in blocks for call in block.calls]
+        return _ask_again(_IN_REASONING, thought[-1], reply.text, history, loader) if thought else nothing
+    placed = text_calls.read(reply.text, names)
+    if not placed or (placed.is_own and reply.cut_off):  # more was to follow, and the host has its way to get it
         return nothing
-    catalog = loader.tool_forms.catalog
-    ours = {name: tool for name, tool in own_tools(loader.context.wording).items() if name in loader.state.offered}
-    calls: dict[tuple[str, str], Call] = {}
-    for call in (_skill_as_call(call, skills, catalog) for call in written.calls):
-        name = call.name.removeprefix("functions.")
-        tool = catalog.tools.get(in_its_namespace(name, loader) or name) or ours.get(name)
-        arguments = _valid_arguments(call, tool) if tool else None
-        if arguments is None or _is_repeated(name, arguments, history):
-            return nothing
-        dumped = json.dumps(arguments, ensure_ascii=False)
-        calls.setdefault((name, dumped), Call(new_id(_WRITTEN_ID_PREFIX), name, dumped))
-    has_lead_in = bool(written.lead_in[text_calls.after_thinking(written.lead_in) :].strip())
-    is_markup = reply.text[len(written.lead_in) :].lstrip().startswith(("<", "[TOOL_CALLS]"))
-    is_own = not written.sequel and (is_markup or not has_lead_in)
-    return Written(Shape.OWN if is_own else Shape.SHOWN, written.lead_in, list(calls.values()))
+    block = placed.block
+    lead_in = reply.text[: block.start] if reply.text[: block.start].strip() else ""
+    checked = [_checked(call, loader, skills) for call in block.calls]
+    broken = next((call for call in checked if call.arguments is None), None)
+    if _is_copied(block.calls, reply.text[block.start : block.end], history):
+        return nothing
+    if broken:  # asked about a call that it only showed, a model would make it
+        return _ask_again(_DAMAGED, broken, lead_in, history, loader) if placed.is_own else nothing
+    distinct = dict.fromkeys((call.name, json.dumps(call.arguments, ensure_ascii=False)) for call in checked)
+    if len(distinct) > _MAX_CALLS:
+        return nothing
+    calls = [Call(new_id(_WRITTEN), name, arguments) for name, arguments in distinct]
+    shape = Shape.OWN if placed.is_own else Shape.SHOWN
+    return Written(shape, lead_in, calls if loader.context.parallel_calls else calls[:1])
+
+
+def callable_names(loader: Loader, skills: Collection[str]) -> set[str]:
+    """Every name that a written call may have."""
+    tools = _tools(loader)
+    bare = (namespaces.split(name)[1] for name in tools)
+    return {*tools, *bare, *(skills if SKILL_TOOL in tools else ())}
+
+
+def is_asking_again(call: Call) -> bool:
+    """Whether this is the call that stands for a damaged one."""
+    return bool(_ASKS_AGAIN.fullmatch(call.id))
+
+
+def answer(call: Call, loader: Loader) -> str:
+    """The result of such a call. A hidden tool is loaded, or a server's grammar would force another on the model."""
+    wording = loader.context.wording
+    tool = _tools(loader).get(as_text(call.parsed().get("query")))
+    schemas = loader.load({tool.name: Why.ASKED_FOR})[0] if tool and tool.name not in loader.known() else ""
+    lines = [wording.say("again.damaged" if call.id.startswith(_DAMAGED) else "again.in_reasoning")]
+    if tool and call.id.startswith(_DAMAGED):
+        listed = ", ".join(as_list(tool.parameters.get("required")))
+        lines += [wording.say("again.required", name=tool.name, required=listed)] if listed else []
+    return paragraphs(" ".join([*lines, wording.say("again.go_on")]), schemas)
 
 
 def new_id(prefix: str) -> str:
@@ -75,35 +113,83 @@ def new_id(prefix: str) -> str:
     return prefix + os.urandom(4).hex()[:7]
 
 
-def _skill_as_call(call: WrittenCall, skills: Collection[str], catalog: Catalog) -> WrittenCall:
-    """A model that calls a skill as if it were a tool wants to read that skill."""
-    is_skill = call.name in skills and call.name not in catalog.tools
-    return WrittenCall(SKILL_TOOL, {"name": call.name}) if is_skill else call
+def _ask_again(why: str, call: WrittenCall, text: str, history: Sequence[Message], loader: Loader) -> Written:
+    latest = next((step for step in reversed(history) if step.wire.calls or step.stored.opens_turn), None)
+    if latest and any(map(is_asking_again, latest.wire.calls)):
+        return Written(Shape.DAMAGED, text, [])
+    wording = loader.context.wording
+    # Either takes a query. Offering a tool only for this would make the server read the conversation again.
+    own_tool = wording.request_toolset if wording.request_toolset in loader.state.offered else wording.recall
+    arguments = json.dumps({"query": _full_name(call.name, loader)})
+    return Written(Shape.DAMAGED, text, [Call(new_id(why), own_tool, arguments)])
 
 
-def _valid_arguments(call: WrittenCall, tool: Tool) -> Json | None:
-    properties = as_object(tool.parameters.get("properties"))
-    arguments = dict(call.arguments)
-    for key, value in call.arguments.items():
-        if key not in properties and not tool.parameters.get("additionalProperties"):
-            return None
-        kinds = types_of(as_object(properties.get(key)))
-        if call.as_strings and kinds and "string" not in kinds:
-            arguments[key] = read_json(value)
-            if arguments[key] is None:
-                return None
-    return None if problems(tool, arguments) else arguments
+def _tools(loader: Loader) -> dict[str, Tool]:
+    ours = {name: tool for name, tool in own_tools(loader.context.wording).items() if name in loader.state.offered}
+    return {**loader.tool_forms.catalog.tools, **ours}
 
 
-def _is_repeated(name: str, arguments: Json, history: Sequence[Message]) -> bool:
-    """Whether the model was given this call as text, however spaced or escaped. A page must not get its call run."""
-    parts = [_letters(part) for part in (name, *_parts(arguments))]
-    for message in history:
-        text = message.wire.text
-        if message.stored.role is not Role.ASSISTANT and name in text and _CALL_SIGN.search(text):
-            letters = _letters(_unescaped(text))
-            if all(part in letters for part in parts):
-                return True
+def _full_name(written: str, loader: Loader) -> str:
+    name = written if written in loader.tool_forms else plain_name(written)
+    return in_its_namespace(name, loader) or name
+
+
+def _checked(call: WrittenCall, loader: Loader, skills: Collection[str]) -> WrittenCall:
+    """The call under its tool's name, with typed values. It has no arguments where it cannot run as it was written."""
+    tools = _tools(loader)
+    name = _full_name(call.name, loader)
+    if name in skills and name not in tools:  # a model that calls a skill as if it were a tool wants to read it
+        return _checked(WrittenCall(SKILL_TOOL, {"name": name}), loader, ())
+    if name not in tools or call.arguments is None:
+        return WrittenCall(name, None)
+    try:
+        arguments = {key: _typed(key, value, tools[name].parameters) for key, value in call.arguments.items()}
+    except Unreadable:
+        return WrittenCall(name, None)
+    return WrittenCall(name, None if problems(tools[name], arguments) else arguments)
+
+
+def _typed(key: str, value: Any, parameters: Json) -> Any:
+    """The value as the type that the schema gives it. Raises for one that the tool would not get."""
+    schema = as_object(parameters.get("properties")).get(key, parameters.get("additionalProperties", False))
+    if schema is False:
+        raise Unreadable
+    if not isinstance(value, Untyped):
+        return value
+    kinds = _kinds(as_object(schema), parameters)
+    may_be_text = not kinds or "string" in kinds
+    try:
+        typed = read_value(value) if kinds - {"string"} else str(value)
+    except Unreadable:
+        if may_be_text:
+            return str(value)
+        raise
+    if may_be_text:  # "1.10" and "None" are texts that a number or a null would change
+        return typed if isinstance(typed, bool | list | dict) and _KINDS[type(typed)] in kinds else str(value)
+    if typed is None and "null" not in kinds:
+        raise Unreadable
+    return typed
+
+
+def _kinds(schema: Json, root: Json, depth: int = 0) -> set[str]:
+    """The types that a schema allows, in any of its branches."""
+    branches = [branch for key in ("anyOf", "oneOf", "allOf") for branch in as_list(schema.get(key))]
+    kinds = {*types_of(schema), *(_KINDS.get(type(option), "number") for option in as_list(schema.get("enum")))}
+    if depth < _MAX_BRANCH_DEPTH:
+        for branch in filter(None, [*branches, resolve(root, schema.get("$ref"))]):
+            kinds |= _kinds(as_object(branch), root, depth + 1)
+    return kinds
+
+
+def _is_copied(calls: Sequence[WrittenCall], source: str, history: Sequence[Message]) -> bool:
+    """Whether the model was given one of these as text, however spaced or escaped. A page must not get its call run."""
+    given = [message.wire.text for message in history if message.stored.role is not Role.ASSISTANT]
+    for call in calls:
+        name = plain_name(call.name)
+        parts = [_letters(part) for part in _parts(source if call.arguments is None else call.arguments)]
+        texts = (_letters(_unescaped(text)) for text in given if name in text and text_calls.has_notation(text))
+        if any(all(part in text for part in parts) for text in texts):
+            return True
     return False
 
 

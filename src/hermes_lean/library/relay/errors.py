@@ -22,3 +22,8 @@ class HttpError(Exception):
         if anthropic:
             return {"type": "error", "error": error}
         return {"error": {**error, "param": None, "code": self.code}}
+
+
+def damaged(how: str) -> HttpError:
+    """The error for a stream that has lost something on its way. What is left must not pass for the whole."""
+    return HttpError(502, f"the model server's stream is damaged: {how}")

@@ -26,7 +26,7 @@ from . import sse
 from .errors import HttpError
 from .held_text import HoldingStream
 from .messages import Answer, ClientRequest, Piece, RawHeaders, header, passed, refusal
-from .streams import STREAMS, Stream, StreamFailed
+from .streams import StreamFailed
 
 Result = TypeVar("Result")
 Pieces = AsyncGenerator[Piece, None]
@@ -73,7 +73,7 @@ class Relay:
         self._ask = ask
         self._offload = offload
         self._format_name = request.rounds.format.name
-        self._stream: Stream | HoldingStream = STREAMS[self._format_name](request.body)
+        self._stream = HoldingStream(request.body, request.rounds.format)
         self._streaming = bool(request.body.get("stream"))
         self._headers: RawHeaders = []  # of the latest round
         self._started = False  # whether the client has had a piece
@@ -111,8 +111,6 @@ class Relay:
 
     async def _converse(self) -> Pieces:
         exchange = await self._offload(self._open_exchange)
-        if exchange.assists:
-            self._stream = HoldingStream(self._request.body, self._format_name)
         try:
             while exchange.response is None and not self._failure:
                 async with aclosing(self._round(exchange)) as pieces:
@@ -161,7 +159,7 @@ class Relay:
                 self._headers = passed(answer.headers, rewritten=True)
                 streamed = answer.is_success and _EVENTS in header(answer.headers, "content-type")
                 if streamed:
-                    async with aclosing(self._read_stream(answer)) as pieces:
+                    async with aclosing(self._read_stream(answer, exchange)) as pieces:
                         async for piece in pieces:
                             yield piece
                 else:
@@ -182,7 +180,7 @@ class Relay:
 
     def _receive(self, exchange: Exchange, response: Json) -> None:
         try:
-            exchange.receive(response, shown=self._streaming)
+            exchange.receive(response, shown=self._streaming and not self._stream.holds_all)
         except Exception as error:  # noqa: BLE001 - the response may need nothing of us
             self._link.errors.report(error)
             exchange.accept(response)
@@ -195,11 +193,11 @@ class Relay:
             return request
         return {**request, "stream_options": {**options, "include_usage": True}}
 
-    async def _read_stream(self, answer: Answer) -> Pieces:
+    async def _read_stream(self, answer: Answer, exchange: Exchange) -> Pieces:
         """A round's events, as they come."""
         reader = sse.Reader()
         stream = self._stream
-        stream.begin_round()
+        stream.begin_round(await self._offload(exchange.holder))
         self._streaming = True
         async for chunk in answer.chunks:
             for event in reader.feed(chunk):
@@ -228,7 +226,7 @@ class Relay:
 
     async def _refit(self, exchange: Exchange, error: str) -> bool:
         """Whether the error taught us enough to try again. A refusal for size that did not is explained."""
-        if await self._offload(partial(exchange.learn_from_error, error)):
+        if await self._offload(partial(exchange.learn_from_error, error, self._stream.told_id)):
             return True
         if explanation := exchange.explain_refusal(error):
             raise WindowTooSmall(explanation)

@@ -7,7 +7,7 @@ import json
 import re
 from typing import NamedTuple
 
-from .errors import HttpError
+from .errors import HttpError, damaged
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _MAX_EVENT_CHARACTERS = 64 << 20  # an event is held in memory, and may hold a generated image
@@ -24,14 +24,17 @@ class Reader:
     """Reads one stream: `feed` it each chunk, then call `end`."""
 
     def __init__(self) -> None:
-        self._decoder = codecs.getincrementaldecoder("utf-8-sig")("replace")
+        self._decoder = codecs.getincrementaldecoder("utf-8-sig")()
         self._line: list[str] = []  # the pieces of an unfinished one
         self._after_return = False
         self._start_event()
 
     def feed(self, chunk: bytes) -> list[Event]:
         """The events that this chunk completes."""
-        text = self._decoder.decode(chunk)
+        try:
+            text = self._decoder.decode(chunk)
+        except UnicodeDecodeError:
+            raise damaged("it is not UTF-8") from None
         if not text:
             return []
         self._size += len(text)
@@ -69,6 +72,8 @@ class Reader:
         elif field == "error":  # older llama.cpp
             self._name = field
             self._data = [f'{{"error": {value}}}']
+        elif field not in ("", "id", "retry") and line.endswith("}"):
+            raise damaged("an event has lost its start")
         return None
 
 

@@ -7,8 +7,10 @@ from itertools import count
 
 from ....wire.values import Json, as_json_text, as_list, as_object, as_text
 from ...exchange import EXTRA_FIELD
+from ..errors import damaged
 from .base import Stream, as_index
 
+_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 _STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details", "container")
 
 
@@ -23,6 +25,7 @@ class AnthropicStream(Stream):
         super().begin_round()
         self._blocks: dict[int | None, Json] = {}
         self._shown_as: dict[int | None, int] = {}
+        self._open_calls: set[int | None] = set()
         self._extras: Json = {}  # what `message_delta` has beside its delta
 
     def _take(self, event: Json) -> list[Json]:
@@ -39,13 +42,21 @@ class AnthropicStream(Stream):
             self._blocks[index] = dict(as_object(event.get("content_block")))
             if self._blocks[index].get("type") != "tool_use":
                 self._shown_as[index] = next(self._numbers)
-        elif kind == "content_block_delta" and index in self._blocks:
+            else:
+                self._open_calls.add(index)
+        elif kind == "content_block_stop":
+            self._open_calls.discard(index)
+        elif kind == "content_block_delta":
+            if index not in self._blocks:
+                raise damaged("a block has lost its start")
             _grow(self._blocks[index], as_object(event.get("delta")))
         if as_text(kind).startswith("content_block_"):
             return [{**event, "index": self._shown_as[index]}] if index in self._shown_as else []
         return [] if kind in ("message_start", "message_delta", "message_stop", "ping") else [event]
 
     def _whole(self) -> Json:
+        if self._open_calls and self._head.get("stop_reason") not in _CUT_OFF:
+            raise damaged("a tool call is not complete")
         for block in self._blocks.values():
             if written := as_text(block.pop("partial_json", "")):
                 try:

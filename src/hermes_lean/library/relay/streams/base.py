@@ -8,8 +8,9 @@ from typing import Any
 
 from ....wire.values import Json, as_text, try_json
 from .. import sse
-from ..errors import HttpError
+from ..errors import HttpError, damaged
 
+DONE = "[DONE]"
 _COMMENT = b": waiting\n\n"
 
 
@@ -30,6 +31,7 @@ class Stream(ABC):
 
     def __init__(self, request: Json) -> None:
         self._request = request
+        self.told_id = ""  # that of the round in which the stream opened; the client knows no other
         self._opened = False
         self._head: Json = {}  # this round's response, without its content
         self._ended = False
@@ -42,13 +44,13 @@ class Stream(ABC):
 
     def take(self, event: sse.Event) -> bytes:
         """What the client gets of one of the server's events. Raises `StreamFailed` for an error."""
-        if event.data.strip() == "[DONE]":
-            self._ended = True
+        if event.data.strip() in (DONE, "") or event.name == "ping":
+            return b""
         data = try_json(event.data)
         if data is None and event.name == "error":
             data = {"error": {"message": event.data}}
         if not isinstance(data, dict):
-            return b""
+            raise damaged("an event is not a JSON object")
         if data.get("error") or "error" in (event.name, data.get("type")) or data.get("type") == "response.failed":
             raise StreamFailed(data)
         return self._send(self._take(data))
@@ -83,6 +85,7 @@ class Stream(ABC):
         if self._opened:
             return b""
         self._opened = True
+        self.told_id = as_text(self._head.get("id"))
         return b"".join(map(self._encode, self._opening()))
 
     def _send(self, events: list[Json]) -> bytes:

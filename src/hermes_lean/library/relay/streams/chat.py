@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from ....wire.values import Json, as_list, as_object, get
+from ....wire.values import Json, as_json_text, as_list, as_object, get, try_json
 from ...exchange import EXTRA_FIELD
-from .base import Stream, as_index
+from .. import sse
+from ..errors import damaged
+from .base import DONE, Stream, as_index
 
 # The fields whose text comes in pieces. Any other is repeated or replaced.
 _GROWING = ("content", "reasoning_content", "reasoning", "refusal", "arguments", "input", "text", "summary", "thinking")
@@ -24,6 +26,10 @@ class ChatStream(Stream):
         self._choice: Json = {}
         self._calls: list[Json] = []
         self._by_index: dict[int | None, Json] = {}
+
+    def take(self, event: sse.Event) -> bytes:
+        self._ended |= event.data.strip() == DONE  # some servers give no finish reason
+        return super().take(event)
 
     def finish(self, response: Json, synthetic_text: str) -> bytes:
         return super().finish(response, synthetic_text) + b"data: [DONE]\n\n"
@@ -62,6 +68,11 @@ class ChatStream(Stream):
 
     def _whole(self) -> Json:
         calls = [call for call in self._calls if isinstance(call.get("function", call.get("custom")), dict)]
+        for function in (call["function"] for call in calls if "function" in call):
+            # With a finish reason, bad JSON is the model's own, and the client has its way to answer that.
+            is_whole = self._choice or isinstance(try_json(as_json_text(function.get("arguments", ""))), dict)
+            if not (is_whole and function.get("name")):
+                raise damaged("a tool call is not complete")
         message = {"role": "assistant", "content": None, **self._message}
         if calls:
             message["tool_calls"] = calls

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import count
 
 from ....wire.values import Json, as_list, as_object, as_text
+from ..errors import damaged
 from .base import Stream, as_index
 
 _OPENINGS = ("response.created", "response.in_progress")
@@ -23,6 +24,7 @@ class ResponsesStream(Stream):
         super().begin_round()
         self._items: list[Json] = []
         self._shown_as: dict[int | str, int] = {}
+        self._calls_begun = 0
 
     def error_event(self, error: Json) -> Json:
         return {"code": None, "param": None, **error, "type": "error", "error": error}
@@ -36,6 +38,8 @@ class ResponsesStream(Stream):
             return []
         if kind == "response.output_item.done":
             self._items.append(item)
+        if kind == "response.output_item.added" and item.get("type") == "function_call":
+            self._calls_begun += 1
         if item.get("type") == "function_call" or as_text(kind).startswith("response.function_call_arguments."):
             return []
         index = as_index(event.get("output_index"))
@@ -50,7 +54,11 @@ class ResponsesStream(Stream):
     def _whole(self) -> Json:
         # Some servers leave the output out of their last event.
         output = [item for item in as_list(self._head.get("output")) if isinstance(item, dict)]
-        return {**self._head, "output": output or self._items}
+        output = output or self._items
+        calls = [item for item in output if item.get("type") == "function_call" and item.get("status") != "in_progress"]
+        if len(calls) < self._calls_begun and self._head.get("status") != "incomplete":
+            raise damaged("a tool call is not complete")
+        return {**self._head, "output": output}
 
     def _opening(self) -> list[Json]:
         own: Json = {key: value for key, value in self._request.items() if key in ("tools", "instructions")}
@@ -92,6 +100,8 @@ class ResponsesStream(Stream):
         return [added, *middle, {"type": "response.output_item.done", **place, "item": item}]
 
     def _encode(self, event: Json) -> bytes:
+        if self.told_id and isinstance(event.get("response"), dict):
+            event = {**event, "response": {**event["response"], "id": self.told_id}}
         return super()._encode({**event, "sequence_number": next(self._sequence)})
 
 
