@@ -87,6 +87,11 @@ class ConversationStore:
         """Whether the file has all of this store's commits."""
         return not self._unwritten
 
+    @property
+    def is_waiting(self) -> bool:
+        """Whether it holds commits that the file could not take."""
+        return bool(self._unwritten and self.last_error)
+
     def is_at(self, row: ConversationRow) -> bool:
         """Whether this store has the conversation as the file has it."""
         is_same_file = self._generation == self.archive.database.generation
@@ -195,6 +200,12 @@ class ConversationStore:
             self._texts = dict(self._next.texts)
             self.last_error = ""
         return True
+
+    def write_again(self) -> bool:
+        """Try to write what is waiting. False where the file still fails, and would for other conversations too."""
+        self.refresh()
+        self.write()
+        return self.is_written or self._damaged
 
     def take_notices(self) -> list[str]:
         """What the user should know about the archive, apart from `last_error`."""
@@ -308,6 +319,8 @@ class ConversationStore:
             self._take_up(snapshot)
         except (ValueError, TypeError, AttributeError) as error:
             raise self.archive.damaged(f"unreadable decisions, {error!r}") from error
+        if self.is_waiting and any(commit.texts for commit in self._unwritten):
+            self.archive.database.announce_loss("their conversation was changed or removed in it meanwhile")
         self._head = head
         self._generation = self.archive.database.generation
         self._unwritten = []
