@@ -23,9 +23,11 @@ from ..library.exchange import is_supported
 from ..library.outcome import Outcome
 from ..library.relay.errors import HttpError
 from ..library.relay.loop import Link, Relay, Untouched
-from ..library.relay.messages import ROUTES, ClientRequest, Piece, passed
+from ..library.relay.messages import CONVERSATION_HEADER, ROUTES, ClientRequest, Piece, RawHeaders, passed
 from ..library.service import Service
+from ..wire.rounds import Rounds
 from ..wire.values import Json
+from ..wire.view import Role
 from .access import Guard
 from .advertise import advertised, describes_models
 from .body import parse, read_body
@@ -47,6 +49,7 @@ class Proxy:
     advertised_window: int | None = None
     errors: ErrorLog = field(default_factory=ErrorLog)
     on_done: Callable[[Outcome], None] = Outcome.log  # hears of each request for a model
+    session_header: str = ""  # in which the one agent that uses this proxy names its session
 
     def __post_init__(self) -> None:
         self._link = Link(self.service, errors=self.errors, on_done=self.on_done)
@@ -94,7 +97,8 @@ class Proxy:
         if not is_supported(asked, rounds):
             await self._pass(request, path, body, client)
             return
-        client_request = ClientRequest(asked, rounds, request.headers.raw, request.query_params.multi_items())
+        headers = [*request.headers.raw, *self._naming_header(request, asked, rounds)]
+        client_request = ClientRequest(asked, rounds, headers, request.query_params.multi_items())
         client.relay = Relay(self._link, client_request, partial(self.upstream.ask, request, path), asyncio.to_thread)
         try:
             async with aclosing(client.relay.pieces()) as pieces:
@@ -103,6 +107,15 @@ class Proxy:
         except Untouched:
             client.relay = None
             await self._pass(request, path, body, client)
+
+    def _naming_header(self, request: Request, asked: Json, rounds: Rounds) -> RawHeaders:
+        """The agent's session as the conversation's name. A single question without tools only asks for its title."""
+        session = request.headers.get(self.session_header)
+        if session and not asked.get("tools"):
+            view = rounds.format.read(asked)
+            if not (view.has_tools or any(message.role is Role.ASSISTANT for message in view.messages)):
+                return []
+        return [(CONVERSATION_HEADER.encode(), session.encode("latin-1"))] if session else []
 
     async def _pass(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
         """Send the request on as it came, and its answer back. Only an advertised window is changed."""
