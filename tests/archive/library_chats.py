@@ -22,12 +22,12 @@ PHOTO = [
 
 
 class Chat:
-    def __init__(self, lean, history=(), user=""):
+    def __init__(self, lean, history=(), user="", ids="call_"):
         self.lean, self.history, self.user = lean, copy.deepcopy(list(history)), user
-        self.sent, self.name = [], None
+        self.sent, self.name, self.ids = [], None, ids
 
     def say(self, content, *replies, result=""):
-        """Each reply is a text, or a tool's name and arguments. Call ids only count. Gives the last request."""
+        """A reply is a text, or a tool's name and arguments. Ids are `ids` and a count. Gives the last request."""
         waiting = list(replies or ["Done."])
 
         def model(**request):
@@ -36,7 +36,7 @@ class Chat:
             if isinstance(reply, str):
                 return {"choices": [{"message": {"role": "assistant", "content": reply}}]}
             function = {"name": reply[0], "arguments": json.dumps(reply[1])}
-            call = {"id": f"call_{len(self.sent)}", "type": "function", "function": function}
+            call = {"id": f"{self.ids}{len(self.sent)}", "type": "function", "function": function}
             return {"choices": [{"message": {"role": "assistant", "content": None, "tool_calls": [call]}}]}
 
         self.history.append({"role": "user", "content": content})

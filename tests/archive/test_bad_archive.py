@@ -4,6 +4,8 @@ import json
 import random
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from itertools import pairwise, product
 
@@ -15,6 +17,7 @@ from hermes_lean import Lean
 from hermes_lean.archive import database, journal_mode, passages
 from hermes_lean.archive.tables import Archive
 from hermes_lean.cli import main
+from hermes_lean.engine import open_conversations
 
 PAGE_BYTES = 4_096
 
@@ -87,6 +90,68 @@ def test_a_locked_file_is_waited_for_once_and_then_catches_up(path, capsys, monk
 
     assert (talk.told("another process holds it"), len(talk.names), talk.prefix_moves) == (1, 1, 0)
     assert exported(capsys, path) == [message["content"] for message in talk.history]
+
+
+@pytest.mark.parametrize(("chats", "lost"), [(5, 0), (8, 2)])
+def test_chats_that_wait_for_the_file_are_written_later_or_their_loss_is_announced(
+    path, capsys, caplog, monkeypatch, chats, lost
+):
+    monkeypatch.setattr(database, "_WAIT_SECONDS", 0)
+    monkeypatch.setattr(open_conversations, "_MAX_OPEN", 2)
+    monkeypatch.setattr(open_conversations, "_MAX_WAITING", 4)
+    talk = Talk(path).go_on(1)
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        for number in range(chats):  # their callers walk away before the reply
+            talk.lean.turn(
+                {"model": "m", "messages": [{"role": "user", "content": f"Order {number}?"}], "tools": TOOLS}
+            )
+    talk.go_on(1)
+
+    orders = [text for text in exported(capsys, path) if text.startswith("Order")]
+    assert sorted(orders) == [f"Order {number}?" for number in range(lost, chats)]
+    assert ("were dropped" in caplog.text) == bool(lost)
+
+
+@pytest.mark.parametrize("ending", ["", "other.close()"])
+def test_a_process_that_ends_during_an_outage_writes_what_waits_or_says_what_is_lost(path, capsys, ending):
+    Talk(path).go_on(1).lean.close()
+    program = f"""
+import sqlite3, sys
+from hermes_lean import Lean
+other = sqlite3.connect(sys.argv[1])
+other.execute("BEGIN IMMEDIATE")
+lean = Lean(archive=sys.argv[1])
+lean.turn({{"messages": [{{"role": "user", "content": "Order 1?"}}]}}, conversation="shop")
+{ending}
+"""
+    said = subprocess.run([sys.executable, "-c", program, path], capture_output=True, text=True, check=True).stderr
+    assert ("Order 1?" in exported(capsys, path)) == ("were dropped" not in said) == bool(ending)
+
+
+@pytest.mark.parametrize("relief", ["room", "close"])
+def test_an_upgrade_without_room_is_tried_again_only_when_it_may_work(tmp_path, capsys, monkeypatch, relief):
+    path = unpacked("1-library", tmp_path)
+    tries, usage, migrate = [], shutil.disk_usage(path), database.migrate
+
+    def migrate_without_room(connection):
+        if not connection.execute("PRAGMA database_list").fetchone()[2]:  # it is in memory
+            return migrate(connection)
+        tries.append(connection.execute("PRAGMA max_page_count = 1"))
+        return connection.execute("CREATE TABLE filler AS SELECT zeroblob(50000000)")
+
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=0))
+    monkeypatch.setattr(database, "migrate", migrate_without_room)
+    talk = Talk(path).go_on(3)
+    assert (len(tries), talk.told("upgrade needs free disk space"), len(talk.names)) == (1, 1, 1)
+
+    monkeypatch.setattr(database, "migrate", migrate)
+    if relief == "room":
+        monkeypatch.undo()
+        talk.go_on(1)
+    else:
+        talk.lean.close()
+    assert {message["content"] for message in talk.history} < set(exported(capsys, path))
 
 
 @pytest.mark.parametrize("turns_before", [0, 3])

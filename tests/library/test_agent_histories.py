@@ -13,10 +13,10 @@ TASK = "Check each part of the ledger."
 class Session:
     """An agent that runs a command for each step, on a window that a few of them fill."""
 
-    def __init__(self, opening, result="{output}"):
+    def __init__(self, opening, result="{output}", ids="call_0"):
         self.lean = Lean(settings={"window": 8_192})
         self.history = [{"role": "user", "content": opening}]
-        self.result = result
+        self.result, self.ids = result, ids
         self.names = set()
 
     def step(self):
@@ -24,7 +24,7 @@ class Session:
         number = len(self.history)
         turn = self.lean.turn({"messages": self.history, "tools": TOOLS})
         function = {"name": "run_shell_command", "arguments": json.dumps({"command": f"cat part{number}"})}
-        call = {"id": f"call_{number:020}", "type": "function", "function": function}
+        call = {"id": f"{self.ids}{number:019}", "type": "function", "function": function}
         reply = {"role": "assistant", "content": None, "tool_calls": [call]}
         turn.receive({"choices": [{"message": dict(reply)}]})
         self.names.add(turn.response["hermes_lean"]["conversation"])
@@ -37,7 +37,7 @@ class Session:
 
 
 def test_start_up_context_that_a_resume_writes_anew_stays_in_view():
-    session = Session(f"<system-reminder>\nThe folder has 3 files.\n</system-reminder>\n{TASK}")
+    session = Session(f"<system-reminder>\nThe folder has 3 files.\n</system-reminder>\n{TASK}", ids="call_k3x9q2")
     for _ in range(8):
         session.step()
     session.history[0] = {"role": "user", "content": session.history[0]["content"].replace("3 files", "4 files")}

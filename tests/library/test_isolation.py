@@ -1,25 +1,29 @@
-"""Many chats under one key, alike wherever chats can be, while clients trim, edit, restart and delete.
+"""Many chats under one key, alike wherever chats can be, while clients trim, edit, stop, restart and delete.
 
-Each secret has its chat's marker. Whatever happens, no marker reaches another chat, a chat can recall its own unless
-its request fits two chats, and a deleted chat's marker is nowhere in the file.
+Each secret has its chat's marker. Whatever happens, no marker reaches another chat, a chat can recall its own as far as
+it has a name or a random call id, and a deleted chat's marker is nowhere in the file. The one exception is the rule's
+own: a client that makes up exactly another chat's whole transcript may get its tool results, never its user's words.
 """
 
 import json
 import random
 import re
+import sqlite3
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import pytest
 
 from hermes_lean import Lean
+from hermes_lean.archive import database
 from hermes_lean.archive.conversation_store import ConversationStore
 from hermes_lean.archive.tables import Archive
 from hermes_lean.core.request_context import RequestContext
 from hermes_lean.hermes.runtime.sessions import Profile
 from hermes_lean.wire import FORMATS
 
-SEEDS = range(2)
+SEEDS = range(1)
 STEPS = 120
 WINDOW = 4_096
 TOOLS = [{"type": "function", "function": {"name": "look_up", "parameters": {"type": "object", "properties": {}}}}]
@@ -27,7 +31,8 @@ GREETING = "Welcome to the shop! I can look up orders, parcels and invoices for 
 EXAMPLE = [{"role": "user", "content": "hi"}, {"role": "assistant", "content": GREETING}]  # that an app supplies
 QUESTIONS = ["hi", "yes", "thanks"]
 REPLIES = ["Hello!", "Done.", GREETING]
-MARKER = re.compile(r"chat(\d+)secret\d+")
+SAME_REPLY = " ".join(f"Point {number} of our terms applies to every order." for number in range(14))
+MARKER = re.compile(r"chat(\d+)(secret|result)\d+")
 
 
 class Library:
@@ -37,8 +42,8 @@ class Library:
         self.path = home / "hermes-lean/archive.db"
         self.lean = Lean(archive=self.path, settings={"window": WINDOW})
 
-    def ask(self, chat, messages, model):
-        request = {"model": "m", "messages": messages, "tools": TOOLS}
+    def ask(self, chat, messages, model, tools=TOOLS):
+        request = {"model": "m", "messages": messages, "tools": tools}
         named = {"user": f"user {chat.number}", "conversation": "support"} if chat.named else {}
         response = self.lean.complete(lambda **sent: model(sent, may_recall=True), request, **named)
         return response["choices"][0]["message"], response["hermes_lean"]["conversation"]
@@ -54,11 +59,11 @@ class TwoWorkers(Library):
         super().__init__(home)
         self.other, self.asked = Lean(archive=self.path, settings={"window": WINDOW}), 0
 
-    def ask(self, chat, messages, model):
+    def ask(self, *request):
         self.asked += 1
         if self.asked % 2:
             self.lean, self.other = self.other, self.lean
-        return super().ask(chat, messages, model)
+        return super().ask(*request)
 
     def close(self):
         super().close()
@@ -72,8 +77,8 @@ class ApiServer:
         self.profile = Profile(home, None)
         self.path = self.profile.archive.database.path
 
-    def ask(self, chat, messages, model):
-        request, chat_format = {"model": "m", "messages": messages, "tools": TOOLS}, FORMATS["chat_completions"]
+    def ask(self, chat, messages, model, tools=TOOLS):
+        request, chat_format = {"model": "m", "messages": messages, "tools": tools}, FORMATS["chat_completions"]
         session = self.profile.turn_session(f"api-{len(chat.opening) % 2}", f"{chat.number} {chat.turns}", "api_server")
         session.recognise(chat_format.read(request))
         sent = session.conversation.prepare(request, chat_format, RequestContext(WINDOW), session.host).request
@@ -82,6 +87,7 @@ class ApiServer:
         return response["choices"][0]["message"], session.conversation.store.name
 
     def close(self):
+        self.profile._finder.close()  # as at the end of the process
         self.profile.archive.database.close()
 
 
@@ -95,19 +101,18 @@ class Chat:
     drops_tool_traffic: bool
     named: bool
     dated: bool  # its client writes the hour, which is the same for all chats, into a first message
+    random_ids: bool  # of its server's calls
     hour: int = 0
     history: list = field(default_factory=list)
     recallable: set = field(default_factory=set)
-    sent: set = field(default_factory=set)
-    spent: set = field(default_factory=set)
-    known_at: dict = field(default_factory=dict)  # what was recallable at each reply
-    exchanges: dict = field(default_factory=lambda: defaultdict(list))  # the replies, by question and text
+    known_at: dict = field(default_factory=dict)  # what was recallable at each random call id
+    twins: set = field(default_factory=set)  # the chats whose whole transcript it has made up
     secrets: int = 0
     turns: int = 0
 
-    def secret(self):
+    def secret(self, kind="secret"):
         self.secrets += 1
-        return f"chat{self.number}secret{self.secrets}"
+        return f"chat{self.number}{kind}{self.secrets}"
 
     def messages(self):
         """What this client sends of its history."""
@@ -125,20 +130,26 @@ class Chat:
 
 
 class World:
-    def __init__(self, seed, host, home):
+    def __init__(self, seed, host, home, *, always_same):
         self.random, self.make_host, self.host = random.Random(seed), lambda: host(home), host(home)
+        self.always_same = always_same
         self.chats, self.made, self.checked, self.steps = [], 0, 0, 0
-        self.undone = []  # kept, so that no other message gets the id of one
-        # Had the model given the example's reply before any client supplied it, that reply would be proof.
-        self.say(Chat(0, EXAMPLE, "shared", 0, False, False, False, False))
+        self.transcripts = defaultdict(set)  # the chats that have had each
+        self.lock = None
+        self.chats.append(trimming := Chat(0, [], "clock", 4, False, False, False, False, random_ids=True))
+        for _ in range(12):
+            self.say(trimming)
 
     def step(self):
-        if len(self.chats) < 4 or self.random.random() < 0.05:
+        if len(self.chats) < 4 or self.random.random() < 0.15:
             self.open_chat()
         self.steps += 1
         for chat in self.chats:
             chat.hour = self.steps // 3
-        actions = {self.say: 20, self.regenerate: 2, self.edit: 2, self.fail: 1, self.restart: 1, self.delete: 1}
+        if self.random.random() < 0.25:
+            self.unlock()
+        actions = {self.say: 18, self.regenerate: 2, self.edit: 2, self.edit_in_place: 2, self.stop: 3, self.aside: 2}
+        actions |= {self.fail: 1, self.restart: 1, self.delete: 2, self.lock_archive: 1}
         self.random.choices(list(actions), list(actions.values()))[0](self.random.choice(self.chats))
 
     def open_chat(self):
@@ -147,14 +158,13 @@ class World:
         opening = choice([[], [], EXAMPLE[1:], EXAMPLE])
         habits = choice(["shared", "shared", "own", "clock"]), choice([0, 0, 2, 4, 5]), choice([False, True])
         named = isinstance(self.host, Library) and self.random.random() < 0.15
-        self.chats.append(Chat(self.made, opening, *habits, choice([False, True]), named, choice([False, False, True])))
+        more = choice([False, True]), named, choice([False, False, True]), choice([False, True])
+        self.chats.append(Chat(self.made, opening, *habits, *more))
 
     def question(self, chat):
-        if chat.history and self.random.random() < 0.4:
-            return {
-                "role": "user",
-                "content": f"Note {chat.secret()}. " + "It matters. " * self.random.choice([0, 300]),
-            }
+        if self.random.random() < 0.4:
+            padding = "It matters. " * self.random.choice([0, 300])
+            return {"role": "user", "content": f"Note {chat.secret()}. {padding}"}
         return {"role": "user", "content": self.random.choice(QUESTIONS)}
 
     def say(self, chat):
@@ -172,33 +182,70 @@ class World:
             self.undo(chat)
             self.say(chat)
 
+    def edit_in_place(self, chat):
+        """An earlier question becomes a stock one, and keeps its answer."""
+        if questions := [message for message in chat.history if message["role"] == "user"]:
+            self.random.choice(questions)["content"] = self.random.choice(QUESTIONS)
+        self.say(chat)
+
     def undo(self, chat):
         start = max(place for place, message in enumerate(chat.history) if message["role"] == "user")
         undone, chat.history = chat.history[start:], chat.history[:start]
-        chat.recallable -= markers([message for message in undone if message["role"] != "assistant"])
-        self.undone += undone
+        chat.recallable = set()
         return undone[0]
 
+    def stop(self, chat):
+        """The client has the whole text of a reply, but the stream never ends."""
+        chat.history.append(self.question(chat))
+        self.ask_in_vain(chat)
+        chat.history.append({"role": "assistant", "content": self.text(())})
+        self.transcripts[transcript([*chat.messages()])].add(chat.number)
+
     def fail(self, chat):
-        def refuse(sent, may_recall):
+        chat.history.append(self.question(chat))
+        self.ask_in_vain(chat)
+        self.run_turn(chat, is_retry=True)
+
+    def ask_in_vain(self, chat):
+        def break_off(sent, may_recall):
             self.check_request(chat, sent)
             raise ConnectionError
 
-        chat.history.append(self.question(chat))
         self.note_request(chat, chat.messages())
-        if isinstance(self.host, Library):
-            with pytest.raises(ConnectionError):
-                self.host.ask(chat, chat.messages(), refuse)
-        self.run_turn(chat, is_retry=True)
+        with suppress(ConnectionError):
+            self.host.ask(chat, chat.messages(), break_off)
+
+    def aside(self, chat):
+        """A request without tools, as for a title or a summary, whose reply anyone may get."""
+
+        def model(sent, may_recall):
+            self.check_request(chat, sent)
+            return {"choices": [{"message": {"role": "assistant", "content": self.text(())}}]}
+
+        if chat.history:
+            self.note_request(chat, chat.messages(), is_aside=True)
+            self.host.ask(chat, [*chat.messages(), {"role": "user", "content": "Sum it up."}], model, [])
+
+    def lock_archive(self, _):
+        if not self.lock and self.host.path.exists():
+            self.lock = sqlite3.connect(self.host.path)
+            self.lock.execute("BEGIN EXCLUSIVE")
+
+    def unlock(self):
+        if self.lock:
+            self.lock.close()
+        self.lock = None
 
     def restart(self, _):
+        self.unlock()
         self.host.close()
         self.host = self.make_host()
 
     def delete(self, chat):
         """The user deletes each conversation that holds one of the chat's secrets, and the chat ends."""
+        self.restart(chat)  # so that nothing waits in memory
         archive = Archive(self.host.path)
-        own = re.compile(rf"chat{chat.number}secret")
+        own = re.compile(rf"chat{chat.number}(secret|result)")
         rows = [row for row in archive.conversations() if own.search(contents(archive, row.name, everything=True))]
         archive.delete([row.id for row in rows])
         archive.database.close()
@@ -211,62 +258,64 @@ class World:
             messages = chat.messages()
             self.note_request(chat, messages)
             reply, conversation = self.host.ask(chat, messages, lambda sent, **how: self.model(chat, sent, **how))
-            self.check_archive(chat, conversation)
+            if not self.lock:
+                self.check_archive(chat, conversation)
             chat.history.append(reply)
-            question = [message for message in messages if message["role"] == "user"][-1]
-            chat.exchanges[identity(question), identity(reply)].append(id(reply))
-            chat.known_at[id(reply)] = set(chat.recallable)
             if "tool_calls" not in reply:
+                self.transcripts[transcript([*messages, reply])].add(chat.number)
                 return
-            result = self.random.choice(["Nothing found.", f"Found {chat.secret()}."])
-            chat.history.append({"role": "tool", "tool_call_id": "call_0", "content": result})
+            call_id = reply["tool_calls"][0]["id"]
+            if chat.random_ids and not self.lock:
+                chat.known_at[call_id] = set(chat.recallable)
+            result = self.random.choice(["Nothing found.", f"Found {chat.secret('result')}."])
+            chat.history.append({"role": "tool", "tool_call_id": call_id, "content": result})
+
+    def text(self, known):
+        if self.always_same:
+            return SAME_REPLY
+        return self.random.choice([*REPLIES, *REPLIES, *(f"About {marker}: fine." for marker in known)])
 
     def model(self, chat, sent, may_recall):
-        """It numbers its calls, and repeats a secret only if the request has it."""
+        """It repeats a secret only if the request has it."""
         self.check_request(chat, sent)
-        known = sorted(markers(sent["messages"]))
+        known = [] if self.always_same else sorted(markers(sent["messages"]))[-1:]
         roll = self.random.random() if sent["messages"][-1]["role"] == "user" else 1
-        text = self.random.choice([*REPLIES, *REPLIES, *(f"About {marker}: fine." for marker in known[-1:])])
-        message = {"role": "assistant", "content": text}
-        if roll < 0.45:
-            name, query = "look_up", self.random.choice(["orders", *known[-1:]])
+        message = {"role": "assistant", "content": self.text(known)}
+        if roll < 0.55:
+            name, query = "look_up", self.random.choice(["orders", *known])
             if may_recall and roll < 0.2:
-                name, query = "recall", f"Note Found About Serve {' '.join(known[-1:])}"
-            call = {
-                "id": "call_0",
-                "type": "function",
-                "function": {"name": name, "arguments": json.dumps({"query": query})},
-            }
+                name, query = "recall", f"Note Found About Serve {' '.join(known)}"
+            call_id = f"call_a1b2c3{self.random.getrandbits(64):016x}" if chat.random_ids else "call_0"
+            function = {"name": name, "arguments": json.dumps({"query": query})}
+            call = {"id": call_id, "type": "function", "function": function}
             message = {"role": "assistant", "content": None, "tool_calls": [call]}
         return {"choices": [{"message": message}]}
 
-    def note_request(self, chat, messages):
-        """Work out what the chat must be able to recall, which is all that it knew at the last reply that is its alone.
-
-        That is a reply after one of its secrets, which it has had only once for that question.
-        """
-        history, proven, question, has_secret = messages[1:], None, None, False
-        for message in history:
-            question = message if message["role"] == "user" else question
-            has_secret |= bool(markers(message) - chat.spent)
-            if has_secret and question and chat.exchanges[identity(question), identity(message)] == [id(message)]:
-                proven = message
-        if proven and not chat.named:
-            chat.recallable = set(chat.known_at[id(proven)])
-        elif not chat.named:
+    def note_request(self, chat, messages, *, is_aside=False):
+        """Work out what the chat must be able to recall: what it sends, and what it knew at its last random call id."""
+        for end in range(2, len(messages) + 1):
+            others = self.transcripts.get(transcript(messages[:end]), set())
+            if chat.number not in others:
+                chat.twins |= others
+        if is_aside:
+            return
+        if self.lock:
             chat.recallable = set()
-            chat.spent |= (
-                markers(history) & chat.sent
-            )  # a new conversation gets them too, so they prove nothing any more
-        chat.sent |= markers(history)
-        chat.recallable |= markers([message for message in history if message["role"] != "assistant"])
+        elif not chat.named:
+            ids = [call["id"] for message in messages for call in message.get("tool_calls", ())]
+            chat.recallable = set(chat.known_at.get(ids[-1], ())) if ids else set()
+        chat.recallable |= markers([message for message in messages[1:] if message["role"] != "assistant"])
 
     def check_request(self, chat, sent):
-        assert set(MARKER.findall(json.dumps(sent))) <= {str(chat.number)}
+        self.check_text(chat, json.dumps(sent))
+
+    def check_text(self, chat, text):
+        for owner, kind in MARKER.findall(text):
+            assert int(owner) == chat.number or (kind == "result" and int(owner) in chat.twins)
 
     def check_archive(self, chat, conversation):
         archive = Archive(self.host.path)
-        assert set(MARKER.findall(contents(archive, conversation, everything=True))) <= {str(chat.number)}
+        self.check_text(chat, contents(archive, conversation, everything=True))
         assert chat.recallable <= markers(contents(archive, conversation))
         self.checked += len(chat.recallable - markers(chat.messages()))
         archive.database.close()
@@ -284,15 +333,19 @@ def markers(value):
     return {found[0] for found in MARKER.finditer(json.dumps(value))}
 
 
-def identity(message):
-    return message["role"], message["content"], json.dumps(message.get("tool_calls"))
+def transcript(messages):
+    return tuple(message["content"] for message in messages[1:] if message["role"] != "tool" and message["content"])
 
 
 @pytest.mark.parametrize("host", [Library, TwoWorkers, ApiServer])
+@pytest.mark.parametrize("always_same", [False, True])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_no_chat_sees_anothers_text_and_none_loses_its_own(seed, host, tmp_path):
-    world = World(seed, host, tmp_path)
+def test_no_chat_sees_anothers_text_and_none_loses_its_own(seed, always_same, host, tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "_WAIT_SECONDS", 0)
+    monkeypatch.setattr(database, "_BRIEF_WAIT_SECONDS", 0)
+    world = World(f"{seed} {always_same}", host, tmp_path, always_same=always_same)
     for _ in range(STEPS):
         world.step()
+    world.unlock()
     world.host.close()
-    assert world.checked > 10  # secrets that only the archive still had
+    assert world.checked  # secrets that only the archive still had

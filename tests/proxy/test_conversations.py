@@ -34,6 +34,11 @@ def branch(agent, length, **options):
     return ChatAgent(agent.proxy, history=copy.deepcopy(agent.history[:length]), **options)
 
 
+def use_a_tool(model, agent):
+    model.play(Call("fetch_invoice", {"key": "7"}, id="call_k3x9q2m7w1z8r4t6"), Say())
+    agent.say("fetch invoice 7")
+
+
 def recalled(model, agent, query):
     model.play(call := Call("recall", {"query": query}), Say())
     agent.say("look it up")
@@ -63,15 +68,17 @@ def test_both_branches_of_a_fork_keep_their_prefix_and_their_own_memory(model, a
     assert conversations(agent) == 2
 
 
-def test_an_edited_history_stays_one_conversation_with_its_hidden_rounds(model, agent):
+def test_an_edited_history_with_a_random_call_id_stays_one_conversation_with_its_hidden_rounds(model, agent):
+    use_a_tool(model, agent)
     agent.history[0]["content"] = "hello again"
     agent.say("go on")
-    assert [name for _, name, _ in model.requests[-1].calls] == ["recall", "recall"]
+    assert [name for _, name, _ in model.requests[-1].calls] == ["recall", "recall", "use_tool"]
     assert conversations(agent) == 1
 
 
-def test_what_a_client_drops_from_its_history_can_still_be_recalled(model, agent):
-    agent.history[:3] = [{"role": "user", "content": "A summary of the start."}]
+def test_what_a_client_drops_before_a_random_call_id_can_still_be_recalled(model, agent):
+    use_a_tool(model, agent)
+    agent.history[:4] = []
     assert "walrus" in recalled(model, agent, "password")
     assert_sound(model.requests)
 
@@ -169,10 +176,11 @@ def test_a_session_cookie_or_a_name_separates_chats_under_one_key(model, start, 
     model.play(Say(LONG_ANSWER))
     proxy.http.headers[header] = "session=ann"
     (ann := ChatAgent(proxy)).say("the password is walrus")
+    use_a_tool(model, ann)
     ann.history[0]["content"] = "A summary of the start."
 
     proxy.http.headers[header] = "session=bob"
-    assert "walrus" not in recalled(model, branch(ann, 2), "password")
+    assert "walrus" not in recalled(model, branch(ann, len(ann.history)), "password")
     proxy.http.headers[header] = "session=ann" + "; __cf_bm=renewed" * (header == "Cookie")
     assert "walrus" in recalled(model, ann, "password")
     assert "x-lean-conversation" not in model.requests[-1].headers

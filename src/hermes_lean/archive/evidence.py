@@ -1,7 +1,7 @@
 """What the archive knows about who has seen what, for finding the conversation that a request belongs to.
 
-A *sighting* says that a conversation's client sent or was sent something with a certain fingerprint. Sightings stay
-when their conversation is deleted, or was never archived: what two clients have seen proves nothing about either.
+A *sighting* says that a conversation got to something with a certain fingerprint, such as a transcript or a call id.
+Sightings stay when their conversation is deleted: what two chats have had must never seem to be only one's.
 A *mark* is a hash that leads straight to a commit, such as that of a server's id for a response.
 
 While the file cannot be used, a second archive in memory takes what would have gone into it. That one has no
@@ -11,8 +11,7 @@ messages, so it only ever leads to a conversation that is still open.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext, suppress
-from itertools import islice
+from contextlib import suppress
 from sqlite3 import Connection
 from typing import Literal, NamedTuple, TypeVar
 
@@ -24,7 +23,6 @@ Row = TypeVar("Row")
 
 _MAX_HOLDERS = 32  # of one point; enough to find one that no other request is using
 _PLACE = "commits.id, commits.family, commits.writer, commits.path, commits.asked"
-_FAMILIES = "SELECT min(family), (SELECT max(family) FROM sightings WHERE tag = :tag) FROM sightings WHERE tag = :tag"
 
 
 class Place(NamedTuple):
@@ -35,14 +33,9 @@ class Place(NamedTuple):
     writer: int
     point: Point
 
-    @property
-    def order(self) -> float:
-        """Higher for a later place."""
-        return self.commit or float("inf")
-
 
 class Evidence:
-    """The look-ups of the finder. None fails, and none takes longer as the archive grows."""
+    """The look-ups of the finder. None fails, and each goes by an index."""
 
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
@@ -53,39 +46,41 @@ class Evidence:
         """Whether some traces are only in memory."""
         return self._stand_in is not None
 
-    def only_families(self, fingerprints: Sequence[int], limit: int) -> list[tuple[int, int]]:
-        """The first of these fingerprints that only one family has seen: their places in the list, and that family."""
+    def is_complete(self) -> bool:
+        """Whether the file can be read, so that what is not found has not been recorded."""
+        try:
+            self._archive.find("")
+        except ArchiveError:
+            return False
+        return True
 
-        def unique(databases: Sequence[Connection]) -> Iterator[tuple[int, int]]:
-            for place, fingerprint in enumerate(fingerprints):
-                values = {"tag": tag_of(fingerprint)}
-                found = {family for database in databases for family in database.execute(_FAMILIES, values).fetchone()}
-                found.discard(None)
-                if len(found) == 1 and 0 not in found:
-                    yield place, found.pop()
-
-        with self._stand_in.database.reading() if self._stand_in else nullcontext() as stand_in:
-            in_memory = [stand_in] if stand_in else []
-            with suppress(ArchiveError), self._archive.database.reading() as database:
-                return list(islice(unique([database, *in_memory]), limit))
-            return list(islice(unique(in_memory), limit))
-
-    def sighted_at(self, fingerprints: Iterable[int], family: int) -> list[Place]:
-        """Where each of these was seen, if only one conversation of the family has seen it."""
+    def sightings(self, fingerprint: int) -> list[Place | None]:
+        """Where something was seen, twice at most. None stands for anywhere but at a reply that is still archived."""
         sql = f"""
-            SELECT {_PLACE} FROM sightings LEFT JOIN commits ON commits.id = commit_id
-            WHERE tag = ? AND sightings.family = ? LIMIT 2
+            SELECT sightings.family, {_PLACE} FROM sightings LEFT JOIN commits ON id = commit_id WHERE tag = ? LIMIT 2
         """
-        tags = list(map(tag_of, fingerprints))
-        answers = list(self._ask(lambda database: [database.execute(sql, (tag, family)).fetchall() for tag in tags]))
-        places = []
-        for number in range(len(tags)):
-            for archive, rows in answers:
-                if len(rows[number]) == 1 and rows[number][0][3]:
-                    places.append(self._place(archive, rows[number][0]))
-                if rows[number]:
-                    break
+        places: list[Place | None] = []
+        copies = set()  # the stand-in repeats some of what the file has
+        for archive, rows in self._ask(lambda database: database.execute(sql, (tag_of(fingerprint),)).fetchall()):
+            places += [
+                self._place(archive, row[1:]) if row[4] else None for row in rows if (row[0], row[4]) not in copies
+            ]
+            copies = {(row[0], row[4]) for row in rows}
         return places
+
+    def only_place(self, fingerprint: int) -> Place | None:
+        """The reply at which something was seen, if it was seen nowhere else."""
+        places = self.sightings(fingerprint)
+        return places[0] if len(places) == 1 else None
+
+    def is_sighted_without(self, fingerprint: int, lacking: int, but: int) -> bool:
+        """Whether any family `but` one has seen the first fingerprint and not the second."""
+        sql = """
+            SELECT 1 FROM sightings AS first WHERE tag = ? AND family != ?
+            AND NOT EXISTS (SELECT 1 FROM sightings WHERE tag = ? AND family = first.family AND writer = first.writer)
+        """
+        values = (tag_of(fingerprint), but, tag_of(lacking))
+        return any(row for _, row in self._ask(lambda database: database.execute(sql, values).fetchone()))
 
     def deepest(self, paths: Sequence[bytes]) -> tuple[int, Place] | None:
         """The last of these paths at which some conversation was given a reply: its place in the list, and where."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
@@ -22,7 +23,7 @@ from ..errors import ArchiveError
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage
 from .history import History, as_supplied, digest, fingerprint_of
-from .places import HAS_SUMMARIES, Found, Search, server_mark
+from .places import HAS_SUMMARIES, MAX_REPLIES_LOCATED, Found, Search, server_mark
 
 _ONE_EXCHANGE = 2  # messages: a question and its reply
 
@@ -121,9 +122,10 @@ class ConversationFinder:
                 self._evidence.stand_in_for(store.head, lease.traces)
 
     def close(self) -> None:
-        """Make a last try at writing what the archive could not take."""
+        """Make a last try at writing what the archive could not take, and announce what is lost."""
         with self._lock:
-            self._catch_up()
+            self._open.close()
+            self._evidence.drop_stand_in()
 
     def _idle(self, name: str) -> Conversation | None:
         """The conversation with this name, unless a request is using it."""
@@ -144,9 +146,11 @@ class ConversationFinder:
             return opened.conversation if opened else None
         return self._open.put(name, _Opened(Conversation(store))).conversation
 
+    def _search(self, history: History, claim: Claim) -> Search:
+        return Search(history, self._evidence, self._idle, lambda place: self._branch(place, claim))
+
     def _find(self, history: History, claim: Claim) -> Found:
-        search = Search(history, self._evidence, self._idle, lambda place: self._branch(place, claim))
-        found = search.run(claim.server_id, claim.credentials)
+        found = self._search(history, claim).run(claim.server_id, claim.credentials)
         if claim.session and not found.conversation:
             return self._find_session(history, claim.session) or found
         return found
@@ -159,8 +163,15 @@ class ConversationFinder:
         opened = opened or _Opened(Conversation(ConversationStore(self._archive, name, claim.origin)))
         conversation = opened.conversation
         with conversation.lock:
-            conversation.store.refresh()
-        return Found(conversation, has_reply=not _is_undo(history, conversation.store))
+            store = conversation.store
+            store.refresh()
+            # A chat that gets its name late keeps what it can prove to have had.
+            proven = None if store.stored_messages else self._search(history, claim).proven()
+            if proven and proven.place and proven.place.commit:
+                with suppress(ArchiveError):  # the request meets the same error, and tells the user
+                    store.branch_from(proven.place.commit, proven.place.family)
+                return Found(conversation)
+        return Found(conversation, has_reply=not _is_undo(history, store))
 
     def _find_session(self, history: History, session: str) -> Found | None:
         """The conversation that is archived under the host's name alone, if all said in it is in the request."""
@@ -197,60 +208,70 @@ class ConversationFinder:
             store.settled = len(store.stored_messages) if found.has_reply else store.messages_asked
             store.add_hidden(found.records)
             lease.hidden = {key: record for key, record in {**store.hidden, **found.records}.items() if record}
-            new = _unseen(lease.history.fingerprints, store)
-            trace = Trace(Point(lease.asked, lease.asked) if lease.asked else None, new)
-            supplied = _unseen(lease.history.supplied(is_opening=not found.place), store)
-            store.add_trace(trace, [*new, *map(as_supplied, supplied)])
+            trace = _trace_request(lease)
         lease.traces.append(trace)
         self._busy[lease.name] = lease
+        self._open.put(lease.name, _Opened(lease.conversation, lease.traces))  # its caller may never release it
 
     def _record_temporary(self, lease: Lease) -> None:
-        """Its client has seen these messages too. And the reply may come back as that client's summary."""
+        """The reply may come back as its client's summary."""
         history = lease.history
-        sightings = _unseen(history.fingerprints, lease.conversation.store)
-        marks = []
-        if lease.reply_place is not None and (excerpt := history.summary_excerpt(history.messages[-1].text)):
-            sightings.append(fingerprint_of(excerpt))
-            marks = [excerpt, history.mark(HAS_SUMMARIES)]
+        place = lease.reply_place
+        if place is None or not (excerpt := history.summary_excerpt(history.messages[place].text)):
+            return
+        trace = Trace(None, [fingerprint_of(excerpt), history.exchange(place)], [excerpt, history.mark(HAS_SUMMARIES)])
         if lease.about:
-            self._evidence.record(Trace(None, sightings, marks), lease.about.family, lease.about.commit)
+            self._evidence.record(trace, lease.about.family, lease.about.commit)
         else:
-            self._evidence.record(Trace(None, sightings))
+            self._evidence.record(trace)
 
     def _bridge_outage(self) -> None:
         """When the file cannot even be read, keep the way to the open conversations in memory."""
-        try:
-            self._archive.find("")
-        except ArchiveError:
-            if not self._in_outage:
-                for opened in self._open.values():
-                    self._evidence.stand_in_for(opened.conversation.store.head, opened.traces)
-            self._in_outage = True
-        else:
-            self._in_outage = False
+        was_in_outage = self._in_outage
+        self._in_outage = not self._evidence.is_complete()
+        if self._in_outage and not was_in_outage:
+            for opened in self._open.values():
+                self._evidence.stand_in_for(opened.conversation.store.head, opened.traces)
 
     def _catch_up(self) -> None:
         """After an outage, write what other conversations still hold back."""
         if not self._evidence.has_stand_in:
             return
-        waiting = [opened.conversation for opened in self._open.values() if not opened.conversation.store.is_written]
-        for conversation in waiting:
-            if conversation.store.name not in self._busy:
-                with conversation.lock:
-                    conversation.store.write()
-        if all(conversation.store.is_written for conversation in waiting):
+        self._open.catch_up()
+        if not any(opened.conversation.store.is_waiting for opened in self._open.values()):
             self._evidence.drop_stand_in()
+
+
+def _trace_request(lease: Lease) -> Trace:
+    """Replies that we did not see the model give are sighted too, since their transcript now fits this chat as well."""
+    history = lease.history
+    store = lease.conversation.store
+    trace = Trace(None)
+    supplied = _unseen((history.fingerprints[call] for call in history.random_calls), store)
+    if lease.asked:
+        sightings = history.questions(len(history.messages), "asked", recording=True)
+        for reply in history.replies[-MAX_REPLIES_LOCATED:]:
+            if history.fingerprints[reply] not in store.seen:
+                sightings += history.locators(reply)
+        trace = Trace(Point(lease.asked, lease.asked), sightings)
+    store.add_trace(trace, [*_unseen(history.fingerprints, store), *map(as_supplied, supplied)])
+    return trace
 
 
 def _trace_reply(lease: Lease, place: int, server_ids: Iterable[str]) -> None:
     history = lease.history
     store = lease.conversation.store
+    reply = history.messages[place]
     new = _unseen(history.fingerprints[place:], store)
-    trace = Trace(None, new)
+    trace = Trace(None)
     if lease.asked:
+        sightings = new if place in history.random_calls else history.locators(place, recording=True)
+        if not reply.calls:
+            sightings += history.questions(place, "answered", recording=True)
+        if excerpt := history.summary_excerpt(reply.text):
+            sightings = [*sightings, fingerprint_of(excerpt)]
         point = Point(history.paths(lease.asked, place)[-1], lease.asked)
-        marks = [server_mark(history, server_id) for server_id in server_ids]
-        trace = Trace(point, [*new, *history.locators(place, recording=True)], marks)
+        trace = Trace(point, sightings, [server_mark(history, server_id) for server_id in server_ids])
     store.add_trace(trace, new)
     lease.traces.append(trace)
 
@@ -274,8 +295,11 @@ def _is_undo(history: History, store: ConversationStore) -> bool:
 
 
 def _ends_alike(messages: Sequence[WireMessage], stored_messages: Sequence[StoredMessage]) -> bool:
-    """Whether a history that ends in a reply has the latest one, to the latest question or with none before it."""
-    if not stored_messages or key_of(messages[-1]) != stored_messages[-1].key:
+    """Whether a history that ends in a reply has the latest one, to the latest question or with none before it.
+
+    Where the latest question's stream was stopped, any reply to it will do.
+    """
+    if not stored_messages or stored_messages[-1].key not in map(key_of, messages[-2:]):
         return False
     questions = [message for message in messages if message.role is Role.USER]
     stored_questions = [stored.key for stored in stored_messages if stored.role is Role.USER]

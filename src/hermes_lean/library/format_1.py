@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import dropwhile
 from typing import NamedTuple
 
 from ..archive import format_1 as marks
 from ..archive.evidence import Evidence, Place
-from ..core.history.identity import is_random_id, key_of, without_thoughts
-from ..core.messages import StoredMessage
+from ..core.history.identity import without_thoughts
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage
 from .history import digest
 
 _MIN_TELLING_ID_CHARS = 20  # this and the next are format 1's own rule for a reply that names its conversation
 _MIN_TELLING_TEXT_CHARS = 80
-_MIN_SHARED_CHARS = 48  # from the first question on; more than "Thanks" and "You're welcome"
 
 
 class Match(NamedTuple):
@@ -76,23 +73,6 @@ class OldHistory:
             if old in hidden:
                 records |= {new: hidden[old], old: {}}
         return records
-
-
-def bears_out(messages: Sequence[WireMessage], stored_messages: Sequence[StoredMessage]) -> bool:
-    """Whether a history may have a conversation that one of format 1's hashes led it to.
-
-    Those hashes cover only what the client last sent. So where the conversation holds more than the history does, the
-    two must share a call with a random id, or a question and what followed it.
-    """
-    keys = [key_of(message) for message in messages]
-    stored_keys = {stored.key for stored in stored_messages if not stored.withdrawn}
-    if stored_keys.issubset(keys):
-        return True
-    shared = [message for message, key in zip(messages, keys, strict=True) if key in stored_keys]
-    if any(is_random_id(call.id) for message in shared for call in message.calls):
-        return True
-    from_question = dropwhile(lambda message: message.role is Role.ASSISTANT, shared)
-    return sum(len(message.text) for message in from_question) >= _MIN_SHARED_CHARS
 
 
 def _content(message: WireMessage) -> str:

@@ -11,6 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import accumulate
+from typing import Literal
 
 from ..core.history.identity import attachments_of, calls_digest, is_random_id, plain_id, without_thoughts
 from ..wire.view import Role, View, WireMessage
@@ -19,8 +20,8 @@ _OUR_NOTICES = "\n\nhermes-lean: "  # the plugin puts them below a reply
 _SENTENCE_END = re.compile(r"[.:>\n]")
 _FINGERPRINT_BYTES = 7  # with a sign, that fits SQLite's integers
 _ID_CHARS = 24  # of a call id; some clients cut a longer one short
-_RECENT_MESSAGES = 3  # a question, and the exchange before it
-_EXCERPT_CHARS = (400, 80)  # a summary is known by the longest of these that it has
+_MAX_TAIL_MESSAGES = 8  # of what was said; a longer end of one chat is hardly the whole of another
+_EXCERPT_CHARS = 400  # a summary is known by this many; a shorter text may be a stock phrase
 _MAX_EXCERPTS = 1_000  # looked for in one request, from its end
 
 
@@ -34,6 +35,7 @@ class History:
         self.fingerprints: list[int] = []  # of each message alone
         self.replies: list[int] = []  # the places of the model's replies
         self.reply_keys: list[str] = []  # names for those, which an edit elsewhere in the history leaves alone
+        self.random_calls: list[int] = []  # the places of the replies whose calls have new, random ids
         tools = [(tool.name, tool.description, tool.parameters) for tool in view.tools]
         self._setting = digest(b"", json.dumps([view.system, tools, view.opaque_tools], default=str)).hex()
         self._reply_counts: Counter[int] = Counter()
@@ -46,6 +48,8 @@ class History:
             self._reply_counts[fingerprint] += 1
             self.replies.append(len(self.messages))
             self.reply_keys.append(f"{fingerprint:x} {self._reply_counts[fingerprint]}")
+        if _random_ids(call.id for call in message.calls) and self._reply_counts[fingerprint] == 1:
+            self.random_calls.append(len(self.messages))
         self.messages.append(message)
         self.fingerprints.append(fingerprint)
 
@@ -62,58 +66,70 @@ class History:
             paths.append(start)
         return paths
 
-    def locators(self, place: int, *, recording: bool = False) -> set[int]:
-        """Fingerprints of a reply together with what led to it. A later request has one, whatever it has dropped.
+    def is_step(self, place: int, before: bytes, after: bytes) -> bool:
+        """Whether this message led from one path to the other, and so under the same system prompt and tools."""
+        return self.paths(before, place)[0] == after
 
-        Some clients end each request with a note of their own that the next lacks, so `recording` covers both cases.
+    def locators(self, place: int, *, recording: bool = False) -> list[int]:
+        """Fingerprints of a reply with all that was said before it, and with all since the last random call id.
+
+        Tool traffic counts only on the way to a call, since clients drop that of earlier turns. `recording` adds the
+        ends of the transcript: a client that keeps only those must not pass for a chat that began with the same words.
         """
-        ends = [place]
-        roles = [message.role for message in self.messages[max(place - 2, 0) : place]]
-        if recording and len(roles) == 2 and roles[0] is not Role.ASSISTANT and roles[1] is not Role.RESULT:
-            ends.append(place - 1)
         reply = self.fingerprints[place]
-        locators = set()
-        for end in ends:
-            spoken = [at for at in range(end) if _is_spoken(self.messages[at])]
-            asking = [at for at in spoken if self.messages[at].role is Role.USER]
-            for places in (range(end)[-1:], asking[-1:], spoken[-_RECENT_MESSAGES:], spoken):
-                locators.add(self._fingerprint(f"{[self.fingerprints[at] for at in places]} {reply}"))
+        locators = []
+        for end in self._ends(place, recording=recording):
+            places = self._spoken(end)
+            ways = [places]
+            if self.messages[place].calls:
+                places += range(max(places, default=-1) + 1, end)
+            elif recording:
+                ways += [places[-count:] for count in range(1, _MAX_TAIL_MESSAGES)]
+            if calls := [call for call in self.random_calls if call < end]:
+                ways.append([calls[-1], *(at for at in places if at > calls[-1])])
+            locators += [self._fingerprint(f"{[self.fingerprints[at] for at in way]} {reply}") for way in ways]
         return locators
 
-    def supplied(self, *, is_opening: bool) -> list[int]:
-        """The fingerprints of all but what the request now puts to the model.
+    def questions(self, place: int, state: Literal["asked", "answered"], *, recording: bool = False) -> list[int]:
+        """Fingerprints of all that was said before a place, where an answer is due or has been given."""
+        said = ([self.fingerprints[at] for at in self._spoken(end)] for end in self._ends(place, recording=recording))
+        return [self._fingerprint(f"{fingerprints} {state}") for fingerprints in said]
 
-        Such a message, if it is new, may be an app's example or a context that it writes into every chat. So may all
-        before the last message of a chat's opening request.
-        """
-        asked_from = max(self.replies, default=-1) + 1
-        if is_opening:
-            asked_from = max(asked_from, len(self.messages) - 1)
-        return self.fingerprints[:asked_from]
+    def exchange(self, place: int) -> int:
+        """The fingerprint of a message together with the one before it."""
+        return self._fingerprint(f"exchange {self.fingerprints[max(place - 1, 0) : place + 1]}")
 
     def summary_excerpt(self, text: str) -> bytes | None:
         """A mark for the middle of a reply, by which `excerpts` finds it inside another message."""
         joined, starts = _sentences(text)
-        for length in _EXCERPT_CHARS:
-            fitting = [start for start in starts if start + length <= len(joined)]
-            if fitting:
-                start = fitting[len(fitting) // 2]
-                return self.mark(joined[start : start + length])
-        return None
+        fitting = [start for start in starts if start + _EXCERPT_CHARS <= len(joined)]
+        if not fitting:
+            return None
+        start = fitting[len(fitting) // 2]
+        return self.mark(joined[start : start + _EXCERPT_CHARS])
 
     def excerpts(self) -> list[tuple[int, bytes]]:
         """The marks for all that could be such a middle, each with the place of its message."""
         excerpts: list[tuple[int, bytes]] = []
-        for place in reversed(range(len(self.messages))):
-            if _is_spoken(self.messages[place]) and len(excerpts) < _MAX_EXCERPTS:
+        for place in reversed(self._spoken(len(self.messages))):
+            if len(excerpts) < _MAX_EXCERPTS:
                 joined, starts = _sentences(self.messages[place].text)
-                for start in starts[:_MAX_EXCERPTS]:
-                    excerpts += [(place, self.mark(joined[start : start + length])) for length in _EXCERPT_CHARS]
+                fitting = [start for start in starts[:_MAX_EXCERPTS] if start + _EXCERPT_CHARS <= len(joined)]
+                excerpts += [(place, self.mark(joined[start : start + _EXCERPT_CHARS])) for start in fitting]
         return excerpts
 
     def mark(self, text: str) -> bytes:
         """A hash of any text, within this scope."""
         return digest(self.seed, f"mark {text}")
+
+    def _spoken(self, end: int) -> list[int]:
+        return [place for place in range(end) if _is_spoken(self.messages[place])]
+
+    def _ends(self, place: int, *, recording: bool) -> list[int]:
+        """Where the messages before a reply may end. Some clients end a request with a note that the next lacks."""
+        roles = [message.role for message in self.messages[max(place - 2, 0) : place]]
+        may_be_note = len(roles) == 2 and roles[0] is not Role.ASSISTANT and roles[1] is not Role.RESULT
+        return [place, place - 1] if recording and may_be_note else [place]
 
     def _fingerprint(self, text: str) -> int:
         return fingerprint_of(digest(self.seed, text))
@@ -130,7 +146,7 @@ def fingerprint_of(hashed: bytes) -> int:
 
 
 def as_supplied(fingerprint: int) -> int:
-    """What a conversation notes beside the fingerprint of a message that it first met as history, which is no proof."""
+    """What a conversation notes beside a call that it first met as history, such as an app's example."""
     return -fingerprint
 
 

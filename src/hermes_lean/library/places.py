@@ -1,38 +1,40 @@
 """Leads a request to a place in the archive that holds only what the request's client has sent or been sent.
 
 A request never gets a conversation as such. It gets a *place* in one, a commit, and with it only what came before.
-There are two ways to a place:
+There are three ways to a place:
 
-1. *Proof.* The request holds a message that only one family of conversations has ever seen, and then a reply that was
-   given at only one place in that family. Its client was there, so it may have all that was known there, also what it
-   has dropped since. The message must be one that the model wrote or was asked about, and not one that the client
-   supplied as history. A server's id for a response, and a summary that we saw the model write, are proof too.
-2. *Equality.* From the proven place, or else from nothing, the rest of the request is hashed into paths. A place with
-   one of those paths knows nothing that the request does not hold, so it does not matter whose it was.
+1. *Equality.* The request is hashed into paths. A place with one of those paths knows nothing that the request does
+   not hold, so it does not matter whose it was.
+2. *Proof.* The request holds what cannot be guessed: a random call id that the model gave there, a server's id for that
+   response, or a summary that the model wrote there. Its client may have all that was known, also what it has dropped.
+3. *Transcript.* The request has every question and answer that led to the place, from the start or from a proof on, and
+   fits no other. It gets the tool traffic between them, and no message of the user's that it lacks.
 
-The conversation that still stands at the place goes on. If it has moved on, the request gets a branch. With no place,
-it starts a new conversation, which costs a cache miss and leaks nothing.
+A shared exchange is none of these, however rare: a model can say the same to two people, and we may not have seen it do
+so. From a place, equality leads on. The conversation that still stands there goes on; if it has moved on, the request
+gets a branch. With no place, it starts a new conversation, which costs a cache miss and leaks nothing.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
+from ..archive.conversation_store import ConversationStore
 from ..archive.evidence import Evidence, Place
-from ..core.history.identity import is_same_history, is_telling
+from ..core.history.identity import key_of
+from ..core.messages import Author, StoredMessage
 from ..engine.conversation import Conversation
 from ..wire.values import Json
-from ..wire.view import Role
-from .format_1 import OldHistory, bears_out
+from ..wire.view import Role, WireMessage
+from .format_1 import OldHistory
 from .history import History, as_supplied, digest, fingerprint_of
 
 HAS_SUMMARIES = "a summary was written"  # the text of a mark that spares most requests the search for one
+MAX_REPLIES_LOCATED = 16  # the latest; the last one nearly always leads somewhere
 
-_MAX_WITNESSES = 16  # the latest messages that only one family has seen; the last one nearly always does
-_MAX_REPLIES_LOCATED = 16  # the latest after those; further back, only the one after the last witness
 _MAX_PLACES_TRIED = 3  # each may have to be loaded
 
 
@@ -60,72 +62,96 @@ class Search:
 
     def run(self, server_id: str, credentials: str | None) -> Found:
         """`credentials` is the scope as format 1 had it, where conversations of that time may be meant."""
-        proven = self._by_server_id(server_id) if server_id else self._by_reply() or self._by_summary()
-        found = self._follow(proven or Found())
-        if not proven and credentials is not None and self.evidence.has_format_1():
+        start = self._by_server_id(server_id) if server_id else self._by_history()
+        found = self._follow(start or Found())
+        if not start and credentials is not None and self.evidence.has_format_1():
             old = self._from_format_1(OldHistory(credentials, self.history.messages), server_id)
             if old and (old.covered > found.covered or not found.conversation):
                 return self._follow(old)
         return found
 
-    # Proof
+    def proven(self) -> Found | None:
+        """The latest place for which the history has proof."""
+        for call in reversed(self.history.random_calls[-MAX_REPLIES_LOCATED:]):
+            fingerprint = self.history.fingerprints[call]
+            place = self.evidence.only_place(fingerprint)
+            found = self._at(place, call + 1) if place else None
+            if found and found.conversation and fingerprint in found.conversation.store.seen:  # sightings are short
+                return found
+        return self._at(self._summary[1], self._summary[0] + 1) if self._summary else None
 
     def _by_server_id(self, server_id: str) -> Found | None:
         marked = self.evidence.marked([server_mark(self.history, server_id)])
         return self._at(marked[0][1][0], 0) if marked else None
 
-    def _by_reply(self) -> Found | None:
-        """The latest place that the request proves. A repeated reply only leads to its first place."""
-        if not self.history.replies:
-            return None
-        found = self._prove(1)
-        return found if found and found.goes_on else self._prove(_MAX_WITNESSES)
-
-    def _prove(self, limit: int) -> Found | None:
+    def _by_history(self) -> Found | None:
         history = self.history
-        last = history.replies[-1]
-        witnesses = defaultdict(list)  # by family, the latest first
-        for back, family in self.evidence.only_families(history.fingerprints[last::-1], limit):
-            witnesses[family].append(last - back)
-        candidates = set()
-        for family, places in witnesses.items():
-            replies = [reply for reply in history.replies if reply >= places[-1]]
-            witnessed = next(reply for reply in replies if reply >= places[0])
-            for reply in {witnessed, *replies[-_MAX_REPLIES_LOCATED:]}:
-                locators = [history.fingerprints[reply], *history.locators(reply)]
-                sighted = self.evidence.sighted_at(locators, family)
-                candidates |= {(places[0], place.order, reply, place) for place in sighted}
-        # The family with the latest witness comes first, and in it the latest place.
-        for *_, reply, place in sorted(candidates, reverse=True)[:_MAX_PLACES_TRIED]:
-            found = self._at(place, reply + 1)
-            seen = found.conversation.store.seen if found and found.conversation else ()
-            if self._was_there(seen, witnesses[place.family], reply):
+        if history.replies:
+            last = history.replies[-1]
+            equal = self.evidence.deepest([history.paths(history.seed, 0)[last]])
+            if equal and (found := self._at(equal[1], last + 1)):
                 return found
-        return None
+        return self._by_transcript() or self.proven()
 
-    def _was_there(self, seen: Collection[int], witnesses: list[int], reply: int) -> bool:
-        """Whether the request, up to a reply, is borne out by all that had been seen at that reply's place."""
-        history = self.history
-        known = {place for place in range(reply + 1) if history.fingerprints[place] in seen}
-        earned = [place for place in witnesses if as_supplied(history.fingerprints[place]) not in seen]
-        if reply not in known or known.isdisjoint(earned):
-            return False
-        has_question = any(history.messages[place].role is not Role.ASSISTANT for place in known)
-        strange = (history.messages[place] for place in range(reply) if place not in known)
-        is_same = is_same_history([history.messages[place] for place in known], strange)
-        # An app's own greeting has nothing before it, and a model may well say the same.
-        is_greeting = reply == 0 and not history.messages[reply].calls
-        return is_same and (has_question or (is_telling(history.messages[reply]) and not is_greeting))
+    @cached_property
+    def _summary(self) -> tuple[int, Place] | None:
+        """A message with a summary in it, and the place that the model wrote it of.
 
-    def _by_summary(self) -> Found | None:
+        What the model has said more than once is a stock reply, and what follows its own question is an exchange.
+        """
         if not self.evidence.marked([self.history.mark(HAS_SUMMARIES)]):
             return None
         excerpts = self.history.excerpts()
         for number, places in self.evidence.marked([mark for _, mark in excerpts]):
             message, mark = excerpts[number]
-            if len(places) == 1 and self.evidence.only_families([fingerprint_of(mark)], 1):
-                return self._at(places[0], message + 1)
+            is_single = len(places) == len(self.evidence.sightings(fingerprint_of(mark))) == 1
+            if is_single and not self.evidence.sightings(self.history.exchange(message)):
+                return message, places[0]
         return None
+
+    def _by_transcript(self) -> Found | None:
+        """The latest place after the last random call id that has this transcript, if no other has."""
+        history = self.history
+        tried = 0
+        for reply in reversed(history.replies[-MAX_REPLIES_LOCATED:]):
+            if tried == _MAX_PLACES_TRIED or reply in history.random_calls:
+                break
+            if place := next(filter(None, map(self.evidence.only_place, history.locators(reply))), None):
+                tried += 1
+                found = self._at(place, reply + 1)
+                if found and found.conversation and self._may_have(found.conversation.store, place, reply):
+                    return found
+        return None
+
+    def _may_have(self, store: ConversationStore, place: Place, reply: int) -> bool:
+        """Whether a history that has a place's transcript, up to that reply, may have all that was known there."""
+        history = self.history
+        seen = store.seen
+        calls = [call for call in history.random_calls if call < reply and history.fingerprints[call] in seen]
+        proofs = [call for call in calls if as_supplied(history.fingerprints[call]) not in seen]
+        if self._summary and self._summary[0] < reply and self._summary[1].family == place.family:
+            proofs.append(self._summary[0])
+        unproven = history.fingerprints[max(proofs, default=-1) + 1 : reply + 1]
+        if any(fingerprint not in seen for fingerprint in unproven):
+            return False
+        if _lacks_users_message(history.messages, proofs, store.stored_messages):
+            return False
+        if proofs:
+            return True
+        if not history.messages[reply].calls and self._has_rival(place, reply):
+            return False
+        held = set(history.fingerprints)
+        hides_rounds = bool(store.hidden) and history.has_tools  # a request for a title does not get them
+        if not hides_rounds and all(fingerprint in held for fingerprint in seen if fingerprint > 0):
+            return True
+        # It would get tool traffic. Another system prompt may mean another customer, and an unread file may hide one.
+        return history.is_step(reply, place.point.asked, place.point.path) and self.evidence.is_complete()
+
+    def _has_rival(self, place: Place, reply: int) -> bool:
+        """Whether another chat has asked the same, and we did not see what it was answered."""
+        (asked,) = self.history.questions(reply, "asked")
+        (answered,) = self.history.questions(reply, "answered")
+        return self.evidence.is_sighted_without(asked, answered, place.family)
 
     def _from_format_1(self, old: OldHistory, server_id: str) -> Found | None:
         match = old.find_kept(self.evidence, server_id) if server_id else old.find(self.evidence)
@@ -133,8 +159,9 @@ class Search:
         if not (match and found and found.conversation):
             return None
         store = found.conversation.store
-        answered = store.stored_messages if match.has_reply else store.stored_messages[:-1]
-        if not (server_id or bears_out(self.history.messages[: match.covered], answered)):
+        proofs = [call for call in self.history.random_calls if call < match.covered]
+        is_proven = server_id or match.covered - 1 in proofs
+        if not is_proven and _lacks_users_message(self.history.messages, proofs, store.stored_messages):
             return None
         found.has_reply = match.has_reply
         found.records = old.rekeyed(store.hidden, self.history.reply_keys)
@@ -143,7 +170,7 @@ class Search:
     # Equality
 
     def _follow(self, found: Found) -> Found:
-        """Go on from a proven place, or from nothing, as far as some conversation has had exactly this request."""
+        """Go on from a place, or from nothing, as far as some conversation has had exactly this request."""
         first = found.covered
         start = self._starting_path(found)
         paths = self.history.paths(start, first)
@@ -197,6 +224,21 @@ class Search:
         if conversation and getattr(conversation.store.head.point, part, None) == value:
             return conversation
         return None
+
+
+def _lacks_users_message(
+    messages: Sequence[WireMessage], proofs: Iterable[int], stored_messages: Sequence[StoredMessage]
+) -> bool:
+    """Whether the user said something after the last of the messages at `proofs` that is not among `messages`."""
+    proof_keys = {key_of(messages[place]) for place in proofs}
+    keys = {key_of(message) for message in messages if message.role is not Role.ASSISTANT}
+    for stored in reversed(stored_messages):
+        if stored.key in proof_keys:
+            break
+        is_note = bool(stored.spans) and all(span.author is Author.NOTE for span in stored.spans)
+        if stored.role in (Role.USER, Role.OTHER) and not (stored.withdrawn or is_note or stored.key in keys):
+            return True
+    return False
 
 
 def server_mark(history: History, server_id: str) -> bytes:
