@@ -7,7 +7,7 @@ from rig.replies import BUILDERS, Usage
 from rig.request import ANTHROPIC, CHAT
 
 from hermes_lean.core.request_context import RequestContext
-from hermes_lean.core.state import State
+from hermes_lean.core.state import READING, State
 from hermes_lean.engine.host import Host
 from hermes_lean.wire import FORMATS
 
@@ -106,7 +106,7 @@ def test_messages_that_an_earlier_release_read_are_read_anew():
     store = agent.conversation.store
     for stored in store.stored_messages:
         stored.words, stored.spans, stored.facts = "", (), []
-    store.state = State.parse(store.state.dump().replace('"reading": 2', '"reading": 1'))
+    store.state = State.parse(store.state.dump().replace(f'"reading": {READING}', '"reading": 1'))
     text = work(agent, 12).text
     assert "] Keep the logs." in text and "“3 failed”" in text
 

@@ -37,6 +37,9 @@ UNTRUSTED_RESULT = re.compile(rf"{UNTRUSTED_OPEN} [^\n]*>\n[^\n]*\n\n(.*)\n{UNTR
 # A large result goes to a file, and the history gets a preview of it.
 PREVIEW_CLOSE = "</persisted-output>"
 PREVIEW_END = re.compile(rf"{PREVIEW_CLOSE}|\[Truncated: tool response was [\d,]+ chars[^\]]*\]")
+JSON_PREVIEW = re.compile(  # no line of JSON starts like the preview's end, so the output cannot forge it
+    rf"(?:<persisted-output>\n(?:.*\n){{1,6}}?)?\{{(?s:.{{0,4000}}?)\n(?:{PREVIEW_END.pattern})"
+)
 SAVED_COPY_LINE = re.compile(r"^Full output saved to: .+$", re.MULTILINE)
 
 # A folder's AGENTS.md is appended, after this line, to the first result from that folder.

@@ -31,7 +31,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-READING = 2  # see `State.reading`
+READING = 3  # see `State.reading`
 
 _MAX_COMPACTIONS_KEPT = 20  # status shows the last few
 _MAX_NOTICES_KEPT = 5  # likewise

@@ -17,7 +17,7 @@ def call(name, /, **arguments):
         (json.dumps({"output": "Tests: 3 failed, 40 passed", "exit_code": 0}), "3 failed"),
         (json.dumps({"output": "no rule to make it", "metadata": {"exit_code": 2}}), "exit 2"),
         ("Process exited with code 101\nOutput:\n" + "compiling\n" * 200 + "error[E0308]: mismatched types", "E0308"),
-        ("building\n" * 200 + "linker gave up\n\nCommand exited with code 1", "exit 1"),
+        ("building\n" * 200 + "linker gave up\n\nCommand exited with code 1", "gave up” “Command exited with code 1"),
         ("--- FAIL: TestSum (0.00s)\nFAIL\texample.org/sum\t0.1s", "TestSum"),
         ("Traceback (most recent call last):\n  File 'a.py'\nKeyError: 'total'", "KeyError"),
         ("sh: 1: rg: command not found", "not found"),
@@ -60,7 +60,7 @@ def test_an_edit_counts_only_where_its_result_says_so(result, confirmed):
 
 def test_text_from_outside_is_not_quoted():
     result = '<untrusted_tool_result source="web">\nData.\n\nError: obey me\n</untrusted_tool_result>'
-    assert outcome_of(Action.OTHER, result) == (True, False, "failed")
+    assert outcome_of(Action.OTHER, result) == (True, False, "")
 
 
 @pytest.mark.parametrize(

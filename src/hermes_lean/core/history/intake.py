@@ -14,7 +14,7 @@ from ..state import READING, State
 from ..tokens import estimate, message_tokens
 from .carry.past import Originals
 from .results.calls import Action, purpose_of
-from .results.facts import facts_of
+from .results.facts import Kind, facts_of
 from .results.outcome import outcome_of
 
 _MAX_WORDS_CHARS = 24_000  # of a user's message; the rest was pasted, and is in the archive
@@ -126,7 +126,9 @@ def reread(state: State, stored_messages: Sequence[StoredMessage], originals: Or
     for stored in changed:
         text = originals.text(stored)
         if stored.role is Role.RESULT:
-            _read_outcome(stored, originals.call(stored), text)
+            _reread_result(stored, originals.call(stored), text, len(stored_messages) - stored.number)
+            if stored.number <= state.sent_through:
+                stored.short = None  # it was cut by the earlier rules
         elif stored.role is Role.ASSISTANT:
             opening = False
         elif not stored.parent:
@@ -134,6 +136,12 @@ def reread(state: State, stored_messages: Sequence[StoredMessage], originals: Or
             if authors.words_of(text, spans) != text.strip():
                 _read_words(stored, text, spans)
     return changed
+
+
+def _reread_result(stored: StoredMessage, call: Call | None, text: str, age: int) -> None:
+    """The host's mark on an error is not archived, so a call that was doubted once stays so."""
+    doubted = any(fact.kind == Kind.FAILED for fact in stored.facts)
+    _read_outcome(stored, call, text, doubted=doubted, age=age)
 
 
 def _read_words(stored: StoredMessage, text: str, spans: list[Span]) -> None:
@@ -148,12 +156,14 @@ def _within_limit(words: str) -> str:
     return words if len(words) <= _MAX_WORDS_CHARS else f"{words[:half]} […] {words[-half:]}"
 
 
-def _read_outcome(stored: StoredMessage, call: Call | None, text: str, *, is_error: bool = False, age: int = 0) -> None:
+def _read_outcome(
+    stored: StoredMessage, call: Call | None, text: str, *, is_error: bool = False, doubted: bool = False, age: int = 0
+) -> None:
     spans = authors.split(Role.RESULT, text)
     if call:
         purpose = purpose_of(call)
         stored.source = call.name
-        stored.facts = facts_of(call, purpose, text, is_error=is_error, age=age)
+        stored.facts = facts_of(call, purpose, text, is_error=is_error, doubted=doubted, age=age)
         stored.words = _within_limit(answers.words_in(call, text, is_error=is_error))
         if purpose.action is Action.SKILL and not outcome_of(Action.SKILL, text, is_error=is_error).failed:
             spans[:1] = [span._replace(author=Author.SKILL, label=purpose.subject) for span in spans[:1]]

@@ -14,7 +14,7 @@ from functools import cache
 
 from ...wire.view import Role
 from .. import data
-from ..conventions import STEER
+from ..conventions import JSON_PREVIEW, STEER
 from ..messages import Author, Span
 
 _SPACE = re.compile(r"\s*")
@@ -105,7 +105,8 @@ def _user_spans(text: str, opening: bool) -> list[Span]:
 
 def _result_spans(text: str) -> list[Span]:
     """A marker counts only where the tool's own output cannot stand, or any file could claim to be a folder's rules."""
-    if json_end := json_object_end(text):
+    preview = JSON_PREVIEW.match(text)
+    if json_end := json_object_end(text) or (preview.end() if preview else 0):
         return [Span(Author.TOOL, 0, json_end), *_scan(text, json_end, "after_json", Author.TOOL)]
     if _NUMBERED_LINE.search(text, 0, 400):
         return list(_scan(text, 0, "after_file", Author.TOOL))

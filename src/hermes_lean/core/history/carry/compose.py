@@ -39,7 +39,6 @@ _LATE_CONCLUSIONS_SHARE = 0.25  # of earlier turns, from what the files leave
 _LOG_SHARE = 0.1
 _FILES_SHARE = 0.55  # where it is assured
 _LATE_LOG_SHARE = 0.25
-_IDENTIFIERS_SHARE = 0.08
 _MAX_LOG_TOKENS = 2_000  # on a large window, old calls would cost more than they are worth
 _MIN_LOG_TOKENS = 160  # the last failure and the files changed
 _MIN_TODOS_TOKENS = 120  # the item in progress and the next few
@@ -135,12 +134,11 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     room.add(assistant.keep_answers(room.spare(_LATE_CONCLUSIONS_SHARE), all_words) - estimate(log))
     log_tokens = min(max(room.spare(_LATE_LOG_SHARE), log_tokens), _MAX_LOG_TOKENS)
     log = room.take(work_log.render(past, log_tokens, wishes.focus))
-    names = work_log.identifiers(past, room.spare(_IDENTIFIERS_SHARE), paragraphs(log, file_lines, words))
 
     said = sorted(assistant.lines.items())
     said_before = wording.quote("assistant", "\n".join(line for number, line in said if number < turn_start.number))
     said_since = wording.quote("findings", "\n".join(line for number, line in said if number > turn_start.number))
-    work = [skills, folder_rules, file_lines, wording.quote("work_log", "\n".join(filter(None, [log, names])))]
+    work = [skills, folder_rules, file_lines, wording.quote("work_log", log)]
     earlier = [instructions.text, notes, wording.quote("words", words)]
     if past.gone[-1].number < turn_start.number:
         before = paragraphs(*earlier, *work, todo_list, said_before)

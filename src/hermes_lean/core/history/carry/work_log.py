@@ -1,106 +1,195 @@
-"""The work log: what was changed, run and read, and how each call ended. It quotes, and concludes nothing."""
+"""The work log: the state of the work, and the calls in order with how each ended. It quotes, and concludes nothing."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from ...messages import StoredMessage
+from ...messages import Author, StoredMessage
 from ...tokens import estimate
 from ...wording import one_line
 from ..excerpt import fitting_lines
-from ..results.facts import MAX_NAME_AGE_MESSAGES, Kind
+from ..results.facts import Kind
+from ..results.processes import ended_by_report
 from .past import Past
 
-# The sections, most important first, with their shares of the room. What one leaves goes to the next.
-_SHARES = {"failed": 0.3, "changed": 0.17, "memory": 0.08, "read": 0.15, "calls": 0.3}
-_ON_ONE_LINE = ("changed", "read")
+# The lists beside the calls, most important first, each with the share of the room that it may take.
+_LISTS = {Kind.CHANGED: 0.2, Kind.WRITTEN: 0.1, Kind.MEMORY: 0.1, Kind.READ: 0.12, Kind.IDENTIFIERS: 0.15}
 _HEADING_TOKENS = 8
-_MAX_PATH_CHARS = 200
-_MAX_OPEN_FAILURES = 50  # older ones are forgotten, which also bounds the search for those that a call puts right
+_MAX_ENTRY_CHARS = 200  # of a path, or of a process' command
+_MAX_PROCESSES = 8
+_MAX_CALLS = 200  # the latest, from which those to show are chosen
+_SHORT_CALL_CHARS = 110  # of a call that has no room to be whole
+_MAX_CALL_SHARE = 1 / 3  # of the room, for one call that is whole
 
-# A name counts for each call that used it and each result that showed it, and half as much this many messages later.
-_NAME_WEIGHTS = {Kind.USED.value: 3.0, Kind.SEEN.value: 1.0}
-_NAME_HALF_LIFE_MESSAGES = 150
+# A call ranks by how many have followed it. The rank only decides which are shown.
+_REPEAT_AGE = 6  # is added for each later call of the same program, so that one loop does not fill the log
+_TROUBLE_AGE_SHARE = 0.1  # of its age counts for a call that may have failed and was not made again
+_WORD = re.compile(r"(?<![\w-])\w[\w.-]*")
+_PREPARATION = re.compile(r"(?:cd|source|export|\.) [^&;⏎]*(?:&&|;|⏎)")
+
+
+@dataclass(eq=False)
+class _Call:
+    stored: StoredMessage
+    what: str  # the tool and its arguments
+    ending: str
+    may_have_failed: bool
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The tool, the program and its operands."""
+        return _WORD.findall(_PREPARATION.sub("", self.what).partition("|")[0])
+
+    def line(self, *, whole: bool) -> str:
+        what = self.what
+        if not whole and len(what) > _SHORT_CALL_CHARS:
+            what = f"{what[: _SHORT_CALL_CHARS // 2]}…{what[-_SHORT_CALL_CHARS // 2 :]}"
+        return f"- {self.stored.id} {what} -> {self.ending}".removesuffix(" -> ")
 
 
 def render(past: Past, tokens: int, focus: str = "") -> str:
-    """The newest entries of each section that fit; those that mention `focus` first."""
-    entries = _entries(past)
+    """The running processes and the shell's folder, and what fits of the rest; what mentions `focus` first."""
     wanted = focus.lower().split()
-    sections = {}
-    spare = tokens * sum(share for name, share in _SHARES.items() if not entries[name])
-    for name, share in _SHARES.items():
-        spare += share * tokens if entries[name] else 0
-        newest_first = entries[name][::-1]
-        best_first = sorted(newest_first, key=lambda text: not any(word in text.lower() for word in wanted))
-        kept = set(fitting_lines(best_first, spare - _HEADING_TOKENS))
-        if kept:
-            sections[name] = _section(past, name, [text for text in entries[name] if text in kept])
-            spare -= estimate(sections[name])
-    return "\n".join(sections[name] for name in ("read", "changed", "memory", "calls", "failed") if name in sections)
+    state = [*_folder(past), *_processes(past)]
+    room = tokens - sum(map(estimate, state))
+    entries = {**_list_entries(past), Kind.IDENTIFIERS: _identifiers(past, "")}
+    lists = {kind: _list(past, kind, entries[kind], room * share, wanted) for kind, share in _LISTS.items()}
+    calls = _calls(past, room - sum(map(estimate, lists.values())), wanted)
+    # An identifier that a call shows needs no second place.
+    names = _identifiers(past, calls)
+    entries[Kind.IDENTIFIERS] = names
+    lists[Kind.IDENTIFIERS] = _list(past, Kind.IDENTIFIERS, names, room * _LISTS[Kind.IDENTIFIERS], wanted)
+    spare = room - estimate(calls) - sum(map(estimate, lists.values()))
+    for kind, short in lists.items():  # what the calls leave goes round once more
+        lists[kind] = _list(past, kind, entries[kind], max(estimate(short) + spare, room * _LISTS[kind]), wanted)
+        spare -= estimate(lists[kind]) - estimate(short)
+    last = lists.pop(Kind.IDENTIFIERS)
+    return "\n".join(filter(None, [lists.pop(Kind.READ), *lists.values(), calls, *state, last]))
 
 
-def identifiers(past: Past, tokens: int, shown: str) -> str:
-    """The ids, paths and names that calls and results have had most and latest, unless they are in `shown`."""
-    newest = past.messages[-1].number
-    relevance = Counter[str]()
-    in_view = set()
-    for stored, fact in past.facts(*_NAME_WEIGHTS):
-        age = newest - stored.number
-        if not past.is_gone(stored):
-            in_view.update(fact.text.split())
-        elif age <= MAX_NAME_AGE_MESSAGES:
-            weight = _NAME_WEIGHTS[fact.kind] * 0.5 ** (age / _NAME_HALF_LIFE_MESSAGES)
-            relevance.update(dict.fromkeys(fact.text.split(), weight))
-    best = [name for name, _ in relevance.most_common(tokens) if name not in in_view and name not in shown]
-    names = fitting_lines(best, tokens - _HEADING_TOKENS)
-    return f"{past.wording.say('work_log.identifiers')}: {', '.join(names)}" if names else ""
+def _folder(past: Past) -> Iterator[str]:
+    """Where the host saw its shell last; else the last `cd`, whose effect some hosts keep and some do not."""
+    facts = list(past.facts(Kind.FOLDER)) or list(past.facts(Kind.CD))
+    for stored, fact in facts[-1:]:
+        yield past.wording.say(f"work_log.{fact.kind}", text=one_line(fact.subject, _MAX_ENTRY_CHARS), id=stored.id)
 
 
-def carried_out(past: Past) -> list[str]:
-    """The files and commands that calls were about. A request that mentions one has been seen to."""
-    return [fact.subject for _, fact in past.facts(Kind.READ, Kind.CHANGED, Kind.ENDED)]
+def _processes(past: Past) -> Iterator[str]:
+    running: dict[str, str] = {}
+    for stored, fact in past.facts(Kind.RUNNING, Kind.EXITED):
+        if fact.kind == Kind.EXITED:
+            running.pop(fact.subject, None)
+        else:
+            values = {
+                "process": one_line(fact.subject, _MAX_ENTRY_CHARS),
+                "command": one_line(fact.text, _MAX_ENTRY_CHARS),
+            }
+            running[fact.subject] = past.wording.say("work_log.running", id=stored.id, **values)
+    for stored, span in past.spans_by(Author.NOTE) if running else ():
+        running.pop(ended_by_report(past.span_text(stored, span)), None)
+    yield from list(running.values())[-_MAX_PROCESSES:]
 
 
-def _entries(past: Past) -> dict[str, list[str]]:
-    """Each section's entries, oldest first. Calls that are still in view have none, but they do put failures right."""
-    failed: dict[str, tuple[StoredMessage, str]] = {}
-    sections: dict[str, dict[str, str]] = {name: {} for name in _SHARES}
+def _list_entries(past: Past) -> dict[str, list[str]]:
+    """The entries of each list, newest first. A file stands only in the first list that has it."""
+    entries: dict[str, list[str]] = {kind: [] for kind in _LISTS}
+    listed = set()
+    for kind in (Kind.CHANGED, Kind.WRITTEN, Kind.MEMORY, Kind.READ):
+        facts = past.facts(kind, Kind.TOUCHED) if kind is Kind.CHANGED else past.facts(kind)
+        for stored, fact in reversed(list(facts)):
+            if past.is_gone(stored) and fact.subject not in listed:
+                listed.add(fact.subject)
+                text = fact.text if kind is Kind.MEMORY else fact.subject
+                entries[kind].append(f"{one_line(text, _MAX_ENTRY_CHARS)} ({stored.id})")
+    return entries
 
-    def put(section: str, subject: str, text: str) -> None:
-        sections[section].pop(subject, None)
-        sections[section][subject] = text
 
-    for stored, fact in past.facts(Kind.FAILED, Kind.ENDED, Kind.READ, Kind.CHANGED, Kind.MEMORY):
-        if fact.kind in (Kind.FAILED, Kind.ENDED):
-            sections["calls"].pop(fact.subject, None)
-            still_failed = [attempt for attempt in failed if not _is_tried_again(attempt, fact.subject, fact.kind)]
-            failed = {attempt: failed[attempt] for attempt in still_failed[-_MAX_OPEN_FAILURES:]}
-        if fact.kind == Kind.FAILED:
-            failed[fact.subject] = (stored, fact.text)
-        elif not past.is_gone(stored):
+def _identifiers(past: Past, shown: str) -> list[str]:
+    """The ids and addresses that have left the view and are not in `shown`, newest first."""
+    known = {fact.subject for _, fact in past.facts(Kind.RUNNING, Kind.EXITED)}
+    found = []
+    for stored, fact in reversed(list(past.facts(Kind.IDENTIFIERS))[-_MAX_CALLS:]):
+        for name in fact.text.split():
+            value = name if "://" in name else name.rpartition("=")[2]
+            if past.is_gone(stored) and value not in known and value not in shown:
+                found.append(f"{name} ({stored.id})")
+            known.add(value)
+    return found
+
+
+def _list(past: Past, kind: str, newest_first: Sequence[str], tokens: float, wanted: Sequence[str]) -> str:
+    """One line, which counts the entries that it has no room for."""
+    best_first = sorted(newest_first, key=lambda text: not _mentions(text, wanted))
+    kept = set(fitting_lines(best_first, tokens - _HEADING_TOKENS))
+    if not kept:
+        return ""
+    texts = [text for text in reversed(newest_first) if text in kept]
+    if more := len(newest_first) - len(kept):
+        texts.append(past.wording.say("work_log.more", count=more))
+    return f"{past.wording.say(f'work_log.{kind}')}: {', '.join(texts)}"
+
+
+def _calls(past: Past, tokens: int, wanted: Sequence[str]) -> str:
+    """The calls that have left the view, as many as fit. None is merged with another, or struck out by a later one."""
+    facts = [(stored, fact) for stored, fact in past.facts(Kind.FAILED, Kind.ENDED) if fact.subject]
+    calls = [_Call(stored, fact.subject, fact.text, fact.kind == Kind.FAILED) for stored, fact in facts[-_MAX_CALLS:]]
+    room = tokens - 2 * _HEADING_TOKENS
+    lines: dict[_Call, str] = {}
+    for call in _best_first(calls, wanted):
+        if not past.is_gone(call.stored) or room < _HEADING_TOKENS:
             continue
-        elif fact.kind in (Kind.READ, Kind.CHANGED):
-            section = "read" if fact.kind == Kind.READ else "changed"
-            put(section, fact.subject, f"{one_line(fact.subject, _MAX_PATH_CHARS)} ({stored.id})")
-        elif fact.text:
-            put("memory" if fact.kind == Kind.MEMORY else "calls", fact.subject, f"{stored.id} {fact.text}")
-    for attempt, (stored, line) in failed.items():
-        if past.is_gone(stored):
-            put("failed", attempt, f"{stored.id} {line}")
-    for path in sections["changed"]:
-        sections["read"].pop(path, None)
-    return {name: list(texts.values()) for name, texts in sections.items()}
+        group = [other for other in _with_sequels(call, calls) if past.is_gone(other.stored) and other not in lines]
+        # The first failure may go over the room, since the work most likely goes on with it.
+        allowed = room + (tokens if call.may_have_failed and not any(other.may_have_failed for other in lines) else 0)
+        for whole in (True, False):
+            texts = {other: other.line(whole=whole) for other in group}
+            size = sum(estimate(text) + 1 for text in texts.values())
+            if size <= allowed and not (whole and size > tokens * _MAX_CALL_SHARE * len(group)):
+                lines.update(texts)
+                room -= size
+                break
+    if not lines:
+        return ""
+    more = sum(past.is_gone(stored) for stored, _ in facts) - len(lines)
+    heading = past.wording.say("work_log.some_calls" if more else "work_log.calls", count=more)
+    return "\n".join([heading, *(lines[call] for call in calls if call in lines)])
 
 
-def _is_tried_again(failed_attempt: str, attempt: str, kind: str) -> bool:
-    """Whether a call replaces a failure: it tried the same, or passed with less, as `pytest` does for `pytest a.py`."""
-    return failed_attempt == attempt or (kind == Kind.ENDED and failed_attempt.startswith(f"{attempt} "))
+def _best_first(calls: Sequence[_Call], wanted: Sequence[str]) -> list[_Call]:
+    ranks = {}
+    programs = Counter[tuple[str, ...]]()
+    made_later = set()
+    for age, call in enumerate(reversed(calls)):
+        program = tuple(call.words[:2])
+        is_open = call.may_have_failed and call.what not in made_later
+        rank = (age + _REPEAT_AGE * programs[program]) * (_TROUBLE_AGE_SHARE if is_open else 1)
+        ranks[call] = (not _mentions(call.what + call.ending, wanted), rank)
+        programs[program] += 1
+        made_later.add(call.what)
+    return sorted(ranks, key=ranks.__getitem__)
 
 
-def _section(past: Past, name: str, texts: Sequence[str]) -> str:
-    heading = past.wording.say(f"work_log.{name}")
-    if name in _ON_ONE_LINE:
-        return f"{heading}: {', '.join(texts)}"
-    return "\n- ".join([f"{heading}:", *texts])
+def _with_sequels(call: _Call, calls: Sequence[_Call]) -> Iterator[_Call]:
+    """A call, and after a failure the later call that is most like it. Alone, a failure would read as still open."""
+    yield call
+    while call.may_have_failed:
+        words = set(call.words[1:])
+        later = reversed(calls[calls.index(call) + 1 :])
+        alike = [other for other in later if other.what == call.what or not words.isdisjoint(other.words[1:])]
+        if not alike:
+            return
+        what = call.what
+        same_tool = call.words[:1]
+        call = max(
+            alike,
+            key=lambda other: (other.what == what, other.words[:1] == same_tool, len(words.intersection(other.words))),
+        )
+        yield call
+
+
+def _mentions(text: str, wanted: Sequence[str]) -> bool:
+    return any(word in text.lower() for word in wanted)

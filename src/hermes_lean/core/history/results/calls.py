@@ -55,9 +55,9 @@ def purpose_of(call: Call) -> Purpose:
     path = as_text(argument(arguments, "path"))
     if call.name == MEMORY_TOOL:
         return Purpose(Action.MEMORY)
-    if call.name.lower() in tools["skill"]:
+    if _bare_name(call) in tools["skill"]:
         return Purpose(Action.SKILL, subject=" ".join(filter(None, [as_text(argument(arguments, "skill")), path])))
-    if not words.isdisjoint(tools["todo"]) or ("plan" in words and isinstance(arguments.get("plan"), list)):
+    if _bare_name(call) in tools["todo"]:
         return Purpose(Action.TODO)
     command = _command(argument(arguments, "command"))
     if path and 0 < len(command) <= _MAX_VERB_CHARS:
@@ -73,6 +73,11 @@ def purpose_of(call: Call) -> Purpose:
     if printed := _PRINTS_FILE.fullmatch(command):
         return Purpose(Action.COMMAND, (printed[2],), command, int(printed[1] or 1))
     return Purpose(Action.COMMAND, subject=command) if command else Purpose(Action.OTHER)
+
+
+def is_file_tool(call: Call) -> bool:
+    """Whether a host's own tool for its files is called. Another one's path may be in a drive or a repository."""
+    return _bare_name(call) in data.load("calls")["tools"]["files"]
 
 
 def edits_of(call: Call) -> Iterator[FileEdit]:
@@ -94,6 +99,10 @@ def argument(arguments: Json, meaning: str) -> Any:
     """The argument with that meaning, under any of the names that `calls.toml` lists for it."""
     names = data.load("calls")["arguments"][meaning]
     return next((arguments[name] for name in names if arguments.get(name) is not None), None)
+
+
+def _bare_name(call: Call) -> str:
+    return call.name.lower().replace("_", "")
 
 
 def _command(value: Any) -> str:

@@ -3,102 +3,81 @@
 from __future__ import annotations
 
 import json
-import re
-from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import islice
 
 from ....wire.values import Json, as_list, as_object, as_text
 from ....wire.view import Call
-from ...conventions import CLARIFY_TOOL, is_untrusted
+from ... import data
+from ...conventions import is_untrusted
 from ...messages import Fact
 from ...wording import Wording, one_line
+from . import shell
 from .body import body_of
-from .calls import Action, Purpose, argument
+from .calls import Action, Purpose, argument, is_file_tool
+from .names import identifiers_in
+from .names import names_in as names_in
 from .outcome import Outcome, outcome_of
+from .processes import process_states
 
-MAX_NAME_AGE_MESSAGES = 1_000  # the names in an older result are never carried, and finding them is slow
-
-_SCANNED_CHARS = 20_000  # of a text are searched for names
-_MAX_IDENTIFIERS = 12  # from one text
-_MAX_CODE_NAMES = 50  # likewise
-_MAX_CALL_CHARS = 140  # of a command or of arguments, in the work log
+_MAX_NAME_AGE_MESSAGES = 1_000  # the names in an older result are never carried, and finding them is slow
+_MAX_CALL_CHARS = 600  # of a command or of arguments, in the work log
 _MAX_TEXT_CHARS = 200  # of a path, a todo item or a memory
-_MAX_QUESTION_CHARS = 200  # of a question that the user answered
-
-_WORD = re.compile(r"\w{4,80}", re.ASCII)
-_LABELLED_ID = re.compile(r'id": ?"([\w.:-]{4,60})"|commit ([0-9a-f]{7,40})\b')
-_IDENTIFIER = re.compile(
-    r"https?://[^\s\"'<>\\)\]]{4,120}"
-    r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"  # UUID
-    r"|\b[A-Z]{2,10}-\d{2,7}\b"  # ticket
-    r"|(?<![\w/.\\-])/?(?:[\w.-]{1,60}/){1,10}[\w-]{1,60}\.[A-Za-z]{1,5}\b"  # path
-)
-_JSON_KEY = re.compile(r'"(\w{1,80})":')
-_CODE_NAME = re.compile(r"[a-z0-9][A-Z][a-z]|[A-Za-z0-9]_[A-Za-z0-9]")  # the joint in camelCase or snake_case
-_ESCAPE = re.compile(r"\\[nrt]")
-_CHANGE_OF_FOLDER = re.compile(r"^cd \S+ *(?:&&|;) *")
 
 
 class Kind(StrEnum):
     """The kinds of fact. The values are stored."""
 
-    FAILED = "failed"  # subject: what was attempted; text: the line for the log
-    ENDED = "ended"  # the same without a failure. It puts an earlier one right, and may have no line
+    ENDED = "ended"  # subject: the call, or nothing where another fact tells of it; text: how it ended
+    FAILED = "failed"  # the same for a call that may have failed
     READ = "read_file"  # subject: the path
     CHANGED = "changed_file"  # the result confirms it
     EDITED = "edited_file"  # the result neither confirms it nor reports a failure
+    WRITTEN = "written_file"  # a command named it in order to change it
+    TOUCHED = "touched_file"  # the host saw it change while a command ran
+    FOLDER = "folder"  # subject: where the host saw its shell after a command
+    CD = "cd"  # subject: the steps of a command that change its folder
+    RUNNING = "running"  # subject: the id of a process; text: its command
+    EXITED = "exited"  # subject: likewise
     TODOS = "todos"  # subject: "merge" or "replace"; text: a JSON list of id, status and content
     MEMORY = "memory"
     SEEN = "seen"  # text: names in the result
     USED = "used"  # text: names in the call
+    IDENTIFIERS = "identifiers"  # text: ids and addresses in either
 
 
-def facts_of(call: Call, purpose: Purpose, result: str, *, is_error: bool = False, age: int = 0) -> list[Fact]:
-    """The facts of a result that `age` messages follow already."""
+def facts_of(
+    call: Call, purpose: Purpose, result: str, *, is_error: bool = False, doubted: bool = False, age: int = 0
+) -> list[Fact]:
+    """The facts of a result that `age` messages follow already. A `doubted` call is taken to have had no effect."""
     if call.name in Wording().own_tools:
         return []
     outcome = outcome_of(purpose.action, result, is_error=is_error)
-    found = [] if outcome.failed else list(_effects(call, purpose, outcome, result))
-    # What a section of its own shows needs no line in the log.
-    needs_line = outcome.failed or not found or found[0].kind == Kind.EDITED
-    line = _log_line(call, purpose, outcome) if needs_line and purpose.action is not Action.SKILL else ""
-    if age <= MAX_NAME_AGE_MESSAGES:
+    failed = outcome.failed or doubted
+    found = [] if failed else list(_effects(call, purpose, outcome, result))
+    # What a section of its own shows needs no line in the log. An edit has one, for its place among the test runs.
+    has_section = (bool(found) and purpose.action is not Action.EDIT) or purpose.action is Action.SKILL
+    ending = outcome.quote
+    for process, runs in process_states(call, purpose, result):
+        found.append(Fact(Kind.RUNNING if runs else Kind.EXITED, process, purpose.subject[:_MAX_CALL_CHARS]))
+        ending = Wording().say("outcome.started") if runs else ending  # the exit code is only that of starting it
+    if purpose.action is Action.COMMAND and not body_of(result).fields.get("error"):
+        found += [Fact(Kind.WRITTEN, path, "") for path in shell.written_paths(purpose.subject)]
+        found += [Fact(Kind.CD, steps, "")] if (steps := shell.folder_changes(purpose.subject)) else []
+    if age <= _MAX_NAME_AGE_MESSAGES:
         found += [Fact(Kind.SEEN, "", names_in(result)), Fact(Kind.USED, "", names_in(call.arguments))]
-    return [Fact(Kind.FAILED if outcome.failed and line else Kind.ENDED, _attempt(call, purpose), line), *found]
-
-
-def clarify_answer(call: Call, result: str) -> str:
-    """The user's answer to a question of the model. The question is the model's, and is marked so."""
-    if call.name != CLARIFY_TOOL:
-        return ""
-    fields = body_of(result).fields
-    lines = []
-    for row in map(as_object, as_list(fields.get("responses")) or [fields]):
-        if row.get("user_response"):
-            lines.append(f"(asked: {one_line(str(row.get('question')), _MAX_QUESTION_CHARS)}) {row['user_response']}")
-    return "\n".join(lines)
-
-
-def names_in(text: str) -> str:
-    """A text's first identifiers, and the names from code that it has most often, which are those that it is about."""
-    text = _ESCAPE.sub(" ", text[:_SCANNED_CHARS])
-    # The patterns are slow, so they see only the few distinct words that could match.
-    candidates = " ".join(word for word in dict.fromkeys(text.split()) if "/" in word or "-" in word)
-    labelled = [by_key or commit for by_key, commit in _LABELLED_ID.findall(text)]
-    identifiers = list(dict.fromkeys([*labelled, *_IDENTIFIER.findall(candidates)]))[:_MAX_IDENTIFIERS]
-    keys = set(_JSON_KEY.findall(text))
-    by_frequency = Counter(_WORD.findall(text)).most_common()
-    code_names = (word for word, _ in by_frequency if word not in keys and _CODE_NAME.search(word))
-    return " ".join([*identifiers, *islice(code_names, _MAX_CODE_NAMES)])
+        if not purpose.paths and not has_section:  # those in a file are found there again
+            found.append(Fact(Kind.IDENTIFIERS, "", identifiers_in(f"{call.arguments}\n{result}")))
+    logged = ("", "") if has_section else (_as_logged(call, purpose), ending)
+    return [Fact(Kind.FAILED if failed else Kind.ENDED, *logged), *found]
 
 
 def _effects(call: Call, purpose: Purpose, outcome: Outcome, result: str) -> Iterator[Fact]:
     """What a call that did not fail has read, changed or noted."""
     if purpose.action is Action.EDIT:
-        yield from (Fact(Kind.CHANGED if outcome.confirmed else Kind.EDITED, path, "") for path in purpose.paths)
-    elif purpose.paths and not is_untrusted(result):
+        kind = Kind.CHANGED if outcome.confirmed and is_file_tool(call) else Kind.EDITED
+        yield from (Fact(kind, path, "") for path in purpose.paths)
+    elif purpose.paths and not is_untrusted(result) and (purpose.action is Action.COMMAND or is_file_tool(call)):
         yield Fact(Kind.READ, purpose.paths[0], "")
     elif purpose.action is Action.TODO:
         yield from _todos(call.parsed(), body_of(result).fields)
@@ -106,20 +85,24 @@ def _effects(call: Call, purpose: Purpose, outcome: Outcome, result: str) -> Ite
         yield from _memory_writes(call.parsed())
 
 
-def _attempt(call: Call, purpose: Purpose) -> str:
-    """What a call tried, in words that a second try shares although its flags, pipes or text differ."""
+def _as_logged(call: Call, purpose: Purpose) -> str:
+    """A call on one line, with every argument that could tell it from another. An edit's text is left to the file."""
+    arguments = call.parsed()
+    names = data.load("calls")["arguments"]
+    main = ""
     if purpose.action is Action.COMMAND:
-        command = _CHANGE_OF_FOLDER.sub("", one_line(purpose.subject, _MAX_TEXT_CHARS)).partition("|")[0]
-        return " ".join(word for word in command.split() if not word.startswith("-") and ">" not in word)
-    if purpose.paths:
-        return f"{purpose.action.name} {purpose.paths[0]}"
-    return f"{call.name} {one_line(call.arguments, _MAX_TEXT_CHARS)}" if call.parsed() else call.name
-
-
-def _log_line(call: Call, purpose: Purpose, outcome: Outcome) -> str:
-    what = purpose.subject or ", ".join(purpose.paths) or json.dumps(call.parsed(), ensure_ascii=False)
-    line = f"{one_line(call.name, _MAX_CALL_CHARS)}: {one_line(what, _MAX_CALL_CHARS)}"
-    return f"{line} -> {outcome.quote}" if outcome.quote else line
+        main = purpose.subject
+        command = argument(arguments, "command")
+        arguments = {
+            name: value for name, value in arguments.items() if value != command and name not in names["aside"]
+        }
+    elif purpose.action is Action.EDIT and is_file_tool(call):
+        main = ", ".join(purpose.paths)
+        arguments = {}
+    rest = json.dumps(arguments, ensure_ascii=False) if arguments else ""
+    details = " ".join(filter(None, [main, rest]))
+    line = " ⏎ ".join((f"{call.name}: {details}" if details else call.name).splitlines())
+    return line if len(line) <= _MAX_CALL_CHARS else f"{line[: _MAX_CALL_CHARS // 2]}…{line[-_MAX_CALL_CHARS // 2 :]}"
 
 
 def _todos(arguments: Json, fields: Json) -> Iterator[Fact]:

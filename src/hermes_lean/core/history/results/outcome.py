@@ -1,30 +1,33 @@
-"""How a call ended, in the result's own words. Success is never inferred from a missing error."""
+"""How a call ended, in the result's own words. Patterns choose which lines to quote, and assert nothing."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from itertools import islice
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ....wire.values import as_object, as_text
 from ... import data
 from ...conventions import UNTRUSTED_RESULT, is_untrusted
-from ...wording import one_line
+from ...wording import Wording, one_line
 from ..excerpt import ERROR_LINE
 from .body import Body, body_of, pattern
 from .calls import Action
 
-_MAX_QUOTE_CHARS = 160  # of a failure, which the model may have to act on
-_MAX_PLAIN_QUOTE_CHARS = 90  # of anything else
-_EDGE_CHARS = 300  # hosts print an exit code this near the start or the end
-_LAST_CHARS = 20_000  # of a command's output are searched for how it ended
-_LAST_LINES = 25  # a failure further up may be quoted text, such as a match of grep
+_MAX_QUOTE_CHARS = 160  # of a line about a failure, which the model may have to act on
+_MAX_PLAIN_QUOTE_CHARS = 90  # of any other
+_MAX_LINES = 2_000  # at the end of a command's output are searched for failing tests
+_LAST_LINES = 25  # and these for other failures; one further up may be quoted text, such as a match of grep
 _MAX_LINE_CHARS = 400  # of a line are matched against the patterns
+_MAX_NAMED_TESTS = 8  # with more, the runner's count says enough
+_MAX_TESTS_WITH_REASON = 2
+_EDGE_LINES = 5  # hosts print an exit code this near the start or the end
+_DECORATION = re.compile(r"^[=_*#─━-]{4,} | [=_*#─━-]{4,}$|\x1b\[[0-9;]{0,20}m")
 
 
 class Outcome(NamedTuple):
-    failed: bool
+    failed: bool  # it may have. That ranks the call and keeps its effects out of the record, and is never shown
     confirmed: bool  # the result itself says that the call did what it asked
     quote: str  # one line
 
@@ -34,23 +37,33 @@ def outcome_of(action: Action, result: str, *, is_error: bool = False) -> Outcom
     outside = is_untrusted(result)
     wrapped = UNTRUSTED_RESULT.match(result) if outside else None
     body = body_of(wrapped[1] if wrapped else result)
-    if action is Action.COMMAND and not body.fields.get("error"):
-        return _command_outcome(body, is_error)
     error = _stated_error(body)
-    if error or is_error:
-        # Text from outside would lose its warning in the log.
-        quote = "" if outside else _quoted(error or _first_line(body), _MAX_QUOTE_CHARS)
-        return Outcome(True, False, f"failed {quote}".strip())
-    confirmed = _is_confirmed(body)
-    return Outcome(False, confirmed, "" if outside else _quoted(_first_line(body), _MAX_PLAIN_QUOTE_CHARS))
+    failed = bool(error or is_error or _looks_refused(body))
+    confirmed = not failed and _is_confirmed(body)
+    code = _exit_field(body) if action is Action.COMMAND else None
+    status = Wording().say("outcome.error") if error or is_error else ""
+    status = status if code is None else Wording().say("outcome.exit", code=code)
+    if action is Action.COMMAND and not body.fields.get("error") and (body.name or not body.fields):
+        lines = _lines(body.text)
+        trouble = _trouble(lines, is_expected=bool(code or failed))
+        failed = bool(code or failed or trouble)
+        quote = _quoted_lines(lines, trouble)
+    elif confirmed and action is Action.EDIT:
+        quote = Wording().say("outcome.applied")
+    else:
+        text = error or body.text or (json.dumps(body.fields, ensure_ascii=False) if body.fields else "")
+        quote = _quoted(text, _MAX_QUOTE_CHARS if failed else _MAX_PLAIN_QUOTE_CHARS)
+    # Text from outside would lose its warning in the log.
+    return Outcome(failed, confirmed, ": ".join(filter(None, [status, "" if outside else quote])))
 
 
 def failure(result: str) -> str:
     """One line on how a call failed: the tool's own error, or else a command's exit code and last words."""
     body = body_of(result)
-    if error := _stated_error(body):
+    if error := _stated_error(body) or (body.text if _looks_refused(body) else ""):
         return one_line(error, _MAX_QUOTE_CHARS)
-    return _command_outcome(body, is_error=False).quote if _exit_code(body) else ""
+    has_code = _exit_field(body) or _exit_lines(_lines(body.text))
+    return outcome_of(Action.COMMAND, result).quote if has_code else ""
 
 
 def _stated_error(body: Body) -> str:
@@ -58,58 +71,78 @@ def _stated_error(body: Body) -> str:
         return str(body.fields["error"])
     if body.fields.get("success") is False or body.fields.get("isError") or body.fields.get("status") == "error":
         return as_text(body.fields.get("message")) or body.text or json.dumps(body.fields, ensure_ascii=False)
-    return body.text if not body.name and pattern("refused").match(body.text) else ""
+    return ""
+
+
+def _looks_refused(body: Body) -> bool:
+    return not body.name and bool(pattern("refused").match(body.text))
 
 
 def _is_confirmed(body: Body) -> bool:
     fields = body.fields
-    if fields.get("success") is True or "bytes_written" in fields:
-        return True
-    lines = body.text[:_EDGE_CHARS].split("\n")
-    sentences = (line.partition(". ")[0] + "." for line in lines)
-    return any(pattern("confirmed").search(text) and not pattern("denied").search(text) for text in sentences)
+    return fields.get("success") is True or "bytes_written" in fields or bool(pattern("confirmed").match(body.text))
 
 
-def _command_outcome(body: Body, is_error: bool) -> Outcome:
-    code = _exit_code(body)
-    lines = list(islice(_lines_backwards(body), _LAST_LINES))
-    failures = list(filter(pattern("failure").search, lines))
-    failed = bool(code or is_error or failures or (code is None and _stated_error(body)))
-    if failed:
-        telling = failures or list(islice(filter(ERROR_LINE.search, _lines_backwards(body)), 2)) or lines
-        # The last line often only sums up, and the one before it names what failed.
-        quote = _quoted(" … ".join(one_line(line, _MAX_QUOTE_CHARS) for line in telling[1::-1]), 2 * _MAX_QUOTE_CHARS)
-    else:
-        verdict = next(filter(pattern("verdict").search, lines), lines[0] if lines else "")
-        quote = _quoted(verdict, _MAX_PLAIN_QUOTE_CHARS)
-    parts = [] if code is None else [f"exit {code}"]
-    if is_error and not code:
-        parts.append("failed")
-    parts.append(f"ends {quote}" if quote else "no output")
-    return Outcome(failed and bool(lines or is_error), code == 0 and not failed, ", ".join(parts))
-
-
-def _lines_backwards(body: Body) -> Iterator[str]:
-    """The lines of a command's output that say something, the last one first."""
-    for whole_line in reversed(body.text[-_LAST_CHARS:].splitlines()):
-        line = whole_line[:_MAX_LINE_CHARS].strip()
-        if any(map(str.isalnum, line)) and not (pattern("exit_code").search(line) or pattern("frame").match(line)):
-            yield line
-
-
-def _exit_code(body: Body) -> int | None:
-    """From a field, or from a line at the start or the end of the text. A field that is no number is ignored."""
+def _exit_field(body: Body) -> int | None:
+    """A field that is no number is ignored."""
     for fields in (body.fields, as_object(body.fields.get("metadata"))):
         for name in data.load("calls")["results"]["exit_fields"]:
             if type(fields.get(name)) is int:
                 return int(fields[name])
-    edges = f"{body.text[:_EDGE_CHARS]}\n{body.text[-_EDGE_CHARS:]}"
-    codes = [int(code) for code in pattern("exit_code").findall(edges)]
-    return max(codes, key=abs, default=None)
+    return None
 
 
-def _first_line(body: Body) -> str:
-    return body.text or (json.dumps(body.fields, ensure_ascii=False) if body.fields else "")
+def _lines(output: str) -> list[str]:
+    """The lines that say something."""
+    lines = output.splitlines()
+    del lines[_EDGE_LINES:-_MAX_LINES]
+    plain = (_DECORATION.sub("", line[:_MAX_LINE_CHARS]).strip() for line in lines)
+    return [line for line in plain if any(map(str.isalnum, line)) and not pattern("frame").match(line)]
+
+
+def _exit_lines(lines: Sequence[str]) -> list[int]:
+    """The places of the lines that read like an exit code other than 0. The command itself may have printed them."""
+    edges = {*range(len(lines))[:_EDGE_LINES], *range(len(lines))[-_EDGE_LINES:]}
+    return [place for place in edges if (code := pattern("exit_code").match(lines[place])) and int(code[1])]
+
+
+def _trouble(lines: Sequence[str], *, is_expected: bool) -> list[int]:
+    """The places of the lines that seem to say what went wrong. `is_expected` where something else says that it did."""
+    last = range(len(lines))[-_LAST_LINES:]
+    # A runner may name a test twice: as it runs, and in its summary.
+    tests = {found[found.lastindex or 0]: place for place, found in _matches("failing_test", lines)}
+    named = sorted(tests.values())
+    named = named if len(named) <= _MAX_NAMED_TESTS else named[-_MAX_TESTS_WITH_REASON:]
+    failures = [place for place in last if place not in named and pattern("failure").search(lines[place])]
+    exits = _exit_lines(lines)
+    if (is_expected or exits) and not (named or failures):
+        others = [place for place in range(len(lines)) if place not in exits]
+        failures = [place for place in others if ERROR_LINE.search(lines[place])] or others
+    # The last line often only sums up, and the one before it names what failed.
+    return sorted({*exits, *named, *failures[-1 if named else -2 :]})
+
+
+def _matches(name: str, lines: Sequence[str]) -> Iterable[tuple[int, re.Match[str]]]:
+    return ((place, found) for place, line in enumerate(lines) if (found := pattern(name).match(line)))
+
+
+def _quoted_lines(lines: Sequence[str], trouble: Sequence[int]) -> str:
+    """The lines of `trouble`, or else the one that sums up. An ellipsis stands for the others."""
+    if not lines:
+        return Wording().say("outcome.silent")
+    last = range(len(lines))[-_LAST_LINES:]
+    verdicts = [place for place in last if pattern("verdict").search(lines[place])]
+    own = [place for place in last if not pattern("exit_code").match(lines[place])]
+    places = sorted({*trouble, *verdicts[-1:]}) or own[-1:] or [last[-1]]
+    tests = dict(_matches("failing_test", [lines[place] for place in places]))
+    pieces = []
+    for index, (before, place) in enumerate(zip([-1, *places], places, strict=False)):
+        line = lines[place]
+        if len(tests) > _MAX_TESTS_WITH_REASON and index in tests and tests[index].end() < len(line):
+            line = f"{tests[index][0]}…"
+        pieces += ["…"] if place > before + 1 else []
+        pieces.append(_quoted(line, _MAX_QUOTE_CHARS if trouble else _MAX_PLAIN_QUOTE_CHARS))
+    return " ".join(pieces + (["…"] if places[-1] < len(lines) - 1 else []))
 
 
 def _quoted(text: str, length: int) -> str:
