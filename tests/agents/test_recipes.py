@@ -181,3 +181,18 @@ def test_the_flag_comes_first_then_the_config_then_a_usual_port(make_model, monk
         del ports["three"]
         with pytest.raises(LeanError, match=r"\(one\), \d+ \(two\)\. Start one, or pass --upstream"):
             chosen("", "", Configured())
+
+
+@pytest.mark.parametrize(("env_key", "sent"), [("OPENAI_API_KEY", "none"), ("FAR_KEY", "from-the-shell")])
+def test_a_key_that_the_config_gives_to_its_own_server_is_not_for_upstream(home, model, monkeypatch, env_key, sent):
+    monkeypatch.setenv("OPENAI_API_KEY", "from-the-shell")
+    far = f'model_provider = "far"\n[model_providers.far]\nbase_url = "https://example.com/v1"\nenv_key = "{env_key}"\n'
+    home({".codex/config.toml": far})
+    assert choose_target(model.url, "", Recipe(["codex"], "").configured(), needs_model=True).api_key == sent
+
+
+def test_the_key_of_openrouter_does_not_go_to_a_server_that_is_left_over_in_hermes_config(home, monkeypatch):
+    monkeypatch.setenv("OPENROUTER_API_KEY", "hosted-key")
+    home({".hermes/config.yaml": f"model: {{provider: openrouter, base_url: '{DESK}', api_key: desk-key}}"})
+    assert Recipe(["hermes"], "").configured().upstream == "https://openrouter.ai/api/v1"
+    assert launched(["hermes"]).variables["HERMES_LEAN_UPSTREAM_KEY"] == "hosted-key"

@@ -6,13 +6,17 @@ import pty
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from proxy.harness import chat_body
 from rig import Call, Say
+
+from hermes_lean.hermes.state_db import archive_path
 
 RUN = [sys.executable, "-m", "hermes_lean", "run"]
 ASKS = """
@@ -108,3 +112,34 @@ def test_hermes_works_on_a_window_that_it_would_refuse_and_keeps_its_config(make
     assert "recall" in model.requests[0].tools and "lean_recall" not in model.requests[0].tools
     assert model.requests[0].headers["authorization"] == "Bearer rig-key"
     assert not model.overflows and home.config_file.read_bytes() == config
+
+
+def asked_through_run(model, variables):
+    command = [*RUN, "--upstream", model.url, sys.executable, "-c", ASKS]
+    done = subprocess.run(
+        command, input=json.dumps(chat_body()), env=variables, capture_output=True, text=True, umask=0
+    )
+    assert done.returncode == 7, done.stderr
+    return done.stderr
+
+
+def test_the_log_stays_private_when_it_rotates(model, variables, tmp_path):
+    log = tmp_path / ".hermes/hermes-lean/run.log"
+    log.parent.mkdir(parents=True)
+    log.write_text("an earlier request\n" * 60_000)
+    asked_through_run(model, variables)
+    modes = {file.name: file.stat().st_mode & 0o777 for file in log.parent.glob("run.log*")}
+    assert modes == {"run.log": 0o600, "run.log.1": 0o600}
+
+
+@pytest.mark.parametrize("trouble", ["locked", "damaged"])
+def test_the_agent_starts_although_the_archive_cannot_be_used(model, variables, tmp_path, trouble):
+    file = archive_path(tmp_path / ".hermes")
+    file.parent.mkdir(parents=True)
+    with closing(sqlite3.connect(file)) as other:
+        if trouble == "locked":
+            other.execute("BEGIN EXCLUSIVE")
+        else:
+            file.write_bytes(b"not a database " * 500)
+        assert f"going on without the archive for now: {file}" in asked_through_run(model, variables)
+    assert trouble == "locked" or file.read_bytes() == b"not a database " * 500

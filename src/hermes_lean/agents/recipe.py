@@ -31,6 +31,8 @@ DATA = Path(__file__).with_name("data")
 _ANY_COMMAND = "_other"  # the file for a command that has none of its own
 _EXPRESSION = re.compile(r"\{\{((?:(?!\}\}).)*)\}\}", re.DOTALL)
 _VARIABLE = re.compile(r"\$\{(\w+)\}|\{env:(\w+)\}|\$(\w+)")
+# The variable as a config's value names it, or the one that names its server. A table of variables alone says nothing.
+_OPENAI_KEY_IN_USE = re.compile(r"OPENAI_API_KEY(?!': )|'OPENAI_BASE_URL': '[^']|https://api\.openai\.com")
 _ROOMY_WINDOW_TOKENS = 1_000_000  # told to an agent whose compaction has no switch, so that it never comes due
 _JINJA = Environment(undefined=ChainableUndefined, keep_trailing_newline=True)
 
@@ -44,6 +46,7 @@ class Configured:
     model_is_named: bool = False  # among the agent's own arguments
     window: int = 0
     adds_version: bool = False  # the agent appends /v1 to the base URL that it is given, as Anthropic's SDKs do
+    uses_openai_key: bool = field(default=False, compare=False)  # its config gives OPENAI_API_KEY a server
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,12 @@ class Recipe:
         """Whether the agent has to be told a model along with a server."""
         return bool(self._file.get("needs_model", True))
 
+    @property
+    def profile_home(self) -> Path | None:
+        """The home of the profile that Hermes will use; None for any other agent. Known after `configured`."""
+        home = as_object(self._names.get("profile")).get("home")
+        return home if isinstance(home, Path) else None
+
     def configured(self) -> Configured:
         """Read the agent's config."""
         facts = self._define(self._file["facts"])
@@ -99,11 +108,25 @@ class Recipe:
         if adds_version:
             upstream = f"{upstream.removesuffix('/v1')}/v1"
         model = as_text(facts.get("model"))
-        return Configured(upstream, model, bool(facts.get("named")), as_count(facts.get("window")), adds_version)
+        window = as_count(facts.get("window"))
+        uses_openai_key = any(map(_OPENAI_KEY_IN_USE.search, map(repr, facts.values())))
+        return Configured(upstream, model, bool(facts.get("named")), window, adds_version, uses_openai_key)
 
-    def launch(self, url: str, model: str, api_key: str, folder: Path, *, keeps_provider: bool) -> Launch:
-        """How to point the agent at `url`: by changing the address of its own provider, or by adding one."""
-        self._names |= {"url": url, "model": model, "api_key": api_key, "folder": str(folder)}
+    def launch(
+        self,
+        url: str,
+        model: str,
+        api_key: str,
+        folder: Path,
+        *,
+        keeps_provider: bool,
+        foreign: bool = False,
+    ) -> Launch:
+        """How to point the agent at `url`: by changing the address of its own provider, or by adding one.
+
+        A `foreign` server is one for which the agent's own keys were not given.
+        """
+        self._names |= {"url": url, "model": model, "api_key": api_key, "folder": str(folder), "foreign": foreign}
         case = self._file.get("own_provider" if keeps_provider else "new_provider", {})
         self._define(case.get("facts", {}))
         sections = [self._filled({**section, "facts": None}) for section in (self._file.get("start", {}), case)]
@@ -179,10 +202,11 @@ def _assigned(assignments: Iterable[str]) -> Json:
 
 
 def _hermes_profile(name: str | None) -> Json:
-    """The model server and the variables of a Hermes profile, as the other commands read them."""
+    """The home, the model server and the variables of a Hermes profile, as the other commands read them."""
     home = find_home(name)
     variables = profile_environment(home)
-    return {"endpoint": read_endpoint(ConfigFile.read(home).values(), variables), "variables": variables}
+    endpoint = read_endpoint(ConfigFile.read(home).values(), variables)
+    return {"home": home, "endpoint": endpoint, "variables": variables}
 
 
 def _parse(text: Any, source: str) -> Any:

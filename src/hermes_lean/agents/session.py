@@ -8,13 +8,16 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from ..backends.windows import HostWindow
 from ..core.settings import Settings
-from ..errors import LeanError
+from ..errors import ArchiveError, LeanError
+from ..hermes.config import PLUGIN
 from ..hermes.locate import find_home
 from ..hermes.state_db import archive_path
 from ..library.service import Service
@@ -22,6 +25,8 @@ from ..proxy.app import Proxy
 from ..proxy.server import listen, serving
 from ..proxy.upstream import Upstream
 from ..terminal_text import printable
+from .hermes_host import ProxiedHermes
+from .key_screen import ScreeningProxy
 from .process import run_agent
 from .recipe import Configured, Recipe, known_agents
 from .tally import Tally
@@ -41,20 +46,31 @@ def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
     if target.found:
         _say(f"using {target.model or 'the server'} at {target.api}, the usual port of {target.found}")
 
-    archive = archive_path(find_home())
-    service = Service(target.api, Settings(), archive, "proxy", host_windows=_windows(configured, target))
-    service.check_archive()
+    home = recipe.profile_home or find_home()
+    service = Service(target.api, Settings(), archive_path(home), "proxy", host_windows=_windows(configured, target))
+    try:
+        service.check_archive()
+    except ArchiveError as error:
+        _say(f"going on without the archive for now: {error}")
     tally = Tally()
-    proxy = Proxy(Upstream(target.api, exact=True), service, on_done=tally.add)
-    log_file = archive.with_name(_LOG_NAME)
-    with listen("127.0.0.1", 0) as listener, tempfile.TemporaryDirectory(prefix="hermes-lean-") as folder:
+    kind = partial(ScreeningProxy, api_key=target.api_key) if target.is_foreign else Proxy
+    proxy = kind(Upstream(target.api, exact=True), service, on_done=tally.add)
+    log_file = home / PLUGIN / _LOG_NAME
+    with ExitStack() as stack:
+        stack.enter_context(_logging_to(log_file))
+        if recipe.profile_home:
+            service.host = stack.enter_context(closing(ProxiedHermes(program, home, _say)))
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="hermes-lean-")))
+        listener = stack.enter_context(listen("127.0.0.1", 0))
         root = f"http://127.0.0.1:{listener.getsockname()[1]}"
         url = root if target.keeps_provider and configured.adds_version else f"{root}/v1"
-        launch = recipe.launch(url, target.model, target.api_key, Path(folder), keeps_provider=target.keeps_provider)
+        launch = recipe.launch(
+            url, target.model, target.api_key, folder, keeps_provider=target.keeps_provider, foreign=target.is_foreign
+        )
         for name, text in launch.files.items():
-            Path(folder, name).write_text(text, "utf-8")
-        with _logging_to(log_file), serving(proxy, listener):
-            status = run_agent([program, *launch.arguments, *command[1:]], launch.variables)
+            (folder / name).write_text(text, "utf-8")
+        stack.enter_context(serving(proxy, listener))
+        status = run_agent([program, *launch.arguments, *command[1:]], launch.variables)
     troubles = tally.troubles + proxy.errors.count
     _say(tally.line() + (f"; {troubles} warning(s) in {log_file}" if troubles else ""))
     return status
@@ -78,14 +94,26 @@ def _windows(configured: Configured, target: Target) -> dict[str, HostWindow]:
     return {target.model: HostWindow(configured.window, "the agent's config", configured=True)}
 
 
+class _PrivateLog(RotatingFileHandler):
+    """A log that only its owner can read, also once it has rotated, and whatever mode it had."""
+
+    def _open(self) -> TextIOWrapper:
+        file = Path(self.baseFilename)
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.touch(0o600)
+        for written in file.parent.glob(f"{file.name}*"):
+            written.chmod(0o600)
+        return super()._open()
+
+
 @contextmanager
 def _logging_to(file: Path) -> Iterator[None]:
     """Send the proxy's log to a file, since the terminal is the agent's."""
     try:
-        file.touch(0o600)
-        handler = RotatingFileHandler(file, maxBytes=_MAX_LOG_BYTES, backupCount=1, encoding="utf-8", errors="replace")
+        handler: logging.Handler = _PrivateLog(file, "a", _MAX_LOG_BYTES, 1, "utf-8", errors="replace")
     except OSError as error:
-        raise LeanError(f"cannot write {file}: {error.strerror}") from None
+        _say(f"going on without a log: cannot write {file}: {error.strerror}")
+        handler = logging.NullHandler()
     handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
     loggers = [logging.getLogger(name) for name in _LOGGERS]
     loggers[0].setLevel(logging.INFO)

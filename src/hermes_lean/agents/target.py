@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from ..backends.http_json import Unreachable, bearer, fetch_json
+from ..backends.http_json import Unreachable, bearer, fetch_json, is_same_server
 from ..core.settings import is_local
 from ..errors import LeanError
 from ..proxy.upstream import api_url, checked_url
@@ -14,6 +14,7 @@ from ..wire.values import as_list, as_text, get
 from .recipe import Configured, data_file
 
 _ANSWER_SECONDS = 10  # for a server that was named; a busy one is slow
+_KEY_VARIABLE = "HERMES_LEAN_API_KEY"  # for the server of --upstream
 _NO_KEY = "none"  # agents do not start without one
 _LOOK_SECONDS = 2  # for each usual port, where a closed one refuses at once
 
@@ -24,9 +25,10 @@ class Target:
 
     api: str
     model: str  # empty where the agent chooses by itself
-    keeps_provider: bool  # the agent's own provider serves, with its key and its settings
+    keeps_provider: bool  # the agent's own provider serves, with its settings
     found: str = ""  # the kind of server, where it was found on its usual port
     api_key: str = field(default=_NO_KEY, repr=False)  # for a provider that we add
+    is_foreign: bool = False  # the agent's own keys were not given for this server
 
 
 def choose_target(flag: str, asked_model: str, configured: Configured, *, needs_model: bool) -> Target:
@@ -41,17 +43,24 @@ def choose_target(flag: str, asked_model: str, configured: Configured, *, needs_
     api_key = ""
     if flag:
         api = api_url(checked_url(flag))
-        api_key = os.environ.get("OPENAI_API_KEY", "")
-        models = _models_of(api, "--upstream", api_key)
+        api_key = os.environ.get(_KEY_VARIABLE, "")
     else:
         found, api, models = _local_server()
+    is_own = bool(configured.upstream) and is_same_server(configured.upstream, api)
+    is_foreign = bool(found or configured.upstream) and not is_own
+    are_local = bool(configured.upstream) and is_local(configured.upstream) and is_local(api)
+    keeps_provider = (is_own or are_local) and not api_key
+    if flag:
+        if not (api_key or (is_foreign and (keeps_provider or configured.uses_openai_key))):
+            api_key = _openai_key_for(api)
+        models = _models_of(api, "--upstream", api_key)
     if not model and (configured.model in models or not models):
         model = configured.model
     if not model and needs_model:
         if not models:
             raise LeanError(f"the server at {api} lists no model; name one with --model")
         model = models[0]
-    return Target(api, model, _may_share_a_key(configured.upstream, api), found, api_key or _NO_KEY)
+    return Target(api, model, keeps_provider, found, api_key or _NO_KEY, is_foreign)
 
 
 def usual_servers() -> dict[str, str]:
@@ -59,11 +68,10 @@ def usual_servers() -> dict[str, str]:
     return data_file("_servers")
 
 
-def _may_share_a_key(configured: str, chosen: str) -> bool:
-    """Whether the key for the configured server may go to the chosen one. That of a hosted one goes nowhere else."""
-    if not configured:
-        return False
-    return (is_local(configured) and is_local(chosen)) or urlsplit(configured)[:2] == urlsplit(chosen)[:2]
+def _openai_key_for(api: str) -> str:
+    """OPENAI_API_KEY, unless the environment says that it is for another server."""
+    its_server = os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE") or api
+    return os.environ.get("OPENAI_API_KEY", "") if is_same_server(its_server, api) else ""
 
 
 def _local_server() -> tuple[str, str, list[str]]:

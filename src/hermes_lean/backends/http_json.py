@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import json
+import re
 import threading
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from ..core.settings import is_local
 from ..wire.values import try_json
@@ -35,6 +37,17 @@ def fetch_json(url: str, headers: Mapping[str, str], seconds: float, body: objec
 def bearer(api_key: str) -> dict[str, str]:
     """The header that carries a key, or none without one."""
     return {"Authorization": f"Bearer {api_key}"} if api_key else {}
+
+
+def is_same_server(url: str, other: str) -> bool:
+    """Whether a key that was given for one URL may go to the other: they have the same scheme, host and port."""
+    return _server_of(url) == _server_of(other)
+
+
+def _server_of(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    address = parts.netloc.lower().rpartition("@")[2].removesuffix(":443" if parts.scheme == "https" else ":80")
+    return parts.scheme, re.sub(r"^localhost(?=:|$)", "127.0.0.1", address)
 
 
 def _exchange(url: str, headers: Mapping[str, str], seconds: float, body: object) -> Any:

@@ -6,10 +6,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..wire.values import Json
+from ..wire.openrouter import is_openrouter
+from ..wire.values import Json, without
 from .config import names, section, whole_number
 
 _LM_STUDIO = ("lmstudio", "lm-studio", "lm_studio")
+_URL_KEYS = ("base_url", "api_base", "api", "url")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
@@ -49,6 +51,11 @@ def read_endpoint(config: Json, environment: Mapping[str, str]) -> ModelEndpoint
     model = section(config, "model") or {"default": config.get("model")}
     provider = str(model.get("provider") or config.get("provider") or "auto").strip().lower()
     named = _named_provider(config, provider.removeprefix("custom:"))
+    # An earlier choice of model may have left its server and key behind. Hermes then uses neither.
+    own_url = str(model.get("base_url") or "").rstrip("/")
+    named_url = next((str(named[key]).rstrip("/") for key in _URL_KEYS if named.get(key)), own_url)
+    if own_url and (named_url != own_url or (provider == "openrouter" and not is_openrouter(own_url))):
+        model = without(model, "base_url", "api_key", "key_env", "api_key_env")
 
     def first(*keys: str) -> str:
         """The first of these keys that the model or else its provider sets, with each `${NAME}` filled in."""
@@ -58,7 +65,7 @@ def read_endpoint(config: Json, environment: Mapping[str, str]) -> ModelEndpoint
                     return _VARIABLE.sub(lambda match: environment.get(match[1], ""), str(place[key])).strip()
         return ""
 
-    base_url = first("base_url", "api_base", "api", "url") or str(config.get("base_url") or "")
+    base_url = first(*_URL_KEYS) or str(config.get("base_url") or "")
     if not base_url and provider in _LM_STUDIO:
         base_url = environment.get("LM_BASE_URL") or "http://127.0.0.1:1234/v1"
     if not base_url and provider in ("custom", "auto"):

@@ -58,7 +58,7 @@ class Lean:
         """A copy of an OpenAI or Anthropic client, plain or async, that behaves the same and sends lean requests."""
         from .transport import wrap  # late, since it brings asyncio and the relay
 
-        return wrap(client, self._service)
+        return wrap(client, self._service, self._api_key)
 
     def complete(
         self, send: Callable[..., Any], request: Json, *, user: str = "", conversation: str = "", api: Api | None = None

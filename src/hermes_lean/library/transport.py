@@ -7,13 +7,16 @@ here are made from the library that the client brought, and this module imports 
 from __future__ import annotations
 
 import asyncio
+import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import aclosing, asynccontextmanager
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
+from ..backends.http_json import is_same_server
 from ..errors import LeanError
 from ..wire.values import as_object, try_json
 from .exchange import is_supported
@@ -26,11 +29,16 @@ Result = TypeVar("Result")
 Client = TypeVar("Client")
 
 _HTTP_LIBRARIES = ("httpx", "httpx2")
+_ROUTE = re.compile(rf"/({'|'.join(ROUTES)})$")
+_MAX_SERVERS = 64  # of one wrapped client and its copies, for which a refused option is remembered
 _SIGNED_BODY = "AWS4-"  # starts an Authorization that covers the body, which then must not change
 
 
-def wrap(client: Client, service: Service) -> Client:
-    """A copy of an OpenAI or Anthropic client whose requests for a model go through the service."""
+def wrap(client: Client, service: Service, api_key: str) -> Client:
+    """A copy of an OpenAI or Anthropic client whose requests for a model go through the service.
+
+    `api_key` is for the service's own `base_url`.
+    """
     sdk: Any = client
     inner: Any = getattr(sdk, "_client", None)  # the SDKs take an HTTP client, and have no public way to give it back
     kind = next(filter(_is_http_client, type(inner).__mro__), None)
@@ -39,8 +47,21 @@ def wrap(client: Client, service: Service) -> Client:
     if isinstance(inner._transport, _Transport):
         raise LeanError("this client is wrapped already")
     http = sys.modules[kind.__module__.partition(".")[0]]
-    link = Link(service, service.base_url or str(sdk.base_url).rstrip("/"))
-    transport = (_AsyncTransport if kind is http.AsyncClient else _SyncTransport)(http, inner, link)
+    own_url = str(sdk.base_url)
+
+    @lru_cache(_MAX_SERVERS)
+    def link_to(url: str) -> tuple[Link, str | None]:
+        """The link for a request to this server, and the key to use where its own would go to another.
+
+        `with_options` keeps the transport and may change the server, so each request's own URL counts.
+        """
+        if service.base_url and is_same_server(url, service.base_url):
+            return Link(service), None
+        if service.base_url and is_same_server(url, own_url):
+            return Link(service), api_key
+        return Link(service, url), None
+
+    transport = (_AsyncTransport if kind is http.AsyncClient else _SyncTransport)(http, inner, link_to)
     # What a client adds to a request when it builds it. All else, such as proxies and hooks, acts in `inner.send`.
     settings = {name: getattr(inner, name) for name in ("base_url", "headers", "cookies", "params", "timeout")}
     wrapped: Client = sdk.with_options(http_client=kind(transport=transport, trust_env=False, **settings))
@@ -58,10 +79,10 @@ class _ConnectionFailed(HttpError):
 class _Transport(ABC):
     """Answers a request for a model from a `Relay`, and sends any other on through the client's own connections."""
 
-    def __init__(self, http: Any, inner: Any, link: Link) -> None:
+    def __init__(self, http: Any, inner: Any, link_to: Callable[[str], tuple[Link, str | None]]) -> None:
         self._http = http
         self._inner = inner
-        self._link = link
+        self._link_to = link_to
 
     async def _respond(self, request: Any) -> Any:
         client_request = self._for_a_model(request)
@@ -94,7 +115,9 @@ class _Transport(ABC):
         return ClientRequest(body, rounds, headers, request.url.params.multi_items())
 
     async def _pieces(self, request: Any, client_request: ClientRequest) -> Pieces:
-        relay = Relay(self._link, client_request, lambda body: self._ask(request, body), self._offload)
+        link, other_key = self._link_to(_ROUTE.sub("", str(request.url.copy_with(query=None))))
+        client_request = replace(client_request, other_key=other_key)
+        relay = Relay(link, client_request, lambda body: self._ask(request, body), self._offload)
         try:
             async with aclosing(relay.pieces()) as pieces:
                 async for piece in pieces:

@@ -31,10 +31,11 @@ _TREES = {
     "plugins": re.compile(r"(?!.*(auth|token|secret|credential).*\.json).*\.(pyc?|so|ya?ml|toml|json|md|txt|html|sql)"),
 }
 _SECRET_NAME = re.compile(
-    r"(key|keys|token|secret|password|passwd|credentials?|authorization|cookie|webhook(_url)?|dsn|(^|_)(pat|pass))$",
+    r"(key|keys|token|secret|password|passwd|credentials?|authorization|cookie|webhook(_url)?|dsn|(^|_)(pat|pass)|-auth)$",
     re.IGNORECASE,
 )
 _SECRET_VALUE = re.compile(r"(?<![A-Za-z0-9/])(?=[A-Za-z]*\d)[A-Za-z0-9]{20,}(?![A-Za-z0-9/])|(?<=://)[^/@\s]+(?=@)")
+_SECRET_ASSIGNMENT = re.compile(r"((?:key|token|secret|password)=|\bBearer )[^&\s]+", re.IGNORECASE)
 _DROPPED_VARIABLE = re.compile(
     r"(?i:\w+_proxy)|XDG_\w+|SSH_AUTH_SOCK|(CODEX|CLAUDE|GH)_(HOME|CONFIG_DIR)|TERMINAL_(CWD|ENV)"
     r"|HERMES_(SESSION_\w+|KANBAN_\w+|INTERACTIVE|DUMP_REQUESTS)"
@@ -138,7 +139,9 @@ def with_dummy_secrets(name: str, value: Any) -> Any:
         return items
     if not isinstance(value, str) or not value:
         return value
-    return DUMMY if _SECRET_NAME.search(name) else _SECRET_VALUE.sub(DUMMY, value)
+    if _SECRET_NAME.search(name):
+        return DUMMY
+    return _SECRET_VALUE.sub(DUMMY, _SECRET_ASSIGNMENT.sub(rf"\1{DUMMY}", value))
 
 
 def _copy(source: Path, target: Path) -> None:

@@ -39,6 +39,7 @@ class ClientRequest:
     rounds: Rounds
     headers: RawHeaders = field(repr=False)
     query: Sequence[tuple[str, str]] = field(repr=False)
+    other_key: str | None = field(default=None, repr=False)  # where another server is asked for the window
 
     @property
     def credentials(self) -> str:
@@ -49,6 +50,9 @@ class ClientRequest:
 
     @property
     def api_key(self) -> str:
+        """The key for our own questions, about the window and the size of a prompt."""
+        if self.other_key is not None:
+            return self.other_key
         return header(self.headers, "x-api-key") or header(self.headers, "authorization").partition(" ")[2]
 
     @property
