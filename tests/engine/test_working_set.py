@@ -7,6 +7,8 @@ import pytest
 from engine.simulated import Agent, prose, read, run, tool
 from rig import Call
 
+from hermes_lean.core.history.carry.file_view import FileView
+
 SOURCE = [line for n in range(40) for line in (f"def step_{n}(order):", f'    return order["part_{n}"] * {n}', "")]
 
 
@@ -47,11 +49,10 @@ def test_a_line_that_a_search_has_just_found_stays_with_its_neighbours():
     assert "def step_33(order):" in text and "def step_10(order):" not in text
 
 
-def test_a_rejected_edit_is_not_applied_and_a_doubtful_one_hides_its_lines():
+def test_a_rejected_edit_is_not_applied():
     rejected = edit('order["part_3"] * 3', "WRONG", '{"error": "no match"}')
-    doubtful = edit('    return order["part_5"] * 5', "UNSURE", "Queued for review.")
-    text = editor(window=16_384).turn("Fix it.", read_source(), rejected, doubtful, *noise(26)).text
-    assert 'order["part_3"] * 3' in text and "WRONG" not in text and "UNSURE" not in text and '"part_5"]' not in text
+    text = editor(window=16_384).turn("Fix it.", read_source(), rejected, *noise(26)).text
+    assert 'order["part_3"] * 3' in text and "WRONG" not in text
 
 
 @pytest.mark.parametrize(
@@ -72,13 +73,82 @@ def test_the_next_open_items_of_a_plan_in_a_file_outlast_its_other_lines():
         plan += [*prose(130, f"why{part}").splitlines(), f"- [{'x' if part < 12 else ' '}] Move module {part} over"]
     text = editor().turn("Follow the plan.", read_source(plan, "PLAN.md"), read_source(), *noise()).text
     assert "- [ ] Move module 12 over" in text and "- [ ] Move module 13 over" in text
-    assert "Move module 5 over" not in text and "Move module 25 over" not in text
+    assert "Move module 5 over" not in text
 
 
 def test_a_later_read_replaces_an_earlier_one():
     later = [line.replace("order", "basket") for line in SOURCE]
     text = editor().turn("Look.", read_source(), read_source(later), *noise()).text
     assert "step_0(basket)" in text and "(order)" not in text
+
+
+def orders(count=12):
+    """Output from a tool that is no command."""
+    return [(Call("mcp__shop__get_order", {"id": "1"}), prose(700, f"order{number}")) for number in range(count)]
+
+
+def test_a_file_says_that_commands_have_run_since_only_where_they_have():
+    assert "have run since it was read" in editor().turn("Look.", read_source(), *noise()).text
+    text = editor().turn("Look at shop.py.", read_source(), *(read(number) for number in range(12))).text
+    assert "def step_0(order):" in text and "have run since" not in text
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        run("sed -i s/order/basket/ shop.py", ""),
+        run("git stash", "Saved working directory"),
+        edit('    return order["part_5"]  *  5', "    return 0"),
+        edit('    return order["part_5"] * 5', "UNSURE", "Queued for review."),
+        (Call("patch", {"path": "/repo/shop.py", "old_string": "a", "new_string": "b"}), '{"success": true}'),
+        (Call("read_file", {"path": "shop.py"}), '{"error": "File not found"}'),
+        read_source(SOURCE[:2]),
+    ],
+)
+def test_what_may_have_changed_a_file_ends_its_view(step):
+    assert "step_3(" in editor().turn("Fix shop.py.", read_source(), *orders()).text
+    text = editor().turn("Fix shop.py.", read_source(), step, *orders()).text
+    assert "step_3(" not in text and "UNSURE" not in text
+
+
+def test_an_edit_that_was_undone_in_the_conversation_is_still_on_disk():
+    agent = editor()
+    assert "step_3(" in agent.turn("Look at shop.py.", read_source(), *orders()).text
+    agent.turn("Change it.", edit("def step_3(", "def renamed("))
+    agent.undo()
+    text = agent.turn("Go on.", *orders()).text
+    assert "def step_3(" not in text and "renamed" not in text
+
+
+def test_a_loose_edit_leaves_the_lines_that_its_diff_shows():
+    diff = "--- a\n+++ b\n@@ -16,2 +16,2 @@\n def step_5(order):\n-" + SOURCE[16] + "\n+    return 0\n"
+    loose = edit("return order['part_5'] * 5", "return 0", json.dumps({"success": True, "diff": diff}))
+    text = editor().turn("Fix it.", read_source(), loose, *orders()).text
+    assert "[lines 16-17]\ndef step_5(order):\n    return 0\n</" in text
+
+
+@pytest.mark.parametrize("named_by", ["request", "todo", "assistant"])
+@pytest.mark.parametrize(("name", "wanted"), [("step_31", "\n".join(SOURCE[93:95])), ("shop.py", SOURCE[0])])
+def test_what_the_task_names_comes_before_files_that_were_glanced_at(named_by, name, wanted):
+    def carried(words):
+        item = {"id": "1", "content": words if named_by == "todo" else "Work.", "status": "in_progress"}
+        plan = Call("todo", {"todos": [item]}, text=words if named_by == "assistant" else "")
+        steps = [read_source(), plan, *(read(number, 1_200) for number in range(7))]
+        return editor().turn(words if named_by == "request" else "Go on.", *steps).text
+
+    assert wanted in carried(f"Next, change {name}.") and wanted not in carried("Next, change something.")
+
+
+def test_a_compaction_takes_in_only_the_calls_since_the_last_one(monkeypatch):
+    edits = []
+    apply = FileView.edit
+    monkeypatch.setattr(FileView, "edit", lambda view, change: edits.append(change) or apply(view, change))
+    agent = editor()
+    text = agent.turn("Fix it.", read_source(), edit("def step_3(", "def renamed("), *orders(30)).text
+    assert agent.conversation.state.compaction_count > 2 and len(edits) == 1 and "def renamed(order):" in text
+
+    agent.restart()
+    assert "def renamed(order):" in agent.turn("Go on.", *orders()).text
 
 
 def test_six_reads_in_a_row_do_not_each_cause_a_compaction():

@@ -57,6 +57,7 @@ class StoredMessage:
     key: str  # recognises the message when the host sends it again
     role: Role
     source: str = ""  # the tool of a result
+    folder: str = ""  # of a result about a file: where its call's relative paths start, if the host says
     length: int = 0  # of the host's text, without a mid-turn message
     checksum: int = 0  # of that text, for a result: its key is only its call id
     tokens: int = 0  # as the host sends it

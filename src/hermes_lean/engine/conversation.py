@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from ..archive.conversation_store import ConversationStore
 from ..core.history import matching
+from ..core.history.carry.known_files import FileHistory, KnownFiles
 from ..core.history.passages import message_number
 from ..core.loading import request_toolset, written_calls
 from ..core.messages import StoredMessage
@@ -74,6 +75,7 @@ class Conversation:
         self._refits = 0
         self._recall = Recall(store)
         self._summaries = Summaries()
+        self._file_history = FileHistory()
 
     @property
     def state(self) -> State:
@@ -239,7 +241,8 @@ class Conversation:
             calibration.settle_window(self.state, context)
             history = HostHistory(view, diff.messages, stored_messages, self.state, context)
             self.state.keep_provider_note(provider_note)
-            compacted = [] if focus is None else history.compact(focus, ArchivedOriginals(self.store))
+            files = KnownFiles(self._file_history, host.read_file)
+            compacted = [] if focus is None else history.compact(focus, ArchivedOriginals(self.store), files)
             edits, moved = history.shed()
             self.store.commit([*compacted, *moved])
             return wire_format.write(request, view, edits)
@@ -290,7 +293,7 @@ class Conversation:
         draft, diff, flight = self._draft(view, wire_format, context, host)
         sent_through = self.state.sent_through
         visible = len(draft.visible())
-        effects = RequestEffects(self.store, self._recall, host, request, wire_format)
+        effects = RequestEffects(self.store, self._recall, host, request, wire_format, self._file_history)
         with self.store.falling_back_on(draft.messages):
             plan = planner.plan_request(draft, diff, flight.index.skills, effects)
         flight.output_cap = plan.edits.output_cap

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ..archive import tool_usage
 from ..archive.conversation_store import ConversationStore
 from ..backends.classifier import classify
+from ..core.history.carry.known_files import FileHistory, KnownFiles
 from ..core.history.statements import Statements
 from ..core.messages import Message, StoredMessage
 from ..core.planning.draft import Draft
@@ -57,6 +58,10 @@ class RequestEffects(ArchivedOriginals):
     host: Host
     request: Json
     wire_format: Format
+    file_history: FileHistory
+
+    def known_files(self) -> KnownFiles:
+        return KnownFiles(self.file_history, self.host.read_file)
 
     def statements(self) -> Statements:
         return self.recall.statements

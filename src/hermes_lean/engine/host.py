@@ -9,7 +9,7 @@ from ..backends.summariser import Complete
 from ..core.history.intake import MessageInspector
 from ..core.prompt.skills import SkillFile
 from ..wire.values import Json
-from ..wire.view import Tool, WireMessage
+from ..wire.view import Call, Tool, WireMessage
 
 
 class Host(MessageInspector):
@@ -44,6 +44,10 @@ class Host(MessageInspector):
     def before_compaction(self, messages: Sequence[WireMessage]) -> str:
         """Hear that some of these messages are about to leave the view, and give what should be kept of them."""
         return ""
+
+    def read_file(self, path: str, first_line: int) -> tuple[Call, str] | None:
+        """Read a file from a line on, as the model would: the call and its result. None without a way to the disk."""
+        return None
 
     def announce(self, line: str) -> bool:
         """Show the user a passing line now. Where the host cannot, the line joins the turn's notices."""

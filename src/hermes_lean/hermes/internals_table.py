@@ -56,8 +56,13 @@ RESOLVE_PATH = Internal(
     "_resolve_path_for_task",
     "tools.file_tools_paths",
     "tools.file_tools",
-    lost="a small model may overwrite a file that it has not read",
+    lost="a small model may overwrite a file that it has not read, and relative paths are not read again",
 )
+_NO_FRESH_FILES = "after a compaction, files are shown as they were read and edited, and not from disk"
+RUNNING_SANDBOX = Internal(
+    "get_active_env", "tools.terminal_tool_lifecycle", "tools.terminal_tool", lost=_NO_FRESH_FILES
+)
+FILE_OPERATIONS = Internal("_get_file_ops", "tools.file_tools", lost=_NO_FRESH_FILES)
 REDACT = Internal(
     "redact_sensitive_text", "agent.redact", lost="keys stay in archived replies and in what a compaction carries"
 )

@@ -31,6 +31,10 @@ class MessageInspector:
         """The tool's output, where the host put only a preview into the history."""
         return None
 
+    def folder_of(self, result: WireMessage) -> str:
+        """The folder in which the relative paths of a result's call started."""
+        return ""
+
     def typed_text(self, wire: WireMessage) -> str:
         """A user message without what the host appended to it, which need have no marker."""
         return wire.text
@@ -111,6 +115,8 @@ class Intake:
             stored.tokens -= estimate(steer)
             self.add_steer(steer, stored)
         stored.checksum = checksum(text)
+        if call and purpose_of(call).paths:
+            stored.folder = self.inspector.folder_of(wire)
         text = self.inspector.whole_result(wire) or text
         _read_outcome(stored, call, text, is_error=wire.is_error, age=age)
         return text

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
+from ..history.carry.known_files import KnownFiles
 from ..history.carry.past import Originals
 from ..messages import Message
 from ..tools.routing import Route
@@ -13,6 +14,9 @@ from .draft import Draft
 
 class Effects(Originals, Protocol):
     """The archive, the helper models, the server and the host."""
+
+    def known_files(self) -> KnownFiles:
+        """The conversation's files, and the host's way to read them."""
 
     def route(self, message: Message, draft: Draft) -> Route:
         """The tools that a user's message asks for."""

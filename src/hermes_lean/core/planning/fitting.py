@@ -217,9 +217,8 @@ class Fitter:
         if recalled := unasked.room(self.draft):  # what bears on the new message comes before what is merely recent
             usual = min(usual, max(limit - recalled, limit // 2))
         state = self.draft.state
-        return Wishes(
-            min(int(target), limit), limit, usual, summaries=state.summaries, provider_note=state.provider_note
-        )
+        files = self.effects.known_files()
+        return Wishes(min(int(target), limit), limit, usual, "", state.summaries, state.provider_note, files)
 
     def _compact(
         self, visible: list[Message], wishes: Wishes, *, tight: bool, keep_last_round: bool = True

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from ...wire.view import Edit, Edits, Role, View
 from ..history import compaction
 from ..history.carry.compose import Wishes
+from ..history.carry.known_files import KnownFiles
 from ..history.carry.past import Originals
 from ..history.intake import reread
 from ..messages import Message, StoredMessage
@@ -32,7 +33,7 @@ class HostHistory:
     state: State
     context: RequestContext
 
-    def compact(self, focus: str, originals: Originals) -> list[StoredMessage]:
+    def compact(self, focus: str, originals: Originals, files: KnownFiles) -> list[StoredMessage]:
         """Compact now, keeping most of what mentions `focus`. Gives the stored messages that changed."""
         state = self.state
         context = self.context
@@ -42,7 +43,8 @@ class HostHistory:
         fixed = state.sent_fixed or budget.share(_UNKNOWN_FIXED_SHARE)
         size = sum(message.tokens for message in visible) + compaction.carry_tokens(state.carry)
         target = int(min(budget.history_share(fixed), max(size, _MIN_TARGET_TOKENS / _KEPT_SHARE)) * _KEPT_SHARE)
-        wishes = Wishes(target, budget.history_limit(fixed), target, focus, state.summaries, state.provider_note)
+        limit = budget.history_limit(fixed)
+        wishes = Wishes(target, limit, target, focus, state.summaries, state.provider_note, files)
         max_tail = int(size * _MAX_TAIL_SHARE)
         rules = compaction.Rules(wishes, context.wording, context.protect_first, context.protect_last, True, max_tail)
         newest = self._newest

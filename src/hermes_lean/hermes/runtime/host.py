@@ -23,10 +23,11 @@ from ...core.prompt.skills import SkillFile
 from ...core.wording import Wording
 from ...engine.host import Host
 from ...wire.values import Json, try_json
-from ...wire.view import Role, Tool, WireMessage
+from ...wire.view import Call, Role, Tool, WireMessage
 from .. import redaction
 from ..guidance_texts import known_guidance
 from . import internals
+from .file_reader import FileReader
 from .repeated_reads import RepeatedReads
 from .skill_files import read_skill_files
 from .unread_files import UnreadFiles
@@ -45,6 +46,7 @@ class HermesHost(Host):
         self._outputs: dict[str, str] = {}  # by call id, since the last request; empty for a short, plain one
         self.session_id = ""  # Hermes' own
         self.typed = ""  # the current turn's message, before Hermes and other plugins add to it
+        self.file_reader = FileReader()
         self.repeated_reads = RepeatedReads()
         self.unread_files = UnreadFiles()
 
@@ -55,6 +57,7 @@ class HermesHost(Host):
 
     def forget_outputs(self) -> None:
         self._outputs = {}
+        self.file_reader.forget_calls()
 
     def steer_start(self, result: WireMessage) -> int:
         """A marker counts only where Hermes put it: at the end, and absent from the tool's own output."""
@@ -81,6 +84,12 @@ class HermesHost(Host):
             return whole
         source = _SOURCE.search(result.text, 0, _OPENING_CHARS)
         return Wording().untrusted(source[1] if source else "", whole)
+
+    def folder_of(self, result: WireMessage) -> str:
+        return self.file_reader.folder_of(result.call_id)
+
+    def read_file(self, path: str, first_line: int) -> tuple[Call, str] | None:
+        return None if internals.in_side_run() else self.file_reader.read(self.session_id, path, first_line)
 
     def typed_text(self, message: WireMessage) -> str:
         return self.typed if self.typed and message.text.startswith(f"{self.typed}\n\n") else message.text

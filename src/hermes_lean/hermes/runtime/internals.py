@@ -10,11 +10,12 @@ import logging
 import os
 from collections.abc import Callable, Iterable
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from ...terminal_text import printable
 from ...wire.values import Json, as_text
+from ...wire.view import Call
 from .. import internals_table as table
 from ..redaction import as_stored
 
@@ -123,14 +124,38 @@ def forget_reads(task_id: str) -> None:
             forget(task_id or "default")
 
 
-def local_file(written_path: str, task_id: str) -> Path | None:
-    """The file that Hermes' file tools take a path for. None where it is in a container, or is no path at all."""
+def resolved_path(written_path: str, task_id: str) -> PurePath | None:
+    """Where Hermes' file tools take a path to lead, on this machine or in a container. None if it is no path at all."""
     resolve = table.RESOLVE_PATH.if_loaded()
     try:
-        file = resolve(written_path, task_id or "default") if resolve else None
+        return resolve(written_path, task_id or "default") if resolve else None
     except (OSError, ValueError, RuntimeError):
         return None
+
+
+def local_file(written_path: str, task_id: str) -> Path | None:
+    """The same, and None where the file is in a container."""
+    file = resolved_path(written_path, task_id)
     return file if isinstance(file, Path) else None
+
+
+def share_sandbox(task_id: str, other_task_id: str) -> bool:
+    """Whether two tasks' file tools work in one sandbox. The first one's is started only if it is the local shell."""
+    running = table.RUNNING_SANDBOX.find()
+    start = table.FILE_OPERATIONS.find()
+    config = table.TERMINAL_CONFIG.find()
+    if not (running and start and config):
+        return False
+    if config().get("env_type", "local") == "local" and running(task_id) is None:
+        start(task_id or "default")
+    sandbox = running(task_id)
+    return sandbox is not None and sandbox is running(other_task_id)
+
+
+def run_tool(call: Call, task_id: str, session_id: str) -> object:
+    """Runs a tool through Hermes' hooks and middleware. The call's id tells them that the model will see the result."""
+    run = table.RUN_TOOL.require()
+    return run(call.name, call.parsed(), task_id=task_id, session_id=session_id, tool_call_id=call.id)
 
 
 def in_side_run() -> bool:

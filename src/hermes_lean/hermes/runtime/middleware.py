@@ -22,6 +22,7 @@ from ...wire.view import Call
 from ..config import HERMES_MINIMUM
 from ..endpoint import Model
 from . import internals, wrapped_calls
+from .file_reader import READ_TOOL
 from .registry import ProfileRegistry, session_here
 from .replies import error_text, synthetic_response, unanswered
 from .scripts.tunnel import ScriptScope, ScriptTunnel
@@ -81,6 +82,8 @@ class Middleware:
         session = self._profiles.get().running(_session_id(call_info), _turn_id(call_info))
         call_id = call_info.get("tool_call_id") or ""
         task_id = call_info.get("task_id") or ""
+        if session:
+            session.host.file_reader.note_call(call_id, task_id)
         if tool_name in Wording().own_tools:
             result = self._answer(Call(call_id, tool_name, json.dumps(args)), session)
         elif wrapped := wrapped_calls.unwrap(call_id, args):
@@ -126,6 +129,8 @@ class Middleware:
         report = partial(self._report, session)
         view = wire_format.read(request, session.memo)
         session.recognise(view)
+        may_read = any(tool.name == READ_TOOL for tool in view.tools)
+        session.host.file_reader.note_request(call_info.get("task_id") or "", may_read=may_read)
         prepared = session.conversation.prepare_or_replay(
             request, wire_format, session.context, session.host, report, view
         )

@@ -7,7 +7,7 @@ goes first to what it cannot guess is missing, and last to what it can read agai
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from ...wording import paragraphs, without_labels
 from .. import excerpt, user_words
 from . import standing, todos, work_log, working_set
 from .assistant_words import AssistantWords
+from .known_files import KnownFiles
 from .past import Past
 
 # Shares of the limit. These parts may go over the target.
@@ -55,6 +56,7 @@ class Wishes:
     focus: str = ""  # what the user asked `/compress` to keep
     summaries: Sequence[Summary] = ()
     provider_note: str = ""
+    files: KnownFiles = field(default_factory=KnownFiles)
 
     def scaled(self, fraction: float) -> Wishes:
         """For another try with less room. The limit falls more slowly, since what it protects matters most."""
@@ -129,7 +131,7 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     room.add(assistant.keep_findings(room.needed(_FINDINGS_SHARE), all_words, after=turn_start.number))
     log_tokens = min(room.needed(_LOG_SHARE, _MIN_LOG_TOKENS), _MAX_LOG_TOKENS)
     log = room.take(work_log.render(past, log_tokens, wishes.focus))
-    file_lines = room.take(working_set.render(past, room.for_files(files)))
+    file_lines = room.take(working_set.render(past, wishes.files, room.for_files(files)))
     # What the files leave goes round once more.
     room.add(assistant.keep_answers(room.spare(_LATE_CONCLUSIONS_SHARE), all_words) - estimate(log))
     log_tokens = min(max(room.spare(_LATE_LOG_SHARE), log_tokens), _MAX_LOG_TOKENS)

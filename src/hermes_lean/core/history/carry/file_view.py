@@ -1,13 +1,15 @@
-"""What the conversation knows of one file: the lines that were read, with the edits made since."""
+"""What is known of one file: the lines that were read, with the edits that applied exactly since."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from itertools import groupby
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ..results.calls import FileEdit
+from .file_pages import Page
 
+_HALF_LIFE_MESSAGES = 10  # of a line's use
 _NEAR_LINES = 20  # this far from an edit, a line is half as likely to be edited next as the edit's own
 _FOCUSED_READ_LINES = 60  # a read of no more than this shows what the model was after
 _WRITTEN_WEIGHT = 0.4  # of a line that an edit wrote, against 1 for one that a focused read showed
@@ -15,115 +17,158 @@ _SAME_FILE_WEIGHT = 0.15  # of any line of a file that was edited
 _MIN_TELLING_CHARS = 12  # a shorter line, such as a brace, stands in many places
 
 
-@dataclass(slots=True)
-class Line:
-    number: int  # 0 where it is not known
+class Line(NamedTuple):
+    number: int  # 0 in text that an edit wrote at an unknown place
     text: str
-    use: float = 0.0  # how much, and how lately, the model has worked with it
+    use: float  # how much, and how lately, the model has worked with it
+    seen: int  # the number of the latest result that showed it to be in the file
 
 
 @dataclass
 class FileView:
-    """Call `read` and `edit` in the order of the calls. `weight` is lower for an older call."""
+    """For each result in turn, call `advance`, and then `read`, `edit` or `end`."""
 
     path: str
-    last_id: str = ""  # of the latest result that changed this view
-    numbers_exact: bool = True  # false once an edit at an unknown place may have moved lines
-    lines: list[Line] = field(default_factory=list)  # those with a number, in order
-    unplaced: list[list[Line]] = field(default_factory=list)  # runs of lines whose numbers are not known
+    latest: int = 0  # the number of the latest result that read or edited the file
+    was_read: bool = False
+    was_written: bool = False  # as a whole
+    is_worked_on: bool = False  # edited, read again or read from a chosen line on; else it was only glanced at
+    from_disk: bool = False
+    has_end: bool = False  # the last of the lines is the file's last
+    numbers_exact: bool = True
+    lines: list[Line] = field(default_factory=list)  # in the file's order
+    former: list[Line] = field(default_factory=list)  # what it had when it last ended. Only their use still counts
 
-    def read(self, shown: list[tuple[int, str]], weight: float) -> None:
-        """Take a read in. It replaces what was known of its lines, and all else if it shows that the file changed."""
-        if not shown:
-            return
-        use_of = {line.text: line.use for run in self.runs() for line in run if is_telling(line.text)}
-        known = {line.number: line.text for line in self.lines}
-        if not self.numbers_exact:
-            self.unplaced = [[Line(0, line.text, line.use) for line in run] for run in self.runs()]
-            self.lines = []
-        elif any(known.get(number, text) != text for number, text in shown):
-            self.unplaced = []
-            self.lines = []
-        self._drop_unplaced({text.strip() for _, text in shown if is_telling(text)})
-        gain = weight * min(_FOCUSED_READ_LINES / len(shown), 1.0) ** 0.5
-        fresh = [Line(number, text, use_of.get(text, 0.0) + gain) for number, text in shown]
-        others = [line for line in self.lines if not shown[0][0] <= line.number <= shown[-1][0]]
-        self.lines = sorted([*others, *fresh], key=lambda line: line.number)
+    @property
+    def is_whole(self) -> bool:
+        return self.has_end and bool(self.lines) and self.lines[-1].number == len(self.lines)
+
+    def advance(self, number: int) -> None:
+        """Go on to the result with this number."""
+        fading = self.fading(number)
+        self.lines = [Line(place, text, use * fading, seen) for place, text, use, seen in self.lines]
+        self.former = [Line(place, text, use * fading, seen) for place, text, use, seen in self.former]
+        self.latest = number
+
+    def fading(self, number: int) -> float:
+        """The share of the lines' use that is left at a later message."""
+        return float(0.5 ** ((number - self.latest) / _HALF_LIFE_MESSAGES))
+
+    def read(self, page: Page) -> None:
+        """Take a page in. Other lines stay only if it agrees with them, and has not found the file shorter."""
+        use_of = self._use_by_text()
+        if not self.agrees_with(page):
+            self.end()
+        others = [line for line in self.lines if not page.first <= line.number <= page.last]
+        is_placed = page.numbers_exact or any(is_telling(page.lines.get(line.number, "")) for line in self.lines)
+        self.numbers_exact = is_placed and self.numbers_exact if others else page.numbers_exact
+        self.has_end = page.reaches_end or (self.has_end and bool(others))
+        gain = min(_FOCUSED_READ_LINES / max(len(page.lines), 1), 1.0) ** 0.5
+        fresh = [Line(number, text, use_of.get(text, 0.0) + gain, self.latest) for number, text in page.lines.items()]
+        self.lines = sorted([*others, *fresh])
+
+    def agrees_with(self, page: Page) -> bool:
+        """Whether each known line has a number, and the page neither has another text there nor ends before it."""
+        if page.reaches_end and self.lines and self.lines[-1].number > page.last:
+            return False
+        return all(line.number and page.lines.get(line.number, line.text) == line.text for line in self.lines)
+
+    def edit(self, edit: FileEdit) -> bool:
+        """Apply an edit that its result confirmed. False, with the lines as they were, unless its place is certain."""
+        self.is_worked_on = True
+        if edit.old is None:
+            self.was_written = True
+            self.end()
+            self.read(Page.of_text(edit.new))
+            return True
+        old, new = (text.replace("\r\n", "\n") for text in (edit.old, edit.new))
+        runs = list(self.runs())
+        counts = [text_of(run).count(old) if old else 0 for run in runs]
+        if not any(counts) or (sum(counts) > 1 and not edit.everywhere):
+            return False
+        if edit.everywhere and "\n" in old and not self.is_whole:  # a place may lie half outside the known lines
+            return False
+        self.lines = []
+        shift = 0
+        for run, count in zip(runs, counts, strict=True):
+            edited = self._replaced(run, old, new) if count else run
+            first = run[0].number + shift
+            for place, (_, text, use, seen) in enumerate(edited):
+                self.lines.append(Line(first + place if run[0].number else 0, text, use + _SAME_FILE_WEIGHT, seen))
+            shift += len(edited) - len(run)
+        # It may have had places that were never read, and hosts differ on whether a line that is emptied stays.
+        if (edit.everywhere and "\n" in new and not self.is_whole) or not (new or old.endswith("\n")):
+            self.numbers_exact = False
+        return True
+
+    def keep_written(self, text: str) -> None:
+        """End the view, and keep only the text that an edit has put in somewhere."""
+        self.end()
+        use = _WRITTEN_WEIGHT + _SAME_FILE_WEIGHT
+        self.lines = [Line(0, line, use, self.latest) for line in Page.of_text(text).lines.values()]
+        self.numbers_exact = False
+
+    def end(self) -> None:
+        """Forget the lines, since the file may no longer hold them."""
+        if self.lines:
+            texts = {line.text for line in self.lines}
+            self.former = [*(line for line in self.former if line.text not in texts), *self.lines]
+        self.lines = []
         self.numbers_exact = True
+        self.has_end = False
 
-    def edit(self, edit: FileEdit, weight: float) -> None:
-        """Apply an edit that its result confirmed."""
-        for run in self.runs():
-            for line in run:
-                line.use += weight * _SAME_FILE_WEIGHT
-        if edit.old is None:
-            self.lines = []
-            self.unplaced = []
-            self.read(list(enumerate(edit.new.splitlines(), 1)), weight)
-            return
-        found = False
-        for run in reversed(list(self.runs())):  # from the end, since an edit moves the lines after it
-            if edit.old and (edit.everywhere or not found):
-                found = self._replace(run, edit, weight) or found
-        if not found:
-            self.forget(edit)
-            new = [Line(0, text, weight * _WRITTEN_WEIGHT) for text in edit.new.splitlines()]
-            self.unplaced += [new] if new else []
+    def most_used(self) -> int:
+        """The number of the line that the model has worked with most."""
+        return max([*self.former, *self.lines], key=lambda line: line.use, default=Line(0, "", 0, 0)).number
 
-    def forget(self, edit: FileEdit) -> None:
-        """Drop the lines that an edit may have changed, where it cannot be applied or may not have been made."""
-        if edit.old is None:
-            self.lines = []
-            self.unplaced = []
-            return
-        replaced = set(filter(is_telling, (text.strip() for text in edit.old.splitlines())))
-        self.lines = [line for line in self.lines if line.text.strip() not in replaced]
-        self._drop_unplaced(replaced)
-        self.numbers_exact = self.numbers_exact and edit.old.count("\n") == edit.new.count("\n")
+    def as_on_disk(self, page: Page, number: int) -> FileView:
+        """A view of a page that was just read from disk. A line has the use of the same text, or of one near its place.
+
+        Of a file that the model wrote and never read, only its own lines are taken.
+        """
+        known = [*self.former, *self.lines]
+        use_of = self._use_by_text()
+        use_at = {line.number: line.use for line in known}
+        texts = {line.text for line in known}
+        lines = []
+        near, near_use = 0, 0.0
+        for place, text in page.lines.items():
+            if use := use_of.get(text) or use_at.get(place):
+                near, near_use = place, use
+            if self.was_read or text in texts:
+                lines.append(Line(place, text, near_use if place - near <= _NEAR_LINES else 0.0, number))
+        return replace(self, lines=lines, former=[], numbers_exact=True, from_disk=True)
 
     def runs(self) -> Iterator[list[Line]]:
         """The stretches of lines that are known to follow one another."""
         start = 0
         for place in range(1, len(self.lines) + 1):
-            if place == len(self.lines) or self.lines[place].number != self.lines[place - 1].number + 1:
+            if place == len(self.lines) or self.lines[place].number > self.lines[place - 1].number + 1:
                 yield self.lines[start:place]
                 start = place
-        yield from self.unplaced
 
-    def _drop_unplaced(self, texts: set[str]) -> None:
-        """Take these lines out of the unplaced runs, and with them any piece too plain to be recognised."""
-        pieces = []
-        for run in self.unplaced:
-            pieces += [
-                list(piece) for dropped, piece in groupby(run, lambda line: line.text.strip() in texts) if not dropped
-            ]
-        self.unplaced = [piece for piece in pieces if any(is_telling(line.text) for line in piece)]
+    def _use_by_text(self) -> dict[str, float]:
+        return {line.text: line.use for line in (*self.former, *self.lines) if is_telling(line.text)}
 
-    def _replace(self, run: list[Line], edit: FileEdit, weight: float) -> bool:
-        assert edit.old
-        text = "\n".join(line.text for line in run) + "\n"
-        place = text.find(edit.old)
-        if place < 0:
-            return False
-        texts = text.replace(edit.old, edit.new, -1 if edit.everywhere else 1).removesuffix("\n").split("\n")
-        first = text.count("\n", 0, place)
-        last = first + edit.new.count("\n")
+    def _replaced(self, run: list[Line], old: str, new: str) -> list[Line]:
+        """A run with the edit made, and not yet numbered. Lines gain use by their nearness to its first place."""
+        text = text_of(run)
+        # The last piece is empty, or else is joined to a line that is not known.
+        texts = text.replace(old, new).split("\n")[:-1]
+        first = text.count("\n", 0, text.find(old))
+        last = first + new.count("\n")
         growth = len(texts) - len(run)
-        start = run[0].number
         edited = []
         for index, line_text in enumerate(texts):
-            old_index = min(index, first) if index <= last else index - growth
+            before = run[max(min(min(index, first) if index <= last else index - growth, len(run) - 1), 0)]
             distance = max(first - index, index - last, 0)
-            use = run[max(min(old_index, len(run) - 1), 0)].use
-            use += weight * _WRITTEN_WEIGHT * _NEAR_LINES / (_NEAR_LINES + distance)
-            edited.append(Line(start + index if start else 0, line_text, use))
-        if not start:
-            run[:] = edited
-            self.numbers_exact = self.numbers_exact and not growth
-            return True
-        after = [Line(line.number + growth, line.text, line.use) for line in self.lines if line.number > run[-1].number]
-        self.lines = [*(line for line in self.lines if line.number < start), *edited, *after]
-        return True
+            use = before.use + _WRITTEN_WEIGHT * _NEAR_LINES / (_NEAR_LINES + distance)
+            edited.append(Line(0, line_text, use, before.seen))
+        return edited
+
+
+def text_of(lines: list[Line]) -> str:
+    return "".join(f"{line.text}\n" for line in lines)
 
 
 def is_telling(text: str) -> bool:

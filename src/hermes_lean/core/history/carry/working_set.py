@@ -1,7 +1,7 @@
 """The working set: those lines of the files in use that the model is most likely to need next.
 
-Old reads and edits are not kept as they were. They are merged into one view of each file, so a superseded read and an
-echoed edit cost nothing, and the room goes to the lines near recent edits and to those that the work mentions.
+They come from the disk where the host can read it, and else from what the calls have shown (`known_files.py`). The room
+goes to what the task names, to the lines near recent edits, and to those that the latest output points at.
 """
 
 from __future__ import annotations
@@ -12,19 +12,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ....wire.view import Role
-from ...messages import Author, StoredMessage
 from ...tokens import estimate
 from ...wording import paragraphs, without_labels
-from ..results.body import body_of, file_lines, without_number
-from ..results.calls import edits_of, purpose_of
+from ..results.body import body_of, without_number
+from ..results.calls import edits_of
 from ..results.facts import Kind, names_in
 from .file_view import FileView, Line, is_telling
+from .known_files import KnownFiles
 from .past import Past
+from .task_names import TaskNames
 
-_MAX_FILES = 12  # looked at, the latest first
-_MAX_AGE_MESSAGES = 300  # an older read or edit is not looked at
-_MAX_FILE_CHARS = 400_000  # a larger read is data, and nobody edits it by quoting lines
-_HALF_LIFE_MESSAGES = 10  # of a call's weight
+_MAX_FILES = 12  # looked at: those that the task names, and then the latest
+_NAMED_DEFINITION_WEIGHT = 0.8  # against 1 for a line that a focused read has just shown
+_NAMED_FILE_WEIGHT = 0.25
+_GLANCED_SHARE = 0.25  # of its use counts in a file that was only glanced at, so that a named file comes first
 _BLOCK_LINES = 8  # lines are kept or left out this many at a time, so that each has some context
 _MENTION_WEIGHT = 0.5  # of a block that alone has a name from the latest messages
 _QUOTED_WEIGHT = 0.5  # of a block that alone has a line which a search or an error has just quoted
@@ -32,7 +33,7 @@ _OPEN_ITEM_WEIGHT = 1.0  # of a file's first block with an unticked box
 _OPEN_ITEM_DECAY = 0.8  # from one such block to the next
 _MENTIONING_MESSAGES = 6  # the latest, which show what the model is after
 _MAX_QUOTING_CHARS = 20_000  # of such a result are looked at
-_FILE_TOKENS = 30  # a fence, without its path
+_FILE_TOKENS = 40  # a fence, without its path
 _GAP_TOKENS = 4  # each block's part in the remarks that give line numbers
 _OPEN_ITEM = re.compile(r"^[ \t]{0,12}(?:[-*+]|\d{1,3}[.)]) \[ \] ", re.MULTILINE)
 
@@ -51,12 +52,17 @@ class _Block:
         return "\n".join(line.text for line in self.lines)
 
 
-def render(past: Past, tokens: int) -> str:
+def render(past: Past, files: KnownFiles, tokens: int) -> str:
     """The best blocks that fit, in the order of their files, with the file that was used last at the end."""
     if tokens < 2 * _FILE_TOKENS:
         return ""
+    files.history.catch_up(past)
+    if not files.history.views:
+        return ""
+    task = TaskNames.of(past)
+    newest = past.messages[-1].number
     in_view = _lines_in_view(past)
-    blocks = [block for view in _views(past) for block in _blocks(view)]
+    blocks = [block for view in _views(files, task, newest) for block in _blocks(view, task, newest)]
     candidates = [block for block in blocks if any(line.text.strip() not in in_view for line in block.lines)]
     _score(candidates, _mentioned_names(past), _latest_output(past))
     _favour_open_items(candidates)
@@ -65,7 +71,7 @@ def render(past: Past, tokens: int) -> str:
     for block in sorted(candidates, key=lambda block: -block.score):
         path = block.view.path
         size = estimate(block.text) + _GAP_TOKENS + (0 if path in paths else _FILE_TOKENS + estimate(path))
-        if size <= tokens:
+        if size <= tokens and block.score:
             tokens -= size
             chosen.add(block)
             paths.add(path)
@@ -74,75 +80,36 @@ def render(past: Past, tokens: int) -> str:
     by_path = defaultdict(list)
     for block in blocks:
         by_path[block.view.path].append(block)
-    return paragraphs(*(_quoted(past, by_path[path], chosen) for path in by_path if path in paths))
+    return paragraphs(*(_quoted(past, files, by_path[path], chosen) for path in by_path if path in paths))
 
 
-def _views(past: Past) -> Iterator[FileView]:
-    """The files as the calls that are out of view left them, the one used last at the end."""
-    newest = past.messages[-1].number
-    calls_on: dict[str, list[tuple[StoredMessage, str]]] = {}
-    for stored, fact in past.facts(Kind.READ, Kind.CHANGED, Kind.EDITED):
-        if newest - stored.number <= _MAX_AGE_MESSAGES:
-            path = _known_path(fact.subject, list(calls_on))
-            calls_on[path] = [*calls_on.pop(path, []), (stored, fact.kind)]
-    for path in list(calls_on)[-_MAX_FILES:]:
-        view = FileView(path)
-        for stored, kind in calls_on[path]:
-            weight = 0.5 ** ((newest - stored.number) / _HALF_LIFE_MESSAGES)
-            # An edit that stays in view is applied too, or the model would read lines that it has just replaced.
-            if past.is_gone(stored) or kind != Kind.READ or _is_shortened(stored):
-                _apply(past, view, stored, kind, weight)
-        yield view
+def _views(files: KnownFiles, task: TaskNames, newest: int) -> list[FileView]:
+    """The files in use as they are now, as far as that is known. The one used last is at the end."""
+    views = [view for view in files.history.views.values() if view.lines or files.reader]
+    best = sorted(views, key=lambda view: (task.of_file(view.path), view.latest))[-_MAX_FILES:]
+    return [files.on_disk(view, newest) or view for view in sorted(best, key=lambda view: view.latest)]
 
 
-def _apply(past: Past, view: FileView, result: StoredMessage, kind: str, weight: float) -> None:
-    call = past.originals.call(result)
-    if not call:
-        return
-    view.last_id = result.id
-    if kind == Kind.READ:
-        text = past.originals.text(result)
-        output_end = next((span.start for span in result.spans if span.author is not Author.TOOL), len(text))
-        if output_end <= _MAX_FILE_CHARS:
-            view.read(file_lines(body_of(text[:output_end]).text, purpose_of(call).first_line), weight)
-        return
-    for edit in edits_of(call):
-        if _known_path(edit.path, [view.path]) != view.path:
-            continue
-        if kind == Kind.CHANGED:
-            view.edit(edit, weight)
-        else:
-            view.forget(edit)
-
-
-def _is_shortened(stored: StoredMessage) -> bool:
-    return stored.short is not None
-
-
-def _known_path(path: str, known: Sequence[str]) -> str:
-    """The name under which a file is known already. Models write one file with its whole path and without."""
-    bare = path.removeprefix("./")
-    for other in known:
-        shorter, longer = sorted((bare, other.removeprefix("./")), key=len)
-        if longer == shorter or (longer.startswith("/") and longer.endswith(f"/{shorter}")):
-            return other
-    return path
-
-
-def _blocks(view: FileView) -> Iterator[_Block]:
+def _blocks(view: FileView, task: TaskNames, newest: int) -> Iterator[_Block]:
+    """Each with a score for the use of its lines, and for being named by the task."""
+    named = task.of_file(view.path)
+    fading = view.fading(newest) * (1.0 if named or view.is_worked_on else _GLANCED_SHARE)
     for run in view.runs():
+        defined = task.of_lines([line.text for line in run])
         for start in range(0, len(run), _BLOCK_LINES):
-            yield _Block(view, run[start : start + _BLOCK_LINES], starts_run=not start)
+            lines = run[start : start + _BLOCK_LINES]
+            use = sum(line.use for line in lines) / len(lines)
+            score = use * fading + _NAMED_DEFINITION_WEIGHT * max(defined[start : start + _BLOCK_LINES])
+            yield _Block(view, lines, not start, score + (_NAMED_FILE_WEIGHT * named if use else 0.0))
 
 
 def _score(blocks: Sequence[_Block], mentioned: set[str], output: str) -> None:
-    """A block is worth the use of its lines, and more where the work points at it and at few others."""
+    """A block is worth more where the latest messages point at it and at few others."""
     names = [{name for name in mentioned if name in text} for text in (block.text for block in blocks)]
     blocks_with = Counter(name for found in names for name in found)
     for block, found in zip(blocks, names, strict=True):
-        use = sum(line.use for line in block.lines) / len(block.lines)
         mention = min(sum(1 / blocks_with[name] for name in found), 1.0)
-        block.score = use + _MENTION_WEIGHT * mention
+        block.score += _MENTION_WEIGHT * mention
     quoted = [block for block in blocks if any(is_telling(line.text) and line.text in output for line in block.lines)]
     for block in quoted:
         block.score += _QUOTED_WEIGHT / len(quoted) ** 0.5
@@ -189,7 +156,7 @@ def _lines_in_view(past: Past) -> set[str]:
     return lines
 
 
-def _quoted(past: Past, blocks: Sequence[_Block], chosen: set[_Block]) -> str:
+def _quoted(past: Past, files: KnownFiles, blocks: Sequence[_Block], chosen: set[_Block]) -> str:
     """One file's chosen blocks, each stretch under its line numbers."""
     view = blocks[0].view
     stretches: list[list[Line]] = []
@@ -204,10 +171,12 @@ def _quoted(past: Past, blocks: Sequence[_Block], chosen: set[_Block]) -> str:
     for lines in stretches:
         key = "lines" if view.numbers_exact else "near_lines"
         first = lines[0].number
-        pieces.append(
-            past.wording.say(
-                f"marker.{key if first else 'unplaced'}", first=first, last=lines[-1].number, id=view.last_id
-            )
-        )
+        pieces.append(past.wording.say(f"marker.{key if first else 'unplaced'}", first=first, last=lines[-1].number))
         pieces += [line.text for line in lines]
-    return past.wording.quote("file", without_labels("\n".join(pieces)), path=view.path, id=view.last_id)
+    seen = min(line.seen for lines in stretches for line in lines)
+    if view.from_disk:
+        state = past.wording.say("file.on_disk", id=f"m{seen}")
+    else:
+        key = "file.in_doubt" if seen < files.history.last_doubt else "file.as_seen"
+        state = past.wording.say(key, id=f"m{view.latest}")
+    return past.wording.quote("file", without_labels("\n".join(pieces)), path=view.path, state=state)
