@@ -60,6 +60,7 @@ DAMAGED = [
     CALL.replace('"ls -a"', '"ls", "command": "pwd"'),
     CALL.replace("}}", '}, "workdir": "src"}'),
     '<|tool_call>call:terminal{command:<|"|>ls -a}<tool_call|>',
+    '<tool_call>{name: "terminal", arguments: {command: "ls"}}</tool_call>',
     'terminal(command=open("x").read())',
 ]
 CODE = "total = total + 1\n" * 3
@@ -75,7 +76,9 @@ PROSE = [
     f"```python\n{CODE}text = '''{QWEN}",
     f"A call: {CALL} {'There is much to say about this. ' * 20}",
 ]
-words = st.text(st.characters(categories=["L", "N", "Zs"], include_characters=".,:?!\n"), max_size=60).filter(str.strip)
+words = st.text(st.characters(categories=["L", "N", "Zs"], include_characters=".,:?!\n"), max_size=60).map(
+    "Well ".__add__
+)
 
 
 def read(text):
@@ -112,13 +115,14 @@ def test_no_words_before_a_plain_call_make_it_the_models_own(before, call, after
     assert not (read(f"{before}\n{call}\n{after}") or [False])[0]
 
 
-@given(st.just("") | words, st.sampled_from(MARKUP + PLAIN + DAMAGED[:4]), words)
+@given(st.just("") | words, st.sampled_from(MARKUP + PLAIN + DAMAGED[:4] + DAMAGED[5:]), words)
 def test_no_call_with_words_after_it_is_the_models_own(before, call, after):
     assert not (read(f"{before}\n{call}\n{after}") or [False])[0]
 
 
 @pytest.mark.parametrize(
-    "before", ["Like this:\n```\n", "Like this:\n~~~\n", "It says:\n> ", "Write `", "````md\n```\n"]
+    "before",
+    ["Like this:\n```\n", "Like this:\n~~~\n", "It says:\n> ", "Write `", "Not this:\n\n    ", "````md\n```\n"],
 )
 def test_markup_that_is_quoted_is_not_the_models_own(before):
     assert not (read(f"{before}<tool_call>{CALL}") or [False])[0]
@@ -128,6 +132,10 @@ def test_calls_are_made_together_or_not_at_all():
     other = QWEN.replace("ls -a", "pwd")
     assert read(f"{QWEN}\n{other}") == (True, [*LS, ("terminal", {"command": "pwd"})])
     assert read(f"{QWEN}\nOnce that is done:\n{other}") == (False, LS)
+    broken = "<tool_call>{?}</tool_call>"
+    for text in (f"{broken}<tool_call>{CALL}", f"<tool_call>{CALL}</tool_call>{broken}"):
+        is_own, calls = read(text)
+        assert is_own and None in (arguments for _, arguments in calls)
 
 
 @pytest.mark.parametrize("text", DAMAGED)

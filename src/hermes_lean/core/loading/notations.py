@@ -18,6 +18,7 @@ from .. import data
 from .bridge import ARGUMENT_KEYS, NAME_KEYS
 
 _NAME = r"[\w.$-]{1,128}"
+_MAX_DEPTH = 64  # of brackets
 _SPACE = re.compile(r"\s*")
 _STRING = r""""{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}|"(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?"""
 _STRING_OR_BRACKET = re.compile(_STRING + r"|(?P<bracket>[][(){}])", re.DOTALL)
@@ -128,7 +129,14 @@ def after_brackets(text: str, position: int) -> int:
             depth += 1 if token["bracket"] in "([{" else -1
             if depth <= 0:
                 return token.end()
+            if depth > _MAX_DEPTH:
+                break
     raise Unreadable
+
+
+def has_bare_words(text: str) -> bool:
+    """Whether unfinished JSON goes on as prose."""
+    return any(word not in _JSON_WORDS for word in re.findall(r"[^\W\d]+", _STRING_OR_BRACKET.sub(" ", text)))
 
 
 def json_calls(value: Any) -> list[WrittenCall]:

@@ -21,15 +21,17 @@ _MAX_OPENINGS = 256  # that are tried in one reply; with more it is data
 
 _FENCE = r"```(?:json|xml|tool\w*)?(?![\w`+#-])"  # one that names a programming language holds code
 _FENCE_MARK = re.compile(r"```+|^[ \t]*~~~+", re.MULTILINE)
-_QUOTED_LINE = re.compile(r"[ \t]*>|(?:[^`]*`[^`]*`)*[^`]*`[^`]*\Z")  # up to a place in a block quote or inline code
+# The start of a line, up to a place in a block quote, in indented code or in inline code.
+_QUOTED_LINE = re.compile(r"[ \t]*>| {4}|\t|(?:[^`]*`[^`]*`)*+[^`]*`")
 _JSON_HEAD = r"""(?:\[\s*)?\{\s*["']"""
 _JSON_START = re.compile(_JSON_HEAD)
 _JSON_NAME = re.compile(
     _JSON_HEAD + r"""(?:(?:id|type|index|function|tool_calls|arg\w+|param\w+)["'].*?["'])??"""
-    r"""(?:name|tool_name|tool|function)["']\s*:\s*["']([^"'\s]+)["']""",
+    r"""(?:name|tool_name|tool|function)["']\s*:\s*["'](?P<name>[^"'\s]+)["']""",
     re.DOTALL,
 )
-_FUNCTION_HEAD = re.compile(r"(?:\[\s*)?(?<![\w.-])([\w.-]{1,128}+)(?=\(\s*(?:\w+\s*=|\)))")
+_ANY_NAME = re.compile(r"""\bname["']?\s*:\s*["']?([\w.-]+)""")
+_FUNCTION_HEAD = re.compile(r"(?:\[\s*)?(?<![\w.-])(?P<name>[\w.-]{1,128}+)(?=\(\s*(?:\w+\s*=|\)))")
 _ARGUMENTS_SIGN = re.compile(
     r"""["'](?:arguments|args|parameters|params|input)\\{0,8}["']|\w\((?:\s|\\n)*(?:\w+ ?=|\))"""
 )
@@ -97,13 +99,13 @@ def blocks_in(text: str, names: Collection[str], position: int = 0, *, growing: 
         opening = _patterns().opening.search(text, position)
         if not opening:
             return
-        start = _with_prelude(text, position, opening.start())
-        calls, end, has_markup = _calls_from(text, opening.start(), names, growing)
-        if not _is_in_fence(text, start) and any(plain_name(call.name) in names for call in calls):
-            is_quoted = "```" in text[start : opening.start()] or _is_quoted(text, opening.start())
-            has_markup = has_markup or bool(_patterns().wrapper.search(text, start, opening.start()))
-            if has_markup or growing or _ARGUMENTS_SIGN.search(text, start, end):  # a `name` alone makes no call
-                yield Block(start, end, calls, has_markup and not is_quoted)
+        first = opening.start("brace" if opening["brace"] else 0)
+        start = _with_prelude(text, position, first)
+        calls, end = _calls_from(text, first, names, growing)
+        if any(plain_name(call.name) in names for call in calls) and not _is_in_fence(text, start):
+            is_markup = _is_markup(text, first)
+            if is_markup or growing or _ARGUMENTS_SIGN.search(text, start, end):  # a `name` alone makes no call
+                yield Block(start, end, calls, is_markup and not _is_quoted(text, start, first))
         position = max(end, opening.end())
 
 
@@ -122,55 +124,70 @@ def _first_in_play(text: str, blocks: list[Block]) -> Block | None:
     return None
 
 
-def _calls_from(text: str, position: int, names: Collection[str], growing: bool) -> tuple[list[WrittenCall], int, bool]:
-    """The calls that follow each other from here, where their markup ends, and whether it is a model's own."""
-    has_markup = any(notation.head.match(text, position) for notation in notations.table())
+def _calls_from(text: str, position: int, names: Collection[str], growing: bool) -> tuple[list[WrittenCall], int]:
+    """The calls that follow each other from here, and where their markup ends."""
     calls: list[WrittenCall] = []
     while position < len(text):
-        found, end = _calls_at(text, position, names, growing)
+        try:
+            found, end = _calls_at(text, position, names)
+        except Unreadable:
+            name = _name_of_broken(text, position, names)
+            if not (name or (calls and _is_markup(text, position))):
+                break
+            found = [WrittenCall(name, None)]
+            end = len(text) if growing else _end_of_broken(text, position)
         if found:
             calls += found
             position = end
         elif not calls:
-            return [], end, False
+            return [], end
         elif gap := _patterns().gap.match(text, position):
             position = gap.end()
         else:
             break
-    return calls, position, has_markup
+    return calls, position
 
 
-def _calls_at(text: str, position: int, names: Collection[str], growing: bool) -> tuple[list[WrittenCall], int]:
+def _calls_at(text: str, position: int, names: Collection[str]) -> tuple[list[WrittenCall], int]:
     """The calls that start just here, if any, and where what was read ends."""
-    name = ""
-    try:
-        for notation in notations.table():
-            if head := notation.head.match(text, position):
-                name = head["name"]
-                arguments, end = notation.arguments_at(text, head.end())
-                return [WrittenCall(name, arguments)], end
-        if (head := _FUNCTION_HEAD.match(text, position)) and plain_name(head[1]) in names:
-            name = head[1]
-            end = notations.after_brackets(text, head.end())
-            with suppress(Unreadable):
-                return [WrittenCall(name, notations.function_arguments(text[head.end() : end]))], end
-            return [WrittenCall(name, None)], end
-        if _JSON_START.match(text, position):
-            head = _JSON_NAME.match(text, position, position + _MAX_HEAD_CHARS)
-            name = head[1] if head else ""
-            value, end = notations.value_at(text, position)
-            return notations.json_calls(value), end
-    except Unreadable:
-        if name:
-            return [WrittenCall(name, None)], len(text) if growing else _end_of_broken(text, position)
+    for notation in notations.table():
+        if head := notation.head.match(text, position):
+            arguments, end = notation.arguments_at(text, head.end())
+            return [WrittenCall(head["name"], arguments)], end
+    if (head := _FUNCTION_HEAD.match(text, position)) and plain_name(head["name"]) in names:
+        end = notations.after_brackets(text, head.end())
+        with suppress(Unreadable):
+            return [WrittenCall(head["name"], notations.function_arguments(text[head.end() : end]))], end
+        return [WrittenCall(head["name"], None)], end
+    if _JSON_START.match(text, position) or text.startswith("{", position):
+        value, end = notations.value_at(text, position)
+        return notations.json_calls(value), end
     return [], position
 
 
+def _name_of_broken(text: str, position: int, names: Collection[str]) -> str:
+    """The tool that an unreadable call is for. Empty where this is no call, but other data."""
+    heads = [*(notation.head for notation in notations.table()), _FUNCTION_HEAD, _JSON_NAME]
+    for head in heads:
+        if found := head.match(text, position, position + _MAX_HEAD_CHARS):
+            return found["name"]
+    later = _ANY_NAME.findall(text, position) if _is_markup(text, position) else []
+    return next((name for name in later if plain_name(name) in names), "")
+
+
 def _end_of_broken(text: str, position: int) -> int:
-    """Where a call ends that cannot be read: at the last thing that closes one. Without any, it was never finished."""
-    ends = [closing.end() for closing in _patterns().closing.finditer(text, position)]
-    is_mentioned = _line_before(text, _with_prelude(text, 0, position)).strip()
-    return max(ends, default=position + 1 if is_mentioned else len(text))
+    """Where a call ends that cannot be read: at the last thing that closes one, or with the text if nothing does."""
+    if ends := [closing.end() for closing in _patterns().closing.finditer(text, position)]:
+        return ends[-1]
+    has_words_before = _line_before(text, _with_prelude(text, 0, position)).strip()
+    has_words_after = text.startswith(("{", "["), position) and notations.has_bare_words(text[position:])
+    return position + 1 if has_words_before or has_words_after else len(text)
+
+
+def _is_markup(text: str, position: int) -> bool:
+    """Whether the call at `position` is in a model's own markup, or wrapped in it."""
+    is_wrapped = _patterns().wrapper.search(text, _with_prelude(text, 0, position), position)
+    return bool(is_wrapped) or any(notation.head.match(text, position) for notation in notations.table())
 
 
 def _unfinished_from(text: str, names: Collection[str], start: int) -> int:
@@ -215,8 +232,9 @@ def _is_in_fence(text: str, position: int) -> bool:
     return bool(opening)
 
 
-def _is_quoted(text: str, position: int) -> bool:
-    return bool(_QUOTED_LINE.match(_line_before(text, position)))
+def _is_quoted(text: str, start: int, first: int) -> bool:
+    """Whether Markdown sets off as code or as a quotation the block at `start`, whose first call is at `first`."""
+    return "```" in text[start:first] or bool(_QUOTED_LINE.match(_line_before(text, start)))
 
 
 def _line_before(text: str, position: int) -> str:
@@ -227,9 +245,10 @@ def _line_before(text: str, position: int) -> str:
 def _patterns() -> _Patterns:
     wrapper = notations.any_wrapper()
     tails = "|".join(notation.tail.pattern for notation in notations.table() if notation.tail)
+    wrapped_brace = rf"(?:{wrapper})\s*(?P<brace>\{{)"
     half_a_mark = r"(?:<(?![\s\d=])[^<>\n]{0,160}|\[\s*[A-Z_]*|(?:\[\s*)?\{\s*|`+|```\w*\s*|\A\s*t(?:o(?:=.*)?)?)\Z"
     return _Patterns(
-        opening=re.compile(f"{notations.any_head()}|{_JSON_HEAD}|{_FUNCTION_HEAD.pattern}"),
+        opening=re.compile(f"{notations.any_head()}|{wrapped_brace}|{_JSON_HEAD}|{_FUNCTION_HEAD.pattern}"),
         half_an_opening=re.compile(f"{wrapper}|<[|｜]|{_JSON_HEAD}|{half_a_mark}"),
         wrapper=re.compile(wrapper),
         gap=re.compile(rf"[\s,;\]]+|{_FENCE}|{wrapper}|{tails}"),
