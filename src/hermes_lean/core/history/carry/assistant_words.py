@@ -29,7 +29,7 @@ _MAX_LOOKED_AT = 60  # messages of the assistant, at one compaction
 _MIN_NEWS_STEMS = 3  # a finding has this many words that few of the other texts have
 _MIN_NEWS_SHARE = 1 / 3  # and they are this share of its words
 _MAX_NEWS_COUNT = 2  # texts that have such a word
-_MIN_LINE_TOKENS = 15  # with less room, nothing more is looked at
+_MIN_LINE_TOKENS = 15  # of the shortest finding
 _MIN_GIST_TOKENS = 50  # less of a long message says nothing
 _MIN_SHARE_TOKENS = 150  # one message gets half of the room, or this much
 _LABEL_TOKENS = 6  # the id in front of each message
@@ -82,18 +82,21 @@ class AssistantWords:
 
     def keep_answers(self, tokens: int, shown_words: str) -> int:
         """Keep the words with which it ended its turns, newest first. Gives the tokens used."""
-        return self._keep_each(self._prose(beside_call=False), tokens, shown_words)
+        return self._keep_each(self._prose(beside_call=False), tokens, shown_words, _MIN_GIST_TOKENS)
 
     def keep_findings(self, tokens: int, shown_words: str, *, after: int = 0, before: int = sys.maxsize) -> int:
         """Keep what it wrote beside its calls between two messages, newest first. Gives the tokens used."""
         between = (stored for stored in self._prose(beside_call=True) if after < stored.number < before)
-        return self._keep_each(self._news_first(islice(between, _MAX_LOOKED_AT)), tokens, shown_words)
+        return self._keep_each(self._news_first(islice(between, _MAX_LOOKED_AT)), tokens, shown_words, _MIN_LINE_TOKENS)
 
-    def _keep_each(self, messages: Iterable[StoredMessage], tokens: int, shown_words: str) -> int:
-        """`shown_words` are the user's. A message whose subject the user took up stays only beside those words."""
+    def _keep_each(self, messages: Iterable[StoredMessage], tokens: int, shown_words: str, least: int) -> int:
+        """Keep them until fewer than `least` tokens are left.
+
+        `shown_words` are the user's. A message whose subject the user took up stays only beside those words.
+        """
         used = 0
         for stored in islice(messages, _MAX_LOOKED_AT):
-            if tokens - used < _MIN_LINE_TOKENS:
+            if tokens - used < least:
                 break
             if not self._lacks_correction(stored, shown_words):
                 used += self._keep(stored, min(tokens - used, max(tokens // 2, _MIN_SHARE_TOKENS)), "")
