@@ -11,9 +11,17 @@ from hermes_lean.wire.prefixed import Prefixed
 ORDER = "mcp__shop__get_order"
 
 
+def hermes_like(**options):
+    """An agent whose terminal is taken for Hermes' own, since only such a tool has a short form."""
+    agent = Agent(**options)
+    known = {"description": "Run a command, also in the background."}
+    agent.tools = [entry | known if entry["name"] == "terminal" else entry for entry in agent.tools]
+    return agent
+
+
 @pytest.fixture
 def bridged():
-    agent = Agent(window=65_536, settings={"loading": "bridge"})
+    agent = hermes_like(window=65_536, settings={"loading": "bridge"})
     agent.turn("hello")
     return agent
 
@@ -28,14 +36,14 @@ def bridged():
     ],
 )
 def test_auto_follows_the_server_and_the_window(local, window, loading, detail):
-    request = Agent(window=window, local=local).turn("run the tests")
+    request = hermes_like(window=window, local=local).turn("run the tests")
     assert ("use_tool" in request.tools) == (loading == "bridge")
     assert ("timeout" in request.tools["terminal"]["parameters"]["properties"]) == (detail == "full")
 
 
 def test_an_unsure_first_message_gets_the_built_in_tools_and_an_unsure_later_one_the_mainstays():
     unsure = "tafadhali shughulikia jambo lile la jana"
-    first = Agent(window=65_536, settings={"detail": "full"}).turn(unsure)
+    first = hermes_like(window=65_536, settings={"detail": "full"}).turn(unsure)
     assert {"read_file", "terminal", "todo"} <= set(first.tools) and ORDER not in first.tools
     assert "timeout" not in first.tools["terminal"]["parameters"]["properties"]
     agent = Agent()
@@ -85,7 +93,7 @@ def test_a_query_also_finds_skills_unless_it_comes_with_a_tools_name():
 
 
 def test_asking_for_a_loaded_tool_gives_its_other_parameters(bridged):
-    native = Agent()
+    native = hermes_like()
     native.turn("run the tests")
     native.ask("request_toolset", tool_name="terminal")
     assert "timeout" in native.requests[-1].tools["terminal"]["parameters"]["properties"]
@@ -97,8 +105,10 @@ def test_asking_for_a_loaded_tool_gives_its_other_parameters(bridged):
 
 
 def test_only_a_failure_that_blames_the_arguments_brings_the_parameters_that_were_left_out():
-    timed_out = Agent().turn("run the tests", (Call("terminal", {"command": "make"}), '{"error": "timed out"}'))
-    blamed = Agent().turn("run the tests", (Call("terminal", {"command": "make"}), '{"error": "invalid argument"}'))
+    timed_out = hermes_like().turn("run the tests", (Call("terminal", {"command": "make"}), '{"error": "timed out"}'))
+    blamed = hermes_like().turn(
+        "run the tests", (Call("terminal", {"command": "make"}), '{"error": "invalid argument"}')
+    )
     assert '"timeout":' not in timed_out.prompt
     assert "timeout" in blamed.tools["terminal"]["parameters"]["properties"]
 

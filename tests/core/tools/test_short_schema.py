@@ -78,24 +78,6 @@ def test_an_enum_of_numbers_moves_to_the_description_and_is_checked_on_the_call(
     assert bound_problems(tool, {"days": 3}) == ["days must be one of 1, 7"]
 
 
-def test_the_contract_and_warnings_stay():
-    mode = {"type": "string", "enum": ["soft", "hard"], "default": "soft"}
-    description = "Remove a bucket. " + "It has a long and winding history. " * 20 + "This cannot be undone."
-    properties = {"title": TEXT, "mode": {**mode, "title": "Mode"}, "dry_run": {"type": "boolean", "default": False}}
-    tool = tool_of(properties, ["title"], description=description)
-    short, whole = shorten(tool, SchemaForm.SHORT), shorten(tool, SchemaForm.WHOLE)
-    assert short.description.startswith("Remove a bucket.") and len(short.description) < 270
-    assert short.description.endswith("This cannot be undone. (Shortened.) On request: mode.")
-    assert list(short.parameters["properties"]) == ["title", "dry_run"] and left_out(tool) == ["mode"]
-    assert whole.parameters == {**tool.parameters, "properties": {**properties, "mode": mode}}
-    assert shorten(tool, SchemaForm.FULL) is tool
-
-
-def test_parameters_that_may_be_required_all_stay():
-    tool = tool_of({"id": TEXT, "cursor": TEXT}, [], anyOf=[{"required": ["id"]}, {"required": ["cursor"]}])
-    assert left_out(tool) == []
-
-
 def test_our_texts_are_only_for_tools_of_the_shape_they_describe():
     hermes = tool_of({"code": TEXT}, name="execute_code", description="Uses hermes_tools.")
     other = tool_of({"code": TEXT}, name="execute_code", description="Run Ruby.")
@@ -144,54 +126,30 @@ def test_any_schema_comes_out_acceptable_and_untouched(node, arguments, name):
         assert tool == before
 
 
-HISTORY = "It has a long and winding history. " * 12
+SENTENCES = st.lists(st.text("abcдеж的一.:-# ", min_size=1, max_size=200).map(str.strip), max_size=12).map("\n".join)
 
 
-@pytest.mark.parametrize(
-    "rule",
-    [
-        "Do not push unless told to.",
-        "Dates must be in UTC.",
-        "Call list_rooms first.",
-        "Never do these:\n- skip hooks\n- amend",
-        "Supported kinds:\n- oak: slow to grow.\n- fir: stays green.",
-    ],
-)
-def test_rules_and_the_values_of_a_required_parameter_stay(rule):
-    tool = tool_of({"kind": TEXT}, description=f"Plant a tree. {HISTORY}\n{rule}\n\n{HISTORY}")
-    short = shorten(tool, SchemaForm.SHORT).description
-    assert rule in short and short.endswith("(Shortened.)") and short.count("winding") < 6
+@hypothesis_settings(max_examples=50, derandomize=True)
+@given(SENTENCES, st.dictionaries(st.sampled_from(["cursor", "page", "debug", "amount"]), SENTENCES.filter(bool)))
+def test_a_tool_that_we_do_not_know_keeps_every_word_and_parameter_or_says_that_it_was_cut(description, texts):
+    properties = {name: {**TEXT, "description": text, "default": "x"} for name, text in texts.items()}
+    tool = tool_of(properties, [], description=description)
+    assert shorten(tool, SchemaForm.SHORT) == shorten(tool, SchemaForm.WHOLE) == tool and not left_out(tool)
+    cut = shorten(tool, SchemaForm.CUT)
+    assert cut == tool or "Cut for lack of room" in cut.description
 
 
-def test_a_parameters_text_keeps_its_values_and_says_that_it_was_cut():
-    tool = tool_of({"unit": {**TEXT, "description": f"The unit. {HISTORY}Either 'cm' or 'in'. {HISTORY}"}})
-    assert shorten(tool, SchemaForm.SHORT).parameters["properties"]["unit"]["description"].endswith("'cm' or 'in'. …")
-
-
-def test_a_heading_goes_with_what_is_under_it():
-    tool = tool_of({}, description=f"Plant a tree.\n\nBackground:\n- {HISTORY.replace('.', ',')}\n\n## More\n{HISTORY}")
-    assert shorten(tool, SchemaForm.SHORT).description == "Plant a tree. (Shortened.)"
-
-
-def test_an_item_that_introduces_a_passage_goes_with_it():
-    passage = HISTORY.replace(".", ",")
-    tool = tool_of({}, description=f"Plant a tree.\n\n{passage}\n- Dig like this:\n{passage}\n- Never dig at night.")
-    assert shorten(tool, SchemaForm.SHORT).description == "Plant a tree.\n- Never dig at night. (Shortened.)"
-
-
-def test_a_quotation_is_not_cut_in_two():
-    rule = 'It will fail with "No room. Pick another spot" in a full bed.'
-    assert rule in shorten(tool_of({}, description=f"Plant a tree. {HISTORY} {rule}"), SchemaForm.SHORT).description
-
-
-def test_a_text_that_is_not_cut_does_not_say_so():
-    assert shorten(tool_of({}, description="Plant a tree."), SchemaForm.SHORT).description == "Plant a tree."
-
-
-def test_parameters_stay_that_narrow_the_result_or_that_a_remaining_text_or_value_names():
-    rare = {**TEXT, "default": "x"}
+def test_examples_and_titles_that_say_something_move_into_the_description():
     properties = {
-        "mode": {**TEXT, "enum": ["graft"], "description": "How; see root_stock."},
-        **dict.fromkeys(("max_results", "graft", "root_stock", "soil_kind", "label"), rare),
+        "sum": {**TEXT, "title": "Sum in cents", "examples": ["1000"]},
+        "order_id": {**TEXT, "title": "Order Id"},
     }
-    assert left_out(tool_of(properties, ["mode"], description="Plant a tree in soil_kind.")) == ["label"]
+    assert shorten(tool_of(properties), SchemaForm.SHORT).parameters["properties"] == {
+        "sum": {**TEXT, "description": 'Sum in cents. For example: ["1000"].'},
+        "order_id": TEXT,
+    }
+
+
+def test_a_tool_with_too_many_parameters_to_fit_keeps_the_required_and_names_others():
+    cut = shorten(tool_of({f"field_{number}": TEXT for number in range(400)}, ["field_7"]), SchemaForm.CUT)
+    assert list(cut.parameters["properties"]) == ["field_7"] and "On request: field_0, " in cut.description

@@ -22,6 +22,7 @@ OPENING_SHARE = 1 / 4  # for tools that are loaded on a guess, beside the floor
 _ALL_TOOLS_SHARE = 0.45  # for all tools together
 _FIXED_SHARE = 0.6  # for system prompt and tools; a guess beyond it would only bring on a compaction
 _ONE_SCHEMA_SHARE = 1 / 10  # for one tool in the host's own words
+_MAX_WHOLE_SHARE = 1 / 3  # a tool that is larger by itself cannot fit, and is cut
 _ONE_NOTE_SHARE = 1 / 10  # for the schemas that the bridge shows at once
 _LISTING_SHARE = 1 / 40  # for the names of the hidden tools
 
@@ -116,17 +117,19 @@ class Loader:
         state = self.state
         wording = self.context.wording
         before = state.offered
+        uncut = {name: offer for name, offer in before.items() if offer.detail != SchemaForm.CUT}
         whole = {} if tight else self._whole_catalog()
         state.replace_tools(whole)
         for name, why in {**self.floor(), **dict.fromkeys(self._own_tools(), Why.FLOOR), **needed}.items():
             if tight:
                 state.offer({name: Offer(SchemaForm.SHORT, why)})
             elif name not in whole:
-                state.offer({name: before.get(name) or self._offer(name, why)})
+                state.offer({name: uncut.get(name) or self._offer(name, why)})
+        self._cut_to_fit(self.budget.share(OPENING_SHARE if tight else _ALL_TOOLS_SHARE))
         if state.off and not tight:
             self._offer_everything()
         elif not tight:
-            offers = {name: before.get(name) or self._offer(name, why) for name, why in optional.items()}
+            offers = {name: uncut.get(name) or self._offer(name, why) for name, why in optional.items()}
             self._add_within(offers, self._guessing_limit())
         if not self._hides_anything() and {wording.request_toolset, wording.use_tool}.isdisjoint(needed):
             state.withdraw_tools([wording.request_toolset, wording.use_tool])
@@ -187,6 +190,8 @@ class Loader:
 
     def complete(self, name: str) -> str:
         """Give a loaded tool all its parameters, in the host's own words where the window can afford them."""
+        if self.known()[name].detail == SchemaForm.CUT:  # as a result it can be read in pages, and leaves again
+            return self.context.wording.say("loading.schema", schema=self.schema(name, SchemaForm.WHOLE))
         return self._extend(name, SchemaForm.FULL if self._affords_full(name) else SchemaForm.WHOLE)
 
     def show_parameters(self, name: str) -> str:
@@ -225,7 +230,9 @@ class Loader:
     def _hides_anything(self) -> bool:
         """Whether `request_toolset` would have anything to give: a tool, more of one, or a skill."""
         shortened = (
-            offer.detail == SchemaForm.SHORT for name, offer in self.state.offered.items() if name in self.tool_forms
+            offer.detail in (SchemaForm.SHORT, SchemaForm.CUT)
+            for name, offer in self.state.offered.items()
+            if name in self.tool_forms
         )
         return bool(self.hidden()) or any(shortened) or (self.has_skills and self.state.short_prompt)
 
@@ -239,7 +246,21 @@ class Loader:
         wants_full = is_essential or (self.state.detail == "full" and why != Why.UNCLEAR)
         if wants_full and self._affords_full(name):
             return Offer(SchemaForm.FULL, why)
+        if self.form(name, SchemaForm.SHORT).tokens > self.budget.share(_MAX_WHOLE_SHARE) and self._saved_by_cut(name):
+            return Offer(SchemaForm.CUT, why)
         return Offer(SchemaForm.WHOLE if is_essential else SchemaForm.SHORT, why)
+
+    def _saved_by_cut(self, name: str) -> int:
+        """The tokens that cutting a tool would save."""
+        return max(self.form(name, SchemaForm.SHORT).tokens - self.form(name, SchemaForm.CUT).tokens, 0)
+
+    def _cut_to_fit(self, total: int) -> None:
+        """Cut as few of the offered tools as will bring the list down to `total` tokens."""
+        if self.tokens() <= total:
+            return
+        for name in sorted(filter(self._saved_by_cut, self.state.offered), key=self._saved_by_cut, reverse=True):
+            if self.tokens() > total:
+                self.state.offer({name: Offer(SchemaForm.CUT, self.state.offered[name].why)})
 
     def _guessing_limit(self) -> int:
         """The size up to which the list may grow by guesses."""

@@ -73,7 +73,7 @@ class ToolForms:
         if name not in self:
             return Tool(name, self.wording.say("tools.gone"), object_schema())
         tool = shorten(self.catalog.tools[name], detail)
-        additions = []
+        additions = [self.wording.say("loading.read_rest", name=name)] if detail == SchemaForm.CUT else []
         if guided and self.notes.get(name):
             additions.append(self.notes[name])
         if listing:

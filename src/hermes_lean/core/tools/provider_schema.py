@@ -8,11 +8,12 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from ...wire.values import Json, as_list
+from ...wire.values import Json, as_list, as_text
+from ..language.words import spelled_out
 
 LENGTH_BOUNDS = ("minLength", "maxLength", "minItems", "maxItems")
 BRANCHES = ("anyOf", "oneOf", "allOf")
@@ -54,9 +55,9 @@ def types_of(node: Json) -> list[str]:
     return [name for name in as_list(declared) or [declared] if name in _TYPE_NAMES]
 
 
-def for_all_providers(schema: Json, root: Json, describe: Callable[[str], str]) -> Json:
-    """`schema`, which is `root` with some or all of its parameters, rewritten. `describe` shortens a description."""
-    rewriter = _Rewriter(root, describe)
+def for_all_providers(schema: Json, root: Json) -> Json:
+    """`schema`, which is `root` with some or all of its parameters, rewritten."""
+    rewriter = _Rewriter(root)
     result = rewriter.node({**schema, "type": "object"}, 0)
     result.pop("description", None)
     definitions: Json = {}
@@ -69,9 +70,8 @@ def for_all_providers(schema: Json, root: Json, describe: Callable[[str], str]) 
 class _Rewriter:
     """Rewrites the nodes of one schema, and collects the definitions that have to stay references."""
 
-    def __init__(self, root: Json, describe: Callable[[str], str]) -> None:
+    def __init__(self, root: Json) -> None:
         self._root = root
-        self._describe = describe
         self._uses = Counter(_references(root, 0))
         self._inlined: set[str] = set()
         self.shared: dict[str, str] = {}  # the name under `$defs` of each reference that stays one
@@ -106,8 +106,9 @@ class _Rewriter:
             if key not in (*_PADDING, "type", "description") and not str(key).startswith("x-")
             if not is_dropped(key, value)
         }
-        text = source.get("description")
-        text = self._describe(text) if isinstance(text, str) else ""
+        text = as_text(source.get("description"))
+        if examples := source.get("examples", source.get("example")):
+            text = f"{text} For example: {json.dumps(examples, ensure_ascii=False, default=str)}.".lstrip()
         options = source.get("enum")
         if is_dropped("enum", options):
             text = f"{text} One of {json.dumps(options, ensure_ascii=False, default=str)}.".lstrip()
@@ -126,7 +127,9 @@ class _Rewriter:
     def _object(self, node: Json, depth: int) -> None:
         properties = node.get("properties")
         if isinstance(properties, dict):
-            node["properties"] = {name: self.node(child, depth + 1) for name, child in properties.items()}
+            node["properties"] = {
+                name: self.node(_titled(name, child), depth + 1) for name, child in properties.items()
+            }
         else:
             node["properties"] = {}
             if depth:  # a grammar would otherwise allow the empty object only
@@ -163,6 +166,13 @@ class _Rewriter:
         pointer = {"$ref": f"#/$defs/{name}"}
         notes = {key: value for key, value in self._keywords(siblings).items() if key in ("description", "default")}
         return {"anyOf": [pointer], **notes} if notes else pointer
+
+
+def _titled(name: object, node: object) -> object:
+    """The parameter with its title in its description, unless that only spells its name, as most titles do."""
+    if not isinstance(node, dict) or spelled_out(as_text(node.get("title"))) in ("", spelled_out(str(name))):
+        return node
+    return {**node, "description": f"{node['title']}. {as_text(node.get('description'))}".rstrip()}
 
 
 def _references(node: object, depth: int) -> Iterator[str]:

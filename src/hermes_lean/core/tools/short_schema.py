@@ -1,13 +1,12 @@
-"""Short forms of a tool that keep its contract.
+"""The forms in which a tool is sent.
 
-That is: names and types, what is required, the values that a required parameter takes, every rule and prohibition, the
-parameters that make a result smaller or a call safe, and each parameter that the remaining text names.
+Only a tool of Hermes that we recognise has a short form, and we wrote it. Nobody can tell by words which sentence of
+another tool holds its unit or its prohibition, so that one keeps all its text, or says that it was cut.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container
 from dataclasses import replace
 from enum import StrEnum
 from typing import Any
@@ -15,45 +14,36 @@ from typing import Any
 from ...wire.values import Json, as_list, as_object, as_text
 from ...wire.view import Tool
 from .. import data
-from ..language.needs import forms
-from ..language.words import spelled_out
-from .gist import has, parameter_gist, tool_gist
+from ..tokens import tool_tokens
 from .provider_schema import BRANCHES, for_all_providers
 
-_TOOL_OPENING_BYTES = 200  # about two sentences, which say what the tool does
-_PARAMETER_OPENING_BYTES = 90  # about one
-_MAX_PLAIN_OPTIONAL = 6  # parameters that stay for no other reason than that a call may be about them
+_CUT_TOOL_CHARS = 800  # of the description of a tool that cannot fit
+_CUT_PARAMETER_CHARS = 160  # of each of its parameters'
+_MAX_CUT_TOKENS = 1_200  # a tool that is still larger keeps only its required parameters
 _MAX_NAMED_LEFT_OUT = 8  # parameters that are named in the remark on what is missing
-_MAX_NOTE_DEPTH = 8  # levels of a parameter of Hermes that our text for it covers
-_IDENTIFIER = re.compile(r"[\w-]+")
+_MAX_REWRITTEN_DEPTH = 16  # levels of a schema whose texts are replaced or cut
 
 
 class SchemaForm(StrEnum):
-    """How much of a tool is sent. The values are stored."""
+    """How much of a tool is sent. The values are stored. For a tool that we do not know, the first two are the same."""
 
-    SHORT = "short"  # short descriptions, and only the parameters that are commonly needed
-    WHOLE = "whole"  # short descriptions, every parameter
+    SHORT = "short"  # our texts, and only the parameters that are commonly needed
+    WHOLE = "whole"  # our texts, and every parameter
     FULL = "full"  # the tool as it came
+    CUT = "cut"  # only the start of each long text
 
 
 def shorten(tool: Tool, form: SchemaForm) -> Tool:
     """The tool in that form. Its description ends with a remark on what was left out."""
     if form == SchemaForm.FULL:
         return tool
-    written = _written(tool)
-    omitted = left_out(tool) if form == SchemaForm.SHORT else []
-    notes = written.get("common", {}) | written.get("rare", {})
-    kept = {name: _noted(node, notes.get(name)) for name, node in _properties(tool).items()}
-    for name in omitted:
-        del kept[name]
-    schema = {**tool.parameters, "properties": kept}
-    if form == SchemaForm.SHORT and "require" in written:
-        schema["required"] = written["require"]
-    parameters = for_all_providers(
-        schema, tool.parameters, lambda text: text if text in notes.values() else _brief(text)
-    )
-    description, was_cut = (written["text"], False) if written else _description(tool)
-    return replace(tool, description=f"{description} {_remark(was_cut, omitted)}".strip(), parameters=parameters)
+    if written := _written(tool):
+        return _in_our_words(tool, written, form)
+    whole = replace(tool, parameters=for_all_providers(tool.parameters, tool.parameters))
+    about_parameters = as_text(tool.parameters.get("description"))
+    if about_parameters not in tool.description:
+        whole = replace(whole, description=f"{tool.description}\n{about_parameters}".strip())
+    return _cut(whole) if form == SchemaForm.CUT else whole
 
 
 def has_own_text(tool: Tool) -> bool:
@@ -62,75 +52,52 @@ def has_own_text(tool: Tool) -> bool:
 
 
 def left_out(tool: Tool) -> list[str]:
-    """The optional parameters that the short form lacks, since small models invent values for those they see."""
+    """The optional parameters that our short form lacks, since small models invent values for those they see."""
+    written = _written(tool)
+    return _parameters_besides(written.get("common", {}), tool) if written else []
+
+
+def _in_our_words(tool: Tool, written: Json, form: SchemaForm) -> Tool:
+    notes = written.get("common", {}) | written.get("rare", {})
+    noted = {name: _noted(node, notes.get(name)) for name, node in _properties(tool).items()}
+    ours = replace(tool, description=written["text"], parameters={**tool.parameters, "properties": noted})
+    if form == SchemaForm.SHORT:
+        ours = _without(left_out(tool), ours)
+        if "require" in written:
+            ours.parameters["required"] = written["require"]
+    return replace(ours, parameters=for_all_providers(ours.parameters, tool.parameters))
+
+
+def _cut(tool: Tool) -> Tool:
+    parameters = _with_texts(tool.parameters, lambda text: _start(text, _CUT_PARAMETER_CHARS))
+    cut = replace(tool, description=_start(tool.description, _CUT_TOOL_CHARS), parameters=parameters)
+    if tool_tokens(cut) > _MAX_CUT_TOKENS:
+        cut = _without(_parameters_besides(_required(cut), cut), cut)
+    if cut == tool:
+        return tool
+    return replace(cut, description=f"{cut.description}\n{data.load('schemas')['remarks']['cut']}")
+
+
+def _parameters_besides(needed: Container[str], tool: Tool) -> list[str]:
     if any(key in tool.parameters for key in (*BRANCHES, "$ref", "if", "dependentRequired", "dependencies")):
         return []  # which parameters are required depends on the call
-    properties = _properties(tool)
-    if written := _written(tool):
-        return [name for name in properties if name not in written.get("common", {})]
-    required = set(_required(tool))
-    optional = {name: node for name, node in properties.items() if name not in required}
-    plain = [name for name, node in optional.items() if not _is_tuning(str(name), node)]
-    plain.sort(key=lambda name: not has("subject", str(name)))
-    needed = [name for name, node in optional.items() if has("narrowing", str(name)) or _guards(str(name), node)]
-    kept = _with_named(tool, [*required, *plain[:_MAX_PLAIN_OPTIONAL], *needed])
-    return [name for name in optional if name not in kept]
+    return [name for name in _properties(tool) if name not in needed]
 
 
-def _with_named(tool: Tool, names: Iterable[str]) -> set[str]:
-    """These parameters, and every other that the short texts of the tool and of those kept tell the model of."""
-    properties = _properties(tool)
-    kept: set[str] = set()
-    pending = [*names, *_IDENTIFIER.findall(_description(tool)[0])]
-    while pending:
-        name = pending.pop()
-        if name in properties and name not in kept:
-            kept.add(name)
-            node = as_object(properties[name])
-            pending += _IDENTIFIER.findall(" ".join(map(_brief, _descriptions(node))))
-            pending += map(as_text, as_list(node.get("enum")))  # a mode is often named after its parameter
-    return kept
+def _without(omitted: list[str], tool: Tool) -> Tool:
+    """The tool without these parameters, and with a remark that names them."""
+    if not omitted:
+        return tool
+    names = [str(name) for name in omitted[:_MAX_NAMED_LEFT_OUT]]
+    if len(omitted) > _MAX_NAMED_LEFT_OUT:
+        names.append("…")
+    remark = data.load("schemas")["remarks"]["left_out"].format(names=", ".join(names))
+    kept = {name: node for name, node in _properties(tool).items() if name not in omitted}
+    return replace(tool, description=f"{tool.description} {remark}", parameters={**tool.parameters, "properties": kept})
 
 
-def _descriptions(node: Json) -> Iterator[str]:
-    """The description of a parameter, and those of everything inside it."""
-    pending: list[Any] = [node]
-    while pending:
-        value = pending.pop()
-        yield as_text(as_object(value).get("description"))
-        pending += [inner for inner in (*as_object(value).values(), *as_list(value)) if isinstance(inner, dict | list)]
-
-
-def _description(tool: Tool) -> tuple[str, bool]:
-    """The tool's own description in short, with any list that has the values of a required parameter."""
-    properties = _properties(tool)
-    required = _required(tool)
-    words = {word for name in required for word in _word_forms(name)}
-    takes_free_text = any("enum" not in as_object(properties.get(name)) for name in required)
-
-    def lists_values(heading: str) -> bool:
-        return (takes_free_text and has("list_of_values", heading)) or not words.isdisjoint(_word_forms(heading))
-
-    return tool_gist(tool.description, _TOOL_OPENING_BYTES, lists_values)
-
-
-def _word_forms(text: str) -> Iterator[str]:
-    return (form for word in spelled_out(text).split() for form in forms(word))
-
-
-def _brief(text: str) -> str:
-    return parameter_gist(text, _PARAMETER_OPENING_BYTES)
-
-
-def _remark(was_cut: bool, omitted: list[str]) -> str:
-    texts = data.load("schemas")["remarks"]
-    remarks = [texts["cut"]] if was_cut else []
-    if omitted:
-        names = [str(name) for name in omitted[:_MAX_NAMED_LEFT_OUT]]
-        if len(omitted) > _MAX_NAMED_LEFT_OUT:
-            names.append("…")
-        remarks.append(texts["left_out"].format(names=", ".join(names)))
-    return " ".join(remarks)
+def _start(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"
 
 
 def _properties(tool: Tool) -> Json:
@@ -160,27 +127,19 @@ def _noted(node: object, note: str | None) -> object:
     """The parameter with our text for it. That text covers what is inside it too."""
     if note is None or not isinstance(node, dict):
         return node
-    return {**_undescribed(node, 0), "description": note}
+    return {**_with_texts(node, lambda _: ""), "description": note}
 
 
-def _undescribed(node: Any, depth: int) -> Any:
-    if isinstance(node, list) and depth < _MAX_NOTE_DEPTH:
-        return [_undescribed(item, depth + 1) for item in node]
-    if isinstance(node, dict) and depth < _MAX_NOTE_DEPTH:
-        return {
-            key: value if key in ("default", "enum") else _undescribed(value, depth + 1)
-            for key, value in node.items()
-            if not (key == "description" and isinstance(value, str))
-        }
-    return node
-
-
-def _is_tuning(name: str, node: object) -> bool:
-    """Whether a parameter adjusts a call without changing what it is about."""
-    keywords = as_object(node)
-    return keywords.get("default") not in (None, "") or keywords.get("deprecated") is True or has("tuning", name)
-
-
-def _guards(name: str, node: object) -> bool:
-    """Whether a switch makes the call safe, or is dangerous unless it is turned off."""
-    return has("safety", name) or (as_object(node).get("default") is True and has("risky", name))
+def _with_texts(node: Any, rewrite: Callable[[str], str], depth: int = 0) -> Any:
+    """The schema with each description rewritten."""
+    if isinstance(node, list) and depth < _MAX_REWRITTEN_DEPTH:
+        return [_with_texts(item, rewrite, depth + 1) for item in node]
+    if not isinstance(node, dict) or depth >= _MAX_REWRITTEN_DEPTH:
+        return node
+    result = {}
+    for key, value in node.items():
+        if key == "description" and isinstance(value, str):
+            result[key] = rewrite(value)
+        else:
+            result[key] = value if key in ("default", "enum", "const") else _with_texts(value, rewrite, depth + 1)
+    return result
