@@ -74,7 +74,8 @@ class RequestEffects(ArchivedOriginals):
         if found.sure or not settings.classifier.enabled:
             return found
         key = self.host.secret(settings.classifier.api_key_env)
-        return classify(message.stored.words, catalog, settings.classifier, key) or found
+        words = self.host.without_secrets(message.stored.words, False)
+        return classify(words, catalog, settings.classifier, key) or found
 
     def recent_calls(self, owner: str) -> list[list[str]]:
         return tool_usage.recent_calls(self.store.archive, owner, self.store.name)
