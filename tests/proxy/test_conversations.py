@@ -186,6 +186,23 @@ def test_a_session_cookie_or_a_name_separates_chats_under_one_key(model, start, 
     assert "x-lean-conversation" not in model.requests[-1].headers
 
 
+def test_a_session_keeps_its_side_chats_apart_and_carries_each_through_a_rewrite(model, start):
+    proxy = start(model)
+    proxy.http.headers["X-Lean-Session"] = "7f3a9c"
+    main, helper = ChatAgent(proxy), ChatAgent(proxy)
+    main.say("the password is walrus")
+    model.play(Say("Searching."))
+    helper.say("the password is heron")
+    main.history[0]["content"] = "A start that a resume wrote anew."
+    assert "walrus" in (found := recalled(model, main, "password")) and "heron" not in found
+
+    summary = [{"role": "user", "content": "A summary."}, {"role": "assistant", "content": "Got it."}]
+    assert "walrus" in recalled(model, ChatAgent(proxy, history=[*summary]), "password")
+    assert conversations(main) == 2 and "x-lean-session" not in model.requests[-1].headers
+    proxy.http.headers["X-Lean-Session"] = "b20e51"
+    assert "walrus" not in recalled(model, ChatAgent(proxy, history=[*summary]), "password")
+
+
 def test_a_name_that_is_too_long_is_refused(model, start):
     body = {"model": "m", "messages": [{"role": "user", "content": "hi"}]}
     answer = start(model).http.post("/v1/chat/completions", json=body, headers={"X-Lean-Conversation": "x" * 201})

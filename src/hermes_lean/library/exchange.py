@@ -39,6 +39,7 @@ class Exchange:
     """Send what `prepare` gives and hand the response to `receive`, until `response` is set. Then `close`.
 
     `credentials` and `cookies` tell this client from others, and `conversation` is its own name for the conversation.
+    A `session` is an id that the conversation shares with its side chats.
     """
 
     def __init__(
@@ -51,6 +52,7 @@ class Exchange:
         *,
         cookies: str = "",
         conversation: str = "",
+        session: str = "",
         base_url: str = "",
     ) -> None:
         self.response: Json | None = None
@@ -61,7 +63,7 @@ class Exchange:
         self._view = rounds.format.read(request)
         self._model = as_text(request.get("model"))
         self._server_id = server_id(request)
-        self._history = History(scope_of(request, credentials, cookies), self._view)
+        self._history = History(scope_of(request, credentials, cookies), self._view, session)
         tool_names = self._view.tool_names
         context = service.context(self._model, api_key, tool_names, base_url)
         wording = replace(context.wording, redact=service.host.without_secrets)

@@ -271,7 +271,10 @@ def _trace_reply(lease: Lease, place: int, server_ids: Iterable[str]) -> None:
         if excerpt := history.summary_excerpt(reply.text):
             sightings = [*sightings, fingerprint_of(excerpt)]
         point = Point(history.paths(lease.asked, place)[-1], lease.asked)
-        trace = Trace(point, sightings, [server_mark(history, server_id) for server_id in server_ids])
+        marks = [server_mark(history, server_id) for server_id in server_ids]
+        if history.session:
+            marks += [history.session_mark(), history.session_mark(place + 1)]
+        trace = Trace(point, sightings, marks)
     store.add_trace(trace, new)
     lease.traces.append(trace)
 

@@ -28,8 +28,10 @@ _MAX_EXCERPTS = 1_000  # looked for in one request, from its end
 class History:
     """The hashes of one request's messages. `add` appends the reply, once there is one."""
 
-    def __init__(self, scope: str, view: View) -> None:
+    def __init__(self, scope: str, view: View, session: str = "") -> None:
+        """`session` is a client's id for a chat together with the side chats that it starts, such as a subagent's."""
         self.seed = digest(b"", scope)
+        self.session = session
         self.has_tools = view.has_tools
         self.messages: list[WireMessage] = []
         self.fingerprints: list[int] = []  # of each message alone
@@ -94,6 +96,10 @@ class History:
         """Fingerprints of all that was said before a place, where an answer is due or has been given."""
         said = ([self.fingerprints[at] for at in self._spoken(end)] for end in self._ends(place, recording=recording))
         return [self._fingerprint(f"{fingerprints} {state}") for fingerprints in said]
+
+    def session_mark(self, end: int = 0) -> bytes:
+        """Stands for the replies before `end` in this session, whatever has become of the messages between them."""
+        return self.mark(f"session {self.session} {[self.fingerprints[at] for at in self.replies if at < end]}")
 
     def exchange(self, place: int) -> int:
         """The fingerprint of a message together with the one before it."""

@@ -6,7 +6,8 @@ There are three ways to a place:
 1. *Equality.* The request is hashed into paths. A place with one of those paths knows nothing that the request does
    not hold, so it does not matter whose it was.
 2. *Proof.* The request holds what cannot be guessed: a random call id that the model gave there, a server's id for that
-   response, or a summary that the model wrote there. Its client may have all that was known, also what it has dropped.
+   response, a summary that the model wrote there, or the id of the client's session. Its client may have all that was
+   known, also what it has dropped.
 3. *Transcript.* The request has every question and answer that led to the place, from the start or from a proof on, and
    fits no other. It gets the tool traffic between them, and no message of the user's that it lacks.
 
@@ -18,7 +19,7 @@ gets a branch. With no place, it starts a new conversation, which costs a cache 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -91,7 +92,18 @@ class Search:
             equal = self.evidence.deepest([history.paths(history.seed, 0)[last]])
             if equal and (found := self._at(equal[1], last + 1)):
                 return found
-        return self._by_transcript() or self.proven()
+        latest = [reply + 1 for reply in history.replies[-MAX_REPLIES_LOCATED:]]
+        return self._by_session(latest) or self._by_transcript() or self.proven() or self._after_compaction()
+
+    def _by_session(self, ends: Sequence[int]) -> Found | None:
+        """The latest place at which the session had the replies before one of these ends."""
+        marked = self.evidence.marked(list(map(self.history.session_mark, ends))) if self.history.session else []
+        return self._at(marked[-1][1][0], ends[marked[-1][0]]) if marked else None
+
+    def _after_compaction(self) -> Found | None:
+        """The session's latest place, if the client has rewritten its history. A new side chat has no replies yet."""
+        found = self._by_session([0]) if self.history.replies else None
+        return replace(found, covered=self.history.replies[-1] + 1) if found else None
 
     @cached_property
     def _summary(self) -> tuple[int, Place] | None:

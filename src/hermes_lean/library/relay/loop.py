@@ -140,6 +140,7 @@ class Relay:
             request.api_key,
             cookies=request.cookies,
             conversation=request.conversation,
+            session=request.session,
             base_url=self._link.base_url,
         )
 

@@ -18,13 +18,14 @@ RawHeaders = list[tuple[bytes, bytes]]
 
 TOKEN_HEADER = "x-lean-token"
 CONVERSATION_HEADER = "x-lean-conversation"
+SESSION_HEADER = "x-lean-session"
 ROUTES = {
     "chat/completions": ROUNDS["chat_completions"],
     "messages": ROUNDS["anthropic_messages"],
     "responses": ROUNDS["codex_responses"],
 }
 
-_OUR_HEADERS = (TOKEN_HEADER, CONVERSATION_HEADER)
+_OUR_HEADERS = (TOKEN_HEADER, CONVERSATION_HEADER, SESSION_HEADER)
 _OF_ONE_HOP = ("connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "trailer", "upgrade")
 _NEVER_PASSED = (*_OF_ONE_HOP, "transfer-encoding", "content-length", "host", "expect", "date", *_OUR_HEADERS)
 _OF_THE_OLD_BODY = ("content-encoding", "accept-encoding", "content-md5", "etag", "idempotency-key")
@@ -58,6 +59,10 @@ class ClientRequest:
     @property
     def cookies(self) -> str:
         return ";".join(_values(self.headers, "cookie"))
+
+    @property
+    def session(self) -> str:
+        return header(self.headers, SESSION_HEADER)
 
     @property
     def conversation(self) -> str:
