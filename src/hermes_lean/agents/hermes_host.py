@@ -11,7 +11,7 @@ from pathlib import Path
 
 from ..archive.tables import Archive
 from ..engine.host import Host
-from ..engine.open_conversations import OpenConversations
+from ..engine.open_conversations import HasConversation, OpenConversations
 from ..errors import ArchiveError, LeanError
 from ..hermes import state_db
 from ..hermes.config import lookup
@@ -31,7 +31,7 @@ class ProxiedHermes(Host):
         self._archive = Archive(state_db.archive_path(home))
         self._first_message = state_db.next_message(home)
         self._origins: dict[str, str] = {}  # by conversation, until the archive has them
-        self._timer: OpenConversations[None] = OpenConversations(self._remove_deleted)
+        self._timer: OpenConversations[HasConversation] = OpenConversations(self._remove_deleted)
         self._lock = threading.Lock()
         self._redactor = _start_redactor(program, home)
         self._timer.sweep()

@@ -100,6 +100,11 @@ class Recipe:
         home = as_object(self._names.get("profile")).get("home")
         return home if isinstance(home, Path) else None
 
+    @property
+    def naming_header(self) -> str:
+        """The header in which the agent names its conversation; empty where it has none of its own."""
+        return as_text(self._file.get("naming_header"))
+
     def configured(self) -> Configured:
         """Read the agent's config."""
         facts = self._define(self._file["facts"])

@@ -49,7 +49,7 @@ class Proxy:
     advertised_window: int | None = None
     errors: ErrorLog = field(default_factory=ErrorLog)
     on_done: Callable[[Outcome], None] = Outcome.log  # hears of each request for a model
-    session_header: str = ""  # in which the one agent that uses this proxy names its session
+    naming_header: str = ""  # in which the one agent that uses this proxy names its conversation
 
     def __post_init__(self) -> None:
         self._link = Link(self.service, errors=self.errors, on_done=self.on_done)
@@ -97,7 +97,7 @@ class Proxy:
         if not is_supported(asked, rounds):
             await self._pass(request, path, body, client)
             return
-        headers = [*request.headers.raw, *self._naming_header(request, asked, rounds)]
+        headers = [*request.headers.raw, *self._name_of(request, asked, rounds)]
         client_request = ClientRequest(asked, rounds, headers, request.query_params.multi_items())
         client.relay = Relay(self._link, client_request, partial(self.upstream.ask, request, path), asyncio.to_thread)
         try:
@@ -108,9 +108,9 @@ class Proxy:
             client.relay = None
             await self._pass(request, path, body, client)
 
-    def _naming_header(self, request: Request, asked: Json, rounds: Rounds) -> RawHeaders:
+    def _name_of(self, request: Request, asked: Json, rounds: Rounds) -> RawHeaders:
         """The agent's session as the conversation's name. A single question without tools only asks for its title."""
-        session = request.headers.get(self.session_header)
+        session = request.headers.get(self.naming_header)
         if session and not asked.get("tools"):
             view = rounds.format.read(asked)
             if not (view.has_tools or any(message.role is Role.ASSISTANT for message in view.messages)):
