@@ -15,6 +15,7 @@ from ..core.state import RequestStats
 from ..engine.conversation import Prepared
 from ..engine.holder import Holder
 from ..engine.host import Host
+from ..wire.reply_edit import wants_json
 from ..wire.rounds import Rounds
 from ..wire.values import Json, as_object, as_text
 from ..wire.view import Call, Role, Usage, View, WireMessage
@@ -85,6 +86,11 @@ class Exchange:
         self._closed = False
         self._resume_script()
         self._request = request if self.response else self._restored()
+
+    @property
+    def is_one_document(self) -> bool:
+        """Whether the text has to be one JSON document although there may be several rounds."""
+        return self._view.has_tools and wants_json(self._given)
 
     def holder(self) -> Holder | None:
         """What tells a stream how much of this round's text to hold back, where the engine may take some away."""

@@ -12,7 +12,6 @@ from typing import Any
 
 from ...engine.holder import Holder
 from ...wire import Format
-from ...wire.reply_edit import wants_json
 from ...wire.values import Json, as_list, as_object, as_text, get, try_json
 from . import sse
 from .streams import STREAMS
@@ -22,8 +21,7 @@ class HoldingStream:
     """A `Stream` that passes on the server's events late where their text is in doubt, and then as it was mended."""
 
     def __init__(self, request: Json, wire_format: Format) -> None:
-        # One JSON document can only be the last round's, and no round is known to be the last before its end.
-        self.holds_all = wants_json(request) and wire_format.read(request).has_tools
+        self.holds_all = False  # so that the client gets the last round's text alone
         self._format = wire_format
         self._client = STREAMS[wire_format.name](request)  # gets the events that the client is to see
         self._server = STREAMS[wire_format.name](request)  # gets them all at once, to put the response together

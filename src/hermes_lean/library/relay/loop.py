@@ -111,6 +111,7 @@ class Relay:
 
     async def _converse(self) -> Pieces:
         exchange = await self._offload(self._open_exchange)
+        self._stream.holds_all = exchange.is_one_document
         try:
             while exchange.response is None and not self._failure:
                 async with aclosing(self._round(exchange)) as pieces:
