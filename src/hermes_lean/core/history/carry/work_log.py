@@ -20,6 +20,7 @@ from .past import Past
 _LISTS = {Kind.CHANGED: 0.2, Kind.WRITTEN: 0.1, Kind.MEMORY: 0.1, Kind.READ: 0.12, Kind.IDENTIFIERS: 0.15}
 _HEADING_TOKENS = 8
 _MAX_ENTRY_CHARS = 200  # of a path, or of a process' command
+_COMMON_SHARE = 0.75  # of the paths in a list are in the folder that its heading names
 _MAX_PROCESSES = 8
 _MAX_CALLS = 200  # the latest, from which those to show are chosen
 _SHORT_CALL_CHARS = 110  # of a call that has no room to be whole
@@ -101,9 +102,9 @@ def _list_entries(past: Past) -> dict[str, list[str]]:
     for kind in (Kind.CHANGED, Kind.WRITTEN, Kind.MEMORY, Kind.READ):
         facts = past.facts(kind, Kind.TOUCHED) if kind is Kind.CHANGED else past.facts(kind)
         for stored, fact in reversed(list(facts)):
-            if past.is_gone(stored) and fact.subject not in listed:
-                listed.add(fact.subject)
-                text = fact.text if kind is Kind.MEMORY else fact.subject
+            text = fact.text if kind is Kind.MEMORY else fact.subject
+            if past.is_gone(stored) and text not in listed:
+                listed.add(text)
                 entries[kind].append(f"{one_line(text, _MAX_ENTRY_CHARS)} ({stored.id})")
     return entries
 
@@ -123,14 +124,26 @@ def _identifiers(past: Past, shown: str) -> list[str]:
 
 def _list(past: Past, kind: str, newest_first: Sequence[str], tokens: float, wanted: Sequence[str]) -> str:
     """One line, which counts the entries that it has no room for."""
+    heading = past.wording.say(f"work_log.{kind}")
+    if folder := _common_folder(newest_first):
+        heading = past.wording.say("work_log.under", heading=heading, folder=folder)
+        newest_first = [text.removeprefix(folder) for text in newest_first]
     best_first = sorted(newest_first, key=lambda text: not _mentions(text, wanted))
-    kept = set(fitting_lines(best_first, tokens - _HEADING_TOKENS))
+    kept = set(fitting_lines(best_first, tokens - estimate(heading)))
     if not kept:
         return ""
     texts = [text for text in reversed(newest_first) if text in kept]
     if more := len(newest_first) - len(kept):
         texts.append(past.wording.say("work_log.more", count=more))
-    return f"{past.wording.say(f'work_log.{kind}')}: {', '.join(texts)}"
+    return f"{heading}: {', '.join(texts)}"
+
+
+def _common_folder(entries: Sequence[str]) -> str:
+    """The folder, with its last slash, that most of the whole paths are in. Those that are not stay whole."""
+    if len(entries) < 2 or not all(entry.startswith("/") for entry in entries):
+        return ""
+    folders = Counter(entry[: slash.end()] for entry in entries for slash in re.finditer("(?<=.)/", entry))
+    return max((folder for folder, count in folders.items() if count > max(len(entries) * _COMMON_SHARE, 1)), key=len, default="")
 
 
 def _calls(past: Past, tokens: int, wanted: Sequence[str]) -> str:

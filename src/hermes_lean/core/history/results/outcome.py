@@ -117,7 +117,8 @@ def _trouble(lines: Sequence[str], *, is_expected: bool) -> list[int]:
     exits = _exit_lines(lines)
     if (is_expected or exits) and not (named or failures):
         others = [place for place in range(len(lines)) if place not in exits]
-        failures = [place for place in others if ERROR_LINE.search(lines[place])] or others
+        errors = [place for place in others if ERROR_LINE.search(lines[place])]
+        failures = errors[:1] + errors[-1:] or others  # a compiler's first error is often the cause of the others
     # The last line often only sums up, and the one before it names what failed.
     return sorted({*exits, *named, *failures[-1 if named else -2 :]})
 

@@ -1,0 +1,39 @@
+"""Results that real Hermes moves to a file."""
+
+from rig import Call, Parallel, Say
+
+
+def folder_with_rules(home, name, lines):
+    (home.work / name).mkdir()
+    (home.work / name / "AGENTS.md").write_text(f"Sign each change in {name} with a date.\n")
+    (home.work / name / "big.txt").write_text("".join(f"row {row} of {name} is quiet\n" for row in range(lines)))
+
+
+def test_a_folders_rules_outlast_the_long_result_that_brought_them(make_model, make_home):
+    model = make_model(16_384)
+    home = make_home(model)
+    calls = {
+        "shell": Call("terminal", {"command": "cat shell/big.txt"}),
+        "pages": Call("read_file", {"path": "pages/big.txt", "limit": 2_000}),
+    }
+    for name in calls:
+        folder_with_rules(home, name, 1_800)
+    busy = [Call("terminal", {"command": f"ls shell/ pages/; seq {n}000 {n}600"}) for n in range(1, 9)]
+    model.play(*calls.values(), *busy, Say())
+    chat = home.chat(["Read the files in the terminal."])
+
+    assert all(f"Sign each change in {name}" in model.result(call) for name, call in calls.items())
+    assert "row 1 of shell" not in chat.requests[-1].text
+    assert all(f"Sign each change in {name}" in chat.requests[-1].text for name in calls)
+
+
+def test_rules_reach_the_model_where_a_whole_round_was_too_long(make_model, make_home):
+    model = make_model(16_384)
+    home = make_home(model)
+    names = [f"part{number}" for number in range(4)]
+    for name in names:
+        folder_with_rules(home, name, 260)
+    model.play(Parallel(*(Call("terminal", {"command": f"cat {name}/big.txt"}) for name in names)), Say())
+    chat = home.chat(["Read the files in the terminal."])
+
+    assert all(f"Sign each change in {name}" in chat.requests[-1].text for name in names)
