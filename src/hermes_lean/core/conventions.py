@@ -40,7 +40,7 @@ PREVIEW_END = re.compile(rf"{PREVIEW_CLOSE}|\[Truncated: tool response was [\d,]
 JSON_PREVIEW = re.compile(  # no line of JSON starts like the preview's end, so the output cannot forge it
     rf"(?:<persisted-output>\n(?:.*\n){{1,6}}?)?\{{(?s:.{{0,4000}}?)\n(?:{PREVIEW_END.pattern})"
 )
-SAVED_COPY_LINE = re.compile(r"^Full output saved to: .+$", re.MULTILINE)
+SAVED_COPY_LINE = re.compile(r"^Full output saved to: (.+)$", re.MULTILINE)
 
 # A folder's AGENTS.md is appended, after this line, to the first result from that folder.
 FOLDER_RULES_LINE = re.compile(r"^\[Subdirectory context discovered: (.+)\]$", re.MULTILINE)

@@ -1,10 +1,11 @@
-"""Short forms of texts that are too large for the window. Each says where the rest is."""
+"""Short forms of texts that are too large for the window. Each cut says how much is gone, and never what it was."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..conventions import UNTRUSTED_CLOSE, is_untrusted
@@ -15,17 +16,18 @@ ERROR_LINE = re.compile(
     r"(?i:error|fail|fatal|panic|exception|traceback|denied|refused|critical|timed out|not found|assert|segfault)"
     r"|✗|错误|失败"
 )
-_LINE_END = re.compile(r"\n|\\n")  # output inside a JSON string has its line ends escaped
+_LINE_END = re.compile(r"\r?\n|\r|\\n")  # output inside a JSON string has its line ends escaped
 _WHOLE_LINES = re.compile(f".*(?:{_LINE_END.pattern})", re.DOTALL)
 _WORD_WITH_DIGIT = re.compile(r"\b[^\W\d]*+\d\w*+")
 _MARKER_TOKENS = 60  # the line that says where the rest is
 _MIN_SHOWN_TOKENS = 30  # a marker with less beside it shows nothing
 _MAX_CHARS_PER_TOKEN = 6  # so much text is enough to cut an excerpt from
 _MAX_ERROR_LINE_CHARS = 240  # the rest of such a line is usually data
-_MAX_ERROR_LINES = 400  # of different wording; more would never fit
+_MAX_ERROR_LINES = 400  # more would never fit
+_MAX_ALIKE_LINES = 5  # of those that differ only in their numbers
+_GAP_TOKENS = 16  # the line that says how much is left out
 _END_SHARE = 0.3  # of the room, for each end of a log
 _ERROR_SHARE = 0.4  # and for the error lines between them
-_MAX_ADDED_CHARS = 400  # that tidying puts in front of a text
 
 
 @dataclass(frozen=True)
@@ -36,17 +38,15 @@ class Source:
     original: str
     wording: Wording
     start: int = 0  # of the text in the original
+    heading_chars: int = 0  # at the start of the text, which the original has in another place
 
     def position_after(self, shown: str) -> int:
         """Where the original goes on after the start of the text. It errs early, so that paging leaves no gap."""
-        if self.original.startswith(shown, self.start):
-            return self.start + len(shown)
-        last_line = shown.rstrip("\n").rpartition("\n")[2]
-        earliest = self.start + max(len(shown) - len(last_line) - _MAX_ADDED_CHARS, 0)
-        for spelling in (last_line, json.dumps(last_line, ensure_ascii=False)[1:-1], json.dumps(last_line)[1:-1]):
-            if (place := self.original.find(spelling, earliest)) >= 0:
+        shown = shown[self.heading_chars :]
+        for spelling in (shown, json.dumps(shown, ensure_ascii=False)[1:-1], json.dumps(shown)[1:-1]):
+            if (place := self.original.find(spelling, self.start)) >= 0:
                 return place + len(spelling)
-        return earliest
+        return self.start + len(shown)
 
 
 def page_end(text: str, start: int, length: int) -> int:
@@ -79,17 +79,20 @@ def ends_and_errors(text: str, source: Source, tokens: int, *, errors: bool = Tr
     tail_start = len(text) - fitting_length(last[::-1], int(room * _END_SHARE))
     if line_end := _LINE_END.search(text, tail_start, (tail_start + len(text)) // 2):
         tail_start = line_end.end()
-    gap = source.wording.say("marker.gap", id=source.id)
-    error_room = int(room * _ERROR_SHARE) - 2 * estimate(gap) if errors else 0
-    middle = _error_lines(text, head_end, tail_start, error_room)
-    marker = source.wording.say(
-        "marker.gaps",
-        id=source.id,
-        shown=head_end + sum(map(len, middle)) + len(text) - tail_start,
-        length=len(source.original),
-        offset=source.position_after(text[:head_end]),
-    )
-    return "\n".join([text[:head_end], marker, *middle, *([gap] if middle else []), text[tail_start:]])
+    middle = _error_lines(text, head_end, tail_start, int(room * _ERROR_SHARE) if errors else 0)
+    offset = source.position_after(text[:head_end])
+    pieces = [text[:head_end]]
+    position = head_end
+    marker = "marker.first_cut"
+    for start, stop in [*middle, (tail_start, len(text))]:
+        if start > position:
+            amount = _amount(text, position, start, source.wording)
+            pieces += ["" if pieces[-1].endswith("\n") else "\n"]
+            pieces += [source.wording.say(marker, id=source.id, amount=amount, offset=offset), "\n"]
+            marker = "marker.cut"
+        pieces.append(text[start:stop])
+        position = stop
+    return "".join(pieces)
 
 
 def fitting_lines(lines: Sequence[str], tokens: float) -> list[str]:
@@ -105,15 +108,41 @@ def fitting_lines(lines: Sequence[str], tokens: float) -> list[str]:
     return kept
 
 
-def _error_lines(text: str, start: int, stop: int, tokens: int) -> list[str]:
-    """One line of each wording, so that a repeated warning cannot crowd out the one real failure."""
-    by_wording: dict[str, str] = {}
-    while tokens > 0 and len(by_wording) < _MAX_ERROR_LINES and (hit := ERROR_LINE.search(text, start, stop)):
-        before = _LINE_END.split(text[max(start, hit.start() - _MAX_ERROR_LINE_CHARS // 2) : hit.start()])[-1]
-        after = _LINE_END.split(text[hit.start() : min(stop, hit.start() + _MAX_ERROR_LINE_CHARS)])[0]
-        by_wording.setdefault(_WORD_WITH_DIGIT.sub("", before + after), before + after)
-        start = hit.start() + len(after)
-    lines = list(by_wording.values())
-    outside_in = sorted(range(len(lines)), key=lambda place: min(place, len(lines) - 1 - place))
-    kept = set(fitting_lines([lines[place] for place in outside_in], tokens))
-    return [line for line in lines if line in kept]
+def _amount(text: str, start: int, stop: int, wording: Wording) -> str:
+    """The size of a cut: in lines where it takes whole ones."""
+    if text[start - 1] == text[stop - 1] == "\n":
+        return wording.say("amount.lines", count=text.count("\n", start, stop))
+    return wording.say("amount.characters", count=stop - start)
+
+
+def _error_lines(text: str, start: int, stop: int, tokens: int) -> list[tuple[int, int]]:
+    """Where the error lines are that fit. One of each wording comes first, so that no warning hides the rest."""
+    alike = Counter[str]()
+    found = []
+    for line_start, line_stop in _lines_with_errors(text, start, stop) if tokens else ():
+        wording = _WORD_WITH_DIGIT.sub("", text[line_start:line_stop])
+        alike[wording] += 1
+        if alike[wording] <= _MAX_ALIKE_LINES:
+            found.append((alike[wording], line_start, line_stop))
+        if len(found) == _MAX_ERROR_LINES:
+            break
+    kept: dict[int, int] = {}
+    outside_in = sorted(range(len(found)), key=lambda place: (found[place][0], min(place, len(found) - 1 - place)))
+    for _, line_start, line_stop in (found[place] for place in outside_in):
+        adjoins = line_stop in kept or line_start in kept.values()
+        size = estimate(text[line_start:line_stop]) + (0 if adjoins else _GAP_TOKENS)
+        if size <= tokens:
+            tokens -= size
+            kept[line_start] = line_stop
+    return sorted(kept.items())
+
+
+def _lines_with_errors(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """Where each starts and stops, with its line end. Of a long line, only the part around the word."""
+    while hit := ERROR_LINE.search(text, start, stop):
+        earliest = max(start, hit.start() - _MAX_ERROR_LINE_CHARS // 2)
+        latest = min(stop, hit.start() + _MAX_ERROR_LINE_CHARS)
+        before = _WHOLE_LINES.match(text, earliest, hit.start())
+        line_end = _LINE_END.search(text, hit.start(), latest)
+        start = line_end.end() if line_end else latest
+        yield before.end() if before else earliest, start

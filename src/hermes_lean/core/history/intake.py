@@ -9,14 +9,16 @@ from dataclasses import dataclass
 from ...wire.view import Call, Role, WireMessage
 from ..conventions import STEER
 from ..language import answers, authors
-from ..messages import Author, Span, StoredMessage
+from ..messages import Author, Fact, Span, StoredMessage
 from ..state import READING, State
 from ..tokens import estimate, message_tokens
+from .carry.known_files import whole_path
 from .carry.past import Originals
 from .results.calls import Action, purpose_of
 from .results.facts import Kind, facts_of
 from .results.outcome import outcome_of
 
+_FILE_KINDS = (Kind.READ, Kind.CHANGED)  # their paths are made whole, since a `cd` changes what a relative one means
 _MAX_WORDS_CHARS = 24_000  # of a user's message; the rest was pasted, and is in the archive
 
 
@@ -30,6 +32,10 @@ class MessageInspector:
     def whole_result(self, result: WireMessage) -> str | None:
         """The tool's output, where the host put only a preview into the history."""
         return None
+
+    def observed(self, result: WireMessage) -> list[Fact]:
+        """What the host saw a result's call do, which the result does not say."""
+        return []
 
     def folder_of(self, result: WireMessage) -> str:
         """The folder in which the relative paths of a result's call started."""
@@ -119,6 +125,7 @@ class Intake:
             stored.folder = self.inspector.folder_of(wire)
         text = self.inspector.whole_result(wire) or text
         _read_outcome(stored, call, text, is_error=wire.is_error, age=age)
+        stored.facts += self.inspector.observed(wire)
         return text
 
 
@@ -169,7 +176,10 @@ def _read_outcome(
     if call:
         purpose = purpose_of(call)
         stored.source = call.name
-        stored.facts = facts_of(call, purpose, text, is_error=is_error, doubted=doubted, age=age)
+        stored.facts = [
+            fact._replace(subject=whole_path(stored, call, fact.subject)) if fact.kind in _FILE_KINDS else fact
+            for fact in facts_of(call, purpose, text, is_error=is_error, doubted=doubted, age=age)
+        ]
         stored.words = _within_limit(answers.words_in(call, text, is_error=is_error))
         if purpose.action is Action.SKILL and not outcome_of(Action.SKILL, text, is_error=is_error).failed:
             spans[:1] = [span._replace(author=Author.SKILL, label=purpose.subject) for span in spans[:1]]

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from ...wire.view import Role
+from ..conventions import is_untrusted
 from ..history.carry.past import Originals
 from ..history.matching import HistoryDiff
 from ..history.results import waste
 from ..history.results.calls import Action, purpose_of
-from ..history.results.short_form import short_result, short_user_message
+from ..history.results.short_form import short_result, short_user_message, whole_result
 from ..messages import Message
 from ..state import Cause
 from ..tokens import estimate
@@ -63,10 +64,12 @@ class Shortener:
         if stored.source in wording.own_tools:
             return
         original = self.originals.text(stored)
-        text = short_result(message, original, self.originals.call(stored), stored.tokens, wording)
+        if len(original) > stored.length or is_untrusted(original):
+            return  # the host shows only a preview of the one, and the other has to stay inside its warning
+        text = whole_result(message, original)
         lean = text
         if repeats and not stored.spans and estimate(text) <= self.draft.budget.share(_MAX_WHOLE_SHARE):
-            lean = waste.without_repeats(text, waste.triples_of(self._results_before(message)), stored.id, wording)
+            lean = waste.without_repeats(text, self._results_before(message), stored.id, wording)
         if estimate(lean) <= estimate(original) * _MAX_TIDIED_SHARE:
             self._set_short_form(message, lean)
             stored.lacks_repeats = lean != text
@@ -119,7 +122,8 @@ class Shortener:
         earlier = [other for other in self.draft.visible() if other.stored.number < message.stored.number]
         if any(size > self.draft.budget.window for size in accumulate(other.tokens for other in earlier)):
             return []
-        return [other.stored.short or other.wire.text for other in earlier if other.stored.role is Role.RESULT]
+        results = [other for other in earlier if other.stored.role is Role.RESULT]
+        return [other.stored.short or waste.unescaped(other.wire.text).text for other in results]
 
 
 def _is_plain_result(message: Message) -> bool:

@@ -13,14 +13,17 @@ from ...core.conventions import (
     FOLDER_RULES_LINE,
     PREVIEW_CLOSE,
     PREVIEW_END,
+    SAVED_COPY_LINE,
     STEER,
     STEER_OPEN,
     UNTRUSTED_CLOSE,
     is_untrusted,
 )
 from ...core.history.identity import without_thoughts
+from ...core.history.results.body import body_of, file_lines
+from ...core.messages import Fact
 from ...core.prompt.skills import SkillFile
-from ...core.wording import Wording
+from ...core.wording import Wording, paragraphs
 from ...engine.host import Host
 from ...wire.values import Json, try_json
 from ...wire.view import Call, Role, Tool, WireMessage
@@ -29,6 +32,7 @@ from ..guidance_texts import known_guidance
 from . import internals
 from .file_reader import FileReader
 from .repeated_reads import RepeatedReads
+from .shell_watch import ShellWatch
 from .skill_files import read_skill_files
 from .unread_files import UnreadFiles
 
@@ -48,6 +52,7 @@ class HermesHost(Host):
         self.typed = ""  # the current turn's message, before Hermes and other plugins add to it
         self.file_reader = FileReader()
         self.repeated_reads = RepeatedReads()
+        self.shell_watch = ShellWatch()
         self.unread_files = UnreadFiles()
 
     def saw_output(self, call_id: str, output: object) -> None:
@@ -58,6 +63,7 @@ class HermesHost(Host):
     def forget_outputs(self) -> None:
         self._outputs = {}
         self.file_reader.forget_calls()
+        self.shell_watch.facts = {}
 
     def steer_start(self, result: WireMessage) -> int:
         """A marker counts only where Hermes put it: at the end, and absent from the tool's own output."""
@@ -81,9 +87,12 @@ class HermesHost(Host):
         appended = result.text[preview_ends[-1].end() : self.steer_start(result)]
         whole = output + appended.replace(UNTRUSTED_CLOSE, "").rstrip()
         if not is_untrusted(result.text):
-            return whole
+            return whole if whole != output else paragraphs(output, self._rules_in_saved_copy(result.text, output))
         source = _SOURCE.search(result.text, 0, _OPENING_CHARS)
         return Wording().untrusted(source[1] if source else "", whole)
+
+    def observed(self, result: WireMessage) -> list[Fact]:
+        return self.shell_watch.facts.get(result.call_id, [])
 
     def folder_of(self, result: WireMessage) -> str:
         return self.file_reader.folder_of(result.call_id)
@@ -152,6 +161,16 @@ class HermesHost(Host):
             return str(client.chat.completions.create(**(fields | changes)).choices[0].message.content or "")
 
         return complete
+
+    def _rules_in_saved_copy(self, preview: str, output: str) -> str:
+        """Where a round's results are too long together, Hermes moves one to a file with the rules that it appended."""
+        saved = SAVED_COPY_LINE.search(preview.partition("\n\n")[0])
+        first_line = output.count("\n") + 2  # after all that the tool wrote
+        read = self.read_file(saved[1], first_line) if saved else None
+        lines = file_lines(body_of(read[1]).text, first_line) if read else []
+        appended = "\n".join(text for number, text in lines if number >= first_line)
+        rules = FOLDER_RULES_LINE.search(appended)
+        return appended[rules.start() :].rstrip() if rules else ""
 
     def _came_from_user(self, call_id: str, before: str, steer: str) -> bool:
         if not all(_file_lacks(path, STEER_OPEN) for path in FOLDER_RULES_LINE.findall(before)):

@@ -91,13 +91,15 @@ class Middleware:
         elif tool_name == SCRIPT_TOOL and session and session.conversation.tools:
             conversation = session.conversation
             scope = ScriptScope(conversation.tools, conversation.read_archived, conversation.log_status)
-            result = self._tunnel.run(args, next_call, scope, **call_info)
+            with session.host.shell_watch.watching(tool_name, call_id, task_id):
+                result = self._tunnel.run(args, next_call, scope, **call_info)
         elif session and (refusal := session.host.unread_files.refusal(tool_name, args, task_id, session.context)):
             result = refusal
+        elif session and call_id:
+            with session.host.shell_watch.watching(tool_name, call_id, task_id):
+                result = session.host.repeated_reads.marked(tool_name, args, next_call(args))
         else:
             result = next_call(args)
-            if session and call_id:
-                result = session.host.repeated_reads.marked(tool_name, args, result)
         if session and call_id:
             session.host.saw_output(call_id, result)
         return result

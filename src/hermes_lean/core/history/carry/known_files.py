@@ -65,7 +65,7 @@ class FileHistory:
         elif purpose.action is Action.EDIT:
             self._take_edit(call, result, kinds, past.originals.text(result))
         elif purpose.paths and not result.withdrawn:
-            self._take_read(call, result, _place(result, call, purpose.paths[0]), _output(past, result))
+            self._take_read(call, result, whole_path(result, call, purpose.paths[0]), _output(past, result))
         elif purpose.action is Action.COMMAND:
             self.last_doubt = result.number
             self._end(reach_of(purpose.subject).includes)
@@ -82,8 +82,8 @@ class FileHistory:
             view.read(page)
 
     def _take_edit(self, call: Call, result: StoredMessage, kinds: set[str], output: str) -> None:
-        paths = [_place(result, call, path) for path in purpose_of(call).paths]
-        edits = [edit._replace(path=_place(result, call, edit.path)) for edit in edits_of(call)]
+        paths = [whole_path(result, call, path) for path in purpose_of(call).paths]
+        edits = [edit._replace(path=whole_path(result, call, edit.path)) for edit in edits_of(call)]
         if kinds.isdisjoint((Kind.CHANGED, Kind.EDITED)):
             self.last_doubt = result.number  # it failed, but perhaps not at its first step
             return
@@ -138,7 +138,7 @@ def _apply(view: FileView, edits: list[FileEdit], hunks: list[Page]) -> None:
         view.read(hunk)
 
 
-def _place(result: StoredMessage, call: Call, path: str) -> str:
+def whole_path(result: StoredMessage, call: Call, path: str) -> str:
     """A file's path in its plainest form, and whole where the host has said in which folder the call ran."""
     for folder in (as_text(call.parsed().get("workdir")), result.folder):
         if folder and not _ABSOLUTE.match(path):

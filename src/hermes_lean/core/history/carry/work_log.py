@@ -19,6 +19,7 @@ from .past import Past
 # The lists beside the calls, most important first, each with the share of the room that it may take.
 _LISTS = {Kind.CHANGED: 0.2, Kind.WRITTEN: 0.1, Kind.MEMORY: 0.1, Kind.READ: 0.12, Kind.IDENTIFIERS: 0.15}
 _HEADING_TOKENS = 8
+_MIN_CHANGED_TOKENS = 70  # a folder and a few files in it
 _MAX_ENTRY_CHARS = 200  # of a path, or of a process' command
 _COMMON_SHARE = 0.75  # of the paths in a list are in the folder that its heading names
 _MAX_PROCESSES = 8
@@ -53,23 +54,20 @@ class _Call:
 
 
 def render(past: Past, tokens: int, focus: str = "") -> str:
-    """The running processes and the shell's folder, and what fits of the rest; what mentions `focus` first."""
+    """What fits of the lists and the calls, what mentions `focus` first. The shell's state comes on top."""
     wanted = focus.lower().split()
-    state = [*_folder(past), *_processes(past)]
-    room = tokens - sum(map(estimate, state))
     entries = {**_list_entries(past), Kind.IDENTIFIERS: _identifiers(past, "")}
-    lists = {kind: _list(past, kind, entries[kind], room * share, wanted) for kind, share in _LISTS.items()}
-    calls = _calls(past, room - sum(map(estimate, lists.values())), wanted)
-    # An identifier that a call shows needs no second place.
-    names = _identifiers(past, calls)
-    entries[Kind.IDENTIFIERS] = names
-    lists[Kind.IDENTIFIERS] = _list(past, Kind.IDENTIFIERS, names, room * _LISTS[Kind.IDENTIFIERS], wanted)
-    spare = room - estimate(calls) - sum(map(estimate, lists.values()))
-    for kind, short in lists.items():  # what the calls leave goes round once more
-        lists[kind] = _list(past, kind, entries[kind], max(estimate(short) + spare, room * _LISTS[kind]), wanted)
-        spare -= estimate(lists[kind]) - estimate(short)
-    last = lists.pop(Kind.IDENTIFIERS)
-    return "\n".join(filter(None, [lists.pop(Kind.READ), *lists.values(), calls, *state, last]))
+    rooms = {kind: tokens * share for kind, share in _LISTS.items()}
+    rooms[Kind.CHANGED] = max(rooms[Kind.CHANGED], min(_MIN_CHANGED_TOKENS, tokens))
+    lists = {kind: _list(past, kind, entries[kind], rooms[kind], wanted) for kind in _LISTS}
+    calls = _calls(past, tokens - sum(map(estimate, lists.values())), wanted)
+    entries[Kind.IDENTIFIERS] = _identifiers(past, calls)
+    for kind in _LISTS:  # what the calls leave goes round once more
+        spare = tokens - estimate(calls) - sum(estimate(lists[other]) for other in _LISTS if other is not kind)
+        lists[kind] = _list(past, kind, entries[kind], max(spare, rooms[kind]), wanted)
+    names = lists.pop(Kind.IDENTIFIERS)
+    lines = [lists.pop(Kind.READ), *lists.values(), calls, *_folder(past), *_processes(past), names]
+    return "\n".join(filter(None, lines))
 
 
 def _folder(past: Past) -> Iterator[str]:
@@ -103,7 +101,8 @@ def _list_entries(past: Past) -> dict[str, list[str]]:
         facts = past.facts(kind, Kind.TOUCHED) if kind is Kind.CHANGED else past.facts(kind)
         for stored, fact in reversed(list(facts)):
             text = fact.text if kind is Kind.MEMORY else fact.subject
-            if past.is_gone(stored) and text not in listed:
+            is_seen = kind is Kind.WRITTEN and any(other.kind == Kind.TOUCHED for other in stored.facts)
+            if past.is_gone(stored) and text not in listed and not is_seen:
                 listed.add(text)
                 entries[kind].append(f"{one_line(text, _MAX_ENTRY_CHARS)} ({stored.id})")
     return entries
@@ -139,11 +138,12 @@ def _list(past: Past, kind: str, newest_first: Sequence[str], tokens: float, wan
 
 
 def _common_folder(entries: Sequence[str]) -> str:
-    """The folder, with its last slash, that most of the whole paths are in. Those that are not stay whole."""
+    """The folder, with its last slash, that most of the whole paths are in. The others stay whole."""
     if len(entries) < 2 or not all(entry.startswith("/") for entry in entries):
         return ""
     folders = Counter(entry[: slash.end()] for entry in entries for slash in re.finditer("(?<=.)/", entry))
-    return max((folder for folder, count in folders.items() if count > max(len(entries) * _COMMON_SHARE, 1)), key=len, default="")
+    common = [folder for folder, count in folders.items() if count > max(len(entries) * _COMMON_SHARE, 1)]
+    return max(common, key=len, default="")
 
 
 def _calls(past: Past, tokens: int, wanted: Sequence[str]) -> str:

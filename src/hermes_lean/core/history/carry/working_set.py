@@ -16,7 +16,8 @@ from ...tokens import estimate
 from ...wording import paragraphs, without_labels
 from ..results.body import body_of, without_number
 from ..results.calls import edits_of
-from ..results.facts import Kind, names_in
+from ..results.facts import Kind
+from ..results.names import names_in
 from .file_view import FileView, Line, is_telling
 from .known_files import KnownFiles
 from .past import Past

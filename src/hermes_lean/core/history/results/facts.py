@@ -15,8 +15,7 @@ from ...wording import Wording, one_line
 from . import shell
 from .body import body_of
 from .calls import Action, Purpose, argument, is_file_tool
-from .names import identifiers_in
-from .names import names_in as names_in
+from .names import identifiers_in, names_in
 from .outcome import Outcome, outcome_of
 from .processes import process_states
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from ....wire.view import Call
@@ -16,6 +17,7 @@ from . import waste
 from .body import body_of, file_lines, pattern, without_number
 from .calls import Action, Purpose, purpose_of
 
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _MAX_STEER_CHARS = 2_000  # a mid-turn message is looked for this near the end of a result
 _OUTLINE_SHARE = 0.25  # of a file's short form
 _MAX_OUTLINE_LINE_CHARS = 90  # enough for a name and its first parameters
@@ -23,16 +25,28 @@ _WHOLE_WORDS_SHARE = 0.7  # of a user message's short form; up to here the user'
 _MIN_SPAN_TOKENS = 100  # a span that is cut keeps this much
 
 
+def whole_result(message: Message, original: str) -> str:
+    """A result without JSON's escapes, unless its text could then pass for a marker of the host's."""
+    output_end = _output_end(message, original)
+    heading, text = waste.unescaped(original[:output_end])
+    if not heading or waste.defused(text) != text:
+        return original
+    return paragraphs(heading + text, original[output_end:].strip())
+
+
 def short_result(message: Message, original: str, call: Call | None, tokens: int, wording: Wording) -> str:
-    """A result without its waste, and cut to about `tokens` if that is not enough.
+    """A result that is cut to about `tokens`.
 
     What the host appended to the tool's output, such as a folder's rules, comes on top and is never cut.
     """
     stored = message.stored
     purpose = purpose_of(call) if call else Purpose(Action.OTHER)
     output_end = _output_end(message, original)
-    text = waste.tidied(original[:output_end], purpose.action, stored.id, wording)
-    source = Source(stored.id, original, wording)
+    heading, text = waste.unescaped(original[:output_end])
+    if purpose.action is Action.COMMAND and not purpose.paths:
+        text = _COLOUR.sub("", text)
+    text = heading + waste.defused(text) if heading else text
+    source = Source(stored.id, original, wording, heading_chars=len(heading))
     if estimate(text) <= tokens:
         shown = text
     elif purpose.action is Action.READ and purpose.paths:
