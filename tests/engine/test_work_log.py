@@ -7,7 +7,10 @@ import pytest
 from engine.simulated import Agent, prose, run, tool
 from rig import Call
 
+from hermes_lean.core.history.results.facts import Kind
+from hermes_lean.core.messages import Fact
 from hermes_lean.core.state import READING, State
+from hermes_lean.engine.host import Host
 
 STARTED = json.dumps({"output": "Background process started", "session_id": "proc_7a", "pid": 41, "exit_code": 0})
 SERVE = Call("terminal", {"command": "npm run dev"})
@@ -116,7 +119,7 @@ def test_the_hosts_report_ends_a_process():
 
 
 def test_identifiers_are_those_that_could_not_be_guessed():
-    order = json.dumps({"note": prose(100), "refund_id": "RF88213", "total_cents": 5, "log": "/usr/lib/some_module.py"})
+    order = json.dumps({"note": prose(100), "refund_id": "RF88213", "paid": "never", "log": "/usr/lib/some_module.py"})
     source = Call("read_file", {"path": "a.py"}), json.dumps({"content": "# https://example.org/licence\nmy_name = 1"})
     log = log_after((Call("mcp__shop__get_order", {"id": "7"}), order), source)
     assert log.splitlines()[-1] == "Identifiers: refund_id=RF88213 (m3)"
@@ -135,3 +138,14 @@ def test_what_an_earlier_release_cut_keeps_its_bytes_until_the_next_compaction()
         request = agent.turn("Go on.", run(f"step {number}", prose(1_000, f"s{number}")))
         assert ("passing tests" in request.text) == (not agent.conversation.state.compaction_count)
     assert agent.conversation.state.compaction_count
+
+
+def test_a_folders_rules_stay_while_the_shell_is_in_it():
+    class InLedger(Host):
+        def observed(self, result):
+            return [Fact(Kind.FOLDER, "/repo/ledger", "")]
+
+    agent = Agent(host=InLedger())
+    call, result = run("cd ledger/", "")
+    agent.turn("Start.", (call, f"{result}\n\n[Subdirectory context discovered: ledger/AGENTS.md]\nCount in cents."))
+    assert "/repo/ledger" in log_of(agent) and "Count in cents." in agent.requests[-1].text

@@ -31,7 +31,6 @@ def bring_back_folder_rules(draft: Draft, originals: Originals) -> None:
         if any(fence in text for text in (carry.before, carry.after, *(m.stored.note for m in draft.visible()))):
             continue
         for result in results:
-            call = originals.call(result.stored)
-            if call and standing.names_folder(call.arguments, rules):
+            if standing.names_folder(standing.places_of(result.stored, originals), rules):
                 result.stored.note = paragraphs(result.stored.note, quoted)
                 break

@@ -16,10 +16,11 @@ from ...tokens import estimate
 from ...wording import Wording, one_line, paragraphs
 from .. import excerpt
 from ..results.body import body_of
+from ..results.facts import Kind
 from .past import Originals, Past
 
 _TURNS_IN_USE = 4  # a skill stays this long, since "go on" and a question in between do not end its use
-_CALLS_AT_WORK = 12  # a folder that one of this many latest calls names is being worked in
+_CALLS_AT_WORK = 12  # a folder that one of this many latest calls names or ran in is being worked in
 _MAX_POINTERS = 6  # to skills or rules that are not shown
 _MAX_NAME_CHARS = 120  # of a skill or a file in a fence; the host or the model wrote it
 _FENCE_TOKENS = 35  # around one quoted text
@@ -56,18 +57,24 @@ def folder_rules(past: Past, tokens: int) -> str:
     if not found:
         return ""
     results = (stored for stored in reversed(past.messages) if stored.role is Role.RESULT)
-    calls = map(past.originals.call, islice(results, _CALLS_AT_WORK))
-    at_work = " ".join(call.arguments for call in calls if call)
+    at_work = " ".join(places_of(stored, past.originals) for stored in islice(results, _CALLS_AT_WORK))
     in_use = [(stored, span) for stored, span in found if names_folder(at_work, span)]
     return paragraphs(
         _pointers(past, [pair for pair in found if pair not in in_use]), _fitted(past, in_use, tokens).text
     )
 
 
-def names_folder(arguments: str, rules: Span) -> bool:
-    """Whether a call's arguments name the folder that these rules are for, by any path that leads there."""
+def places_of(result: StoredMessage, originals: Originals) -> str:
+    """What tells where a call worked: its arguments, and the shell's folder, which no call names after a `cd`."""
+    call = originals.call(result)
+    folders = [fact.subject for fact in result.facts if fact.kind == Kind.FOLDER]
+    return " ".join([call.arguments if call else "", result.folder, *folders])
+
+
+def names_folder(places: str, rules: Span) -> bool:
+    """Whether the places of a call name the folder that these rules are for, by any path that leads there."""
     folders = re.split(r"[/\\]", rules.label)[:-1]
-    return not folders or bool(re.search(rf"(?<![\w.-]){re.escape(folders[-1])}(?![\w.-])", arguments))
+    return not folders or bool(re.search(rf"(?<![\w.-]){re.escape(folders[-1])}(?![\w.-])", places))
 
 
 def quoted(stored: StoredMessage, span: Span, originals: Originals, tokens: int, wording: Wording) -> str:

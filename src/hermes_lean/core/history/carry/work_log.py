@@ -30,6 +30,8 @@ _MAX_CALL_SHARE = 1 / 3  # of the room, for one call that is whole
 # A call ranks by how many have followed it. The rank only decides which are shown.
 _REPEAT_AGE = 6  # is added for each later call of the same program, so that one loop does not fill the log
 _TROUBLE_AGE_SHARE = 0.1  # of its age counts for a call that may have failed and was not made again
+_CHANGE_AGE_SHARE = 0.15  # and for a command that changed files, since no list says how
+_CHANGES = (Kind.WRITTEN, Kind.TOUCHED)
 _WORD = re.compile(r"(?<![\w-])\w[\w.-]*")
 _PREPARATION = re.compile(r"(?:cd|source|export|\.) [^&;⏎]*(?:&&|;|⏎)")
 
@@ -179,7 +181,8 @@ def _best_first(calls: Sequence[_Call], wanted: Sequence[str]) -> list[_Call]:
     for age, call in enumerate(reversed(calls)):
         program = tuple(call.words[:2])
         is_open = call.may_have_failed and call.what not in made_later
-        rank = (age + _REPEAT_AGE * programs[program]) * (_TROUBLE_AGE_SHARE if is_open else 1)
+        share = _CHANGE_AGE_SHARE if any(fact.kind in _CHANGES for fact in call.stored.facts) else 1
+        rank = (age + _REPEAT_AGE * programs[program]) * (_TROUBLE_AGE_SHARE if is_open else share)
         ranks[call] = (not _mentions(call.what + call.ending, wanted), rank)
         programs[program] += 1
         made_later.add(call.what)

@@ -11,7 +11,9 @@ _MAX_IDENTIFIERS = 12  # from one text
 _MAX_CODE_NAMES = 50  # likewise
 
 _WORD = re.compile(r"\w{4,80}", re.ASCII)
-_LABELLED_ID = re.compile(r'"(\w{0,30}(?:id|Id|ID))": ?"?([\w.:-]{4,60})(?<!null)["},\n]|\b(commit) ([0-9a-f]{7,12})')
+_LABELLED_ID = re.compile(
+    r'"((?:\w{1,30}_)?id|\w{0,30}(?:Id|ID))": ?"?([\w.:-]{4,60})(?<!null)["},\n]|\b(commit) ([0-9a-f]{7,12})'
+)
 _IDENTIFIER = re.compile(
     r"https?://[^\s\"'<>\\)\]]{4,120}+(?![^\s\"'<>\\)\]])"  # whole or not at all
     r"|(?<![\w/-])[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?![\w/-])"  # UUID
