@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 import subprocess
 import threading
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ..archive.tables import Archive
 from ..engine.host import Host
-from ..engine.open_conversations import HasConversation, OpenConversations
 from ..errors import ArchiveError, LeanError
 from ..hermes import state_db
 from ..hermes.config import lookup
@@ -19,6 +19,8 @@ from ..hermes.env_file import profile_environment
 from ..hermes.locate import find_hermes
 from ..hermes.setup.config_file import ConfigFile
 from ..wire.view import Role, WireMessage
+
+_SWEEP_SECONDS = 60  # between two looks for deleted sessions, as in the plugin
 
 
 class ProxiedHermes(Host):
@@ -31,10 +33,10 @@ class ProxiedHermes(Host):
         self._archive = Archive(state_db.archive_path(home))
         self._first_message = state_db.next_message(home)
         self._origins: dict[str, str] = {}  # by conversation, until the archive has them
-        self._timer: OpenConversations[HasConversation] = OpenConversations(self._remove_deleted)
+        self._next_sweep = 0.0
         self._lock = threading.Lock()
         self._redactor = _start_redactor(program, home)
-        self._timer.sweep()
+        self._follow_state_db()
 
     def stored_reply(self, text: str) -> str:
         return self._ask(text, None)
@@ -48,20 +50,24 @@ class ProxiedHermes(Host):
         with self._lock:
             if origin := state_db.origin_by_message(self._home, asked, self._first_message):
                 self._origins[conversation] = origin
-            with suppress(ArchiveError):
-                self._store_origins()
-            self._timer.sweep()
+            self._follow_state_db()
 
     def close(self) -> None:
         with self._lock:
-            with suppress(ArchiveError):
-                self._store_origins()
-                self._remove_deleted()
+            self._next_sweep = 0.0
+            self._follow_state_db()
             self._archive.database.close()
             if self._redactor:
                 self._redactor.communicate()
         if self._has_failed:
             self._warn("Hermes' redaction could not be run, so archived replies and carried text may hold secrets")
+
+    def _follow_state_db(self) -> None:
+        with suppress(ArchiveError):  # a request meets the same error, and reports it
+            self._store_origins()
+            if time.monotonic() >= self._next_sweep:
+                self._next_sweep = time.monotonic() + _SWEEP_SECONDS
+                state_db.remove_unwanted(self._archive, self._home, None)
 
     def _store_origins(self) -> None:
         for name in list(self._origins):
@@ -69,9 +75,6 @@ class ProxiedHermes(Host):
                 if row.origin != self._origins[name]:
                     self._archive.set_origins({row.id: self._origins[name]})
                 del self._origins[name]
-
-    def _remove_deleted(self) -> None:
-        state_db.remove_unwanted(self._archive, self._home, None)
 
     def _ask(self, text: str, is_file: bool | None) -> str:
         child = self._redactor
