@@ -139,6 +139,11 @@ def test_what_the_task_names_comes_before_files_that_were_glanced_at(named_by, n
     assert wanted in carried(f"Next, change {name}.") and wanted not in carried("Next, change something.")
 
 
+def test_the_rest_of_a_file_with_a_named_definition_comes_before_a_later_glance():
+    text = editor().turn("Fix step_31.", read_source(), *(read(number, 1_200) for number in range(7))).text
+    assert "def step_0(order):" in text
+
+
 def test_a_compaction_takes_in_only_the_calls_since_the_last_one(monkeypatch):
     edits = []
     apply = FileView.edit

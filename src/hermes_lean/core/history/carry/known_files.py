@@ -119,10 +119,10 @@ class KnownFiles:
     def on_disk(self, view: FileView, newest: int) -> FileView | None:
         """The file as it is now, with no lines if it cannot be read. None where the host does not see the disk."""
         if view.path not in self._on_disk:
-            is_known = view.was_read or view.was_written
+            # Only a file whose text the model has had, and not by a relative path, which may lead elsewhere by now.
+            may_read = (view.was_read or view.was_written) and _ABSOLUTE.match(view.path)
             first = max(view.most_used() - _LINES_BEFORE_MOST_USED, 1)
-            # A relative path may lead to another file by now.
-            read = self.reader(view.path, first) if self.reader and is_known and _ABSOLUTE.match(view.path) else None
+            read = self.reader(view.path, first) if self.reader and may_read else None
             self._on_disk[view.path] = view.as_on_disk(page_of(*read) or Page.of_text(""), newest) if read else None
         return self._on_disk[view.path]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ....wire.view import Role
@@ -47,6 +47,11 @@ class TaskNames:
 
     def of_file(self, path: str) -> float:
         return max((weight for text, weight in self.texts if names_file(text, path)), default=0.0)
+
+    def of_definitions(self, lines: Iterable[str]) -> float:
+        """The weight of the most clearly named definition among some lines. A plain word is too weak a sign."""
+        best = max((self.words.get(_defined_name(line), 0.0) for line in lines), default=0.0)
+        return best if best > _PROSE_WEIGHT else 0.0
 
     def of_lines(self, lines: Sequence[str]) -> list[float]:
         """The weight of each of some lines in a row. A definition reaches to the next line that is no deeper."""

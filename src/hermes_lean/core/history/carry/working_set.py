@@ -10,6 +10,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from ....wire.view import Role
 from ...tokens import estimate
@@ -23,9 +24,10 @@ from .known_files import KnownFiles
 from .past import Past
 from .task_names import TaskNames
 
-_MAX_FILES = 12  # looked at: those that the task names, and then the latest
+_MAX_FILES = 12  # looked at: the latest, those that the task names, and then the next latest
 _NAMED_DEFINITION_WEIGHT = 0.8  # against 1 for a line that a focused read has just shown
 _NAMED_FILE_WEIGHT = 0.25
+_DEFINING_FILE_SHARE = 0.6  # of that, for a file that is named only through a definition in it
 _GLANCED_SHARE = 0.25  # of its use counts in a file that was only glanced at, so that a named file comes first
 _BLOCK_LINES = 8  # lines are kept or left out this many at a time, so that each has some context
 _MENTION_WEIGHT = 0.5  # of a block that alone has a name from the latest messages
@@ -63,7 +65,8 @@ def render(past: Past, files: KnownFiles, tokens: int) -> str:
     task = TaskNames.of(past)
     newest = past.messages[-1].number
     in_view = _lines_in_view(past)
-    blocks = [block for view in _views(files, task, newest) for block in _blocks(view, task, newest)]
+    views = _views(files, task, newest)
+    blocks = [block for view, named in views for block in _blocks(view, named, task, newest)]
     candidates = [block for block in blocks if any(line.text.strip() not in in_view for line in block.lines)]
     _score(candidates, _mentioned_names(past), _latest_output(past))
     _favour_open_items(candidates)
@@ -84,16 +87,26 @@ def render(past: Past, files: KnownFiles, tokens: int) -> str:
     return paragraphs(*(_quoted(past, files, by_path[path], chosen) for path in by_path if path in paths))
 
 
-def _views(files: KnownFiles, task: TaskNames, newest: int) -> list[FileView]:
-    """The files in use as they are now, as far as that is known. The one used last is at the end."""
-    views = [view for view in files.history.views.values() if view.lines or files.reader]
-    best = sorted(views, key=lambda view: (task.of_file(view.path), view.latest))[-_MAX_FILES:]
-    return [files.on_disk(view, newest) or view for view in sorted(best, key=lambda view: view.latest)]
+def _views(files: KnownFiles, task: TaskNames, newest: int) -> list[tuple[FileView, float]]:
+    """The files as they are now, each with how clearly the task names it. The one used last is at the end."""
+    views = files.history.views.values()
+    named = {view.path: _naming(view, task) for view in views}
+    latest = max(view.latest for view in views)
+    best_first = sorted(views, key=lambda view: (view.latest == latest, named[view.path], view.latest), reverse=True)
+    # A file that has no lines gives its place to the next.
+    current = (files.on_disk(view, newest) or view for view in best_first[: 2 * _MAX_FILES])
+    chosen = islice((view for view in current if view.lines), _MAX_FILES)
+    return [(view, named[view.path]) for view in sorted(chosen, key=lambda view: view.latest)]
 
 
-def _blocks(view: FileView, task: TaskNames, newest: int) -> Iterator[_Block]:
+def _naming(view: FileView, task: TaskNames) -> float:
+    """How clearly the task names a file, or something that is defined in it."""
+    defined = task.of_definitions(line.text for line in view.lines or view.former)
+    return max(task.of_file(view.path), defined * _DEFINING_FILE_SHARE)
+
+
+def _blocks(view: FileView, named: float, task: TaskNames, newest: int) -> Iterator[_Block]:
     """Each with a score for the use of its lines, and for being named by the task."""
-    named = task.of_file(view.path)
     fading = view.fading(newest) * (1.0 if named or view.is_worked_on else _GLANCED_SHARE)
     for run in view.runs():
         defined = task.of_lines([line.text for line in run])
