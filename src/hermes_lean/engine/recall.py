@@ -125,7 +125,9 @@ class Recall:
 
     def _whole(self, passage: Passage) -> Passage:
         stored = passage.stored
-        return in_whole_paragraphs(passage, self._store.read(stored).text) if passage.is_users else passage
+        if not passage.is_users or stored.words in passage.text:
+            return passage
+        return in_whole_paragraphs(passage, self._store.read(stored).text)
 
     def _current_statements(self) -> Statements:
         return self.statements.update(self._store.stored_messages)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from itertools import islice
+from itertools import combinations
 
 from ...wire.view import Role
 from ..conventions import is_untrusted
@@ -46,9 +46,11 @@ class Quotation:
     def fill(self, found: Sequence[Passage]) -> None:
         """Take the best of `found` that fit together with their follow-ups."""
         floor = max((passage.score for passage in found), default=0.0) * _MIN_SHARE_OF_BEST
+        revisions = _revisions(found)
         for passage in found:
             if passage.score >= floor and (self._has(passage) or estimate(passage.text) <= self._tokens):
-                self._take_whole([one for one in (passage, *_revision(passage, found)) if not self._has(one)])
+                group = (passage, revisions.get(passage))
+                self._take_whole([one for one in group if one and not self._has(one)])
 
     def insist(self, passage: Passage) -> None:
         """Take a passage that the model asked for, whatever its size. Follow-ups that do not fit are named."""
@@ -130,14 +132,15 @@ def page(stored: StoredMessage, text: str, offset: int, window: int, statements:
     )
 
 
-def _revision(passage: Passage, found: Sequence[Passage]) -> list[Passage]:
-    """The assistant's next words on the subject of its own `passage`, among `found`. They may take it back."""
-    if passage.stored.role is not Role.ASSISTANT:
-        return []
-    subject = subject_of(passage.text)
-    later = [one for one in found if one.stored.role is Role.ASSISTANT and one.stored.number > passage.stored.number]
-    in_order = sorted(later, key=lambda one: one.place)
-    return list(islice((one for one in in_order if have_one_subject(subject, subject_of(one.text))), 1))
+def _revisions(found: Sequence[Passage]) -> dict[Passage, Passage]:
+    """For passages of the assistant's, its next words on the same subject among `found`. They may take it back."""
+    own = sorted((one for one in found if one.stored.role is Role.ASSISTANT), key=lambda one: one.place)
+    subjects = {passage: subject_of(passage.text) for passage in own}
+    revisions: dict[Passage, Passage] = {}
+    for passage, later in combinations(own, 2):
+        if later.stored is not passage.stored and have_one_subject(subjects[passage], subjects[later]):
+            revisions.setdefault(passage, later)
+    return revisions
 
 
 def _cost(statement: Statement) -> int:

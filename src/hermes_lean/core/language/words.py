@@ -60,11 +60,6 @@ def terms(text: str) -> list[str]:
     return [term for term in found if term not in stop and len(term) <= _MAX_TERM_CHARS]
 
 
-def all_words(text: str) -> list[str]:
-    """The words of the text as they are written, stop words included."""
-    return _WORD.findall(text)
-
-
 def spelled_out(name: str) -> str:
     """A name as plain words: "getStock_price" gives "get stock price"."""
     return " ".join(part for word in _WORD.findall(name) for part in _CAMEL_JOINT.split(word)).lower()
