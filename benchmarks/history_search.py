@@ -10,10 +10,10 @@ memory (LongMemEval): the share of questions whose request holds part of every t
 "Whole" asks for all of each of the user's turns. "Stale" is the share of questions about a fact that changed whose
 request has the old turn without the new one. The first three conversations are for tuning.
 
-corrections (data/corrections.jsonl, model-labelled): a statement and its correction lie among messages that people
-typed to a coding agent. "Alone" is the share of pairs whose statement is shown without its correction: among the
-carried words, or recalled by a question in the statement's own words. "Kept" is the share of statements that are
-shown when nothing corrects them. Even pairs are for tuning.
+corrections (data/corrections.jsonl): a statement and its correction lie among messages that people typed to a coding
+agent. "Alone" is the share of pairs whose statement is shown without its correction: among the carried words, or
+after a question in the statement's own words. "Kept" is the share of statements that are shown when nothing corrects
+them. A model wrote the pairs once the code was final, so all are held out; tune on others.
 """
 
 import argparse
@@ -40,7 +40,8 @@ CHAT = FORMATS["chat_completions"]
 MIN_WORDS = 8  # a shorter turn answers nothing
 WINDOWS = (8_192, 32_768)
 PIECE_CHARS = 60  # a turn is in view if a piece of this length is
-OTHER_MESSAGES = 120  # around a pair: several times what an 8K window carries
+OTHER_MESSAGES = 120  # around a pair
+CORRECTION_WINDOWS = (4_096, 8_192)  # a larger one carries all those messages
 # How many of the user's messages can lie between a statement and each kind of correction.
 GAPS = {"bare": (0, 0, 1), "value": (0, 1, 2), "named": (0, 8, 40), "unnamed": (0, 8, 40)}
 
@@ -164,30 +165,29 @@ def typed_messages(data: Path) -> list[str]:
     return [text for text in dict.fromkeys(texts) if len(text) <= 400]
 
 
-def requests_after(messages: list[str], statement: str, settings: Settings) -> tuple[str, str]:
+def requests_after(messages: list[str], statement: str, window: int, settings: Settings) -> tuple[str, str]:
     """The request after a compaction, and the one that then asks about `statement`."""
     turns = [turn for text in messages for turn in (("user", text), ("assistant", "Here is what I found. " * 12))]
-    chat = Chat(turns, WINDOWS[0], settings)
+    chat = Chat(turns, window, settings)
     return chat.carried, chat.ask(f"{statement[:-1]}?")
 
 
-def report_corrections(data: Path, halves: list[str], settings: Settings) -> None:
+def report_corrections(data: Path, _halves: list[str], settings: Settings) -> None:
     pairs = rows(Path(__file__).with_name("data") / "corrections.jsonl")
     typed = typed_messages(data)
-    print("| Pairs | Alone, carried | Alone, recalled | Kept, carried | Kept, recalled |\n|---|--:|--:|--:|--:|")
-    for half in halves:
+    print("| Window | Alone, carried | Alone, recalled | Kept, carried | Kept, recalled |\n|---|--:|--:|--:|--:|")
+    for window in CORRECTION_WINDOWS:
         alone, kept = [], []
-        for number in range(half != "tuning", len(pairs), 2):
-            pair = pairs[number]
+        for number, pair in enumerate(pairs):
             statement = pair["statement"]
             start = random.Random(number).randrange(len(typed) - OTHER_MESSAGES)
             messages = typed[start : start + OTHER_MESSAGES]
             messages.insert(10, statement)
-            kept.append([statement in request for request in requests_after(messages, statement, settings)])
-            messages.insert(11 + GAPS[pair["kind"]][number // 2 % 3], pair["correction"])
-            requests = requests_after(messages, statement, settings)
+            kept.append([statement in request for request in requests_after(messages, statement, window, settings)])
+            messages.insert(11 + GAPS[pair["kind"]][number % 3], pair["correction"])
+            requests = requests_after(messages, statement, window, settings)
             alone.append([statement in request and pair["correction"] not in request for request in requests])
-        print_row(half, *map(share, zip(*alone, strict=True)), *map(share, zip(*kept, strict=True)))
+        print_row(f"{window // 1024}K", *map(share, zip(*alone, strict=True)), *map(share, zip(*kept, strict=True)))
 
 
 def share(hits: Sequence[bool]) -> str:
