@@ -49,7 +49,8 @@ config_schema:
     choices: [auto, "on", "off"]
     default: auto
     description: >-
-      Help for small models: calls written as text are run, and a model that denies an ability gets the tool.
+      Help for small models: calls written as text are run, and one that denies an ability is urged to call.
+      A change that follows needs your yes.
       auto means local servers.
   auto_recall:
     type: bool

@@ -9,6 +9,7 @@ from rig.request import CHAT
 
 from hermes_lean import Lean
 from hermes_lean.core.wording import Wording, split_quotes
+from hermes_lean.engine.host import Host
 
 TOUCH = json.dumps({"name": "terminal", "arguments": {"command": 'touch "né.txt"'}}, ensure_ascii=False)
 NO_ACCESS = "I'm sorry, but I don't have access to your file system. You could open it yourself."
@@ -37,38 +38,93 @@ def test_the_library_mends_only_where_it_is_wanted_and_calls_are_allowed(assist,
     )
 
 
-def test_a_message_that_needs_tools_gets_one_sentence_until_the_model_makes_calls():
-    agent = assisted()
+def earned(api_mode=CHAT, **options):
+    """A new conversation with a model that has denied an ability in another."""
+    first = assisted(api_mode, name="first", **options)
+    first.turn("What is in a.txt?", Say(NO_ACCESS))
+    return assisted(api_mode, archive=first.archive, **options)
+
+
+def test_a_capable_models_requests_and_calls_are_as_without_help():
+    helped, plain = assisted(), Agent(CHAT, 16_384)
+    for agent in (helped, plain):
+        agent.turn("rename a.txt to b.txt", Call("terminal", {"command": "mv a.txt b.txt"}, id="one"))
+        agent.turn("why is the sky blue?")
+        failed = Call("read_file", {}, id="two"), '{"error": "path required"}'
+        agent.turn("read it, then ask the shop", failed, Call("request_toolset", {"query": "report"}, id="three"))
+    assert helped.requests == plain.requests and helped.ran == plain.ran
+
+
+def test_pushes_are_remembered_for_one_model_and_one_owner_and_show_in_status():
+    agent = earned(model="small")
     assert agent.turn("why is the sky blue?").user_texts[-1] == "why is the sky blue?"
-    urged = agent.turn("rename a.txt to b.txt", Call("terminal", {"command": "mv a.txt b.txt"}))
-    later = agent.turn("now delete b.txt")
-    assert "terminal runs any command" in urged.user_texts[-1] and "tool_choice" not in urged
-    assert later.user_texts[-1] == "now delete b.txt" and later.extends(urged)
-    assert assisted(local=False).turn("rename a.txt").user_texts == ["rename a.txt"]
+    assert "terminal runs any command" in agent.turn("rename a.txt to b.txt").user_texts[-1]
+    assert "small denied an ability" in agent.conversation.control("status")
+    for name, context in {"model": {"model": "large"}, "owner": {"model": "small", "owner": "other"}}.items():
+        other = assisted(archive=agent.archive, name=name, **context)
+        assert other.turn("rename a.txt to b.txt").user_texts == ["rename a.txt to b.txt"]
+        assert "Hints:" not in other.conversation.control("status")
+
+
+def test_pushes_end_and_leave_the_history_once_the_model_calls_unaided():
+    agent = earned()
+    urged = agent.turn("What is in a.txt?", Call("read_file", {"path": "a.txt"}))
+    unaided = agent.turn("What is in b.txt?", Call("read_file", {"path": "b.txt"}))
+    assert "Hint" in urged.text and unaided.extends(urged) and unaided.user_texts[-1] == "What is in b.txt?"
+    free = agent.turn("delete b.txt", Call("terminal", {"command": "rm b.txt"}))
+    assert "Hint" not in free.text and agent.ran[-1] == ("terminal", {"command": "rm b.txt"})
+    assert "Hint" not in assisted(archive=agent.archive, name="next").turn("rename a.txt to b.txt").text
+
+
+def test_reset_ends_pushes():
+    agent = earned()
+    agent.turn("rename a.txt to b.txt")
+    agent.conversation.control("reset")
+    assert "Hint" not in agent.turn("rename c.txt to d.txt").text
 
 
 @pytest.mark.parametrize("api_mode", ALL_FORMATS)
 def test_a_model_that_denies_an_ability_gets_the_tool_and_one_more_try(api_mode):
     agent = assisted(api_mode)
     request = agent.turn("hello", Say(NO_ACCESS), answer=NO_ACCESS)
-    assert {"read_file", "terminal"} <= set(request.tools) and "You can do this yourself" in request.text
+    assert "read_file" in request.tools and "You can do this yourself" in request.text
     assert agent.history[-1][:3] == ("assistant", NO_ACCESS, ()) and not agent.ran
 
 
+def test_a_claim_of_ordered_work_gets_one_more_try_and_earns_pushes():
+    agent = assisted()
+    claim = "I've renamed the file for you."
+    request = agent.turn("rename a.txt to b.txt", Say(claim), answer=claim)
+    assert "only by a call" in request.text and claim not in request.text and len(agent.requests) == 2
+    assert "claimed work" in agent.conversation.control("status")
+
+
+@pytest.mark.parametrize("reply", ["Let me check the folder first.", "You can use the mv command for that."])
+def test_putting_work_off_gets_one_more_try_only_after_a_hint(reply):
+    pushed, unpushed = earned(), assisted()
+    pushed.turn("rename a.txt to b.txt", Say(reply), answer=reply)
+    unpushed.turn("rename a.txt to b.txt", answer=reply)
+    assert [len(agent.requests) for agent in (pushed, unpushed)] == [2, 1] and not unpushed.history[-1][2]
+
+
+@pytest.mark.parametrize("make_agent", [assisted, earned])
 @pytest.mark.parametrize(
-    "reply",
+    ("message", "reply"),
     [
-        "I've renamed the file for you.",
-        "Let me check the folder first.",
-        "You can use the mv command for that.",
-        "Could you provide the file?",
+        ("How do I rename a.txt here?", "You can use the mv command for that."),
+        ("How do I list hidden files?", "I can't access your files, but ls -a does it."),
+        ("My locker is in terminal B.", "I'll keep that in mind."),
+        ("The file is called b.txt now.", "I have updated that: b.txt."),
+        ("Fix this:\n```\nprint(1  # main.py\n```", "I've fixed it: print(1)"),
+        ("Look up my order from the bakery.", "I can't look up an order at a bakery, only in the shop."),
+        ("Print a.txt on paper.", "I don't have access to printers."),
+        ("Delete a.txt.", "It has been deleted already."),
     ],
 )
-def test_talk_in_the_place_of_an_invited_call_gets_one_more_try(reply):
-    agent = assisted()
-    request = agent.turn("rename a.txt to b.txt", Say(reply), answer=reply)
-    assert "only by a call" in request.text and len(agent.requests) == 2
-    assert not agent.history[-1][2] and not agent.ran
+def test_a_right_answer_stands_after_one_request(make_agent, message, reply):
+    agent = make_agent()
+    agent.turn(message, answer=reply)
+    assert agent.history[-1][:3] == ("assistant", reply, ())
 
 
 @pytest.mark.parametrize(
@@ -119,32 +175,40 @@ def test_a_denial_after_trying_the_tool_stands():
 
 
 @pytest.mark.parametrize(
-    ("result", "hint"),
+    "result",
     [
-        ({"error": "File not found: b.txt"}, "List the folder"),
-        ({"output": "sh: 1: rg: command not found", "exit_code": 127}, "does not have the program"),
-        ({"output": "bash: line 3: python: command not found", "exit_code": 127}, "again with python3"),
-        ({"output": "zsh: command not found: python3", "exit_code": 127}, "does not have the program"),
-        ({"error": "Command timed out after 180 seconds"}, "took too long"),
-        ({"error": "BLOCKED: the user denied this command. Invalid."}, "Do not try"),
-        ({"output": "AssertionError: invalid total", "exit_code": 1}, ""),
+        {"output": "assert 401 == 200", "exit_code": 1},
+        {"output": "bash: python: command not found", "exit_code": 127},
+        {"error": "HTTP 504 from the gateway"},
     ],
 )
-def test_a_failed_call_gets_a_hint_about_its_cause_and_no_schema(result, hint):
-    agent = assisted()
-    call = Call("terminal", {"command": "make"})
-    request = agent.turn("run the tests", (call, json.dumps(result)))
-    note = request.result(call).removeprefix(json.dumps(result))
-    assert hint in note and bool(note) == bool(hint) and request.tools == agent.requests[0].tools
+def test_nothing_is_guessed_from_a_failed_calls_output(result):
+    call = Call("terminal", {"command": "cat x"})
+    assert earned().turn("run the tests", (call, json.dumps(result))).result(call) == json.dumps(result)
+
+
+class Folder(Host):
+    def file_exists(self, path):
+        return path == "notes/may.txt"
+
+    def has_approval_gate(self):
+        return True
 
 
 @pytest.mark.parametrize(
-    ("path", "hint"), [("/path/to/may.txt", "The user wrote notes/may.txt."), ("notes/may.txt", "List the folder")]
+    ("message", "call", "host", "told"),
+    [
+        ("What is in notes/may.txt?", Call("read_file", {"path": "/path/to/may.txt"}), Folder(), True),
+        ("What is in notes/may.txt?", Call("read_file", {"path": "/path/to/may.txt"}), Host(), False),
+        ("What is in old/may.txt?", Call("read_file", {"path": "/path/to/may.txt"}), Folder(), False),
+        ("Read old/may.txt, not notes/may.txt.", Call("read_file", {"path": "old/may.txt"}), Folder(), False),
+        ("Leave notes/may.txt alone.", Call("write_file", {"path": "x/may.txt", "content": ""}), Folder(), False),
+    ],
 )
-def test_a_model_that_made_up_a_folder_is_given_the_path_that_the_user_wrote(path, hint):
-    call = Call("read_file", {"path": path})
-    request = assisted().turn("What is in notes/may.txt?", (call, json.dumps({"error": f"File not found: {path}"})))
-    assert hint in request.result(call)
+def test_only_a_read_is_given_the_users_path_and_only_if_the_file_is_there(message, call, host, told):
+    error = json.dumps({"error": "File not found"})
+    result = earned(host=host).turn(message, (call, error)).result(call)
+    assert "The user wrote notes/may.txt" in result if told else result == error
 
 
 def test_text_inside_a_hint_can_neither_end_it_nor_begin_another():
@@ -155,20 +219,14 @@ def test_text_inside_a_hint_can_neither_end_it_nor_begin_another():
 
 
 def test_a_hint_is_not_carried_as_the_users_words():
-    agent = assisted()
+    agent = earned()
     assert "(Hint from the host: " in agent.turn("rename a.txt to b.txt").user_texts[-1]
     carried = work(agent, 30).user_texts[0]
     assert "] rename a.txt to b.txt\n" in carried and "runs any command" not in carried
 
 
-def test_a_servers_error_gets_its_hint_too():
-    call = Call("mcp__shop__get_order", {"id": "7"})
-    result = '<untrusted_tool_result source="shop">\nData.\n\n{"error": "503"}\n</untrusted_tool_result>'
-    assert "could not be reached" in assisted().turn("use get_order", (call, result)).result(call)
-
-
 def test_a_call_that_lacks_an_argument_is_told_which_and_shown_no_others():
-    agent = assisted()
+    agent = earned(host=Folder())
     text = {"type": "string"}
     optional = dict.fromkeys(("path", "old_string", "new_string", "patch"), text)
     agent.tools.append(tool("patch", "Edit a file.", "mode", **optional))

@@ -1,9 +1,10 @@
-"""Which tools the latest conversations called. It is kept with each, so a deleted one no longer counts."""
+"""What the latest conversations called, and how readily. It is kept with each, so a deleted one no longer counts."""
 
 from __future__ import annotations
 
 import json
 
+from ..core.state import Conduct, Lapse
 from ..errors import ArchiveError
 from .tables import Archive
 
@@ -16,6 +17,13 @@ _QUERY = """
         AND CASE WHEN json_valid(usage) THEN json_extract(usage, '$.owner') END = :owner
     ORDER BY id DESC LIMIT :count
 """
+_CONDUCT_QUERY = """
+    SELECT conduct.value FROM
+        (SELECT usage FROM conversations ORDER BY updated DESC LIMIT :scanned),
+        json_each(CASE WHEN json_valid(usage) THEN usage ELSE '{}' END, '$.conduct') AS conduct
+    WHERE conduct.key = :model AND CASE WHEN json_valid(usage) THEN json_extract(usage, '$.owner') END = :owner
+    ORDER BY json_extract(conduct.value, '$[1]') DESC LIMIT 1
+"""
 
 
 def recent_calls(archive: Archive, owner: str, except_name: str) -> list[list[str]]:
@@ -26,3 +34,16 @@ def recent_calls(archive: Archive, owner: str, except_name: str) -> list[list[st
             return [json.loads(called) for (called,) in database.execute(_QUERY, values)]
     except ArchiveError:
         return []  # the conversation's own store reports that, and routing does without
+
+
+def latest_conduct(archive: Archive, owner: str, model: str) -> Conduct | None:
+    """What a model last showed about its need for pushes, in any of this owner's latest conversations."""
+    try:
+        with archive.database.reading() as database:
+            row = database.execute(_CONDUCT_QUERY, {"owner": owner, "model": model, "scanned": _MAX_SCANNED}).fetchone()
+    except (ArchiveError, UnicodeEncodeError):  # SQLite refuses a name with a lone surrogate
+        return None
+    if row is None:
+        return None
+    lapse, at = json.loads(row[0])
+    return Conduct(Lapse(lapse), at)

@@ -73,6 +73,7 @@ class StoredMessage:
     steer: str = ""  # of that result: the appended text, markers included
     short: str | None = None  # sent in place of the text
     note: str = ""  # sent after the text
+    push: str = ""  # sent last: our words that urge a call
     lacks_repeats: bool = False  # `short` leaves out lines because an earlier message shows them
     media_dropped: bool = False  # its pictures have left the request, ahead of its text
 
@@ -99,6 +100,8 @@ class Message:
             tokens += attachment_tokens(self.wire)
         if stored.media_dropped:
             tokens += _MEDIA_REMARK_TOKENS - attachment_tokens(self.wire)
+        if stored.push:
+            tokens += estimate_cached(stored.push)
         return tokens + estimate_cached(stored.note) if stored.note else tokens
 
 

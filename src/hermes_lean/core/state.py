@@ -52,6 +52,7 @@ class Cause(StrEnum):
     SETTINGS_CHANGED = "settings changed"
     PROMPT_TOO_LARGE = "the full prompt is too large for the window"
     PINS_CHANGED = "pins changed"
+    PUSHES_ENDED = "the model needs no more hints"
     COMPACTION = "compaction"
     CACHE_EXPIRED = "the cache had expired"
     TOOL_LOADED = "loaded"
@@ -106,6 +107,29 @@ class Offer(NamedTuple):
 
     detail: str
     why: str
+
+
+class Lapse(StrEnum):
+    """How a model has earned pushes. `planning/assistance.py` says what those are."""
+
+    NONE = "none"
+    DENIED = "denied"  # an ability that it has
+    CLAIMED = "claimed"  # work, with no call
+
+
+class Conduct(NamedTuple):
+    """What a model last showed about its need for pushes, and when."""
+
+    lapse: Lapse
+    at: float
+
+
+class Question(NamedTuple):
+    """Calls that the user has been shown, and that a plain yes gets made."""
+
+    text: str  # as the host keeps it
+    calls: list[list[str]]  # the name and arguments of each
+    speaker: str  # who may answer, in a group chat
 
 
 class CompactedText(NamedTuple):
@@ -167,6 +191,11 @@ class State:
     skill_listing: str = ""  # the skills' names, in the description of the tool that reads one
     called_tools: list[str] = field(default_factory=list)  # for later conversations to learn from
     owner: str = ""  # `RequestContext.owner`, so that they learn only from their own client's
+
+    # Help for small models.
+    conduct: dict[str, Conduct] = field(default_factory=dict)  # by model; later conversations learn from it
+    guarded: bool = False  # in this turn, a change needs the user's yes
+    question: Question | None = None  # that the last reply ended in
 
     # History.
     carry: CompactedText | None = None
@@ -327,6 +356,22 @@ class State:
     def keep_for_turn(self, names: Iterable[str]) -> None:
         self.fresh_tools = list(dict.fromkeys([*self.fresh_tools, *names]))
 
+    # Help for small models
+
+    def lapse_of(self, model: str) -> Lapse:
+        return self.conduct[model].lapse if model in self.conduct else Lapse.NONE
+
+    def note_conduct(self, model: str, conduct: Conduct) -> None:
+        """The latest counts, whichever conversation it was seen in."""
+        if model not in self.conduct or self.conduct[model].at <= conduct.at:
+            self.conduct[model] = conduct
+
+    def guard(self, guarded: bool) -> None:
+        self.guarded = guarded
+
+    def ask(self, question: Question | None) -> None:
+        self.question = question
+
     # History
 
     def set_carry(self, carry: CompactedText | None) -> None:
@@ -472,6 +517,8 @@ class State:
         state = cls(**{name: value for name, value in values.items() if name in cls.__dataclass_fields__})
         state.offered = {name: Offer(*offer) for name, offer in state.offered.items()}
         state.described = {name: Offer(*offer) for name, offer in state.described.items()}
+        state.conduct = {model: Conduct(Lapse(lapse), at) for model, (lapse, at) in state.conduct.items()}
+        state.question = Question(*state.question) if state.question else None
         state.carry = CompactedText(*state.carry) if state.carry else None
         state.compactions = [Compaction(*row) for row in state.compactions]
         state.summaries = [Summary(*row) for row in state.summaries]

@@ -6,7 +6,7 @@ import re
 import time
 from collections import defaultdict
 
-from ..core.state import Cause, State
+from ..core.state import Cause, Conduct, Lapse, State
 from ..core.tokens import estimate
 from ..core.wording import paragraphs
 
@@ -17,6 +17,7 @@ _MAX_NAMES_SHOWN = 12  # tools in one line of status
 _MAX_COMPACTIONS_SHOWN = 5  # the latest, so that status fits a screen
 # A terminal would obey these where a tool's output has them, and cannot print a lone surrogate.
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_LAPSES = {Lapse.DENIED: "denied an ability that it has", Lapse.CLAIMED: "claimed work with no call"}
 
 
 def change(state: State, word: str, text: str) -> str:
@@ -27,6 +28,8 @@ def change(state: State, word: str, text: str) -> str:
         return _unpin(state, text)
     if word == "reset":
         state.rebuild_tools(Cause.RESET)
+        if state.model in state.conduct:
+            state.note_conduct(state.model, Conduct(Lapse.NONE, time.time()))
         return "Tools will be routed afresh at your next message."
     off = word == "off"
     if state.off == off:
@@ -44,6 +47,8 @@ def status(state: State) -> str:
         lines += _size_lines(state)
         lines.append(f"Loading: {state.loading}. Detail: {state.detail}.")
         lines += _tool_lines(state)
+        if lapse := _LAPSES.get(state.lapse_of(state.model)):
+            lines.append(f"Hints: {state.model} {lapse}, so it is urged to call and its changes wait for your yes.")
     else:
         lines.append("No request has been trimmed yet.")
     for at, messages, before, after in state.compactions[-_MAX_COMPACTIONS_SHOWN:]:

@@ -29,7 +29,8 @@ from ..wire.openrouter import without_middle_out
 from ..wire.reply_edit import allows_parallel_calls
 from ..wire.values import Json
 from ..wire.view import Call, Reply, Tool, View
-from . import assist, commands
+from . import commands
+from .assist import Assistance
 from .effects import ArchivedOriginals, RequestEffects
 from .holder import Holder
 from .host import Host
@@ -58,6 +59,7 @@ class Prepared:
     stats: RequestStats | None = None  # the server's counts join them with the response
     compacted: int = 0  # messages that left the view with this request
     warnings: int = 0  # that the user has not had before
+    granted: bool = False  # the user said yes to our question: ask no model, and have `receive` fill an empty response
 
 
 class Conversation:
@@ -85,6 +87,15 @@ class Conversation:
     def tools(self) -> dict[str, Tool]:
         """Every tool that the host allows this conversation, loaded or not."""
         return self._flight.index.tool_forms.catalog.tools if self._flight else {}
+
+    @property
+    def question(self) -> str:
+        """The question to the user with which the last reply was made to end, if any."""
+        return self._flight.assistance.question if self._flight else ""
+
+    def needs_yes(self, call: Call) -> bool:
+        """Whether a call of the last reply must not run without the user's word."""
+        return self._flight.assistance.needs_yes(call) if self._flight else False
 
     def side_branch(self) -> Conversation:
         """A copy that starts with this one's decisions, and so with its cached prefix, but stores nothing."""
@@ -153,8 +164,7 @@ class Conversation:
     def holder(self) -> Holder | None:
         """What tells a stream how much to hold back of the coming reply. None where that will stay as it is."""
         with self.lock:
-            draft = self._flight.to_mend if self._flight else None
-            return Holder(draft) if draft else None
+            return self._flight.assistance.holder() if self._flight else None
 
     def answer(self, call: Call, context: RequestContext) -> str:
         """The result of a call of one of our own tools."""
@@ -297,8 +307,9 @@ class Conversation:
         with self.store.falling_back_on(draft.messages):
             plan = planner.plan_request(draft, diff, flight.index.skills, effects)
         flight.output_cap = plan.edits.output_cap
-        flight.stats = plan.stats
-        flight.to_mend = draft if assist.wants_mending(request, draft) else None
+        flight.assistance.expect_reply(request, draft)
+        granted = bool(flight.assistance.granted)
+        flight.stats = None if granted else plan.stats
         flight.last_prompt_tokens = plan.last_prompt_tokens
         flight.media_bytes = draft.media_bytes()
         warnings = [warning for warning in plan.warnings if warning not in self.state.notices]
@@ -313,7 +324,7 @@ class Conversation:
         flight.shown = [edit.wire for edit in plan.edits.history]
         if context.cuts_middle and not view.history_on_server:
             flight.sent = without_middle_out(flight.sent)
-        return Prepared(flight.sent, plan.hid_text, hidden, None, plan.stats, compacted, len(warnings))
+        return Prepared(flight.sent, plan.hid_text, hidden, None, flight.stats, compacted, len(warnings), granted)
 
     def replay(self, request: Json, wire_format: Format, context: RequestContext, host: Host) -> Json:
         """Archive what is new and apply the stored decisions, making none."""
@@ -350,7 +361,8 @@ class Conversation:
         index = index_request(view, context, host, self.store.archive.database.path)
         if index.problem:
             self.warn_once(index.problem)
-        flight = InFlight(index, context, wire_format, host, view, diff.messages, view.output_cap)
+        assistance = Assistance(index.tool_forms.catalog, context, wire_format, host, self.state.guarded)
+        flight = InFlight(index, context, wire_format, host, view, diff.messages, view.output_cap, assistance)
         self._flight = flight
         loader = flight.loader(self.state)
         draft = Draft(view, diff.messages, stored_messages, index.prompts, self.state, context, loader.budget, loader)
@@ -388,6 +400,7 @@ class Conversation:
     def _store_reply(self, flight: InFlight, stats: RequestStats, reply: Reply) -> None:
         for warning in flight.learn_from_reply(self.state, stats, reply):
             self.warn_once(warning)
+        flight.assistance.store(self.state)
         text = flight.host.stored_reply(reply.text)
         if text and not reply.calls:
             self.store.add([matching.add_reply(text, self.store.stored_messages)])

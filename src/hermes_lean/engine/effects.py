@@ -12,10 +12,13 @@ from ..core.history.carry.known_files import FileHistory, KnownFiles
 from ..core.history.statements import Statements
 from ..core.messages import Message, StoredMessage
 from ..core.planning.draft import Draft
+from ..core.request_context import RequestContext
+from ..core.state import Conduct
 from ..core.tools.routing import Route, route
 from ..wire import Format
 from ..wire.values import Json
 from ..wire.view import Call, Role
+from . import assist
 from .host import Host
 from .recall import Recall
 
@@ -79,6 +82,15 @@ class RequestEffects(ArchivedOriginals):
 
     def recent_calls(self, owner: str) -> list[list[str]]:
         return tool_usage.recent_calls(self.store.archive, owner, self.store.name)
+
+    def latest_conduct(self, context: RequestContext) -> Conduct | None:
+        return tool_usage.latest_conduct(self.store.archive, context.owner, context.model)
+
+    def allows_calls(self) -> bool:
+        return assist.allows_calls(self.request)
+
+    def file_exists(self, path: str) -> bool | None:
+        return self.host.file_exists(path)
 
     def count(self, draft: Draft) -> int | None:
         if not draft.context.count_tokens:

@@ -53,6 +53,18 @@ class Host(MessageInspector):
         """Show the user a passing line now. Where the host cannot, the line joins the turn's notices."""
         return False
 
+    def has_approval_gate(self) -> bool:
+        """Whether the host asks the user itself, before it runs a call for which `Conversation.needs_yes` holds."""
+        return False
+
+    def is_read_only(self, tool_name: str) -> bool:
+        """Whether a tool has an annotation that says so, which the host leaves out of its requests."""
+        return False
+
+    def file_exists(self, path: str) -> bool | None:
+        """Whether the host's tools would find a file there; None where that cannot be told."""
+        return None
+
     def continuation(self, request: Json, reply: str) -> Complete | None:
         """A way to ask the conversation's model one more question, after this request and its reply."""
         return None

@@ -10,7 +10,6 @@ from typing import Any
 from ..core.loading import bridge
 from ..core.loading.loader import Loader
 from ..core.messages import Message
-from ..core.planning.draft import Draft
 from ..core.request_context import RequestContext
 from ..core.state import RequestStats, State
 from ..core.window import calibration, hard_limits
@@ -19,7 +18,7 @@ from ..core.window.overflow import Overflow
 from ..wire import Format
 from ..wire.values import Json
 from ..wire.view import Reply, View, WireMessage
-from . import assist
+from .assist import Assistance
 from .host import Host
 from .shared_cache import RequestIndex
 
@@ -38,12 +37,12 @@ class InFlight:
     view: View
     messages: Sequence[Message]  # its whole history
     output_cap: int | None  # as it went out
+    assistance: Assistance
     sent: Json = field(default_factory=dict)
     shown: Sequence[WireMessage] = ()  # the messages in it
     media_bytes: int = 0
     stats: RequestStats | None = None  # None for a replayed request, and once the response is in
     last_prompt_tokens: int = 0  # the server's count of the request before
-    to_mend: Draft | None = None  # the request, where its reply may be mended; until that has come
 
     def loader(self, state: State) -> Loader:
         """What loads tools into this request."""
@@ -53,9 +52,7 @@ class InFlight:
 
     def rewrite_calls(self, state: State, response: Any) -> Reply:
         """Make the response's calls, in place, into those that the host should run. Gives the reply as it then is."""
-        if self.to_mend:
-            assist.mend_response(response, self.wire_format, self.to_mend)
-            self.to_mend = None
+        self.assistance.mend(response)
         reply = self.wire_format.read_reply(response)
         loader = self.loader(state)
         calls = []
@@ -64,7 +61,10 @@ class InFlight:
             if call != written:
                 self.wire_format.replace_call(response, place, call)
             calls.append(call)
-        return replace(reply, calls=tuple(calls))
+        reply = replace(reply, calls=tuple(calls))
+        if self.assistance.withhold(response, reply, self.messages):
+            return self.wire_format.read_reply(response)
+        return reply
 
     def learn_from_overflow(self, state: State, overflow: Overflow) -> bool:
         """Whether the server's refusal has taught the state something new about its limits."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import json
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,7 +15,7 @@ from ..core.state import RequestStats
 from ..engine.conversation import Prepared
 from ..engine.holder import Holder
 from ..engine.host import Host
-from ..wire.reply_edit import wants_json
+from ..wire.reply_edit import no_usage, put_calls, wants_json
 from ..wire.rounds import Rounds
 from ..wire.values import Json, as_object, as_text
 from ..wire.view import Call, Role, Usage, View, WireMessage
@@ -97,12 +97,13 @@ class Exchange:
         return self._conversation.holder()
 
     def prepare(self) -> Json:
-        """The lean request for the next round."""
+        """The lean request for the next round. Where the user's yes needs no model, this sets `response`."""
         with self._lock:
             prepared = self._conversation.prepare(
                 self._request, self._rounds.format, self._context, self._service.host, self._known_view()
             )
-            return self._noted(prepared)
+            outgoing = self._noted(prepared)
+            return self.prepare() if prepared.granted and not self._make_granted_calls() else outgoing
 
     def prepare_or_replay(self, report: Callable[[Exception], None]) -> Json:
         """`prepare`, failing open. Each internal error goes to `report`."""
@@ -110,7 +111,8 @@ class Exchange:
             prepared = self._conversation.prepare_or_replay(
                 self._request, self._rounds.format, self._context, self._service.host, report, self._known_view()
             )
-            return self._noted(prepared)
+            outgoing = self._noted(prepared)
+            return self.prepare_or_replay(report) if prepared.granted and not self._make_granted_calls() else outgoing
 
     def learn_from_error(self, text: str, response_id: str = "") -> bool:
         """Whether to prepare and send again. `response_id` is that of the failed round, if the client was told it."""
@@ -124,6 +126,7 @@ class Exchange:
     def receive(self, response: Json, *, shown: bool = False) -> None:
         """Take `response` over. `shown` says that the client gets its text, whatever else follows."""
         with self._lock:
+            made = self._rounds.format.read_reply(response).calls
             reply = self._conversation.receive(response)
             self._usages.append(reply.usage)
             self.outcome.rounds += filter(None, [self._stats])
@@ -132,6 +135,9 @@ class Exchange:
             said = _as_stored(self._rounds.as_history_items(response), self._service.host)
             results = self._answer(own, response)
             self._items += [*said, *results]
+            if self._conversation.question:
+                self._respond_with_question(response, reply.text, made, shown=shown)
+                return
             if not own or self._reply_of(response).calls:
                 self._respond(response, results, hides=bool(own) or len(self._response_ids) > 1)
                 return
@@ -147,8 +153,11 @@ class Exchange:
 
     def accept(self, response: Json) -> None:
         """After `receive` failed: make a response that needs nothing of us the client's, as it is."""
-        if any(map(self._is_own, self._rounds.format.read_reply(response).calls)):
+        calls = self._rounds.format.read_reply(response).calls
+        if any(map(self._is_own, calls)):
             raise RuntimeError("a call of one of our own tools could not be answered")
+        if any(map(self._conversation.needs_yes, calls)):
+            raise RuntimeError("the user could not be asked about a call")
         self.response = response
 
     def close(self) -> None:
@@ -228,6 +237,30 @@ class Exchange:
         calls = tuple(call for message in messages for call in message.calls)
         text = "".join([*self._texts, *(message.text for message in messages)])
         return WireMessage(Role.ASSISTANT, self._service.host.stored_reply(text), calls=calls)
+
+    def _respond_with_question(self, response: Json, text: str, withheld: Sequence[Call], *, shown: bool) -> None:
+        """End the exchange with a reply whose `text` ends in our question. A stream has had only the words before."""
+        if shown:
+            self.synthetic_text = self._conversation.question
+            self._texts.append(text.removesuffix(self.synthetic_text).removesuffix("\n\n"))
+            put_calls(response, self._rounds.format, self._texts[-1], [])
+            response = self._synthetic_response(self.synthetic_text, response.get("usage"))
+        not_run = self._context.wording.say("consent.not_run")  # a server that keeps the calls wants their results
+        self._respond(response, [self._rounds.result(call.id, not_run) for call in withheld], hides=True)
+
+    def _make_granted_calls(self) -> bool:
+        """Respond with the calls that the user said yes to. False where they were ours, so that the model goes on."""
+        request = self._request
+        self.receive(self._synthetic_response("", no_usage(self._rounds.format)))
+        unsent = {
+            "items": [*self._rounds.history(request), *self._items],
+            "response": request.get("previous_response_id"),
+        }
+        for key in map(response_key, self._server_ids()):  # a server that keeps the history has not heard of this
+            self._keep(key, self._records.get(key, {}) | unsent)
+        if self.response is not None:
+            self.close()
+        return self.response is not None
 
     def _respond(self, response: Json, results: list[Json], *, hides: bool) -> None:
         """End the exchange with this response. It `hides` something where the client does not see all that happened."""

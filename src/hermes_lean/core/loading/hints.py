@@ -1,21 +1,25 @@
-"""What the model is told beside a message that needs tools, and beside a call that failed."""
+"""What the model is told beside a message that needs tools, and beside a call that failed.
+
+A model believes it, so a hint never guesses a cause from a program's output and never advises a retry.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from pathlib import PurePosixPath
 
-from ...wire.values import as_list, as_object
+from ...wire.values import as_object
 from ...wire.view import Call
 from .. import data
 from ..language.needs import HINT
 from ..language.words import ends
-from ..messages import Message
 from ..tools.routing import Route
 from ..tools.short_schema import SchemaForm
 from ..tools.validation import problems
 from ..wording import one_line
 from .loader import Loader
+from .reading import just_reads
 
 _MAX_PROBLEM_CHARS = 300  # an enum's values can make one problem very long
 _MAX_SEARCHED_CHARS = 2_000  # of a message, for the files that it names
@@ -27,7 +31,7 @@ _SEARCHES_TEXT = re.compile("search|grep", re.IGNORECASE)
 def urging(user_words: str, route: Route, loader: Loader) -> str:
     """A hint that has a small model use its tools for this message. It invites a call, and never demands one."""
     routed = [name for name in route.tools if name in loader.known()]
-    if not (loader.context.assists and route.is_task and route.confidence > HINT and routed):
+    if not (route.is_task and route.confidence > HINT and routed):
         return ""
     say = loader.context.wording.say
     catalog = loader.tool_forms.catalog
@@ -41,48 +45,37 @@ def urging(user_words: str, route: Route, loader: Loader) -> str:
     return " ".join([*sentences, say("assist.invitation")])
 
 
-def was_urged(message: Message, loader: Loader) -> bool:
-    """Whether this message of the user's went with the hint of `urging`."""
-    return loader.context.wording.say("assist.invitation") in message.stored.note
-
-
-def after_failure(call: Call, error: str, user_words: str, loader: Loader) -> str:
-    """A hint about why a call failed with `error`. Only where its arguments were at fault does it bring the schema."""
+def missing_parameters(call: Call, error: str, loader: Loader) -> str:
+    """The parameters that a short schema left out, for a call that kept to it and may have failed for lack of them."""
     offer = loader.known().get(call.name)
-    if call.name not in loader.tool_forms or not offer:
+    if call.name not in loader.tool_forms or not offer or offer.detail != SchemaForm.SHORT:
         return ""
-    wording = loader.context.wording
-    arguments = call.parsed()
-    shown = loader.form(call.name, offer.detail).tool
-    causes = data.load("assist")["failures"]
-    cause = next((name for name, pattern in causes.items() if re.search(pattern, error, re.IGNORECASE)), "")
-    # A model that is shown more parameters tries those, so one that broke the schema it has is told only that.
-    if cause in ("arguments", "") and (wrong := problems(shown, arguments)):
-        listed = one_line("; ".join(wrong), _MAX_PROBLEM_CHARS)
-        required = ", ".join(as_list(shown.parameters.get("required"))) or "none"
-        hint = wording.say("failure.broke_schema", name=call.name, problems=listed, required=required)
-    elif cause == "arguments":
-        return loader.show_parameters(call.name) if offer.detail == SchemaForm.SHORT else ""
-    elif cause == "no_command" and (missing := _renamed_program(error)):
-        hint = wording.say("failure.other_command", missing=missing, other=data.load("assist")["other_names"][missing])
-    elif cause == "no_file" and (path := _path_as_given(error, user_words)):
-        hint = wording.say("failure.other_path", path=path)
-    else:
-        hint = wording.say(f"failure.{cause}") if cause else ""
-    return hint if loader.context.assists else ""
+    # A model that is shown more parameters tries those, so one that broke the schema it has gets no more.
+    if _breaches(call, loader) or not re.search(data.load("assist")["patterns"]["about_arguments"], error.lower()):
+        return ""
+    return loader.show_parameters(call.name)
 
 
-def _renamed_program(error: str) -> str:
-    """The program that a shell did not find, if it is one that often goes by another name."""
-    words = error.replace(":", " ").split()
-    return next((name for name in data.load("assist")["other_names"] if name in words), "")
+def verified_facts(call: Call, user_words: str, loader: Loader, exists: Callable[[str], bool | None]) -> str:
+    """What we can check about a call that failed. `exists` looks for a file, and gives None where it cannot."""
+    if call.name not in loader.tool_forms or call.name not in loader.known():
+        return ""
+    say = loader.context.wording.say
+    if wrong := _breaches(call, loader):
+        return say("failure.broke_schema", name=call.name, problems=one_line("; ".join(wrong), _MAX_PROBLEM_CHARS))
+    tried = call.parsed().get("path")
+    written = _paths_in(user_words)
+    if not isinstance(tried, str) or not just_reads(call, loader.tool_forms.catalog.tools[call.name]):
+        return ""
+    alike = {path for path in written if PurePosixPath(path).name == PurePosixPath(tried).name}
+    if len(alike) == 1 and exists(tried) is False and exists(path := alike.pop()):
+        return say("failure.users_path", path=path)
+    return ""
 
 
-def _path_as_given(error: str, user_words: str) -> str:
-    """The path that the user wrote, where the error is about a file of that name in some other folder."""
-    missing = _paths_in(error)
-    given = {PurePosixPath(path).name: path for path in _paths_in(user_words) if path not in missing}
-    return next((given[name] for path in missing if (name := PurePosixPath(path).name) in given), "")
+def _breaches(call: Call, loader: Loader) -> list[str]:
+    """How a call departs from the schema that the model was shown."""
+    return problems(loader.form(call.name, loader.known()[call.name].detail).tool, call.parsed())
 
 
 def _paths_in(text: str) -> list[str]:

@@ -1,9 +1,7 @@
-"""Turns a small model's reply into the calls that it stands for. The patterns are in data/assist.toml.
+"""Finds the replies in which a model talks where it should have called, and has it asked once more.
 
-A call that was written as text becomes that call. A claim to lack an ability, or talk in the place of a call that was
-invited, becomes a call of `request_toolset` for the fitting tools, whose answer the model then sees: so it is asked
-once more, and no host needs a loop for that. Either way the host gets an ordinary call, which passes its approvals. No
-call of the user's tools is ever made up.
+Such a reply becomes a call of `request_toolset` for the fitting tools, whose answer the model then sees, so no host
+needs a loop for that. No call of the user's tools is ever made up. The patterns are in data/assist.toml.
 """
 
 from __future__ import annotations
@@ -16,105 +14,124 @@ from typing import NamedTuple
 
 from ...wire.view import Call
 from .. import data
-from ..language.needs import phrases
-from ..language.words import ends, fold
+from ..language import needs
+from ..language.index import content_terms
+from ..language.message_kind import UserRequest, unwrap
+from ..language.words import fold
 from ..messages import Message
+from ..state import Lapse
 from ..tools import routing
 from ..tools.catalog import Catalog
-from . import hints, text_calls
-from .loader import Loader
-from .written_calls import Shape, Written, new_id
+from ..tools.routing import Route
+from ..wording import Wording
+from . import text_calls
+from .written_calls import new_id
 
 _RETRY_ID_PREFIX = "lr"
-_MAX_DENIAL_CHARS = 300  # a model says at once what it cannot do
-_MAX_USER_CHARS = 2_000  # that are read for what the user wants
+_OPENING_CHARS = 200  # a model says at once what it cannot do, or has done
+_MAX_HELD_CHARS = 800  # a longer reply goes on to give an answer, which a stream must not keep waiting
 _MAX_RETRY_TOOLS = 6  # named at once; their units come with them
-_SENTENCE = re.compile(r"[^.!?\n。]+")
+_LIKELY = 0.85  # the chance from which a message is plainly about a tool
+_ASKED_FOR = 0.95  # and from which it asks for a built-in one, and not just for text on its subject
+_FENCE = "```"
+_PUNCTUATION = re.compile(r"[,.!]")
+_SENTENCE_END = re.compile(r"[.!?。]\s|\n")
 
 
-class Mended(NamedTuple):
-    """A reply as it should have been."""
+class Fault(NamedTuple):
+    """What is wrong with a reply, and the tools that the model should have called."""
 
-    text: str
-    calls: list[Call]
+    lapse: Lapse | None  # None where it only put the work off, which earns it nothing
+    tools: list[str]
 
 
-def mend(
-    text: str, written: Written, history: Sequence[Message], turn: Sequence[Message], loader: Loader
-) -> Mended | None:
-    """What a reply without calls stands for, or None where it stands for itself. `turn` has this turn's steps."""
-    if written.shape in (Shape.OWN, Shape.DAMAGED):
-        return Mended(written.text, written.calls) if written.calls else None
-    if written.shape is Shape.SHOWN:
+def find_fault(text: str, request: Message, turn: Sequence[Message], catalog: Catalog) -> Fault | None:
+    """The fault of a reply without calls, or None where it stands. `turn` has the steps since the user's `request`."""
+    opening = _opening(text)
+    if not _may_be_faulty(opening) or any(is_retry(call) for step in turn for call in step.wire.calls):
         return None
-    request = next((message for message in reversed(history) if message.stored.opens_turn), None)
-    words = ends(request.stored.words, _MAX_USER_CHARS) if request else ""
-    awaits_call = bool(request and hints.was_urged(request, loader)) and not any(step.wire.calls for step in turn)
-    return _second_try(text, words, turn, awaits_call, loader)
-
-
-def held_from(text: str) -> int:
-    """Where the part of a growing reply begins that `mend` may take away. A stream shows only what precedes it."""
-    start = text_calls.after_thinking(text)
-    opening = fold(text[start : start + _MAX_DENIAL_CHARS].lstrip())
-    may_deny = any(phrase.startswith(opening) or opening.startswith(phrase) for phrase in _denial_openings())
-    if may_deny and (len(text) - start < _MAX_DENIAL_CHARS or _denial(opening)):
-        return start
-    return text_calls.held_from(text)
-
-
-def _second_try(
-    text: str, user_words: str, turn: Sequence[Message], awaits_call: bool, loader: Loader
-) -> Mended | None:
-    """A call that has the model asked again. With `awaits_call`, it was invited to make one and has made none."""
-    start = text_calls.after_thinking(text)
-    opening = fold(text[start : start + _MAX_DENIAL_CHARS].lstrip())
-    denial = _denial(opening)
-    if not (denial or (awaits_call and _evades(opening, user_words))):
+    asked = unwrap(request.wire.text, request.stored.spans)
+    route = routing.route(request.wire.text, catalog, spans=request.stored.spans)
+    if wants_no_push(asked) or not (route.is_task or route.small_talk):
         return None
-    if any(call.id.startswith(_RETRY_ID_PREFIX) for step in turn for call in step.wire.calls):
+    denials = [found["denied"] for sentence in _SENTENCE_END.split(opening) if (found := _search("denial", sentence))]
+    if denials:
+        tools = _tools_able_to(denials[0], route, catalog)
+        has_tried = any(step.stored.source in tools for step in turn)  # then it is reporting what happened
+        return Fault(Lapse.DENIED, list(dict.fromkeys([*tools, *_likely(route)]))) if tools and not has_tried else None
+    tools = _tools_ordered(asked, route, catalog)
+    if not tools or any(step.wire.calls for step in turn):
         return None
-    names = _tools_with_ability(denial, user_words, loader.tool_forms.catalog)
-    if not names or any(step.stored.source in names for step in turn):
-        return None  # a model that has tried the tool is reporting what happened
-    arguments = json.dumps({"toolsets": names[:_MAX_RETRY_TOOLS]})
-    call = Call(new_id(_RETRY_ID_PREFIX), loader.context.wording.request_toolset, arguments)
-    # A model that sees its own denial repeats it. One further on in the reply has been streamed already, and stays.
-    return Mended(text[:start] if held_from(text) == start else text, [call])
+    if _search("claim", opening):
+        return Fault(Lapse.CLAIMED, tools)
+    return Fault(None, tools) if request.stored.push else None
 
 
-def _denial(opening: str) -> str:
-    """The sentence in which a model says that it is not able to do something, as opposed to not willing."""
-    if _matches("refusal", opening):
-        return ""
-    return next((sentence for sentence in _SENTENCE.findall(opening) if _matches("denial", sentence)), "")
+def wants_no_push(asked: UserRequest) -> bool:
+    """Whether a message asks only for words, or is the host's own review, for which no call may be the right answer."""
+    return asked.reviews or bool(_search("wants_words", fold(asked.text)))
 
 
-def _evades(opening: str, user_words: str) -> bool:
-    """Whether a reply puts words in the place of the work, where the user wanted the work and the model is willing."""
-    if _matches("refusal", opening) or _matches("consults", opening) or _matches("asks_to_see", fold(user_words)):
+def retry(fault: Fault, wording: Wording) -> Call:
+    """The call that has the model asked again."""
+    arguments = json.dumps({"toolsets": fault.tools[:_MAX_RETRY_TOOLS]})
+    return Call(new_id(_RETRY_ID_PREFIX), wording.request_toolset, arguments)
+
+
+def is_retry(call: Call) -> bool:
+    """Whether `retry` made this call."""
+    return call.id.startswith(_RETRY_ID_PREFIX) and "toolsets" in call.parsed()
+
+
+def is_held(text: str, turn: Sequence[Message]) -> bool:
+    """Whether a stream holds back all of this growing reply, since it may yet have a fault. After a call, none is."""
+    answer = text[text_calls.after_thinking(text) :]
+    opening = _opening(text)
+    words = _PUNCTUATION.sub("", opening)
+    if not any(phrase.startswith(words) or words.startswith(phrase) for phrase in _openings()):
         return False
-    return _matches_any("evasions", opening)
+    is_undecided = len(answer) < _OPENING_CHARS and _FENCE not in answer
+    may_have_fault = is_undecided or (len(answer) < _MAX_HELD_CHARS and _may_be_faulty(opening))
+    return may_have_fault and not any(step.wire.calls for step in turn)
 
 
-def _tools_with_ability(denial: str, user_words: str, catalog: Catalog) -> list[str]:
-    """The tools for what the sentence names; if it names no ability that we know, those that the user's words do."""
-    kinds = [kind for kind, pattern in data.load("assist")["abilities"].items() if re.search(pattern, denial)]
-    names = [name for kind in kinds for name in catalog.of_kind(kind)]
-    names += [name for name in routing.proposed_in(denial, catalog) if name in catalog.unfamiliar]
-    if not (names or kinds):
-        names = list(routing.proposed_in(user_words, catalog))
-    return list(dict.fromkeys(names))
+def _opening(text: str) -> str:
+    start = text_calls.after_thinking(text)
+    return fold(text[start : start + _OPENING_CHARS].partition(_FENCE)[0].lstrip())
 
 
-def _matches(pattern_name: str, text: str) -> bool:
-    return bool(re.search(data.load("assist")["patterns"][pattern_name], text))
+def _may_be_faulty(opening: str) -> bool:
+    return not _search("stands", opening) and any(_search(name, opening) for name in ("denial", "claim", "evasion"))
 
 
-def _matches_any(table_name: str, text: str) -> bool:
-    return any(re.search(pattern, text) for pattern in data.load("assist")[table_name].values())
+def _tools_able_to(denied: str, route: Route, catalog: Catalog) -> list[str]:
+    """The tools that plainly do what a model says it cannot. One that only has a word in common with that does not."""
+    evidence = needs.detect(denied)
+    strongest = max((found.strength for found in evidence), default=0.0)
+    kinds = [kind for found in evidence if found.strength == strongest for kind in needs.toolsets()[found.need]]
+    able = [name for kind in kinds for name in catalog.of_kind(kind)]
+    named = set(content_terms(denied)).difference(content_terms(data.load("assist")["vague"]))
+    for name in (*_likely(route), *routing.proposed_in(denied, catalog)):
+        if named.issubset(content_terms(f"{name} {catalog.tools[name].description}")):
+            able.append(name)
+    return able
+
+
+def _tools_ordered(asked: UserRequest, route: Route, catalog: Catalog) -> list[str]:
+    """The tools for work that a message orders. One that states, asks or brings its own text to work on has none."""
+    if not asked.steps or _FENCE in asked.text:
+        return []
+    return [name for name in _likely(route) if name in catalog.unfamiliar or route.chances[name] >= _ASKED_FOR]
+
+
+def _likely(route: Route) -> list[str]:
+    return [name for name in route.tools if route.chances[name] >= _LIKELY]
+
+
+def _search(pattern_name: str, text: str) -> re.Match[str] | None:
+    return re.search(data.load("assist")["patterns"][pattern_name], text)
 
 
 @cache
-def _denial_openings() -> tuple[str, ...]:
-    return tuple(phrases(data.load("assist")["denial_openings"]))
+def _openings() -> tuple[str, ...]:
+    return tuple(needs.phrases(data.load("assist")["openings"]))

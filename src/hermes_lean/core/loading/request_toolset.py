@@ -41,8 +41,6 @@ def answer(arguments: Json, loader: Loader, skills: SkillIndex) -> str:
         lines.append(wording.say("loading.missed", asked=one_line(", ".join(found.missed), _MAX_ASKED_CHARS)))
     if found.missed or not (found.tools or found.too_large):
         lines.append(_catalog_text(loader))
-    elif found.tools and loader.context.assists:
-        lines.append(wording.say("assist.go_on"))
     return paragraphs(*lines)
 
 

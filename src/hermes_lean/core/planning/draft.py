@@ -13,7 +13,7 @@ from ..loading.loader import Loader
 from ..messages import Message, StoredMessage
 from ..prompt.guidance import Prompt
 from ..request_context import RequestContext
-from ..state import Part, State
+from ..state import Lapse, Part, State
 from ..tokens import MESSAGE_TOKENS, estimate_cached
 from ..window.budget import Budget
 from ..wording import paragraphs, without_quotes
@@ -71,6 +71,10 @@ class Draft:
         """The user's latest message, unless it was sent before."""
         latest = self.latest_message()
         return latest if latest and latest.stored.number > self.state.sent_through else None
+
+    def needs_pushes(self) -> bool:
+        """Whether the model has earned the words that urge it to call."""
+        return self.context.assists and not self.state.off and self.state.lapse_of(self.context.model) is not Lapse.NONE
 
     def system(self) -> list[str]:
         """The blocks of the system prompt as they go out, with the pins."""
@@ -142,7 +146,7 @@ class Draft:
         stored = message.stored
         if stored.role is Role.ASSISTANT:
             return Edit(wire, drop_reasoning=stored.number <= self.state.stale_through)
-        edit = Edit(wire, stored.short, after=stored.note, drop_media=stored.media_dropped)
+        edit = Edit(wire, stored.short, after=paragraphs(stored.note, stored.push), drop_media=stored.media_dropped)
         if stored.media_dropped and wire.media:
             edit.after = paragraphs(
                 self.context.wording.say("marker.media", id=stored.id, count=wire.media), edit.after

@@ -8,6 +8,8 @@ from typing import Protocol
 from ..history.carry.known_files import KnownFiles
 from ..history.carry.past import Originals
 from ..messages import Message
+from ..request_context import RequestContext
+from ..state import Conduct
 from ..tools.routing import Route
 from .draft import Draft
 
@@ -23,6 +25,15 @@ class Effects(Originals, Protocol):
 
     def recent_calls(self, owner: str) -> list[list[str]]:
         """The tools that each of this owner's latest conversations called."""
+
+    def latest_conduct(self, context: RequestContext) -> Conduct | None:
+        """What this model last showed about its need for pushes, in any conversation of this owner's."""
+
+    def allows_calls(self) -> bool:
+        """Whether the client takes a call for an answer."""
+
+    def file_exists(self, path: str) -> bool | None:
+        """Whether the host's tools would find a file there; None where that cannot be told."""
 
     def count(self, draft: Draft) -> int | None:
         """The server's own count of the request as it stands; None where it gives none."""

@@ -11,7 +11,7 @@ from ..history.matching import HistoryDiff
 from ..messages import Author, Span
 from ..prompt.skills import SkillIndex
 from ..state import Cause, RequestStats
-from . import accounting, explanations, reminders, tool_choice
+from . import accounting, assistance, explanations, reminders, tool_choice
 from .draft import Draft
 from .effects import Effects
 from .fitting import Fitter
@@ -40,8 +40,12 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
     follow_host(draft, diff)
     # Reads the new messages. Marks a client's own summary, which a compaction has to keep.
     _mark_supplied_opening(draft, diff)
-    # Reads the new messages and the user's habits. Sets the tool list, and notes with schemas, skills and hints.
+    # Reads what the model has earned, and the answer to our question. May take the pushes out of earlier messages.
+    assistance.guard_turn(draft, diff, effects)
+    # Reads the new messages and the user's habits. Sets the tool list, and notes with schemas and skills.
     tool_choice.choose_tools(draft, skills, partial(effects.route, draft=draft), effects.recent_calls)
+    # Reads the tool list. Sets the new messages' pushes, and adds to a failed result's note.
+    assistance.add_hints(draft, effects)
     # Reads the new calls and what is out of view. Adds to a new result's note.
     reminders.bring_back_folder_rules(draft, effects)
     if not draft.view.history_on_server:

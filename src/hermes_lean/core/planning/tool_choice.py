@@ -7,9 +7,9 @@ Each source of knowledge gives prospects: the user's message, the user's habits,
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
-from ...wire.view import Role
+from ...wire.view import Call, Role
 from ..conventions import SCRIPT_TOOL, UNTRUSTED_RESULT
 from ..history.results.outcome import failure
 from ..loading import hints
@@ -67,7 +67,7 @@ def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_c
         state.keep_for_turn(name for name in hinted if routing.is_mainstay(name, loader.tool_forms.catalog))
     if message and not state.off:
         on_skills = "" if route.small_talk else skill_choice.note_for(message, draft, skills)
-        _add_note(message, draft, paragraphs(schemas, on_skills, _urging(draft, route)))
+        _add_note(message, draft, paragraphs(schemas, on_skills))
     _follow_calls(draft)
 
 
@@ -106,6 +106,14 @@ def current_turn(messages: Sequence[Message]) -> Sequence[Message]:
     """Those of the messages that follow the user's latest."""
     starts = (place + 1 for place in reversed(range(len(messages))) if messages[place].stored.opens_turn)
     return messages[next(starts, 0) :]
+
+
+def failed_calls(draft: Draft) -> Iterator[tuple[Call, Message, str]]:
+    """Each call of this turn whose result is new and says that it failed, with that result and its error."""
+    calls = {call.id: call for message in current_turn(draft.visible()) for call in message.wire.calls}
+    for result in current_turn(draft.new_messages()):
+        if result.stored.role is Role.RESULT and result.wire.call_id in calls and (error := _error_of(result)):
+            yield calls[result.wire.call_id], result, error
 
 
 def _still_fitting(draft: Draft, awaited: Sequence[str], needed: Sequence[str]) -> list[str]:
@@ -160,15 +168,6 @@ def _proposed_by_assistant(draft: Draft) -> Prospects:
     return routing.proposed_in(question, draft.loader.tool_forms.catalog)
 
 
-def _urging(draft: Draft, route: Route) -> str:
-    """The sentence for a small model, unless it made calls in the last turn: that example is the stronger."""
-    latest = draft.latest_message()
-    last_turn = current_turn([message for message in draft.visible() if message is not latest])
-    if not latest or any(message.wire.calls for message in last_turn):
-        return ""
-    return hints.urging(latest.stored.words, route, draft.loader)
-
-
 def _rebuild_tool_list(draft: Draft, route: Route, recent_calls: RecentCalls) -> None:
     """Nothing is cached now, so whatever is wanted is offered natively."""
     state = draft.state
@@ -196,7 +195,7 @@ def _room_beside_hello(draft: Draft) -> int:
 
 
 def _follow_calls(draft: Draft) -> None:
-    """Offer what the new steps called and what is likely to follow, and say what can be said about their failures."""
+    """Offer what the new steps called and what is likely to follow, and what a failed call may have lacked."""
     state = draft.state
     loader = draft.loader
     visible = draft.visible()
@@ -213,13 +212,8 @@ def _follow_calls(draft: Draft) -> None:
     else:
         loader.require(called, Why.CALLED)
     results = [message for message in current_turn(new) if message.stored.role is Role.RESULT]
-    calls = {call.id: call for message in current_turn(visible) for call in message.wire.calls}
-    latest = draft.latest_message()
-    words = latest.stored.words if latest else ""
-    for result in results:
-        error = _error_of(result)
-        if error and result.wire.call_id in calls:
-            _add_note(result, draft, hints.after_failure(calls[result.wire.call_id], error, words, loader))
+    for call, result, error in failed_calls(draft):
+        _add_note(result, draft, hints.missing_parameters(call, error, loader))
     if results and not state.off:
         required = [skill_choice.tools_required_by(result, draft) for result in results]
         schemas = loader.load_worthwhile(combined(*required, _likely_next(draft, results)))
@@ -250,5 +244,5 @@ def _likely_next(draft: Draft, results: Sequence[Message]) -> Prospects:
 
 def _add_note(message: Message, draft: Draft, text: str) -> None:
     wording = draft.context.wording
-    fenced = wording.aside(text) if draft.context.assists else wording.quote("hint", text)
+    fenced = wording.aside(text) if draft.needs_pushes() else wording.quote("hint", text)
     message.stored.note = paragraphs(message.stored.note, fenced)

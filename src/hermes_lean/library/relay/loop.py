@@ -152,6 +152,8 @@ class Relay:
     async def _round(self, exchange: Exchange) -> Pieces:
         """Ask the upstream once, and give what the client sees of that at once."""
         outgoing = await self._offload(partial(exchange.prepare_or_replay, self._link.errors.report))
+        if exchange.response is not None:  # the user's yes needs no model
+            return
         if "extra_body" in outgoing and "extra_body" not in self._request.body:  # ours, for an SDK to merge
             outgoing = without(outgoing, "extra_body") | outgoing["extra_body"]
         counted = self._with_usage(outgoing)

@@ -15,7 +15,7 @@ from ...archive.tables import Archive, ConversationRow, StoredText
 from ...core.messages import StoredMessage, parse_message
 from ...core.state import Cause, CompactedText, RequestStats, State
 from ...core.tokens import MESSAGE_TOKENS, estimate
-from ...core.wording import Wording, split_quotes
+from ...core.wording import Wording, paragraphs, split_quotes
 from ...wire.view import Role
 from .model import Block, Contents, Entry, Fate, Mark, OfferedTool, Request, Timeline, Version, counted
 
@@ -173,9 +173,10 @@ def _version(request: int, snapshot: Snapshot, entry: Entry) -> Version:
     if holder.position is None:
         return Version(request, Fate.DROPPED, entry.tokens)
     short = stored.short
-    tokens = estimate(stored.note) + (stored.tokens if short is None else MESSAGE_TOKENS + estimate(short))
+    note = paragraphs(stored.note, stored.push)
+    tokens = estimate(note) + (stored.tokens if short is None else MESSAGE_TOKENS + estimate(short))
     lacks_text = bool(entry.preview_chars) if short is None else len(short) < len(entry.text)
-    return Version(request, Fate.SENT, tokens, short, _blocks(stored.note), lacks_text, stored.media_dropped)
+    return Version(request, Fate.SENT, tokens, short, _blocks(note), lacks_text, stored.media_dropped)
 
 
 def _blocks(text: str) -> tuple[Block, ...]:

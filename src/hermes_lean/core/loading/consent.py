@@ -1,0 +1,78 @@
+"""Asks the user in words before a change, and tells when they have said yes."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from ...wire.values import try_json
+from ...wire.view import Call, Role
+from .. import data
+from ..language.words import fold
+from ..messages import Author, Message
+from ..state import Question
+from ..wording import Wording
+
+_MAX_YES_CHARS = 60
+_TAG_START = re.compile(r"<(?=[\w/|])")  # hosts hide what looks like a model's markup
+_PUNCTUATION = re.compile(r"[\s.,!。，！]+")  # no question mark: "yes?" asks
+
+
+def exact(call: Call) -> Call:
+    """The call with its arguments in the one spelling in which it is shown and made. The shortest come first."""
+    arguments = try_json(call.arguments or "{}")
+    if not isinstance(arguments, dict):
+        return call
+    ordered = dict(sorted(arguments.items(), key=lambda item: len(str(item[1]))))
+    return Call(call.id, call.name, json.dumps(ordered, ensure_ascii=False))
+
+
+def shown(call: Call) -> str:
+    """A call on one line, with an escape for each character that a screen would obey or hide."""
+    line = _TAG_START.sub(r"\\u003c", f"{call.name} {exact(call).arguments}")
+    return "".join(character if character.isprintable() else json.dumps(character)[1:-1] for character in line)
+
+
+def question_about(calls: Sequence[Call], wording: Wording) -> str:
+    """The words that show the user these calls and ask."""
+    return wording.say("consent.question", calls="\n".join(map(shown, calls)))
+
+
+def is_granted(question: Question, history: Sequence[Message], *, continuing: bool) -> bool:
+    """Whether the history ends in this question and a plain yes, from the user whose message led to it.
+
+    A `continuing` history follows the conversation's last reply, which the server keeps.
+    """
+    said = (
+        message
+        for message in reversed(history)
+        if message.stored.opens_turn or message.stored.role in (Role.ASSISTANT, Role.RESULT)
+    )
+    answer = next(said, None)
+    before = next(said, None)
+    if not answer or not _is_plain_yes(answer) or answer.stored.speaker != question.speaker:
+        return False
+    if before and before.stored.role is Role.ASSISTANT:
+        return question.text in before.wire.text
+    return continuing and not (before and before.stored.opens_turn)
+
+
+def _is_plain_yes(message: Message) -> bool:
+    """Whether a message says yes and nothing else. One that quotes or attaches something may be about that."""
+    stored = message.stored
+    if not stored.opens_turn or message.wire.media or any(span.author is Author.QUOTED for span in stored.spans):
+        return False
+    return len(stored.words) <= _MAX_YES_CHARS and bool(_yes().fullmatch(_plain(stored.words)))
+
+
+def _plain(text: str) -> str:
+    return _PUNCTUATION.sub(" ", fold(text)).strip()
+
+
+@cache
+def _yes() -> re.Pattern[str]:
+    lists = data.load("assist")
+    yes, polite = ("|".join(re.escape(_plain(one)) for one in lists[name].split(",")) for name in ("yes", "polite"))
+    return re.compile(rf"(?:(?:{polite}) )?(?:{yes})(?: (?:{yes}|{polite}))*")
