@@ -78,7 +78,7 @@ def read(text: str, names: Collection[str]) -> Placed | None:
     return Placed(shown, is_own=False) if shown else None
 
 
-def held_from(text: str, names: Collection[str] = (), settled: int = 0) -> int:
+def held_from(text: str, names: Collection[str], settled: int = 0) -> int:
     """Where the part of a growing reply begins that may yet be calls. What precedes `settled` is known to be none."""
     start = max(settled, after_thinking(text))
     block = _first_in_play(text, list(blocks_in(text, names, start, growing=True)))
