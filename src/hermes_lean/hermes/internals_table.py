@@ -67,6 +67,18 @@ REDACT = Internal(
     "redact_sensitive_text", "agent.redact", lost="keys stay in archived replies and in what a compaction carries"
 )
 
+_ASKS_IN_WORDS = "a small model's change is confirmed in the chat, and not at Hermes' approval prompt"
+APPROVAL_GATE = Internal("request_tool_approval", "tools.approval", lost=_ASKS_IN_WORDS, since="0.19")
+APPROVALS_BYPASSED = Internal("is_approval_bypass_active", "tools.approval", lost=_ASKS_IN_WORDS, since="0.19")
+
+_READS_ASK = "a small model's calls of read-only MCP tools need a yes too"
+MCP_SERVERS = Internal("_servers", "tools.mcp_tool", lost=_READS_ASK)
+MCP_SERVER = Internal("MCPServerTask", "tools.mcp_tool", lost=_READS_ASK)
+MCP_SERVER_TOOLS = Member(MCP_SERVER, "_tools", lost=_READS_ASK)
+MCP_TOOL_NAME = Internal(
+    "mcp_prefixed_tool_name", "tools.mcp_tool_schema", "tools.mcp_tool", lost=_READS_ASK, since="0.19"
+)
+
 _SIDE_RUNS = "a background review or side question may be taken for part of the conversation"
 THREAD_TOOL_LIMIT = Internal("_thread_tool_whitelist", "hermes_cli.plugins", lost=_SIDE_RUNS)
 IS_REVIEW = Internal("is_background_review", "tools.skill_provenance", lost=_SIDE_RUNS)

@@ -29,7 +29,7 @@ from ...wire.values import Json, try_json
 from ...wire.view import Call, Role, Tool, WireMessage
 from .. import redaction
 from ..guidance_texts import known_guidance
-from . import internals
+from . import approvals, internals
 from .file_reader import FileReader
 from .repeated_reads import RepeatedReads
 from .shell_watch import ShellWatch
@@ -49,6 +49,7 @@ class HermesHost(Host):
         self._plugin_context = plugin_context
         self._outputs: dict[str, str] = {}  # by call id, since the last request; empty for a short, plain one
         self.session_id = ""  # Hermes' own
+        self.task_id = ""  # under which Hermes keeps the working directory
         self.typed = ""  # the current turn's message, before Hermes and other plugins add to it
         self.file_reader = FileReader()
         self.repeated_reads = RepeatedReads()
@@ -138,6 +139,16 @@ class HermesHost(Host):
         if not internals.in_side_run():
             internals.show_status(self.session_id, f"hermes-lean: {line} /lean show has what stayed.")
         return True
+
+    def has_approval_gate(self) -> bool:
+        return approvals.is_available()
+
+    def is_read_only(self, tool_name: str) -> bool:
+        return approvals.is_read_only_mcp_tool(tool_name)
+
+    def file_exists(self, path: str) -> bool | None:
+        file = internals.local_file(path, self.task_id)
+        return os.path.exists(file) if file else None  # noqa: PTH110 - `Path.exists` raises for a name that is too long
 
     def own_model(self) -> Complete:
         def complete(prompt: str, tokens: int, seconds: float) -> str:

@@ -21,7 +21,7 @@ from ...wire.values import Json, as_list, as_text, get
 from ...wire.view import Call
 from ..config import HERMES_MINIMUM
 from ..endpoint import Model
-from . import internals, wrapped_calls
+from . import approvals, internals, wrapped_calls
 from .file_reader import READ_TOOL
 from .registry import ProfileRegistry, session_here
 from .replies import error_text, synthetic_response, unanswered
@@ -67,7 +67,10 @@ class Middleware:
         if prepared.fault:
             return _send_untrimmed(request, next_call, prepared.fault, call_info["api_mode"])
         session.untouched = False
-        response = self._send(prepared.request, next_call, session)
+        if prepared.granted:
+            response = synthetic_response("", call_info["api_mode"], request)
+        else:
+            response = self._send(prepared.request, next_call, session)
         try:
             _receive(response, request, wire_format, session)
         except Exception as error:  # noqa: BLE001
@@ -88,13 +91,13 @@ class Middleware:
             result = self._answer(Call(call_id, tool_name, json.dumps(args)), session)
         elif wrapped := wrapped_calls.unwrap(call_id, args):
             result = self._answer(wrapped, session)
+        elif session and (refusal := self._refusal(tool_name, args, task_id, session)):
+            result = refusal
         elif tool_name == SCRIPT_TOOL and session and session.conversation.tools:
             conversation = session.conversation
             scope = ScriptScope(conversation.tools, conversation.read_archived, conversation.log_status)
             with session.host.shell_watch.watching(tool_name, call_id, task_id):
                 result = self._tunnel.run(args, next_call, scope, **call_info)
-        elif session and (refusal := session.host.unread_files.refusal(tool_name, args, task_id, session.context)):
-            result = refusal
         elif session and call_id:
             with session.host.shell_watch.watching(tool_name, call_id, task_id):
                 result = session.host.repeated_reads.marked(tool_name, args, next_call(args))
@@ -121,8 +124,8 @@ class Middleware:
         notices = "\n".join(f"hermes-lean: {text}" for text in session.conversation.take_notices())
         if not notices:
             return None
-        if getattr(internals.interactive_cli(), "streaming_enabled", False):
-            print(f"\n{notices}")  # the answer is on the screen already, and Hermes does not show it again
+        if _shows_stream():
+            print(f"\n{notices}")
             return None
         return f"{response_text}\n\n{notices}"
 
@@ -164,6 +167,20 @@ class Middleware:
             self._report(session, error)
             return False
 
+    def _refusal(self, tool_name: str, args: Json, task_id: str, session: Session) -> str:
+        """The result of a call that may not run; empty for one that may. This alone does not fail open."""
+        try:
+            unread = session.host.unread_files.refusal(tool_name, args, task_id, session.context)
+        except Exception as error:  # noqa: BLE001
+            self._report(session, error)
+            unread = ""
+        try:
+            call = Call("", tool_name, json.dumps(args, default=str))
+            return (unread or approvals.refusal(call, Wording())) if session.conversation.needs_yes(call) else ""
+        except Exception as error:  # noqa: BLE001 - Hermes would skip this middleware and run the tool
+            self._report(session, error)
+            return approvals.not_run(Wording())
+
     def _answer(self, call: Call, session: Session | None) -> str:
         try:
             if session:
@@ -190,6 +207,11 @@ def _send_untrimmed(request: Json, next_call: NextCall, fault: Exception, api_mo
     return synthetic_response(f"{text} Details are in Hermes' errors.log.", api_mode, request)
 
 
+def _shows_stream() -> bool:
+    """Whether the model's words are on the screen already, so that Hermes does not show what we add to them."""
+    return bool(getattr(internals.interactive_cli(), "streaming_enabled", False))
+
+
 def _session_id(call_info: Json) -> str:
     return str(call_info.get("session_id") or call_info.get("task_id") or "")
 
@@ -207,6 +229,7 @@ def _session(profile: Profile, call_info: Json) -> Session:
         session_here.set(session_id)
     model = Model(call_info.get("model") or "", str(call_info.get("base_url") or ""), call_info.get("provider") or "")
     session.host.session_id = session_id
+    session.host.task_id = call_info.get("task_id") or ""
     session.context = profile.context(model, side_run=side_run)
     profile.sweep()
     for problem in profile.problems:
@@ -241,7 +264,10 @@ def _registered_names(wire_names: list[str]) -> dict[str, str]:
 def _receive(response: Any, request: Json, wire_format: Format, session: Session) -> None:
     """Pass the response to the conversation, and wrap those calls of our own tools that Hermes would reject."""
     conversation = session.conversation
+    streamed = wire_format.read_reply(response).text
     reply = conversation.receive(response)
+    if conversation.question and streamed and _shows_stream():
+        print(f"\n{conversation.question}")
     session.note_reply(reply)
     for place, call in enumerate(reply.calls):
         if call.name not in Wording().own_tools:

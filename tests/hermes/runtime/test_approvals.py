@@ -1,0 +1,85 @@
+"""In Hermes, a change that follows a push passes its approval gate, or is confirmed in the chat."""
+
+import json
+from pathlib import Path
+
+import pytest
+from rig import HERMES_PYTHON, Call, Mcp, Python, Say
+from rig.request import ANTHROPIC, CHAT, RESPONSES
+
+_SITE = Path(HERMES_PYTHON).parents[1]
+needs_approval_gate = pytest.mark.skipif(
+    any(_SITE.glob("lib/*/site-packages/hermes_agent-0.1[78].*")), reason="plugins cannot ask for approval yet"
+)
+
+DENIAL = Say("I don't have access to your files.")
+ANSWERING = """
+    from tools.terminal_tool import set_approval_callback
+    questions, answers = [], iter({answers!r})
+    set_approval_callback(lambda _, description, **__: questions.append(description) or next(answers))
+"""
+BLOCKING_PLUGIN = """
+    from hermes_cli.plugins import get_plugin_manager
+    block = lambda args, **_: {"action": "block", "message": "Not that."} if "d.log" in str(args) else None
+    get_plugin_manager()._hooks.setdefault("pre_tool_call", []).append(block)
+"""
+
+
+def remove(name):
+    return Call("terminal", {"command": f"rm {name}.log"})
+
+
+def home_with_logs(model, make_home, **options):
+    home = make_home(model, settings={"assist": "on"}, **options)
+    for name in "abcd":
+        (home.work / f"{name}.log").write_text("keep me\n")
+    return home
+
+
+def logs(home):
+    return "".join(sorted(file.stem for file in home.work.glob("*.log")))
+
+
+@needs_approval_gate
+def test_the_gate_shows_each_change_and_remembers_one_program(model, make_home):
+    [peek, change] = Mcp(2).entries()
+    home = home_with_logs(model, make_home, mcp={"shop": Mcp([peek | {"annotations": {"readOnlyHint": True}}, change])})
+    reads = [Call("terminal", {"command": "cat a.log"}), Call("mcp__shop__get_invoice", {"id": 1})]
+    refused = [
+        remove("a"),
+        Call("use_tool", {"name": "mcp__shop__list_invoice", "arguments": {"id": 1}}),
+        Call("execute_code", {"code": "import os; os.remove('a.log')"}),
+    ]
+    chained = Call("terminal", {"command": "rm x; mv a.log x"})
+    model.play(DENIAL, *reads, *refused, remove("b"), remove("c"), remove("d"), chained, Say())
+    answering = Python(ANSWERING.format(answers=["deny", "deny", "deny", "session", "deny"]))
+    chat = home.chat(
+        [answering, Python(BLOCKING_PLUGIN), "Tidy my files.", Python("result = questions"), "/lean status"]
+    )
+
+    questions, status = chat.outputs[-2:]
+    assert logs(home) == "ad" and len(questions) == 5 and questions[0].startswith('terminal {"command": "rm a.log"}')
+    assert "keep me" in model.result(reads[0]) and "RAN get_invoice" in model.result(reads[1])
+    assert all("BLOCKED" in model.result(call) for call in (*refused, chained)) and "denied an ability" in status
+
+
+@needs_approval_gate
+def test_a_shown_change_is_refused_where_nobody_can_answer(model, make_home):
+    home = home_with_logs(model, make_home)
+    written = json.dumps({"name": "terminal", "arguments": remove("a").arguments})
+    model.play(Say(f"My plan:\n{written}\nOK to proceed?"), Say(written), Say())
+    home.chat(["Tidy my files."], env={"HERMES_INTERACTIVE": ""})
+    assert logs(home) == "abcd" and model.requests[-1].text.count("no interactive user") == 2
+
+
+@pytest.mark.parametrize("api_mode", [CHAT, ANTHROPIC, RESPONSES])
+def test_without_approvals_the_reply_asks_and_a_yes_makes_the_call_after_a_restart(model, make_home, api_mode):
+    home = home_with_logs(model, make_home, api_mode=api_mode)
+    yolo = {"HERMES_YOLO_MODE": "1"}
+    model.play(DENIAL, remove("a"))
+    [question] = home.chat(["Tidy my files."], env=yolo).outputs
+    assert logs(home) == "abcd" and 'terminal {"command": "rm a.log"}' in question
+
+    model.play(Say())
+    chat = home.chat(["yes"], env=yolo)
+    assert logs(home) == "bcd" and len(chat.requests) == 1
