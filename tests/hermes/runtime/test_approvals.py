@@ -72,6 +72,23 @@ def test_a_shown_change_is_refused_where_nobody_can_answer(model, make_home):
     assert logs(home) == "abcd" and model.requests[-1].text.count("no interactive user") == 2
 
 
+@needs_approval_gate
+def test_a_change_is_asked_about_although_its_session_has_been_closed(model, make_home):
+    home = home_with_logs(model, make_home)
+    model.play(DENIAL, remove("a"), Say())
+    closed = """
+        import sys
+        sessions = next(module for name, module in sys.modules.items() if name.endswith("runtime.sessions"))
+        def closing(tool_name, **_):
+            if tool_name == "terminal":
+                sessions.Profile.running = lambda *_: None
+        from hermes_cli.plugins import get_plugin_manager
+        get_plugin_manager()._hooks.setdefault("pre_tool_call", []).append(closing)
+    """
+    chat = home.chat([Python(closed), "Tidy my files."])
+    assert logs(home) == "abcd" and len(chat.approvals) == 1
+
+
 @pytest.mark.parametrize("api_mode", [CHAT, ANTHROPIC, RESPONSES])
 def test_without_approvals_the_reply_asks_and_a_yes_makes_the_call_after_a_restart(model, make_home, api_mode):
     home = home_with_logs(model, make_home, api_mode=api_mode)

@@ -45,10 +45,14 @@ class Middleware:
         self._profiles = profiles
         self._tunnel = ScriptTunnel()
         self._errors = ErrorLog()
+        # By session and turn: those with a call that needs a yes. A busy profile may close one before that call runs.
+        self._asking: dict[tuple[str, str], Session] = {}
 
     def on_request(self, request: Json, next_call: NextCall, **call_info: Any) -> Any:
         """Send the lean request in place of Hermes' own, and give the response with the calls for Hermes to run."""
         session = None
+        turn = _session_id(call_info), _turn_id(call_info)
+        self._asking.pop(turn, None)
         try:
             session = _session(self._profiles.get(), call_info)
             session.untouched = True
@@ -71,8 +75,11 @@ class Middleware:
             response = synthetic_response("", call_info["api_mode"], request)
         else:
             response = self._send(prepared.request, next_call, session)
+        self._asking[turn] = session
         try:
             _receive(response, request, wire_format, session)
+            if not any(map(session.conversation.needs_yes, wire_format.read_reply(response).calls)):
+                self._asking.pop(turn, None)
         except Exception as error:  # noqa: BLE001
             self._report(session, error)
         return response
@@ -82,7 +89,8 @@ class Middleware:
         from_script = self._tunnel.intercept(tool_name, args, next_call, **call_info)
         if from_script is not None:
             return from_script
-        session = self._profiles.get().running(_session_id(call_info), _turn_id(call_info))
+        turn = _session_id(call_info), _turn_id(call_info)
+        session = self._asking.get(turn) or self._profiles.get().running(*turn)
         call_id = call_info.get("tool_call_id") or ""
         task_id = call_info.get("task_id") or ""
         if session:
