@@ -203,6 +203,20 @@ def test_a_session_keeps_its_side_chats_apart_and_carries_each_through_a_rewrite
     assert "walrus" not in recalled(model, ChatAgent(proxy, history=[*summary]), "password")
 
 
+@pytest.mark.parametrize(("kind", "later"), [("naming_header", "s1:0"), ("session_header", "s1:1")])
+def test_an_agents_own_header_carries_it_through_its_compaction_and_leaves_its_title_out(model, start, kind, later):
+    proxy = start(model, **{kind: "thread"})
+    proxy.http.headers["thread"] = "s1:0"
+    ChatAgent(proxy, tools={}).say("Give this a title.")
+    assert not Archive(proxy.archive).conversations()
+    (agent := ChatAgent(proxy)).say("the password is walrus")
+    agent.say("go on")
+
+    proxy.http.headers["thread"] = later
+    agent.history = [{"role": "user", "content": "A summary."}, {"role": "assistant", "content": "Got it."}]
+    assert "walrus" in recalled(model, agent, "password") and conversations(agent) == 1
+
+
 def test_a_name_that_is_too_long_is_refused(model, start):
     body = {"model": "m", "messages": [{"role": "user", "content": "hi"}]}
     answer = start(model).http.post("/v1/chat/completions", json=body, headers={"X-Lean-Conversation": "x" * 201})

@@ -58,9 +58,9 @@ class Driver:
             (self.work / f"part{part}.txt").write_text("".join(rows))
         return [self.run_shell(f"cat part{part}.txt") for part in range(count)]
 
-    def say(self, words, *flags, resume=False, direct=False):
+    def say(self, words, *flags, resume=False, direct=False, before=()):
         lean = [] if direct else [sys.executable, "-m", "hermes_lean", "run", *flags]
-        command = [*lean, self.name, *self.arguments(words, resume)]
+        command = [*lean, self.name, *before, *self.arguments(words, resume)]
         done = subprocess.run(
             command, cwd=self.work, env=self.env, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=600
         )
@@ -91,6 +91,14 @@ class OpenCode(Driver):
     def run_shell(self, command):
         return Call("bash", {"command": command, "description": "Runs the step"})
 
+    def compact(self):
+        """`opencode run` has no command for it, so OpenCode goes on by itself with a window that it has filled."""
+        window, self.model.window = self.model.window, self.model.requests[-1].tokens
+        self.configure()
+        self.model.window = window
+        self.say("Take stock.", resume=True, direct=True)
+        self.configure()
+
 
 class Codex(Driver):
     name = "codex"
@@ -113,6 +121,9 @@ class Codex(Driver):
     def arguments(self, words, resume):
         return ["exec", *["resume", "--last"] * resume, words]
 
+    def compact(self):
+        self.say("Take stock.", resume=True, before=["-c", "model_auto_compact_token_limit=1000"])
+
 
 class Pi(Driver):
     name = "pi"
@@ -126,6 +137,11 @@ class Pi(Driver):
 
     def arguments(self, words, resume):
         return [*["--continue"] * resume, "-p", words]
+
+    def compact(self):
+        self.write(".pi/agent/settings.json", {"compaction": {"reserveTokens": 999_000, "keepRecentTokens": 500}})
+        self.say("Take stock.", resume=True)
+        self.write(".pi/agent/settings.json", {})
 
 
 class Qwen(Driver):
@@ -149,14 +165,19 @@ class Qwen(Driver):
     def arguments(self, words, resume):
         return ["--approval-mode", "yolo", *["--continue"] * resume, "-p", words]
 
+    def compact(self):
+        self.say("/compress", resume=True)
+
 
 class OpenClaw(Driver):
     name = "openclaw"
     variables = {"OPENCLAW_NO_AUTO_UPDATE": "1"}  # noqa: RUF012
     shell = ("exec", "command")
 
-    def configure(self, *, provider=True, mcp=None):
+    def configure(self, *, provider=True, mcp=None, compaction=None):
         config = {"agents": {"defaults": {"workspace": str(self.work), "skipBootstrap": True}}}
+        if compaction:
+            config["agents"]["defaults"]["compaction"] = compaction
         config["models"] = {"catalogRefresh": {"enabled": False}}
         if provider:
             models = [{"id": self.model.name, "name": "Desk", "contextWindow": self.model.window, "maxTokens": 2_048}]
@@ -170,6 +191,12 @@ class OpenClaw(Driver):
 
     def arguments(self, words, resume):
         return ["agent", "--local", "--session-id", "one", "-m", words]
+
+    def compact(self):
+        """Its command needs a gateway, so OpenClaw goes on by itself with a transcript that is too large."""
+        self.configure(compaction={"maxActiveTranscriptBytes": "4kb", "keepRecentTokens": 200})
+        self.say("Take stock.", resume=True, direct=True)
+        self.configure()
 
 
 class Hermes(Driver):

@@ -10,6 +10,7 @@ from real_agents.drivers import DRIVERS, RULE
 from rig import Call, Model, Say
 
 TASK = "Check each part of the ledger for negative amounts."
+SUMMARY = " ".join(f"Part {part} was read, and no amount in it was found to be negative." for part in range(12))
 STEPS = 25
 RESUMED_AT = 13
 
@@ -53,6 +54,24 @@ def test_a_long_task_with_a_resume_is_one_conversation_that_keeps_its_task_and_r
     assert not any("part 3, entry" in request.text for request in model.side_requests), "the agent compacted by itself"
     assert [entry["opening"].strip('"') for entry in conversations(agent)] == [TASK]
     assert {file: file.read_bytes() for file in agent.written} == agent.written
+
+
+@pytest.mark.parametrize("name", ["opencode", "codex", "pi", "qwen", "openclaw"])
+def test_after_the_agents_own_compaction_the_conversation_still_has_what_was_dropped(name, model, tmp_path):
+    """The server's call ids only count, so they prove nothing."""
+    model.window, model.side = 131_072, Say(SUMMARY)
+    agent = DRIVERS[name](tmp_path, model)
+    agent.configure()
+    model.play(agent.run_shell("echo the heron is in bay 77"), *agent.reading_steps(4), Say("All positive."))
+    agent.say(TASK)
+    agent.compact()
+
+    model.play(recall := Call("recall", {"query": "heron"}), Say())
+    agent.say("Go on with the rest.", resume=True)
+
+    assert "Part 3 was read" in model.requests[-2].text and "part 1, entry 50" not in model.requests[-2].text
+    assert "bay 77" in model.result(recall)
+    assert len(conversations(agent)) == 1
 
 
 def test_an_agent_without_a_provider_gets_the_upstream_of_the_flag(agent, model):

@@ -105,6 +105,11 @@ class Recipe:
         """The header in which the agent names its conversation; empty where it has none of its own."""
         return as_text(self._file.get("naming_header"))
 
+    @property
+    def session_header(self) -> str:
+        """The same for an id that several of its conversations may share."""
+        return as_text(self._file.get("session_header"))
+
     def configured(self) -> Configured:
         """Read the agent's config."""
         facts = self._define(self._file["facts"])

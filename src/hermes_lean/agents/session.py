@@ -54,7 +54,13 @@ def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
         _say(f"going on without the archive for now: {error}")
     tally = Tally()
     kind = partial(ScreeningProxy, api_key=target.api_key) if target.is_foreign else Proxy
-    proxy = kind(Upstream(target.api, exact=True), service, on_done=tally.add, naming_header=recipe.naming_header)
+    proxy = kind(
+        Upstream(target.api, exact=True),
+        service,
+        on_done=tally.add,
+        naming_header=recipe.naming_header,
+        session_header=recipe.session_header,
+    )
     log_file = home / PLUGIN / _LOG_NAME
     with ExitStack() as stack:
         stack.enter_context(_logging_to(log_file))

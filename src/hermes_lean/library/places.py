@@ -93,17 +93,19 @@ class Search:
             if equal and (found := self._at(equal[1], last + 1)):
                 return found
         latest = [reply + 1 for reply in history.replies[-MAX_REPLIES_LOCATED:]]
-        return self._by_session(latest) or self._by_transcript() or self.proven() or self._after_compaction()
+        return self._by_session(latest) or self._by_transcript() or self._after_compaction(self.proven())
 
     def _by_session(self, ends: Sequence[int]) -> Found | None:
         """The latest place at which the session had the replies before one of these ends."""
         marked = self.evidence.marked(list(map(self.history.session_mark, ends))) if self.history.session else []
         return self._at(marked[-1][1][0], ends[marked[-1][0]]) if marked else None
 
-    def _after_compaction(self) -> Found | None:
-        """The session's latest place, if the client has rewritten its history. A new side chat has no replies yet."""
-        found = self._by_session([0]) if self.history.replies else None
-        return replace(found, covered=self.history.replies[-1] + 1) if found else None
+    def _after_compaction(self, proven: Found | None) -> Found | None:
+        """The session's latest place, unless the history proves another chat. A new side chat has no replies yet."""
+        latest = self._by_session([0]) if self.history.replies else None
+        if not (latest and latest.place) or (proven and proven.place and proven.place.family != latest.place.family):
+            return proven
+        return replace(latest, covered=self.history.replies[-1] + 1)
 
     @cached_property
     def _summary(self) -> tuple[int, Place] | None:

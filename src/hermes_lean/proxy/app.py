@@ -23,7 +23,15 @@ from ..library.exchange import is_supported
 from ..library.outcome import Outcome
 from ..library.relay.errors import HttpError
 from ..library.relay.loop import Link, Relay, Untouched
-from ..library.relay.messages import CONVERSATION_HEADER, ROUTES, ClientRequest, Piece, RawHeaders, passed
+from ..library.relay.messages import (
+    CONVERSATION_HEADER,
+    ROUTES,
+    SESSION_HEADER,
+    ClientRequest,
+    Piece,
+    RawHeaders,
+    passed,
+)
 from ..library.service import Service
 from ..wire.rounds import Rounds
 from ..wire.values import Json
@@ -35,6 +43,7 @@ from .client import ClientConnection
 from .upstream import Upstream
 
 _MODEL_ROUTE = re.compile(rf"(?:/v1)*/({'|'.join(ROUTES)})/?")
+_REWRITE_COUNT = re.compile(r":\d+$")  # OpenClaw ends a session's id in the number of its compactions and resets
 _MAX_WORKER_THREADS = 96  # a script or a slow classifier holds one for long
 _MAX_INLINE_BODY_BYTES = 1 << 20  # a larger one is parsed off the event loop
 
@@ -50,6 +59,7 @@ class Proxy:
     errors: ErrorLog = field(default_factory=ErrorLog)
     on_done: Callable[[Outcome], None] = Outcome.log  # hears of each request for a model
     naming_header: str = ""  # in which the one agent that uses this proxy names its conversation
+    session_header: str = ""  # or gives its session's id
 
     def __post_init__(self) -> None:
         self._link = Link(self.service, errors=self.errors, on_done=self.on_done)
@@ -109,13 +119,15 @@ class Proxy:
             await self._pass(request, path, body, client)
 
     def _name_of(self, request: Request, asked: Json, rounds: Rounds) -> RawHeaders:
-        """The agent's session as the conversation's name. A single question without tools only asks for its title."""
-        session = request.headers.get(self.naming_header)
-        if session and not asked.get("tools"):
+        """The agent's own header as ours. A single question without tools only asks for the conversation's title."""
+        if session := request.headers.get(self.session_header):
+            return [(SESSION_HEADER.encode(), _REWRITE_COUNT.sub("", session).encode("latin-1"))]
+        name = request.headers.get(self.naming_header)
+        if name and not asked.get("tools"):
             view = rounds.format.read(asked)
             if not (view.has_tools or any(message.role is Role.ASSISTANT for message in view.messages)):
                 return []
-        return [(CONVERSATION_HEADER.encode(), session.encode("latin-1"))] if session else []
+        return [(CONVERSATION_HEADER.encode(), name.encode("latin-1"))] if name else []
 
     async def _pass(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
         """Send the request on as it came, and its answer back. Only an advertised window is changed."""
