@@ -120,6 +120,13 @@ def test_an_edit_that_was_undone_in_the_conversation_is_still_on_disk():
     assert "def step_3(" not in text and "renamed" not in text
 
 
+def test_an_edit_in_lines_that_were_never_read_leaves_the_others_in_doubt():
+    page = Call("read_file", {"path": "shop.py", "limit": 8}), "\n".join(SOURCE[:8])
+    elsewhere = edit("TIMEOUT_SECONDS = 5", "TIMEOUT_SECONDS = 9\nRETRIES = 2")
+    text = editor().turn("Fix shop.py.", page, elsewhere, *(read(number) for number in range(12))).text
+    assert "[near line 1]\ndef step_0(order):" in text and "RETRIES = 2" in text and "may have changed it" in text
+
+
 def test_a_loose_edit_leaves_the_lines_that_its_diff_shows():
     diff = "--- a\n+++ b\n@@ -16,2 +16,2 @@\n def step_5(order):\n-" + SOURCE[16] + "\n+    return 0\n"
     loose = edit("return order['part_5'] * 5", "return 0", json.dumps({"success": True, "diff": diff}))

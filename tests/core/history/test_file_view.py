@@ -27,13 +27,14 @@ def test_a_view_shows_only_what_the_file_has_now_and_where_it_has_it(steps):
         old = file[start : start + length % 4 + 1]
         new = [f"written_by_edit_{count}_{line}();" for line in range(written + 1)]
         file[start : start + len(old)] = new
-        if not view.edit(FileEdit("a.c", "\n".join(old), "\n".join(new))):
-            view.keep_written("\n".join(new))
+        edit = FileEdit("a.c", "\n".join(old), "\n".join(new))
+        if not view.edit(edit):
+            view.edit_elsewhere(edit)
 
     for run in view.runs():
         assert "\n".join(line.text for line in run) in "\n".join(file)
     if view.numbers_exact:
-        assert all(file[line.number - 1] == line.text for line in view.lines)
+        assert all(file[line.number - 1] == line.text for line in view.lines if line.number > 0)
 
 
 def hermes_read(content, total):

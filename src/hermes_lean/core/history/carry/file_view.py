@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from ..results.calls import FileEdit
@@ -14,11 +15,14 @@ _NEAR_LINES = 20  # this far from an edit, a line is half as likely to be edited
 _FOCUSED_READ_LINES = 60  # a read of no more than this shows what the model was after
 _WRITTEN_WEIGHT = 0.4  # of a line that an edit wrote, against 1 for one that a focused read showed
 _SAME_FILE_WEIGHT = 0.15  # of any line of a file that was edited
+_LIKENESS = 0.75  # a lenient tool may take a line that is this like a quoted one for it
+_UNPLACED_STEP = 1_000_000  # between the numbers of two runs whose places are not known
+_IN_DOUBT = -1  # as `seen`: before any call that may have changed the line
 _MIN_TELLING_CHARS = 12  # a shorter line, such as a brace, stands in many places
 
 
 class Line(NamedTuple):
-    number: int  # 0 in text that an edit wrote at an unknown place
+    number: int  # negative where the place is not known; such lines still count up within their run
     text: str
     use: float  # how much, and how lately, the model has worked with it
     seen: int  # the number of the latest result that showed it to be in the file
@@ -41,7 +45,7 @@ class FileView:
 
     @property
     def is_whole(self) -> bool:
-        return self.has_end and bool(self.lines) and self.lines[-1].number == len(self.lines)
+        return self.has_end and [line.number for line in self.lines] == list(range(1, len(self.lines) + 1))
 
     def advance(self, number: int) -> None:
         """Go on to the result with this number."""
@@ -57,21 +61,27 @@ class FileView:
     def read(self, page: Page) -> None:
         """Take a page in. Other lines stay only if it agrees with them, and has not found the file shorter."""
         use_of = self._use_by_text()
-        if not self.agrees_with(page):
+        is_whole = page.first == 1 and page.reaches_end
+        if is_whole or (self.numbers_exact and not self.agrees_with(page)):
             self.end()
+        elif not self.agrees_with(page):  # the lines may only have moved
+            self._unplace(self.runs())
+        shown = {text.strip() for text in page.lines.values() if is_telling(text)}
+        self.lines = [line for line in self.lines if line.number > 0 or line.text.strip() not in shown]
         others = [line for line in self.lines if not page.first <= line.number <= page.last]
         is_placed = page.numbers_exact or any(is_telling(page.lines.get(line.number, "")) for line in self.lines)
-        self.numbers_exact = is_placed and self.numbers_exact if others else page.numbers_exact
+        has_numbers = any(line.number > 0 for line in others)
+        self.numbers_exact = is_placed and self.numbers_exact if has_numbers else page.numbers_exact
         self.has_end = page.reaches_end or (self.has_end and bool(others))
         gain = min(_FOCUSED_READ_LINES / max(len(page.lines), 1), 1.0) ** 0.5
         fresh = [Line(number, text, use_of.get(text, 0.0) + gain, self.latest) for number, text in page.lines.items()]
         self.lines = sorted([*others, *fresh])
 
     def agrees_with(self, page: Page) -> bool:
-        """Whether each known line has a number, and the page neither has another text there nor ends before it."""
+        """Whether the page neither has another text at a known line's place, nor finds the file's end before it."""
         if page.reaches_end and self.lines and self.lines[-1].number > page.last:
             return False
-        return all(line.number and page.lines.get(line.number, line.text) == line.text for line in self.lines)
+        return all(page.lines.get(line.number, line.text) == line.text for line in self.lines)
 
     def edit(self, edit: FileEdit) -> bool:
         """Apply an edit that its result confirmed. False, with the lines as they were, unless its place is certain."""
@@ -94,19 +104,32 @@ class FileView:
             edited = self._replaced(run, old, new) if count else run
             first = run[0].number + shift
             for place, (_, text, use, seen) in enumerate(edited):
-                self.lines.append(Line(first + place if run[0].number else 0, text, use + _SAME_FILE_WEIGHT, seen))
-            shift += len(edited) - len(run)
+                self.lines.append(Line(first + place, text, use + _SAME_FILE_WEIGHT, seen))
+            if run[0].number > 0:
+                shift += len(edited) - len(run)
+            elif len(edited) != len(run):
+                self.numbers_exact = False
         # It may have had places that were never read, and hosts differ on whether a line that is emptied stays.
         if (edit.everywhere and "\n" in new and not self.is_whole) or not (new or old.endswith("\n")):
             self.numbers_exact = False
         return True
 
-    def keep_written(self, text: str) -> None:
-        """End the view, and keep only the text that an edit has put in somewhere."""
+    def edit_elsewhere(self, edit: FileEdit) -> None:
+        """Take in an edit whose place is not known: it was loose, or in lines that were never read.
+
+        Runs stay only where the second is possible and they have nothing like the quoted lines. They are then in doubt,
+        as is the new text, which a lenient tool may have indented.
+        """
+        quoted = [line.strip() for line in (edit.old or "").split("\n") if is_telling(line)]
+        runs = [run for run in self.runs() if not _resembles(run, quoted)] if quoted and not self.is_whole else []
+        numbers_exact = self.numbers_exact and (edit.old or "").count("\n") == edit.new.count("\n")
         self.end()
         use = _WRITTEN_WEIGHT + _SAME_FILE_WEIGHT
-        self.lines = [Line(0, line, use, self.latest) for line in Page.of_text(text).lines.values()]
-        self.numbers_exact = False
+        written = [Line(0, text, use, _IN_DOUBT) for text in Page.of_text(edit.new).lines.values()]
+        kept = [[line._replace(use=line.use + _SAME_FILE_WEIGHT, seen=_IN_DOUBT) for line in run] for run in runs]
+        self._unplace([written, *(run for run in kept if run[0].number < 0)])
+        self.lines += [line for run in kept for line in run if line.number > 0]
+        self.numbers_exact = numbers_exact
 
     def end(self) -> None:
         """Forget the lines, since the file may no longer hold them."""
@@ -147,6 +170,15 @@ class FileView:
                 yield self.lines[start:place]
                 start = place
 
+    def _unplace(self, runs: Iterable[list[Line]]) -> None:
+        """Keep just these runs, without their places."""
+        numbered = enumerate(list(runs), 1)
+        lines = (
+            line._replace(number=place) for n, run in numbered for place, line in enumerate(run, -n * _UNPLACED_STEP)
+        )
+        self.lines = sorted(lines)
+        self.has_end = False
+
     def _use_by_text(self) -> dict[str, float]:
         return {line.text: line.use for line in (*self.former, *self.lines) if is_telling(line.text)}
 
@@ -165,6 +197,12 @@ class FileView:
             use = before.use + _WRITTEN_WEIGHT * _NEAR_LINES / (_NEAR_LINES + distance)
             edited.append(Line(0, line_text, use, before.seen))
         return edited
+
+
+def _resembles(run: list[Line], quoted: list[str]) -> bool:
+    texts = [line.text.strip() for line in run]
+    whole = "\n".join(texts)
+    return any(line in whole or get_close_matches(line, texts, 1, _LIKENESS) for line in quoted)
 
 
 def text_of(lines: list[Line]) -> str:

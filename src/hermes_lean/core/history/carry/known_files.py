@@ -128,14 +128,16 @@ class KnownFiles:
 
 
 def _apply(view: FileView, edits: list[FileEdit], hunks: list[Page]) -> None:
-    """Make a call's edits. After one that is loose or has no known place, only what the call shows is known."""
+    """Make a call's edits. Where one has no known place, or the result's diff disagrees, the diff alone is kept."""
+    placed = True
     for edit in edits:
         if not view.edit(edit):
-            view.keep_written(edit.new)
-    if not all(map(view.agrees_with, hunks)):
+            view.edit_elsewhere(edit)
+            placed = False
+    if hunks and not (placed and all(map(view.agrees_with, hunks))):
         view.end()
-    for hunk in hunks if not view.lines else []:
-        view.read(hunk)
+        for hunk in hunks:
+            view.read(hunk)
 
 
 def whole_path(result: StoredMessage, call: Call, path: str) -> str:

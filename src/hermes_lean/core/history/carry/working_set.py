@@ -185,7 +185,9 @@ def _quoted(past: Past, files: KnownFiles, blocks: Sequence[_Block], chosen: set
     for lines in stretches:
         key = "lines" if view.numbers_exact else "near_lines"
         first = lines[0].number
-        pieces.append(past.wording.say(f"marker.{key if first else 'unplaced'}", first=first, last=lines[-1].number))
+        pieces.append(
+            past.wording.say(f"marker.{key if first > 0 else 'unplaced'}", first=first, last=lines[-1].number)
+        )
         pieces += [line.text for line in lines]
     seen = min(line.seen for lines in stretches for line in lines)
     if view.from_disk:
