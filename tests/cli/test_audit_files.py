@@ -7,7 +7,7 @@ from rig import Mcp
 from rig.browser import needs_chromium, use_page
 
 from hermes_lean.cli import main
-from hermes_lean.cli.audit_page import write_page
+from hermes_lean.cli.audit import write_page
 from hermes_lean.hermes.recording.advice import Switches, ToolUsage, advise
 from hermes_lean.reports.audit import ESTIMATE, AgentFacts, audit
 

@@ -62,7 +62,9 @@ SAVED_AS = {
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HERMES_HOME", str(tmp_path))
-    monkeypatch.setattr(locate, "find_hermes", lambda _: locate.Hermes(Path(sys.executable), "0.19.0", True, {}))
+    monkeypatch.setattr(
+        "hermes_lean.cli.setup.find_hermes", lambda _: locate.Hermes(Path(sys.executable), "0.19.0", True, {})
+    )
     return tmp_path
 
 

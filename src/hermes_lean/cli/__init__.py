@@ -1,38 +1,39 @@
 """The command line, also mounted in Hermes as `hermes lean`.
 
 Each command is a module with `add_arguments(parser)` and `run(args) -> int`. Hermes builds this parser for its own
-commands too, so a command module imports what is slow inside `run`.
+commands too, so a command's module is imported only once that command is chosen.
 """
 
 from __future__ import annotations
 
 import argparse
 import importlib
+import keyword
 import os
 import shlex
 import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from .. import __version__
 from ..errors import LeanError
 from ..invocation import set_program
 
-# Command: (module, help).
 COMMANDS = {
-    "try": ("try_", "Show a request without and with the plugin; needs no model and changes nothing"),
-    "setup": ("setup", "Switch the plugin on in Hermes' config.yaml, or take that back"),
-    "doctor": ("doctor", "Prove on a recorded request that trimming happens"),
-    "audit": ("audit", "Show where every token of a request goes"),
-    "route": ("route", "Explain which tools a message loads"),
-    "search": ("search", "Search tools as request_toolset does"),
-    "savings": ("savings", "Report what was sent against what stock would have sent"),
-    "replay": ("replay", "Play your own sessions with and without the plugin; needs no model and changes nothing"),
-    "show": ("show", "Draw a conversation: what each request carried, had lost and recalled"),
-    "archive": ("archive", "List, search, show, export and delete archived conversations"),
-    "proxy": ("proxy", "Serve the same engine to any agent, in front of a model server"),
-    "run": ("run", "Start another agent with that proxy in front of its model, for this run only"),
+    "try": "Show a request without and with the plugin; needs no model and changes nothing",
+    "setup": "Switch the plugin on in Hermes' config.yaml, or take that back",
+    "doctor": "Prove on a recorded request that trimming happens",
+    "audit": "Show where every token of a request goes",
+    "route": "Explain which tools a message loads",
+    "search": "Search tools as request_toolset does",
+    "savings": "Report what was sent against what stock would have sent",
+    "replay": "Play your own sessions with and without the plugin; needs no model and changes nothing",
+    "show": "Draw a conversation: what each request carried, had lost and recalled",
+    "archive": "List, search, show, export and delete archived conversations",
+    "proxy": "Serve the same engine to any agent, in front of a model server",
+    "run": "Start another agent with that proxy in front of its model, for this run only",
 }
 
 _EXIT_ERROR = 2
@@ -40,15 +41,28 @@ _EXIT_INTERRUPTED = 130  # as a shell reports SIGINT
 _EXIT_BROKEN_PIPE = 141  # and SIGPIPE
 
 
+class _CommandParser(argparse.ArgumentParser):
+    """Gets its arguments from its command's module when it is about to parse them."""
+
+    def __init__(self, command: str = "", **options: Any) -> None:
+        super().__init__(**options)
+        self._command = command
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        if self._command and not self.get_default("lean_run"):
+            name = f"{self._command}_" if keyword.iskeyword(self._command) else self._command
+            module = importlib.import_module(f".{name}", __name__)
+            module.add_arguments(self)
+            self.set_defaults(lean_run=module.run)
+        return super().parse_known_args(args, namespace)
+
+
 def add_commands(parser: argparse.ArgumentParser) -> None:
     """Adds every command to our own parser, or to the one that Hermes made for `hermes lean`."""
     parser.add_argument("--version", action="version", version=f"hermes-lean {__version__}")
-    commands = parser.add_subparsers(dest="lean_command", metavar="COMMAND", required=True)
-    for name, (module_name, summary) in COMMANDS.items():
-        module = importlib.import_module(f".{module_name}", __name__)
-        command = commands.add_parser(name, help=summary, description=summary)
-        module.add_arguments(command)
-        command.set_defaults(lean_run=module.run)
+    commands = parser.add_subparsers(dest="lean_command", metavar="COMMAND", required=True, parser_class=_CommandParser)
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, command=name, help=summary, description=summary)
 
 
 def dispatch(args: argparse.Namespace) -> int:

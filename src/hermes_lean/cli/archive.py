@@ -6,20 +6,21 @@ import argparse
 import json
 import sys
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
+from ..archive.conversation_store import ConversationStore
+from ..archive.passages import PassageIndex, can_search
+from ..archive.repair import find_damage, repair
+from ..archive.tables import Archive, ConversationRow
+from ..core.history.passages import Passage, message_number
+from ..core.language import authors
+from ..core.messages import StoredMessage
 from ..errors import LeanError
+from ..terminal_text import printable
+from ..wire.view import Role
 from .options import confirm, positive
 from .stored import add_archive_arguments, named, open_archive, when
-from .terminal import printable
 
-if TYPE_CHECKING:
-    from ..archive.conversation_store import ConversationStore
-    from ..archive.tables import Archive, ConversationRow
-    from ..core.history.passages import Passage
-    from ..core.messages import StoredMessage
-
-    Action = Callable[[Archive, argparse.Namespace], int | None]  # gives an exit status other than 0
+Action = Callable[[Archive, argparse.Namespace], int | None]  # gives an exit status other than 0
 
 _OPENING_CHARS = 200  # of the user's first words, in a listing
 
@@ -59,8 +60,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _store(archive: Archive, row: ConversationRow) -> ConversationStore:
-    from ..archive.conversation_store import ConversationStore
-
     store = ConversationStore(archive, row.name)
     store.open_at(row)
     return store
@@ -68,9 +67,6 @@ def _store(archive: Archive, row: ConversationRow) -> ConversationStore:
 
 def _opening(archive: Archive, row: ConversationRow) -> str:
     """The user's first words, without what the agent put around them. Failing those, the first text."""
-    from ..core.language import authors
-    from ..wire.view import Role
-
     first = archive.read(row.id, 1)
     text = first.text if first else ""
     words = authors.words_of(text, authors.split(Role.USER, text, opening=True))
@@ -112,8 +108,6 @@ def _best_passages(
     archive: Archive, rows: Sequence[ConversationRow], query: str, top: int
 ) -> list[tuple[str, Passage]]:
     """Each conversation's best passages, ranked against each other in an index of their own."""
-    from ..archive.passages import PassageIndex, can_search
-
     if not can_search():
         raise LeanError("this Python's SQLite lacks FTS5, which a search needs; `archive export` works without it")
     found = [(row.name, passage) for row in rows for passage in _store(archive, row).search(query, lambda _: True, top)]
@@ -126,8 +120,6 @@ def _best_passages(
 
 
 def _show(archive: Archive, args: argparse.Namespace) -> None:
-    from ..core.history.passages import message_number
-
     store = _store(archive, named(archive, args.conversation))
     if args.id is None:
         for stored in store.stored_messages:
@@ -174,8 +166,6 @@ def _remove(archive: Archive, chosen: Sequence[ConversationRow], yes: bool) -> N
 
 
 def _check(archive: Archive, _: argparse.Namespace) -> int:
-    from ..archive.repair import find_damage, repair
-
     damage = find_damage(archive)
     if not damage or not archive.database.path:
         print(f"The archive is sound, with {len(archive.conversations())} conversation(s).")

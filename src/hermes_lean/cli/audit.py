@@ -6,15 +6,20 @@ import argparse
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..errors import LeanError
+from ..hermes.recording.audit import audit_installation
+from ..hermes.recording.installation import Installation, Job
+from ..reports.audit import audit
+from ..reports.diff import difference
+from ..reports.saved_requests import saved_request
+from ..reports.tokenizers import open_counter, server_counter
+from ..wire.values import Json
+from .audit_text import show_difference, show_report
 from .files import read_json
+from .html_page import write_html
 from .options import add_hermes_arguments, positive
 from .terminal import recording
-
-if TYPE_CHECKING:
-    from ..wire.values import Json
 
 _FOR_HERMES_ONLY = ("platform", "all_tools", "what_if", "hermes", "profile", "no_mcp")
 
@@ -42,10 +47,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..reports.diff import difference
-    from .audit_page import write_page
-    from .audit_text import show_difference, show_report
-
     old = read_json(args.diff) if args.diff else None  # first, so that a wrong name costs no recording
     report = _of_file(args) if args.file else _of_hermes(args)
     if args.diff:
@@ -65,11 +66,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _of_file(args: argparse.Namespace) -> Json:
-    from ..reports.audit import audit
-    from ..reports.saved_requests import saved_request
-    from ..reports.tokenizers import open_counter
+def write_page(report: Json, path: Path) -> None:
+    skills = [{**skill, "path": ""} for skill in report["skills_breakdown"]]  # pages get shared
+    write_html("audit", "Token audit", report | {"skills_breakdown": skills}, path)
 
+
+def _of_file(args: argparse.Namespace) -> Json:
     if any(getattr(args, option) for option in _FOR_HERMES_ONLY):
         raise LeanError("--platform, --all-tools, --toolsets, --hermes, --profile and --no-mcp do not apply to a file")
     if args.tokenizer == "server":
@@ -82,10 +84,6 @@ def _of_file(args: argparse.Namespace) -> Json:
 
 
 def _of_hermes(args: argparse.Namespace) -> Json:
-    from ..hermes.recording.audit import audit_installation
-    from ..hermes.recording.installation import Installation, Job
-    from ..reports.tokenizers import open_counter, server_counter
-
     installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp, window=args.window)
     endpoint = installation.endpoint
     if args.tokenizer != "server":

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import argparse
 import math
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ..reports.savings import Totals
+from ..core.tokens import CACHE_READ_PRICE, CACHE_WRITE_PRICE
+from ..reports.savings import Totals
 
 UserPrices = tuple[float, float] | None  # of a million tokens: read from the cache, and written to it
 
@@ -32,8 +31,6 @@ def cost(totals: Totals, prices: UserPrices) -> float:
 
 def cost_unit(prices: UserPrices) -> str:
     """A sentence on what `cost` counts."""
-    from ..core.tokens import CACHE_READ_PRICE, CACHE_WRITE_PRICE
-
     if prices is None:
         rates = f"a cached one counts {CACHE_READ_PRICE} and any other {CACHE_WRITE_PRICE}"
         return f"Cost is in input tokens: {rates}. --prices takes yours."

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 
+from ..hermes.recording.doctor import diagnose
+from ..hermes.recording.installation import Installation
 from .options import add_hermes_arguments
 from .terminal import Page, recording
 
@@ -15,9 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..hermes.recording.doctor import diagnose
-    from ..hermes.recording.installation import Installation
-
     installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
     with recording(installation):
         internals, findings = diagnose(installation)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import time
 
 from ..errors import LeanError
 
-DAY_SECONDS = 86_400  # for --days
+_DAY_SECONDS = 86_400
 
 
 def positive(text: str) -> int:
@@ -14,6 +15,19 @@ def positive(text: str) -> int:
     if not (text.isdecimal() and int(text) > 0):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
+
+
+def days_ago(days: int | None) -> float:
+    """The time at which `--days` begins; 0 without that option."""
+    return time.time() - days * _DAY_SECONDS if days else 0
+
+
+def assignment(text: str) -> tuple[str, str]:
+    """The key and the value of one `--set`."""
+    key, sign, value = text.partition("=")
+    if not (sign and key.strip()):
+        raise LeanError(f"--set takes KEY=VALUE, such as loading=bridge, and not {text!r}")
+    return key.strip(), value
 
 
 def add_hermes_arguments(parser: argparse.ArgumentParser, *, records: bool = True) -> None:

@@ -8,15 +8,19 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..core.settings import Settings, strict_settings
 from ..errors import LeanError
+from ..hermes.locate import find_home
+from ..hermes.state_db import archive_path
+from ..library.service import Service
+from ..proxy.access import Guard, is_loopback
+from ..proxy.app import Proxy
+from ..proxy.server import listen, serve
+from ..proxy.upstream import Upstream
 from ..wire.values import as_object
-from .options import positive
-
-if TYPE_CHECKING:
-    from ..core.settings import Settings
-    from ..proxy.access import Guard
+from .options import assignment, positive
 
 _TOKEN_VARIABLE = "HERMES_LEAN_PROXY_TOKEN"
 _TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)  # too long to guess, and usable in a URL's path as it is
@@ -37,13 +41,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..hermes.locate import find_home
-    from ..hermes.state_db import archive_path
-    from ..library.service import Service
-    from ..proxy.app import Proxy
-    from ..proxy.server import listen, serve
-    from ..proxy.upstream import Upstream
-
     upstream = Upstream(args.upstream)
     guard = _guard(args)
     settings = _settings(args)
@@ -70,8 +67,6 @@ def _port(text: str) -> int:
 
 def _guard(args: argparse.Namespace) -> Guard:
     """Who may use the proxy. One that other machines can reach does not start without a token."""
-    from ..proxy.access import Guard, is_loopback
-
     token = os.environ.get(_TOKEN_VARIABLE, "").strip()
     exposed = not is_loopback(args.host)
     if exposed and not token:
@@ -83,14 +78,9 @@ def _guard(args: argparse.Namespace) -> Guard:
 
 def _settings(args: argparse.Namespace) -> Settings:
     """The settings of `--set` and `--window`. A dotted key sets one field of a section."""
-    from ..core.settings import strict_settings
-
     values: dict[str, Any] = {}
-    for assignment in args.set:
-        key, equals, value = assignment.partition("=")
+    for key, value in map(assignment, args.set):
         section, dot, name = key.partition(".")
-        if not equals:
-            raise LeanError(f"--set takes KEY=VALUE, not {assignment!r}")
         values[section] = {**as_object(values.get(section)), name: value} if dot else value
     if args.window:
         values["window"] = args.window

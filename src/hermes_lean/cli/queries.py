@@ -5,16 +5,19 @@ from __future__ import annotations
 import argparse
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ..backends.embeddings import Embeddings
+from ..core.settings import Semantic
+from ..core.tools.catalog import Catalog
 from ..errors import LeanError
+from ..hermes.recording.installation import Installation
+from ..reports.saved_requests import saved_request
+from ..terminal_text import printable
+from ..wire import read_tools
+from ..wire.view import Tool
 from .files import read_json, read_text
 from .options import add_hermes_arguments, positive
-from .terminal import printable, recording
-
-if TYPE_CHECKING:
-    from ..core.tools.catalog import Catalog
-    from ..wire.view import Tool
+from .terminal import recording
 
 _MAX_HEADING_CHARS = 200  # enough to tell which text an answer belongs to
 _EXAMPLE = '[{"type": "function", "function": {"name": ..., "description": ..., "parameters": ...}}]'
@@ -46,16 +49,10 @@ def print_text(text: str) -> None:
 
 def load_catalog(args: argparse.Namespace) -> Catalog:
     """The catalog of the tools in `--tools`, or else of the user's Hermes."""
-    from ..backends.embeddings import Embeddings
-    from ..core.settings import Semantic
-    from ..core.tools.catalog import Catalog
-
     toolsets: dict[str, str] = {}
     if args.tools:
         tools = _tools_in_file(args.tools)
     else:
-        from ..hermes.recording.installation import Installation
-
         installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
         with recording(installation):
             tools, toolsets = installation.stock_tools()
@@ -70,9 +67,6 @@ def load_catalog(args: argparse.Namespace) -> Catalog:
 
 def _tools_in_file(source: str) -> list[Tool]:
     """The tools of any file that `audit` takes: an array, a request, an MCP reply or a log of those."""
-    from ..reports.saved_requests import saved_request
-    from ..wire import read_tools
-
     saved = read_json(source)
     problem = f"{source} has no tools; expected an array such as {_EXAMPLE}"
     try:

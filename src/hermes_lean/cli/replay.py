@@ -7,24 +7,29 @@ import json
 import logging
 import shlex
 import sys
-import time
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from rich.console import Console
+from rich.progress import track
+
+from ..core.request_context import RequestContext
 from ..errors import LeanError
+from ..hermes import stored_sessions
+from ..hermes.config import SETTINGS, updated
+from ..hermes.configured import COMPRESSION_KEYS, read_context
+from ..hermes.recording.installation import Installation, Job
 from ..invocation import command
+from ..replay.meter import Measurements
+from ..replay.player import Agent, Player
+from ..replay.transcript import Transcript, transcript_of, transcripts_in
+from ..wire.values import Json
 from . import costs
-from .options import DAY_SECONDS, add_hermes_arguments, positive
+from .files import json_values, label
+from .options import add_hermes_arguments, assignment, days_ago, positive
 from .terminal import Page, recording
-
-if TYPE_CHECKING:
-    from ..core.request_context import RequestContext
-    from ..replay.meter import Tally
-    from ..replay.player import Player
-    from ..replay.transcript import Transcript
-    from ..wire.values import Json
 
 _FILE_WINDOW_TOKENS = 65_536  # a transcript names none; this is the first round size that stock Hermes accepts
 _MAX_SESSIONS_SHOWN = 5  # --json has them all
@@ -64,11 +69,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from rich.console import Console
-    from rich.progress import track
-
     logging.getLogger("hermes_lean").setLevel(logging.ERROR)  # its notices would be about conversations that are over
-    since = time.time() - args.days * DAY_SECONDS if args.days else 0
+    since = days_ago(args.days)
     player, transcripts, sessions = _from_files(args, since) if args.files else _from_hermes(args, since)
     console = Console(stderr=True)
     for transcript in track(
@@ -86,8 +88,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _from_files(args: argparse.Namespace, since: float) -> _Source:
     """A transcript brings its own prompt and tools, so no Hermes is needed. Its model is taken for a hosted one."""
-    from ..replay.player import Agent, Player
-
     context = _context({}, args, _FILE_WINDOW_TOKENS)
     player = Player(replace(context, local=False, scripts=False), Agent())
     # A first reading counts the sessions and finds a fault early, without keeping them. A pipe can be read only once.
@@ -97,9 +97,6 @@ def _from_files(args: argparse.Namespace, since: float) -> _Source:
 
 
 def _saved_transcripts(files: list[str], since: float) -> Iterator[Transcript]:
-    from ..replay.transcript import transcripts_in
-    from .files import json_values, label
-
     for name in files:
         for transcript in transcripts_in(json_values(name), label(name)):
             if since and transcript.times and not any(transcript.times):
@@ -110,11 +107,6 @@ def _saved_transcripts(files: list[str], since: float) -> Iterator[Transcript]:
 
 def _from_hermes(args: argparse.Namespace, since: float) -> _Source:
     """Hermes stores no tools with a session, so they are recorded as the profile has them today."""
-    from ..hermes import stored_sessions
-    from ..hermes.recording.installation import Installation, Job
-    from ..replay.player import Agent, Player
-    from ..replay.transcript import transcript_of
-
     installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
     _context(installation.config, args, 0)  # so that a wrong --set is refused before anything starts
     ids = stored_sessions.session_ids(installation.home, since)
@@ -125,25 +117,16 @@ def _from_hermes(args: argparse.Namespace, since: float) -> _Source:
         agent = Agent(stock.view.system, stock.facts["tools"], [tool.raw for tool in stock.view.tools], stock.toolsets)
     local = installation.endpoint.local or not installation.has_model
     context = _context(installation.config, args, installation.window.tokens)
-
-    def transcripts() -> Iterator[Transcript]:
-        for session_id in ids:
-            yield transcript_of(session_id, stored_sessions.read_session(installation.home, session_id))
-
-    return _Source(Player(replace(context, local=local), agent), transcripts(), len(ids))
+    transcripts = (transcript_of(name, stored_sessions.read_session(installation.home, name)) for name in ids)
+    return _Source(Player(replace(context, local=local), agent), transcripts, len(ids))
 
 
 def _context(config: Json, args: argparse.Namespace, window: int) -> RequestContext:
     """What the config says, with the options on top. `window` counts where neither names one."""
-    from ..hermes.config import SETTINGS, updated
-    from ..hermes.configured import COMPRESSION_KEYS, read_context
-
     _, known_problems = read_context(config)
     for change in [*args.changes, *([f"window={args.window}"] if args.window else [])]:
-        name, sign, value = change.partition("=")
-        if not sign or not name.strip():
-            raise LeanError(f"--set takes KEY=VALUE, such as loading=bridge, and not {change!r}")
-        key = tuple(name.strip().split("."))
+        name, value = assignment(change)
+        key = tuple(name.split("."))
         config = updated(config, key if key in COMPRESSION_KEYS else (*SETTINGS, *key), value)
     context, problems = read_context(config)
     if wrong := [problem for problem in problems if problem not in known_problems]:
@@ -151,7 +134,7 @@ def _context(config: Json, args: argparse.Namespace, window: int) -> RequestCont
     return replace(context, window=context.settings.window or window)
 
 
-def _figures(tally: Tally, prices: costs.UserPrices) -> Json:
+def _figures(tally: Measurements, prices: costs.UserPrices) -> Json:
     return asdict(tally) | {"cost": costs.cost(tally.totals, prices)}
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import argparse
 import json
 
+from ..core.tools.routing import opening_tools, route
+from ..terminal_text import printable
 from .options import positive
 from .queries import add_query_arguments, load_catalog, print_text, texts
-from .terminal import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +17,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..core.tools.routing import opening_tools, route
-
     messages = texts(args)
     catalog = load_catalog(args)
     for message in messages:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from ..agents.session import run_through_proxy
 from ..errors import LeanError
 from ..invocation import command
 
@@ -22,8 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..agents.session import run_through_proxy
-
     words = args.agent_command[1:] if args.agent_command[:1] == ["--"] else args.agent_command
     if not words:
         raise LeanError(f"name the agent to start, as in `{command('run opencode')}`")

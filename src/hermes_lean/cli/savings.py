@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import argparse
 import json
-import time
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ..core.state import RequestStats
+from ..reports.savings import Savings, Totals, add_up
+from ..terminal_text import printable
+from ..wire.values import Json
 from . import costs
-from .options import DAY_SECONDS, positive
+from .options import days_ago, positive
 from .stored import add_archive_arguments, named, open_archive, when
-from .terminal import figure, printable
-
-if TYPE_CHECKING:
-    from ..core.state import RequestStats
-    from ..reports.savings import Savings, Totals
-    from ..wire.values import Json
+from .terminal import figure
 
 _ROWS = {
     "requests": "Requests",
@@ -42,8 +40,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..reports.savings import add_up
-
     requests = _requests(args)
     savings = add_up([request.stats for request in requests])
     breaks = [request for request in requests if request.stats.cache_break]
@@ -61,10 +57,9 @@ def _requests(args: argparse.Namespace) -> list[_Request]:
     """The recorded requests that the options ask for, oldest first."""
     archive = open_archive(args)
     conversations = [named(archive, args.conversation)] if args.conversation else archive.conversations()
-    since = time.time() - args.days * DAY_SECONDS if args.days else 0
     requests = []
     for conversation in conversations:
-        for at, stats in archive.records(conversation.id, since):
+        for at, stats in archive.records(conversation.id, days_ago(args.days)):
             requests.append(_Request(at, conversation.name, stats))
     return sorted(requests, key=lambda request: request.at)
 

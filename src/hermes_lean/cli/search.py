@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import argparse
 import json
-from typing import TYPE_CHECKING
 
+from ..core.language.index import SearchHit
+from ..terminal_text import printable
 from .queries import add_query_arguments, load_catalog, print_text, texts
-from .terminal import printable
-
-if TYPE_CHECKING:
-    from ..core.language.index import SearchHit
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import argparse
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..hermes import ISOLATED
+from ..hermes.config import ABSENT
+from ..hermes.locate import find_hermes, find_home, profile_command, profile_name
+from ..hermes.setup.changes import ENGINE, is_enabled
+from ..hermes.setup.isolation import is_isolated
+from ..hermes.setup.plan import SetupPlan, plan_setup, plan_undo
+from ..hermes.setup.plugin_folders import conflicts, link_folder
 from .options import add_hermes_arguments, confirm
 from .terminal import Page
-
-if TYPE_CHECKING:
-    from ..hermes.setup.plan import SetupPlan
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,13 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..hermes import ISOLATED
-    from ..hermes.locate import find_hermes, find_home, profile_command, profile_name
-    from ..hermes.setup.changes import is_enabled
-    from ..hermes.setup.isolation import is_isolated
-    from ..hermes.setup.plan import plan_setup, plan_undo
-    from ..hermes.setup.plugin_folders import conflicts
-
     home = find_home(args.profile)
     page = Page()
     if args.undo:
@@ -56,9 +53,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _show(plan: SetupPlan, page: Page, undo: bool) -> None:
     """Prints each change that the plan would make."""
-    from ..hermes.config import ABSENT
-    from ..hermes.setup.changes import ENGINE
-    from ..hermes.setup.plugin_folders import link_folder
 
     def shown(value: Any) -> str:
         return "(not set)" if value is ABSENT else json.dumps(value, ensure_ascii=False, default=str)

@@ -7,7 +7,10 @@ import sys
 from pathlib import Path
 
 from ..errors import LeanError
+from ..reports.timeline.reader import read_timeline
 from .options import positive
+from .show_page import write_page
+from .show_text import show_conversation, show_request
 from .stored import add_archive_arguments, named, open_archive
 
 
@@ -21,10 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..reports.timeline.reader import read_timeline
-    from .show_page import write_page
-    from .show_text import show_conversation, show_request
-
     archive = open_archive(args)
     if args.conversation is not None:
         conversation = named(archive, args.conversation)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import argparse
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ..archive.conversation_store import NAME_SIGN
+from ..archive.tables import Archive, ConversationRow
 from ..errors import LeanError
+from ..hermes.locate import find_home
+from ..hermes.state_db import archive_path
 from ..invocation import command
-
-if TYPE_CHECKING:
-    from ..archive.tables import Archive, ConversationRow
 
 
 def add_archive_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +21,6 @@ def add_archive_arguments(parser: argparse.ArgumentParser) -> None:
 
 def open_archive(args: argparse.Namespace) -> Archive:
     """The archive that the options name. Looking creates nothing: where there is none yet, an empty one stands in."""
-    from ..archive.tables import Archive
-    from ..hermes.locate import find_home
-    from ..hermes.state_db import archive_path
-
     if args.archive and not args.archive.is_file():
         raise LeanError(f"there is no archive at {args.archive}")
     path = args.archive or archive_path(find_home(args.profile))
@@ -33,8 +29,6 @@ def open_archive(args: argparse.Namespace) -> Archive:
 
 def named(archive: Archive, name: str) -> ConversationRow:
     """The conversation with this name, or the only one whose name starts so."""
-    from ..archive.conversation_store import NAME_SIGN
-
     if exact := archive.find(name):
         return exact
     alike = [row for row in archive.conversations() if name and row.name.startswith(name)]

@@ -8,11 +8,14 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..terminal_text import printable as printable
+from rich.console import Console
+from rich.segment import Segment
+from rich.table import Table
+from rich.text import Text
+
+from ..terminal_text import printable
 
 if TYPE_CHECKING:
-    from rich.segment import Segment
-
     from ..hermes.recording.installation import Installation
 
 _MAX_COLUMNS = 80  # a page reads the same in any terminal, and in a bug report
@@ -24,8 +27,6 @@ Row = Sequence[str | float | None]
 @contextlib.contextmanager
 def recording(installation: Installation) -> Iterator[None]:
     """Says on standard error what is about to start, and shows a spinner there if that is a terminal."""
-    from rich.console import Console
-
     if installation.started_servers:
         names = printable(", ".join(installation.started_servers))
         print(f"Starting your MCP servers, with dummy keys (--no-mcp skips them): {names}", file=sys.stderr)
@@ -42,8 +43,6 @@ class Page:
     """Standard output, at most 80 columns wide. Nothing that it is given is read as markup or as a control code."""
 
     def __init__(self) -> None:
-        from rich.console import Console
-
         colours = None if os.environ.get("NO_COLOR") else "auto"
         self._console = Console(markup=False, emoji=False, highlight=False, color_system=colours)  # type: ignore[arg-type]
         self._console.width = min(self._console.width, _MAX_COLUMNS) if sys.stdout.isatty() else _MAX_COLUMNS
@@ -58,8 +57,6 @@ class Page:
         self.line(text, "bold")
 
     def line(self, text: str = "", style: str = "") -> None:
-        from rich.text import Text
-
         for line in Text(self._safe(text), style).wrap(self._console, self._console.width):
             line.rstrip()
             self._console.print(line)
@@ -74,8 +71,6 @@ class Page:
 
     def table(self, head: Sequence[str], rows: Iterable[Row], bars: int | None = None) -> None:
         """Prints a table with its numbers set to the right. `bars` is the index of a column to draw as bars too."""
-        from rich.table import Table
-
         listed = list(rows)
         table = Table(box=None, pad_edge=False, header_style="dim")
         for place, title in enumerate(head):
@@ -101,8 +96,6 @@ class Page:
         return [block * round(_MAX_BAR_COLUMNS * size / largest) for size in sizes]
 
     def _print_trimmed(self, segments: Sequence[Segment]) -> None:
-        from rich.text import Text
-
         line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
         line.rstrip()
         self._console.print(line)

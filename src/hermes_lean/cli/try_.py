@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import argparse
-from typing import TYPE_CHECKING
 
 from ..errors import LeanError
+from ..hermes.locate import profile_command
+from ..hermes.recording.audit import audit_recording, differences_from_real
+from ..hermes.recording.installation import Installation, Job
+from ..reports.prompt_blocks import OWN, SKILLS
+from ..wire.values import Json
 from .options import add_hermes_arguments
 from .terminal import Page, recording, share
-
-if TYPE_CHECKING:
-    from ..wire.values import Json
 
 _MAX_MESSAGE_CHARS = 40  # so that the heading fits one line
 
@@ -21,10 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..hermes.locate import profile_command
-    from ..hermes.recording.audit import audit_recording, differences_from_real
-    from ..hermes.recording.installation import Installation, Job
-
     job = Job(" ".join(args.message))
     if not job.message.strip():
         raise LeanError("the message is empty")
@@ -61,8 +58,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _parts(report: Json) -> dict[str, int]:
     """The tokens of each row of the table, from an audit."""
-    from ..reports.prompt_blocks import OWN, SKILLS
-
     blocks = report["blocks_breakdown"]
     own = sum(block["tokens"] for block in blocks if block["kind"] == OWN)
     skills = sum(block["tokens"] for block in blocks if block["kind"] == SKILLS)

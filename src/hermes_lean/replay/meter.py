@@ -13,11 +13,11 @@ from ..wire.memo import common_start
 from ..wire.values import Json, as_json_text
 from ..wire.view import Call, View, WireMessage
 
-Piece = Json | str | WireMessage  # a tool, a block of the system prompt, or a message
+RequestPart = Json | str | WireMessage  # a tool, a block of the system prompt, or a message
 
 
 @dataclass
-class Tally:
+class Measurements:
     """What some requests cost, and what they lacked."""
 
     requests: int = 0
@@ -30,8 +30,8 @@ class Tally:
     edits: int = 0  # whose longest replaced line the session had shown before
     edits_out_of_view: int = 0
 
-    def __add__(self, other: Tally) -> Tally:
-        return Tally(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+    def __add__(self, other: Measurements) -> Measurements:
+        return Measurements(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
     @property
     def totals(self) -> Totals:
@@ -44,14 +44,14 @@ class Meter:
 
     window: int
     cache_seconds: int | None
-    tally: Tally = field(default_factory=Tally)
-    _pieces: list[Piece] = field(default_factory=list)  # of the last request
+    tally: Measurements = field(default_factory=Measurements)
+    _pieces: list[RequestPart] = field(default_factory=list)  # of the last request
     _sizes: list[int] = field(default_factory=list)  # of each
     _time: float = 0.0
 
     def take(self, tools: Sequence[Json], view: View, time: float) -> int:
         """Count a request, and give its tokens."""
-        pieces: list[Piece] = [*tools, *view.system, *view.messages]
+        pieces: list[RequestPart] = [*tools, *view.system, *view.messages]
         same = common_start(pieces, self._pieces)
         self._sizes[same:] = map(tokens_of, pieces[same:])
         size = sum(self._sizes)
@@ -76,7 +76,7 @@ class Meter:
         self.tally.edits_out_of_view += sum(not is_shown(line, reversed(shown)) for line in lines)
 
 
-def tokens_of(piece: Piece) -> int:
+def tokens_of(piece: RequestPart) -> int:
     if isinstance(piece, WireMessage):
         return message_tokens(piece)
     return MESSAGE_TOKENS + estimate(as_json_text(piece))

@@ -19,7 +19,7 @@ from ..wire import read_tools
 from ..wire.values import Json
 from ..wire.view import WireMessage
 from .lean import LeanArm, RecordedHost
-from .meter import Meter, Tally, is_shown, replaced_lines
+from .meter import Measurements, Meter, is_shown, replaced_lines
 from .stock import MIN_WINDOW_TOKENS, StockArm
 from .transcript import CHAT, Transcript
 
@@ -38,12 +38,12 @@ class Agent:
     toolsets: Mapping[str, str] = field(default_factory=dict)
 
 
-class Outcome(NamedTuple):
+class Comparison(NamedTuple):
     """The figures of one session."""
 
     name: str
-    stock: Tally
-    lean: Tally
+    stock: Measurements
+    lean: Measurements
 
 
 class Player:
@@ -51,7 +51,7 @@ class Player:
 
     def __init__(self, context: RequestContext, agent: Agent) -> None:
         offline = replace(context.settings, classifier=Endpoint(), summary=Endpoint(), semantic=Semantic())
-        self.outcomes: list[Outcome] = []
+        self.outcomes: list[Comparison] = []
         self.context = replace(context, settings=offline, count_tokens=None, truncates_silently=False)
         self._agent = agent
         self._archive = Archive(None)
@@ -62,10 +62,10 @@ class Player:
     def stock_window(self) -> int:
         return max(self.context.window, MIN_WINDOW_TOKENS)
 
-    def total(self) -> Outcome:
-        stock = sum((outcome.stock for outcome in self.outcomes), Tally())
-        lean = sum((outcome.lean for outcome in self.outcomes), Tally())
-        return Outcome("", stock, lean)
+    def total(self) -> Comparison:
+        stock = sum((outcome.stock for outcome in self.outcomes), Measurements())
+        lean = sum((outcome.lean for outcome in self.outcomes), Measurements())
+        return Comparison("", stock, lean)
 
     def suggested_floor(self) -> list[str]:
         """The toolsets that many sessions spent a request on loading."""
@@ -91,7 +91,7 @@ class Player:
                     meter.tally.calls += len(wire.calls)
             stock.add(wire)
             lean.add(wire)
-        self.outcomes.append(Outcome(transcript.name, stock.meter.tally, lean.meter.tally))
+        self.outcomes.append(Comparison(transcript.name, stock.meter.tally, lean.meter.tally))
         if lean.missed:
             catalog = Catalog(read_tools(list(lean.tools)), self._agent.toolsets)
             self._missed_toolsets.update({catalog.toolset_of(name) for name in lean.missed})

@@ -14,7 +14,7 @@ from ..core.tools import toolsets
 from ..wire import detect
 from ..wire.values import Json, as_text, get
 from ..wire.view import Tool, View, WireMessage
-from .prompt_blocks import MEMORY, SEPARATORS, TIERS, USER_PROFILE, Piece, split_prompt
+from .prompt_blocks import MEMORY, SEPARATORS, TIERS, USER_PROFILE, PromptPiece, split_prompt
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class TokenCounter:
     request: Callable[[Json], int] | None = None  # a whole chat-completions request, through the chat template
 
 
-class SkillFile(NamedTuple):
+class SkillSource(NamedTuple):
     """A skill's SKILL.md."""
 
     path: str
@@ -42,7 +42,7 @@ class AgentFacts:
     tiers: Mapping[str, str] = field(default_factory=dict)
     texts: Mapping[str, str] = field(default_factory=dict)  # parts of the prompt, by block name
     guidance: Mapping[str, str] = field(default_factory=dict)  # the wording of this release of Hermes
-    skill_files: Mapping[str, SkillFile] = field(default_factory=dict)
+    skill_files: Mapping[str, SkillSource] = field(default_factory=dict)
 
 
 ESTIMATE = TokenCounter("built-in estimate", estimate)
@@ -120,7 +120,7 @@ def _opaque_row(entry: object, counter: TokenCounter) -> Json:
     return {"name": name, "toolset": "provider", **size, **split, "deferrable": False}
 
 
-def _block_rows(prompt: str, pieces: Sequence[Piece], counter: TokenCounter) -> list[Json]:
+def _block_rows(prompt: str, pieces: Sequence[PromptPiece], counter: TokenCounter) -> list[Json]:
     """One row for each named block of the prompt.
 
     A piece costs what it adds to the text before it, so the rows add up under any tokenizer.
@@ -140,7 +140,7 @@ def _block_rows(prompt: str, pieces: Sequence[Piece], counter: TokenCounter) -> 
     return sorted(rows.values(), key=lambda row: (order.get(row["tier"], len(order)), row["name"] == SEPARATORS))
 
 
-def _skill_rows(index: str, counter: TokenCounter, files: Mapping[str, SkillFile]) -> list[Json]:
+def _skill_rows(index: str, counter: TokenCounter, files: Mapping[str, SkillSource]) -> list[Json]:
     """One row for each skill of the index.
 
     Several skills can share one line, which lists names only; each then bears its name and an equal share of the rest.

@@ -50,7 +50,7 @@ Texts = Mapping[str, str]  # by name
 _Span = tuple[int, int]  # start and end in the prompt
 
 
-class Piece(NamedTuple):
+class PromptPiece(NamedTuple):
     """A stretch of the prompt, and the block that it belongs to."""
 
     name: str
@@ -67,7 +67,7 @@ class _Label(NamedTuple):
     tool: str = ""
 
 
-def split_prompt(prompt: str, tiers: Texts, texts: Texts, known_guidance: Texts) -> list[Piece]:
+def split_prompt(prompt: str, tiers: Texts, texts: Texts, known_guidance: Texts) -> list[PromptPiece]:
     """The pieces of `prompt`, in order. The white space around a block is a piece of its own."""
     tier_spans = dict(_located(prompt, tiers))
     labels = _labels(prompt, tier_spans.values(), list(_exact_spans(prompt, texts, known_guidance)))
@@ -75,7 +75,7 @@ def split_prompt(prompt: str, tiers: Texts, texts: Texts, known_guidance: Texts)
     for start, end in pairwise(sorted({*labels, len(prompt)})):
         tier = next((name for name, span in tier_spans.items() if _holds(span, start)), "")
         for label, span in _apart_from_space(prompt, labels[start], start, end):
-            pieces.append(Piece(*label, tier or _tier_outside(label, bool(tier_spans)), *span))
+            pieces.append(PromptPiece(*label, tier or _tier_outside(label, bool(tier_spans)), *span))
     return pieces
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...core.tools.toolsets import MCP
 from ...errors import LeanError
-from ...reports.audit import ESTIMATE, AgentFacts, SkillFile, TokenCounter, audit, tool_rows, toolset_rows
+from ...reports.audit import ESTIMATE, AgentFacts, SkillSource, TokenCounter, audit, tool_rows, toolset_rows
 from ...reports.prompt_blocks import IDENTITY, MEMORY, OWN_PROMPT, USER_PROFILE
 from ...wire import read_tools
 from ...wire.values import Json
@@ -107,6 +107,6 @@ def _agent_facts(recording: Recording) -> AgentFacts:
     files = {}
     for name, path in facts["skill_files"].items():
         with contextlib.suppress(OSError):
-            files[name] = SkillFile(path, Path(path).read_bytes())
+            files[name] = SkillSource(path, Path(path).read_bytes())
     texts = {name: facts[key] for name, key in _TEXTS.items()} | {"platform_hint": facts["platform_hint"]}
     return AgentFacts(recording.toolsets, set(facts["deferrable"]), facts["tiers"], texts, facts["guidance"], files)
