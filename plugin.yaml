@@ -1,5 +1,5 @@
 name: hermes-lean
-version: 0.1.0
+version: 0.2.0
 description: >-
   Small requests and long memory, on any context window. Finish with `hermes lean setup`.
   It rewrites model requests and keeps every conversation, unencrypted, in the profile. It sends no telemetry.
@@ -30,7 +30,7 @@ config_schema:
   confidence_threshold:
     type: float
     default: 0.9
-    description: How sure routing has to be, from 0 to 1, before it leaves tools out.
+    description: A message that routing is less sure of, from 0 to 1, also gets the usual tools.
   floor_toolsets:
     type: list
     default: []

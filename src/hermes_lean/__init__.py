@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Lean", "LeanError", "Turn", "audit", "run_script", "search_tools"]
 
 TYPE_CHECKING = False  # `typing` is slow to import, and every start of Hermes comes through here

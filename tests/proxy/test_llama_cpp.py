@@ -1,4 +1,4 @@
-"""Against a real llama.cpp server. Opt-in: docs/servers.md says how to run it."""
+"""Against a real llama.cpp server. Opt-in: CONTRIBUTING.md says how to run it."""
 
 import os
 

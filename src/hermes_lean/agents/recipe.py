@@ -1,6 +1,6 @@
 """An agent's data file: where the agent keeps its model server, and how to give it another for one run.
 
-docs/agents.md describes the file. Its texts are Jinja templates; what they are filled with never is one.
+CONTRIBUTING.md describes the file. Its texts are Jinja templates; what they are filled with never is one.
 """
 
 from __future__ import annotations

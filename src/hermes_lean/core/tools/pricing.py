@@ -1,6 +1,7 @@
 """Whether a schema is worth sending: what it costs to carry, against the chance of needing it times the cost of a miss.
 
-All prices are in uncached prompt tokens. They are estimates of the right order, and docs/routing.md works through them.
+All prices are in uncached prompt tokens. They are estimates of the right order, and no measurements. A schema is
+paid for once in full, and then at the cached price with each later request. `routing.py` gives the chances.
 """
 
 from __future__ import annotations
