@@ -26,7 +26,7 @@ from .tables import Archive, Commit, Conflict, ConversationRow, Head, Point, Sto
 BRANCH_SIGN = "~"  # between a conversation's name and the part that tells a branch of it apart
 NAME_SIGN = "@"  # between a client's name for its conversation and a hash of that client's scope
 
-_USAGE_FIELDS = ("owner", "called_tools", "conduct")  # of the state; `tool_usage.py` reads them without loading it
+_HABIT_FIELDS = ("owner", "called_tools", "conduct")  # of the state; `tool_usage.py` reads them without loading it
 _FAMILY_BITS = 47  # the most that SQLite stores in six bytes
 _INDEXED_AT_ONCE = 200  # messages; the file is locked while they are read
 _NO_SEARCH = "This Python's SQLite lacks FTS5, so the archive cannot be searched. Messages are still recalled by id."
@@ -292,7 +292,7 @@ class ConversationStore:
 
     def _save(self) -> None:
         head = self._head
-        usage = self._snapshot.dump_fields(_USAGE_FIELDS)
+        habits = self._snapshot.dump_fields(_HABIT_FIELDS)
         with self.archive.database.writing():
             if head.tip and self._generation != self.archive.database.generation:
                 raise Conflict(head.name)
@@ -300,7 +300,7 @@ class ConversationStore:
             if row and not self.is_at(row):
                 head.name = branch_name(head.name)
                 head.id = 0
-            saved = self.archive.save(head, self._unwritten, usage)
+            saved = self.archive.save(head, self._unwritten, habits)
         head.id, head.tip = saved
         self._generation = self.archive.database.generation
         self._snapshot.claim_texts(head.id)
@@ -315,10 +315,8 @@ class ConversationStore:
 
     def _start_from(self, head: Head) -> None:
         snapshot = self.archive.load(head.tip) if head.tip else Snapshot()
-        try:
+        with self.archive.parsing():
             self._take_up(snapshot)
-        except (ValueError, TypeError, AttributeError) as error:
-            raise self.archive.damaged(f"unreadable decisions, {error!r}") from error
         if self.is_waiting and any(commit.texts for commit in self._unwritten):
             self.archive.database.announce_loss("their conversation was changed or removed in it meanwhile")
         self._head = head

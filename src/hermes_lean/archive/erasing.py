@@ -15,11 +15,11 @@ from .database import Database
 _MIN_RECLAIMED_BYTES = 1_000_000  # less is not worth writing the file anew
 
 _UNSHARED = """
-    SELECT parent, writer, length(change) FROM commits WHERE id = :id AND change IS NOT NULL
+    SELECT parent, writer, length(delta) FROM commits WHERE id = :id AND delta IS NOT NULL
     AND NOT EXISTS (SELECT 1 FROM commits WHERE parent = :id)
     AND NOT EXISTS (SELECT 1 FROM conversations WHERE tip = :id)
 """
-_BLANK_COMMIT = "UPDATE commits SET parent = NULL, at = 0, path = NULL, asked = NULL, change = NULL WHERE id = ?"
+_BLANK_COMMIT = "UPDATE commits SET parent = NULL, at = 0, path = NULL, asked = NULL, delta = NULL WHERE id = ?"
 _OF_COMMITS = "WHERE writer = ? AND commit_id >= ?"
 
 
@@ -53,7 +53,7 @@ def reclaim_if_due(database: Database) -> None:
 def reclaim(database: Database) -> None:
     """Write the file anew without its blanked rows. If that is cut short, it stays due."""
     with database.writing() as connection:
-        connection.execute("DELETE FROM commits WHERE change IS NULL")
+        connection.execute("DELETE FROM commits WHERE delta IS NULL")
         connection.execute("DELETE FROM texts WHERE writer IS NULL")
     database.maintain("VACUUM")
     with database.writing() as connection:

@@ -16,7 +16,7 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple, TypeVar
 
 from ..errors import ArchiveError
-from . import format_1
+from .migrations import format_1
 from .tables import Archive, Commit, Head, Point, Trace, tag_of, write_trace
 
 Row = TypeVar("Row")

@@ -17,7 +17,7 @@ from ..wire.view import Role
 from .conversation_store import ConversationStore, new_family
 from .database import DamagedArchive, lenient_text
 from .erasing import reclaim
-from .migrations import MIGRATIONS, format_of, migrate
+from .migrations import MIGRATIONS, format_1, format_of, migrate
 from .snapshot import Snapshot
 from .tables import Archive, Commit, ConversationRow, Head, StoredText
 
@@ -85,12 +85,6 @@ def _is_whole(archive: Archive, row: ConversationRow) -> bool:
 
 # The first step: rows, whatever they mean
 
-_NAME_THE_NAMELESS_OF_FORMAT_1 = """
-    INSERT OR IGNORE INTO conversations
-    SELECT DISTINCT conversation, 'recovered-' || conversation, 'recovered', 0, :now, 1, '{}' FROM originals
-    WHERE typeof(conversation) = 'integer'
-"""
-
 
 def _copy_readable(source_path: Path, target_path: Path) -> None:
     with (
@@ -114,7 +108,7 @@ def _copy_readable(source_path: Path, target_path: Path) -> None:
                 with suppress(sqlite3.Error):
                     target.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
         if version == 1:
-            target.execute(_NAME_THE_NAMELESS_OF_FORMAT_1, {"now": time.time()})
+            target.execute(format_1.NAME_THE_NAMELESS)
         target.execute("COMMIT")
 
 
@@ -196,8 +190,8 @@ def _remains(archive: Archive, database: sqlite3.Connection, writer: int, tip: i
     last_commits = {writer: float("inf")}  # of each conversation that wrote a part of it
     changes = []
     while True:
-        sql = "SELECT parent, writer, change, id FROM commits WHERE id = :id"
-        earlier = "SELECT parent, writer, change, id FROM commits WHERE writer = :writer AND id < :id ORDER BY id DESC"
+        sql = "SELECT parent, writer, delta, id FROM commits WHERE id = :id"
+        earlier = "SELECT parent, writer, delta, id FROM commits WHERE writer = :writer AND id < :id ORDER BY id DESC"
         values = {"id": tip, "writer": writer}
         row = database.execute(sql, values).fetchone() or database.execute(earlier, values).fetchone()
         if not row:
@@ -219,7 +213,7 @@ def _remains(archive: Archive, database: sqlite3.Connection, writer: int, tip: i
                 if text := archive.read_text(writer, number):
                     texts[len(texts) + 1] = text
                     messages[len(texts)] = _facts_of(decisions.get(str(number), {}), len(texts))
-    return Commit(Snapshot().change_to_values({}, messages), texts)
+    return Commit(Snapshot().change_to_values({"reading": 0}, messages), texts)
 
 
 def _facts_of(values: Json, number: int) -> Json:

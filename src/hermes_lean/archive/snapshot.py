@@ -8,7 +8,6 @@ A change is JSON, and has only what differs, so that a conversation takes room i
     hidden    records of hidden rounds, by their key; null for one that is removed
     seen      fingerprints of the messages that the client has newly sent or been sent, and marks made from them
     asked     how many messages there were once a client's request had been taken in
-    format_1  in the one commit that a conversation of that format became: how many requests it had made
 """
 
 from __future__ import annotations

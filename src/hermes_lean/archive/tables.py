@@ -10,8 +10,8 @@ from __future__ import annotations
 import json
 import sqlite3
 import time
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -25,12 +25,12 @@ from .snapshot import Snapshot, dump_json
 
 _SECONDS_A_DAY = 86_400
 
-ANCESTORS = """
+_ANCESTORS = """
     WITH RECURSIVE ancestors(id) AS (
         SELECT :tip UNION ALL SELECT parent FROM commits JOIN ancestors USING (id) WHERE parent < id
     )
 """
-_OWN_TEXTS = f"""{ANCESTORS}
+_OWN_TEXTS = f"""{_ANCESTORS}
     SELECT {{columns}}
     FROM (SELECT writer, max(id) AS last FROM ancestors JOIN commits USING (id) GROUP BY writer)
     JOIN texts USING (writer) WHERE commit_id <= last
@@ -133,22 +133,24 @@ class Archive:
         """Those that were last used more than this many days ago."""
         return self._listed("WHERE updated < ?", time.time() - days * _SECONDS_A_DAY)
 
-    def load(self, tip: int) -> Snapshot:
-        """A conversation as it was at this commit."""
+    def changes(self, tip: int) -> list[tuple[int, int, float, str]]:
+        """The id, writer, time and change of each commit that leads to this one, oldest first."""
         with self.database.reading() as database:
-            sql = f"{ANCESTORS} SELECT parent, writer, change FROM ancestors JOIN commits USING (id) ORDER BY id"
+            sql = f"{_ANCESTORS} SELECT parent, id, writer, at, delta FROM ancestors JOIN commits USING (id) ORDER BY id"
             rows = database.execute(sql, {"tip": tip}).fetchall()
         if not rows or rows[0][0] is not None:
             raise self.damaged("a commit is missing")
+        return [row[1:] for row in rows]
+
+    def load(self, tip: int) -> Snapshot:
+        """A conversation as it was at this commit."""
         snapshot = Snapshot()
-        try:
-            for _, writer, change in rows:
+        with self.parsing():
+            for _, writer, _, change in self.changes(tip):
                 snapshot.apply(json.loads(change), writer)
-        except (ValueError, TypeError, AttributeError, LookupError) as error:
-            raise self.damaged(f"unreadable decisions, {error!r}") from error
         return snapshot
 
-    def save(self, head: Head, commits: Sequence[Commit], usage: str = "{}") -> tuple[int, int]:
+    def save(self, head: Head, commits: Sequence[Commit], habits: str = "{}") -> tuple[int, int]:
         """Add commits to a conversation, all or none. Gives its id and its new tip."""
         with self.database.writing() as database:
             conversation = self._claim(database, head)
@@ -156,8 +158,8 @@ class Archive:
             for commit in commits:
                 tip = _write_commit(database, conversation, head.family, tip, commit)
             database.execute(
-                "UPDATE conversations SET updated = ?, tip = ?, path = ?, asked = ?, usage = ? WHERE id = ?",
-                (time.time(), tip, *(head.point or (None, None)), usage, conversation),
+                "UPDATE conversations SET updated = ?, tip = ?, path = ?, asked = ?, habits = ? WHERE id = ?",
+                (time.time(), tip, *(head.point or (None, None)), habits, conversation),
             )
         return conversation, tip
 
@@ -179,7 +181,7 @@ class Archive:
         """The time and the figures of each of its requests."""
         with self.database.reading() as database:
             sql = "SELECT at, record FROM requests WHERE conversation = ? AND at >= ? ORDER BY rowid"
-            return [(at, RequestStats(**json.loads(text))) for at, text in database.execute(sql, (conversation, since))]
+            return [(at, RequestStats.parse(text)) for at, text in database.execute(sql, (conversation, since))]
 
     def size(self, conversation: int) -> tuple[int, int]:
         """The number of its messages, shared ones included, and their bytes."""
@@ -196,7 +198,7 @@ class Archive:
             parent = self.find(source)
             if not parent or self.find(name):
                 return
-            sql = f"{ANCESTORS} SELECT max(id) FROM ancestors JOIN commits USING (id) WHERE at <= :at"
+            sql = f"{_ANCESTORS} SELECT max(id) FROM ancestors JOIN commits USING (id) WHERE at <= :at"
             (tip,) = database.execute(sql, {"tip": parent.tip, "at": at or float("inf")}).fetchone()
             if tip:
                 self.save(Head(name, origin, parent.family, tip=tip), ())
@@ -225,6 +227,14 @@ class Archive:
         """The error for something in the file that we cannot have written."""
         return DamagedArchive(f"{self.database.path}: {what} ({check_advice()})")
 
+    @contextmanager
+    def parsing(self) -> Iterator[None]:
+        """Around code that interprets stored decisions, so that it fails with that error."""
+        try:
+            yield
+        except (ValueError, TypeError, AttributeError, LookupError) as error:
+            raise self.damaged(f"unreadable decisions, {error!r}") from error
+
     def _claim(self, database: sqlite3.Connection, head: Head) -> int:
         """The conversation's id, provided that the file has it as `head` says. A new one is entered."""
         row = self.find(head.name)
@@ -232,7 +242,7 @@ class Archive:
             return row.id
         if row or head.id:
             raise Conflict(head.name)
-        sql = "SELECT 1 FROM commits WHERE id = ? AND change IS NOT NULL"
+        sql = "SELECT 1 FROM commits WHERE id = ? AND delta IS NOT NULL"
         if head.tip and not database.execute(sql, (head.tip,)).fetchone():
             raise Conflict(head.name)
         now = time.time()
@@ -275,7 +285,8 @@ def _write_commit(database: sqlite3.Connection, writer: int, family: int, parent
         values = (writer, number, commit_id, stored.at, stored.searchable, json.dumps(stored.extra, default=str), text)
         database.execute("INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?, ?)", values)
     if commit.stats:
-        database.execute("INSERT INTO requests VALUES (?, ?, ?)", (writer, commit.at, dump_json(vars(commit.stats))))
+        record = (writer, commit.at, dump_json(vars(commit.stats)), commit_id)
+        database.execute("INSERT INTO requests VALUES (?, ?, ?, ?, NULL)", record)
     if commit.trace:
         write_trace(database, commit.trace, family, writer, commit_id)
     return commit_id

@@ -12,16 +12,16 @@ MAX_CONVERSATIONS = 30  # of one owner: habits change
 _MAX_SCANNED = 300  # of all owners, since each row is parsed to learn whose it is
 
 _QUERY = """
-    SELECT json_extract(usage, '$.called_tools') FROM conversations
+    SELECT json_extract(habits, '$.called_tools') FROM conversations
     WHERE id IN (SELECT id FROM conversations ORDER BY id DESC LIMIT :scanned) AND name != :except
-        AND CASE WHEN json_valid(usage) THEN json_extract(usage, '$.owner') END = :owner
+        AND CASE WHEN json_valid(habits) THEN json_extract(habits, '$.owner') END = :owner
     ORDER BY id DESC LIMIT :count
 """
 _CONDUCT_QUERY = """
     SELECT conduct.value FROM
-        (SELECT usage FROM conversations ORDER BY updated DESC LIMIT :scanned),
-        json_each(CASE WHEN json_valid(usage) THEN usage ELSE '{}' END, '$.conduct') AS conduct
-    WHERE conduct.key = :model AND CASE WHEN json_valid(usage) THEN json_extract(usage, '$.owner') END = :owner
+        (SELECT habits FROM conversations ORDER BY updated DESC LIMIT :scanned),
+        json_each(CASE WHEN json_valid(habits) THEN habits ELSE '{}' END, '$.conduct') AS conduct
+    WHERE conduct.key = :model AND CASE WHEN json_valid(habits) THEN json_extract(habits, '$.owner') END = :owner
     ORDER BY json_extract(conduct.value, '$[1]') DESC LIMIT 1
 """
 

@@ -6,12 +6,13 @@ Field names and the values of the enums are the stored format.
 from __future__ import annotations
 
 from dataclasses import dataclass, field, fields
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage
 from .tokens import MESSAGE_TOKENS, attachment_tokens, estimate_cached
+from .wording import paragraphs
 
 _MEDIA_REMARK_TOKENS = 22  # the line that stands for dropped attachments
 
@@ -49,6 +50,24 @@ class Span(NamedTuple):
     label: str = ""
 
 
+class NoteKind(StrEnum):
+    """What a note is, as far as a later decision depends on it."""
+
+    HINT = auto()  # schemas, matching skills, or what we checked about a failed call
+    SKILL_LIST = auto()  # a hint that has the list of all skills
+    FOLDER_RULES = auto()  # its subject is the id of the message that had them, a space, and their file
+    PASSAGES = auto()  # recalled unasked
+    PUSH = auto()  # our words that urge a call
+
+
+class Note(NamedTuple):
+    """A fenced block that we send after a message's text. `text` is replayed as it is, whatever today's wording."""
+
+    kind: NoteKind
+    subject: str
+    text: str
+
+
 @dataclass(slots=True, eq=False)
 class StoredMessage:
     """What is known and decided about one archived message."""
@@ -72,8 +91,7 @@ class StoredMessage:
     parent: int = 0  # of a mid-turn message: the result that it was appended to
     steer: str = ""  # of that result: the appended text, markers included
     short: str | None = None  # sent in place of the text
-    note: str = ""  # sent after the text
-    push: str = ""  # sent last: our words that urge a call
+    notes: tuple[Note, ...] = ()  # sent after the text
     lacks_repeats: bool = False  # `short` leaves out lines because an earlier message shows them
     media_dropped: bool = False  # its pictures have left the request, ahead of its text
 
@@ -81,6 +99,26 @@ class StoredMessage:
     def id(self) -> str:
         """The name by which the model asks `recall` for it."""
         return f"m{self.number}"
+
+    @property
+    def note(self) -> str:
+        """All its notes, as they are sent."""
+        return paragraphs(*(note.text for note in self.notes))
+
+    def has_note(self, kind: NoteKind) -> bool:
+        return any(note.kind is kind for note in self.notes)
+
+    def add_note(self, kind: NoteKind, text: str, subject: str = "") -> None:
+        """Add a note, unless it is empty. A push stays last, where a small model heeds it."""
+        if text:
+            notes = (*self.notes, Note(kind, subject, text))
+            self.notes = tuple(sorted(notes, key=lambda note: note.kind is NoteKind.PUSH))
+
+    def drop_notes(self, *kinds: NoteKind) -> bool:
+        """Remove the notes of these kinds, and say whether there were any."""
+        before = self.notes
+        self.notes = tuple(note for note in before if note.kind not in kinds)
+        return self.notes != before
 
 
 @dataclass(slots=True)
@@ -100,9 +138,9 @@ class Message:
             tokens += attachment_tokens(self.wire)
         if stored.media_dropped:
             tokens += _MEDIA_REMARK_TOKENS - attachment_tokens(self.wire)
-        if stored.push:
-            tokens += estimate_cached(stored.push)
-        return tokens + estimate_cached(stored.note) if stored.note else tokens
+        for note in stored.notes:
+            tokens += estimate_cached(note.text)
+        return tokens
 
 
 _DEFAULTS = {spec.name: spec.default for spec in fields(StoredMessage)}
@@ -111,7 +149,7 @@ _DEFAULTS = {spec.name: spec.default for spec in fields(StoredMessage)}
 def dump_message(stored: StoredMessage) -> Json:
     """The stored form of a message's decisions, as JSON gives it back. Fields with their default are left out."""
     values = {name: value for name, default in _DEFAULTS.items() if (value := getattr(stored, name)) != default}
-    for name in values.keys() & {"spans", "facts"}:
+    for name in values.keys() & {"spans", "facts", "notes"}:
         values[name] = list(map(list, values[name]))
     return values
 
@@ -122,4 +160,5 @@ def parse_message(values: Json) -> StoredMessage:
     stored.role = Role(stored.role)
     stored.spans = tuple(Span(Author(span[0]), *span[1:]) for span in stored.spans)
     stored.facts = [Fact(*fact) for fact in stored.facts]
+    stored.notes = tuple(Note(NoteKind(note[0]), *note[1:]) for note in stored.notes)
     return stored

@@ -15,48 +15,49 @@ Anyone may read a field of `State`, and only its methods assign one. They come i
 2. *The prefix.* Whatever changes text that was already sent calls `break_prefix` with its cause. The next
    `record_request` reports that cause and clears it. A prefix that moved without one was moved by the host.
 3. *Tools.* Between two rebuilds the list only grows (`offer`), and the bridge only adds schemas (`describe`).
-4. *The server's count.* `reported` is the server's count of the last request. It holds only while the next request
-   extends that one, so whatever removes text calls `forget_server_count`, and sizes are estimated until the next
-   `take_server_count`.
+4. *The server's count.* `learned.reported` is the server's count of the last request. It holds only while the next request
+   extends that one, so whatever removes text calls `learned.forget_count`.
 5. *The user's wishes:* `switch`, `pin`, `unpin`.
 
-Field names and the values of the enums are the stored format. A field gets another name only through `_STORED_NAMES`.
+Field names and the values of the enums are the stored format. A new field needs only a default; any other
+change needs a step in `archive/migrations/`.
 """
 
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import StrEnum, auto
 from typing import NamedTuple
+
+from .learned import Learned
 
 READING = 3  # see `State.reading`
 
 _MAX_COMPACTIONS_KEPT = 20  # status shows the last few
 _MAX_NOTICES_KEPT = 5  # likewise
 _MAX_PROVIDER_NOTE_CHARS = 6_000  # Hermes cuts a provider's text to about this too
-
-# A field's name in the code, and the name that it is stored under.
-_STORED_NAMES = {"non_latin_scale": "script_scale", "sent_non_latin": "sent_other_script"}
+_LEARNED = "learned."  # before the stored name of each field of `State.learned`
 
 
 class Cause(StrEnum):
     """Why the prefix moves, or why the tool list is built anew."""
 
-    FIRST_REQUEST = "first request"
-    RESET = "reset"
-    SWITCHED_ON = "lean is on"
-    SWITCHED_OFF = "lean is off"
-    MODEL_CHANGED = "model changed to"
-    SETTINGS_CHANGED = "settings changed"
-    PROMPT_TOO_LARGE = "the full prompt is too large for the window"
-    PINS_CHANGED = "pins changed"
-    PUSHES_ENDED = "the model needs no more hints"
-    COMPACTION = "compaction"
-    CACHE_EXPIRED = "the cache had expired"
-    TOOL_LOADED = "loaded"
-    SCHEMA_COMPLETED = "full schema of"
+    FIRST_REQUEST = auto()
+    RESET = auto()
+    SWITCHED_ON = auto()
+    SWITCHED_OFF = auto()
+    MODEL_CHANGED = auto()
+    SETTINGS_CHANGED = auto()
+    PROMPT_TOO_LARGE = auto()
+    PINS_CHANGED = auto()
+    PUSHES_ENDED = auto()
+    COMPACTION = auto()
+    CACHE_EXPIRED = auto()
+    TOOL_LOADED = auto()
+    SCHEMA_COMPLETED = auto()
+    HOST_CHANGED = auto()
 
     @property
     def starts_afresh(self) -> bool:
@@ -64,21 +65,31 @@ class Cause(StrEnum):
         return self in (Cause.FIRST_REQUEST, Cause.RESET, Cause.SWITCHED_ON)
 
 
+# How the user is told of a cause, where its code in words would not do.
+_PHRASES = {
+    Cause.SWITCHED_ON: "lean is on",
+    Cause.SWITCHED_OFF: "lean is off",
+    Cause.MODEL_CHANGED: "model changed to",
+    Cause.PROMPT_TOO_LARGE: "the full prompt is too large for the window",
+    Cause.PUSHES_ENDED: "the model needs no more hints",
+    Cause.CACHE_EXPIRED: "the cache had expired",
+    Cause.TOOL_LOADED: "loaded",
+    Cause.SCHEMA_COMPLETED: "full schema of",
+}
+
+
 class Reason(NamedTuple):
-    """A cause with its subject, such as the tool that was loaded. It is shown and stored as one phrase."""
+    """A cause with its subject, such as the tool that was loaded."""
 
     cause: Cause
     subject: str = ""
 
     def __str__(self) -> str:
-        return f"{self.cause} {self.subject}".strip()
+        return f"{_PHRASES.get(self.cause, self.cause.replace('_', ' '))} {self.subject}".strip()
 
-    @classmethod
-    def parse(cls, phrase: str) -> Reason | None:
-        for cause in Cause:
-            if phrase.startswith(cause):
-                return cls(cause, phrase.removeprefix(cause).strip())
-        return None
+
+def _reason(stored: Sequence[str] | None) -> Reason | None:
+    return Reason(Cause(stored[0]), stored[1]) if stored else None
 
 
 class Why(StrEnum):
@@ -138,6 +149,7 @@ class CompactedText(NamedTuple):
     turn_start: int
     before: str
     after: str
+    folder_rules: Sequence[str] = ()  # those that it quotes, each as the subject of a `Note`
 
 
 class Compaction(NamedTuple):
@@ -166,11 +178,22 @@ class RequestStats:
     fresh: int  # what a prefix cache cannot have
     stock: int
     stock_fresh: int
-    cache_break: str = ""
+    break_reason: Reason | None = None  # why it did not extend the last
     extra_turn: str = ""  # the model spent this request on our tools alone: "loading" or "recall"
     prompt: int = 0
     cached: int = 0
     output: int = 0
+
+    @property
+    def cache_break(self) -> str:
+        """That reason in words; empty for none."""
+        return str(self.break_reason or "")
+
+    @classmethod
+    def parse(cls, text: str) -> RequestStats:
+        stats = cls(**json.loads(text))
+        stats.break_reason = _reason(stats.break_reason)
+        return stats
 
 
 @dataclass
@@ -215,19 +238,7 @@ class State:
     compaction_due: bool = False
     break_due: Reason | None = None  # why that request will not extend the last
 
-    # What the server taught us.
-    limits_basis: str = ""  # the model and stated window that the next two were learned under
-    learned_window: int = 0
-    learned_cap: int = 0
-    limits_until: float = 0.0  # when those two are forgotten, in seconds since 1970
-    guess_answers: int = 0  # for how many more answers they hold, where they are only a guess
-    suspected_window: int = 0  # what one count that was too low suggested; a second has to confirm it
-    learned_media_bytes: int = 0  # how much of attachments a request may have; 0 where no limit is known
-    answer_room: int = 0  # tokens that this model's answers have shown that they need
-    scale: float = 1.0  # reported tokens for each estimated one
-    fixed_scale: float = 0.0  # the same for prompt and tools alone; 0 until a request has shown it
-    non_latin_scale: float = 0.0  # and for results in a non-Latin script; 0 until one has been counted
-    reported: int = 0  # the last request's prompt tokens; 0 where they say nothing about the next
+    learned: Learned = field(default_factory=Learned)  # from the server
 
     # The last request.
     sent_through: int = 0  # the number of the newest message then
@@ -275,7 +286,7 @@ class State:
         """The rebuild that was due is done, and its cause is why the prefix moves."""
         self.break_due = self.layout_due
         self.layout_due = None
-        self.forget_server_count()
+        self.learned.forget_count()
 
     def compact_soon(self) -> None:
         """Drop the compacted text, which no longer matches the history, and have the next request make it anew."""
@@ -290,7 +301,7 @@ class State:
             return
         self.break_due = Reason(cause, subject)
         if cause is Cause.COMPACTION:
-            self.forget_server_count()
+            self.learned.forget_count()
 
     def record_request(
         self, system: str, tools: list[str], parts: dict[Part, int], stock: int, newest_message: int
@@ -302,7 +313,7 @@ class State:
         self.sent_through = newest_message
         self.stock = stock
         self.break_due = None
-        self.forget_server_count()
+        self.learned.forget_count()
 
     def expect_cache_until(self, time: float) -> None:
         self.cached_until = time
@@ -398,73 +409,13 @@ class State:
         self.summaries = [summary for summary in self.summaries if summary.last < number]
         self.described = {}
         self.provider_note = ""
-        self.forget_server_count()
+        self.learned.forget_count()
 
-    # The window and the server's count
+    # The window
 
-    def use_stated_window(self, model: str, window: int, source: str) -> None:
-        """Take the window that the host states, unless a smaller one was learned under the same statement."""
-        basis = f"{model} {window}"
-        if self.limits_basis != basis:
-            self.limits_basis = basis
-            self.learned_media_bytes = 0
-            self.answer_room = 0
-            self.forget_limits()
-        if not self.learned_window:
-            self.window = window
-            self.window_source = source
-
-    def learn_window(self, window: int, source: str) -> None:
-        self.learned_window = window
+    def set_window(self, window: int, source: str) -> None:
         self.window = window
         self.window_source = source
-
-    def learn_cap(self, tokens: int) -> None:
-        self.learned_cap = tokens
-
-    def learn_media_bytes(self, limit: int) -> None:
-        self.learned_media_bytes = limit
-
-    def widen_answer(self, tokens: int) -> None:
-        self.answer_room = max(self.answer_room, tokens)
-
-    def hold_limits(self, until: float, guess_answers: int) -> None:
-        """Say how long the learned window and cap hold."""
-        self.limits_until = until
-        self.guess_answers = guess_answers
-
-    def forget_limits(self) -> None:
-        self.learned_window = 0
-        self.learned_cap = 0
-        self.guess_answers = 0
-        self.suspected_window = 0
-
-    def suspect_window(self, window: int) -> None:
-        self.suspected_window = window
-
-    def take_server_count(self, prompt_tokens: int) -> None:
-        """The server counted the last request, which also shows how its tokenizer compares with our estimate."""
-        self.reported = prompt_tokens
-        self.scale = prompt_tokens / max(self.sent, 1)
-
-    def forget_server_count(self) -> None:
-        self.reported = 0
-
-    def rescale(
-        self, *, scale: float | None = None, fixed: float | None = None, non_latin: float | None = None
-    ) -> None:
-        """Correct those of the three scales that are given."""
-        if scale is not None:
-            self.scale = scale
-        if fixed is not None:
-            self.fixed_scale = fixed
-        if non_latin is not None:
-            self.non_latin_scale = non_latin
-
-    def forget_tokenizer(self) -> None:
-        """Another model counts differently."""
-        self.rescale(scale=1.0, fixed=0.0, non_latin=0.0)
-        self.forget_server_count()
 
     def mark_non_latin(self, mostly_non_latin: bool) -> None:
         self.sent_non_latin = mostly_non_latin
@@ -472,8 +423,8 @@ class State:
     def shrink_sent_tools(self, tokens: int, fixed_scale: float) -> None:
         """Restate the last request as if it had had the smaller tool list, so that its scale fits the next."""
         self.sent_parts[Part.TOOLS] = tokens
-        self.fixed_scale = fixed_scale
-        self.forget_server_count()
+        self.learned.fixed_scale = fixed_scale
+        self.learned.forget_count()
 
     # The user's wishes
 
@@ -494,27 +445,21 @@ class State:
 
     # The stored form
 
-    def dump(self) -> str:
-        return json.dumps(self.stored_values())
-
     def stored_values(self) -> dict[str, object]:
-        """Each field under its stored name, ready for JSON."""
-        values = {_STORED_NAMES.get(name, name): value for name, value in vars(self).items()}
-        values["layout_due"] = str(self.layout_due or "")
-        values["break_due"] = str(self.break_due or "")
+        """Each field, ready for JSON. Those of `learned` stand beside the others, so a commit holds only what moved."""
+        values = vars(self) | {_LEARNED + name: value for name, value in vars(self.learned).items()}
+        del values["learned"]
         return values
 
     @classmethod
     def parse(cls, text: str) -> State:
+        """The reverse of `stored_values`, from JSON."""
         values = json.loads(text)
-        for name, stored_name in _STORED_NAMES.items():
-            if stored_name in values:
-                values[name] = values[stored_name]
-        values.setdefault("reading", 1)
-        values.setdefault("compaction_count", len(values.get("compactions", ())))
-        values["layout_due"] = Reason.parse(values.get("layout_due", ""))
-        values["break_due"] = Reason.parse(values.get("break_due", ""))
         state = cls(**{name: value for name, value in values.items() if name in cls.__dataclass_fields__})
+        learned = vars(state.learned)
+        learned.update({name: values[_LEARNED + name] for name in learned if _LEARNED + name in values})
+        state.layout_due = _reason(state.layout_due)
+        state.break_due = _reason(state.break_due)
         state.offered = {name: Offer(*offer) for name, offer in state.offered.items()}
         state.described = {name: Offer(*offer) for name, offer in state.described.items()}
         state.conduct = {model: Conduct(Lapse(lapse), at) for model, (lapse, at) in state.conduct.items()}

@@ -70,11 +70,11 @@ def show(state: State) -> str:
 
 
 def _size_lines(state: State) -> list[str]:
-    now = state.reported or int(state.sent * state.scale)
-    stock = int(state.stock * state.scale)
-    how_known = "reported" if state.reported else "estimated"
+    now = state.learned.reported or int(state.sent * state.learned.scale)
+    stock = int(state.stock * state.learned.scale)
+    how_known = "reported" if state.learned.reported else "estimated"
     saving = f"{1 - now / stock:.0%} less" if now <= stock else f"{now / stock - 1:.0%} MORE"
-    parts = ", ".join(f"{part} {int(size * state.scale):,}" for part, size in state.sent_parts.items() if size)
+    parts = ", ".join(f"{part} {int(size * state.learned.scale):,}" for part, size in state.sent_parts.items() if size)
     return [
         f"Last request: {now:,} tokens ({how_known}); stock would send about {stock:,} ({saving}).",
         f"Window: {now / state.window:.0%} of {state.window:,} (from {state.window_source}): {parts}.",

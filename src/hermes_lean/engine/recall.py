@@ -11,12 +11,11 @@ from ..core.history.passages import Passage, in_whole_paragraphs, message_number
 from ..core.history.quotation import Quotation, page, page_tokens
 from ..core.history.statements import Statements
 from ..core.language.index import Embedder
-from ..core.messages import StoredMessage
-from ..core.planning import unasked
+from ..core.messages import NoteKind, StoredMessage
+from ..core.planning import notes
 from ..core.planning.draft import Draft
 from ..core.request_context import RequestContext
 from ..core.tokens import estimate
-from ..core.wording import paragraphs
 from ..wire.values import Json
 from ..wire.view import Role
 from .shared_cache import embedder_for
@@ -72,17 +71,17 @@ class Recall:
         if not new or not context.settings.auto_recall or draft.state.off:
             return
         self._index_prose(context)  # in the background, so that it is ready when something leaves the view
-        query = unasked.query(draft)
+        query = notes.recall_query(draft)
         unseen = self._search_out_of_view(query, new.stored, draft) if query else []
         if not unseen:
             return
-        tokens = unasked.room(draft)
+        tokens = notes.recall_room(draft)
         tokens -= draft.budget.excess(draft.size() + tokens + _FENCE_TOKENS)
         quotation = Quotation(self._current_statements(), tokens, context.wording, new.stored)
         quotation.fill(unseen)
         quoted = quotation.text("passages")
         if draft.budget.fits(draft.size() + estimate(quoted)):
-            new.stored.note = paragraphs(new.stored.note, quoted)
+            new.stored.add_note(NoteKind.PASSAGES, quoted)
 
     def search(
         self, query: str, wanted: Wanted, context: RequestContext, *, rare_terms_only: bool = False

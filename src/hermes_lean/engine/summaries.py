@@ -56,7 +56,7 @@ class Summaries:
             return
         # On the main model, a request of its own would push the conversation out of the server's cache.
         if not context.settings.summary.base_url and (complete := continuation()):
-            free = state.window - int(state.sent * max(state.scale, 1.0)) - estimate(prose[-1][1])
+            free = state.window - int(state.sent * max(state.learned.scale, 1.0)) - estimate(prose[-1][1])
             job = partial(summariser.summarise_in_place, prose, complete, free, _seconds(context))
         else:
             job = partial(_from_originals, prose, context, host, state.window)
@@ -77,7 +77,7 @@ class Summaries:
 
 def _is_nearly_full(state: State, context: RequestContext) -> bool:
     threshold = state.window * context.threshold_for(state.window)
-    return bool(state.carry) or state.sent * state.scale > threshold * _START_SHARE
+    return bool(state.carry) or state.sent * state.learned.scale > threshold * _START_SHARE
 
 
 def _unsummarised(store: ConversationStore) -> Prose:

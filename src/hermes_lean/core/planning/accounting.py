@@ -6,7 +6,7 @@ import os
 
 from ...wire.view import Role
 from ..history.matching import HistoryDiff
-from ..state import Cause, Part, RequestStats
+from ..state import Cause, Part, Reason, RequestStats
 from ..tokens import estimate_cached
 from .draft import Draft
 
@@ -25,10 +25,10 @@ def account(draft: Draft, diff: HistoryDiff) -> RequestStats:
     stats = RequestStats(state.model, size, max(size - state.sent, 0), stock, max(stock - state.stock, 0))
     if state.sent_parts:
         _price_cache_break(stats, draft, diff, system, tools)
-    if stats.cache_break or not state.sent_parts:
+    if stats.break_reason or not state.sent_parts:
         state.mark_reasoning_stale(max((message.stored.number for message in draft.messages), default=0))
     if draft.cold:  # after the above, since the prefix itself may be as it was
-        stats.cache_break = stats.cache_break or str(Cause.CACHE_EXPIRED)
+        stats.break_reason = stats.break_reason or Reason(Cause.CACHE_EXPIRED)
         stats.fresh = size
         stats.stock_fresh = stock
     seconds = draft.context.cache_seconds
@@ -43,14 +43,14 @@ def _price_cache_break(stats: RequestStats, draft: Draft, diff: HistoryDiff, sys
     history = stats.sent - draft.fixed()
     fixed_part_holds = system == state.sent_system and tools == state.sent_tools
     if state.break_due and state.break_due.cause is Cause.COMPACTION:
-        stats.cache_break = str(state.break_due)
+        stats.break_reason = state.break_due
         stats.stock_fresh = history  # stock compacts too
     elif state.break_due and not fixed_part_holds:
-        stats.cache_break = str(state.break_due)
-    elif cause := _host_change(draft, diff, system, tools):
-        stats.cache_break = cause
+        stats.break_reason = state.break_due
+    elif change := _host_change(draft, diff, system, tools):
+        stats.break_reason = Reason(Cause.HOST_CHANGED, change)
         stats.stock_fresh = history if fixed_part_holds else stats.stock  # the host breaks the same bytes without us
-    if stats.cache_break:
+    if stats.break_reason:
         stats.fresh = history if fixed_part_holds else stats.sent
 
 
@@ -69,13 +69,13 @@ def _host_change(draft: Draft, diff: HistoryDiff, system: str, tools: list[str])
     state = draft.state
     if tools != state.sent_tools:
         changed = sorted({digest.split()[0] for digest in set(tools) ^ set(state.sent_tools)})
-        return f"host changed tools: {', '.join(changed[:_MAX_TOOLS_NAMED])}"
+        return f"tools: {', '.join(changed[:_MAX_TOOLS_NAMED])}"
     if system != state.sent_system:
-        return f"host changed the system prompt {_first_difference(state.sent_system, system)}"
+        return f"the system prompt {_first_difference(state.sent_system, system)}"
     if diff.edited_at is not None:
         place = min(diff.edited_at, len(draft.messages) - 1)
         role = draft.messages[place].stored.role if draft.messages else Role.OTHER
-        return f"host changed the history at message {place + 1} ({role})"
+        return f"the history at message {place + 1} ({role})"
     return ""
 
 

@@ -10,10 +10,9 @@ from ...wire.view import Role
 from ..history.matching import HistoryDiff
 from ..language.message_kind import unwrap
 from ..loading import consent, hints, mending
-from ..messages import Message
+from ..messages import Message, NoteKind
 from ..state import Cause
 from ..tools import routing
-from ..wording import paragraphs
 from .draft import Draft
 from .effects import Effects
 from .tool_choice import current_turn, failed_calls
@@ -28,7 +27,8 @@ def guard_turn(draft: Draft, diff: HistoryDiff, effects: Effects) -> None:
         if not draft.needs_pushes():
             _drop_pushes(draft, diff)
         # A server that keeps the history keeps the pushes in it too.
-        in_view = state.guarded if draft.view.history_on_server else any(old.stored.push for old in draft.visible())
+        is_pushed = any(old.stored.has_note(NoteKind.PUSH) for old in draft.visible())
+        in_view = state.guarded if draft.view.history_on_server else is_pushed
         is_review = unwrap(message.wire.text, message.stored.spans).reviews  # its prompt orders what it changes
         state.guard(bool(in_view or state.question) and not is_review)
     continuing = draft.view.history_on_server
@@ -50,7 +50,7 @@ def add_hints(draft: Draft, effects: Effects) -> None:
             _push(message, draft, wording.say("assist.go_on"))
     for call, result, _ in failed_calls(draft):
         facts = hints.verified_facts(call, request.stored.words, draft.loader, effects.file_exists)
-        result.stored.note = paragraphs(result.stored.note, wording.aside(facts))
+        result.stored.add_note(NoteKind.HINT, wording.aside(facts))
 
 
 def _urging(request: Message, draft: Draft) -> str:
@@ -68,14 +68,14 @@ def _urging(request: Message, draft: Draft) -> str:
 
 def _push(message: Message, draft: Draft, text: str) -> None:
     if text:
-        message.stored.push = draft.context.wording.aside(text)
+        message.stored.add_note(NoteKind.PUSH, draft.context.wording.aside(text))
         draft.state.guard(True)
 
 
 def _drop_pushes(draft: Draft, diff: HistoryDiff) -> None:
-    for stored in (message.stored for message in draft.messages if message.stored.push):
-        stored.push = ""
+    for stored in (message.stored for message in draft.messages if message.stored.has_note(NoteKind.PUSH)):
+        stored.drop_notes(NoteKind.PUSH)
         diff.changed.append(stored)
         if not stored.compacted:
             draft.state.break_prefix(Cause.PUSHES_ENDED)
-            draft.state.forget_server_count()
+            draft.state.learned.forget_count()

@@ -146,7 +146,7 @@ class Draft:
         stored = message.stored
         if stored.role is Role.ASSISTANT:
             return Edit(wire, drop_reasoning=stored.number <= self.state.stale_through)
-        edit = Edit(wire, stored.short, after=paragraphs(stored.note, stored.push), drop_media=stored.media_dropped)
+        edit = Edit(wire, stored.short, after=stored.note, drop_media=stored.media_dropped)
         if stored.media_dropped and wire.media:
             edit.after = paragraphs(
                 self.context.wording.say("marker.media", id=stored.id, count=wire.media), edit.after

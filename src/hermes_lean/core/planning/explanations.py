@@ -26,7 +26,7 @@ _OPAQUE_TOOLS_REMEDY = "Most of them are of a kind that cannot be hidden, so swi
 
 
 def compacted(draft: Draft, compaction: Compaction) -> str:
-    scale = draft.state.scale
+    scale = draft.state.learned.scale
     before = round(int(compaction.tokens_before * scale), -2)
     after = round(int(compaction.tokens_after * scale), -2)
     return f"Compacted: {compaction.messages} messages archived, about {before:,} -> {after:,} tokens."

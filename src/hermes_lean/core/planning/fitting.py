@@ -16,12 +16,12 @@ from ..history.carry.compose import Wishes
 from ..history.intake import reread
 from ..history.matching import HistoryDiff
 from ..history.results.facts import Kind
-from ..messages import Message
+from ..messages import Message, NoteKind
 from ..state import Cause, Compaction, Part
 from ..tokens import MEDIA_TOKENS, estimate
 from ..window import calibration, prefix_cache
 from ..window.budget import MIN_ANSWER_TOKENS
-from . import explanations, tool_choice, unasked
+from . import explanations, notes, tool_choice
 from .draft import Draft
 from .effects import Effects
 from .shortening import Shortener
@@ -69,7 +69,7 @@ class Fitter:
             self.diff.changed += compaction.restore_repeats(draft.visible())
         self._shorten_new_results()
         self._fit_bytes()
-        if draft.state.reported:
+        if draft.state.learned.reported:
             draft.budget.unseen = sum(message.tokens for message in draft.new_messages())
         self._ask_for_count()
         if self._needs_room():
@@ -98,7 +98,7 @@ class Fitter:
 
     def _fit_bytes(self) -> None:
         """Under a limit in bytes, drop the oldest pictures: half of it, so that the next picture moves nothing."""
-        limit = self.draft.state.learned_media_bytes
+        limit = self.draft.state.learned.media_bytes
         if not limit or self.draft.media_bytes() <= limit:
             return
         with_media = self.draft.with_media()
@@ -122,7 +122,7 @@ class Fitter:
         fixed = draft.fixed()
         if draft.state.compaction_due or not draft.budget.fits(size):
             return True
-        if not self._is_good_time(size, fixed) and draft.budget.fits(size + unasked.room(draft)):
+        if not self._is_good_time(size, fixed) and draft.budget.fits(size + notes.recall_room(draft)):
             return False
         visible = draft.visible()
         cuts = compaction.cut_points(visible)
@@ -199,7 +199,7 @@ class Fitter:
         live = self.draft.latest_message()
         since = self.draft.stored_messages[live.stored.number :] if live else []
         if live and any(fact.kind == Kind.CHANGED for stored in since for fact in stored.facts):
-            live.stored.note = self.draft.context.wording.without("passages", live.stored.note)
+            live.stored.drop_notes(NoteKind.PASSAGES)
             self.diff.changed.append(live.stored)
 
     def _wishes(self, visible: list[Message]) -> Wishes:
@@ -214,7 +214,7 @@ class Fitter:
         target = max(min(_kept_of(share), beside_next_round), share * _MIN_KEPT_SHARE)
         is_early = share < budget.history_share(fixed)
         usual = _kept_of(share if is_early else int(budget.window * budget.threshold))
-        if recalled := unasked.room(self.draft):  # what bears on the new message comes before what is merely recent
+        if recalled := notes.recall_room(self.draft):  # what bears on the new message comes before what is merely recent
             usual = min(usual, max(limit - recalled, limit // 2))
         state = self.draft.state
         files = self.effects.known_files()
@@ -276,7 +276,7 @@ class Fitter:
             self.warnings.append(explanations.answered_reply_cut(draft, plan.cut_answered))
         if plan.cut_instructions:
             self.warnings.append(explanations.instructions_cut(draft, plan.cut_instructions))
-        if draft.budget.history_share(draft.fixed()) < draft.budget.share(_CRAMPED_SHARE) and draft.state.fixed_scale:
+        if draft.budget.history_share(draft.fixed()) < draft.budget.share(_CRAMPED_SHARE) and draft.state.learned.fixed_scale:
             self.warnings.append(explanations.little_room(draft))
 
 

@@ -11,7 +11,7 @@ from ..history.matching import HistoryDiff
 from ..messages import Author, Span
 from ..prompt.skills import SkillIndex
 from ..state import Cause, RequestStats
-from . import accounting, assistance, explanations, reminders, tool_choice
+from . import accounting, assistance, explanations, notes, tool_choice
 from .draft import Draft
 from .effects import Effects
 from .fitting import Fitter
@@ -47,7 +47,7 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
     # Reads the tool list. Sets the new messages' pushes, and adds to a failed result's note.
     assistance.add_hints(draft, effects)
     # Reads the new calls and what is out of view. Adds to a new result's note.
-    reminders.bring_back_folder_rules(draft, effects)
+    notes.bring_back_folder_rules(draft, effects)
     if not draft.view.history_on_server:
         # Reads the size of all the above. Sets short forms and the carried text, and may drop tools.
         fitter.fit()
@@ -55,7 +55,7 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
         effects.recall_unasked(draft)
     # These read what is known of the last request, which the next step replaces.
     output_cap = draft.output_cap()
-    last_prompt_tokens = draft.state.reported
+    last_prompt_tokens = draft.state.learned.reported
     warnings = [*_prompt_warnings(draft), *fitter.warnings]
     # Compares with the last request, then replaces it. Sets which signed reasoning is stale, so it precedes the edits.
     stats = accounting.account(draft, diff)
@@ -73,7 +73,7 @@ def choose_modes(draft: Draft, diff: HistoryDiff) -> None:
         state.rebuild_tools(Cause.FIRST_REQUEST)
     elif state.model != context.model:
         state.rebuild_tools(Cause.MODEL_CHANGED, context.model)
-        state.forget_tokenizer()
+        state.learned.forget_tokenizer()
     elif settings.loading not in ("auto", state.loading) or settings.detail not in ("auto", state.detail):
         state.rebuild_tools(Cause.SETTINGS_CHANGED)
     elif draft.cold and state.described and draft.new_message():
@@ -92,7 +92,7 @@ def follow_host(draft: Draft, diff: HistoryDiff) -> None:
     if any(stored.number <= state.sent_through for stored in diff.withdrawn):
         state.undo_from(min(stored.number for stored in diff.withdrawn))
     if diff.edited_at is not None:
-        state.forget_server_count()
+        state.learned.forget_count()
     if state.carry and (any(stored.compacted for stored in diff.withdrawn) or not _compaction_holds(draft)):
         state.compact_soon()
         draft.show_all()

@@ -10,15 +10,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ...wire.values import as_text, get, try_json
-from ..loading.request_toolset import skill_lines
-from ..messages import Author, Message
-from ..prompt.skills import Skill, SkillIndex, required_tools
+from ..messages import Author, Message, NoteKind
+from ..prompt.skills import Skill, required_tools
 from ..settings import COMPACT_WINDOW
 from ..tokens import estimate
 from ..tools import listing
 from ..tools.pricing import Prospect
 from ..tools.roles import ToolRole
-from ..wording import paragraphs
 from .draft import Draft
 
 _NAMES_SHARE = 1 / 12  # of the window; Hermes' 73 bundled skills fit it at 8K
@@ -29,17 +27,8 @@ _REQUIRED_CHANCE = 1.0  # a skill that was loaded is followed
 
 def list_in_tool(draft: Draft, *, wanted: bool) -> None:
     """At a cold moment: put the list into the tool's description, unless a visible message has it."""
-    due = wanted and not _a_message_has_list(draft)
-    draft.state.set_skill_listing(_list_of_skills(draft) if due else "")
-
-
-def note_for(message: Message, draft: Draft, skills: SkillIndex) -> str:
-    """For a message that is not small talk: the list if the model has none, and the best matches described."""
-    has_list = draft.state.skill_listing or _a_message_has_list(draft)
-    shown = "".join(earlier.stored.note for earlier in draft.visible())
-    best = [] if _invokes_skill(message) else skills.match(message.stored.words)
-    matches = skill_lines(best, draft.context.wording, shown)
-    return paragraphs("" if has_list else _list_of_skills(draft), matches)
+    due = wanted and not a_message_has_list(draft)
+    draft.state.set_skill_listing(list_of_skills(draft) if due else "")
 
 
 def tools_required_by(message: Message, draft: Draft) -> dict[str, Prospect]:
@@ -48,22 +37,21 @@ def tools_required_by(message: Message, draft: Draft) -> dict[str, Prospect]:
     text = message.wire.text
     if catalog.roles.get(message.stored.source) is ToolRole.SKILL:
         text = as_text(get(try_json(text), "content")) or text
-    elif not _invokes_skill(message):
+    elif not invokes_skill(message):
         return {}
     names = [name for word in required_tools(text) for name in catalog.of_kind(word) or catalog.find([word]).tools]
     return dict.fromkeys(names, Prospect(_REQUIRED_CHANCE, "a skill requires it"))
 
 
-def _invokes_skill(message: Message) -> bool:
+def invokes_skill(message: Message) -> bool:
     return message.stored.opens_turn and any(span.author is Author.SKILL for span in message.stored.spans)
 
 
-def _a_message_has_list(draft: Draft) -> bool:
-    heading = draft.context.wording.say("loading.all_skills")
-    return any(heading in message.stored.note for message in draft.visible())
+def a_message_has_list(draft: Draft) -> bool:
+    return any(message.stored.has_note(NoteKind.SKILL_LIST) for message in draft.visible())
 
 
-def _list_of_skills(draft: Draft) -> str:
+def list_of_skills(draft: Draft) -> str:
     """Every skill's name under its category, as far as they fit; in a large window, with its description."""
     skills = [skill for prompt in draft.prompts for skill in prompt.skills]
     if not (skills and draft.state.short_prompt):

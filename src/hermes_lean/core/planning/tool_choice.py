@@ -1,4 +1,4 @@
-"""Chooses the tools that a request offers, and writes the notes that go with its new messages.
+"""Chooses the tools that a request offers.
 
 Each source of knowledge gives prospects: the user's message, the user's habits, a skill, the calls so far.
 `tools/pricing.py` decides which of them are worth their tokens, and the loader offers those.
@@ -22,8 +22,8 @@ from ..tools.pricing import Prospect, Prospects, combined, siblings, worth_dropp
 from ..tools.routing import Route
 from ..tools.short_schema import SchemaForm
 from ..tools.usage import habitual_tools
-from ..wording import one_line, paragraphs
-from . import skill_choice
+from ..wording import one_line
+from . import notes, skill_choice
 from .draft import Draft
 
 RouteFor = Callable[[Message], Route]
@@ -65,9 +65,10 @@ def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_c
         # Or one that a weak word brings would leave at each compaction, and come back with the next such message.
         hinted = [name for name in routing.prospects(route) if name in state.offered]
         state.keep_for_turn(name for name in hinted if routing.is_mainstay(name, loader.tool_forms.catalog))
-    if message and not state.off:
-        on_skills = "" if route.small_talk else skill_choice.note_for(message, draft, skills)
-        _add_note(message, draft, paragraphs(schemas, on_skills))
+    if message and not (state.off or route.small_talk):
+        notes.add_skills(message, draft, skills, schemas)
+    elif message:
+        notes.add_hint(message, draft, schemas)
     _follow_calls(draft)
 
 
@@ -213,11 +214,11 @@ def _follow_calls(draft: Draft) -> None:
         loader.require(called, Why.CALLED)
     results = [message for message in current_turn(new) if message.stored.role is Role.RESULT]
     for call, result, error in failed_calls(draft):
-        _add_note(result, draft, hints.missing_parameters(call, error, loader))
+        notes.add_hint(result, draft, hints.missing_parameters(call, error, loader))
     if results and not state.off:
         required = [skill_choice.tools_required_by(result, draft) for result in results]
         schemas = loader.load_worthwhile(combined(*required, _likely_next(draft, results)))
-        _add_note(results[-1], draft, schemas)
+        notes.add_hint(results[-1], draft, schemas)
     state.note_calls((name for name in called if name in loader.tool_forms), draft.context.owner)
 
 
@@ -240,9 +241,3 @@ def _likely_next(draft: Draft, results: Sequence[Message]) -> Prospects:
             if count >= _BULK_CALLS and name in catalog.tools and not catalog.is_builtin(name):
                 prospects[SCRIPT_TOOL] = Prospect(_BULK_CHANCE, f"many calls of {name}")
     return prospects
-
-
-def _add_note(message: Message, draft: Draft, text: str) -> None:
-    wording = draft.context.wording
-    fenced = wording.aside(text) if draft.needs_pushes() else wording.quote("hint", text)
-    message.stored.note = paragraphs(message.stored.note, fenced)

@@ -45,9 +45,9 @@ class Budget:
     @classmethod
     def for_request(cls, state: State, context: RequestContext, view: View | None = None) -> Budget:
         window = state.window
-        answer = max(context.settings.answer_tokens or int(window * _ANSWER_SHARE) + 1, state.answer_room)
+        answer = max(context.settings.answer_tokens or int(window * _ANSWER_SHARE) + 1, state.learned.answer_room)
         answer = max(answer, min(view.min_output_cap if view else 0, int(window * _MAX_THINKING_SHARE)))
-        caps = (view.output_cap if view else None, state.learned_cap)
+        caps = (view.output_cap if view else None, state.learned.cap)
         return cls(window, context.threshold_for(window), state, min(filter(None, (answer, *caps))))
 
     @property
@@ -105,7 +105,7 @@ class Budget:
         room = max(surely_free, min(at_least, probably_free), MIN_ANSWER_TOKENS)
         if room < for_thinking:  # so the budget shrinks: once, to fit the room that every request leaves
             room = min(room, self.answer)
-        return min(asked, self.state.learned_cap or asked, room)
+        return min(asked, self.state.learned.cap or asked, room)
 
     def use_count(self, size: int, tokens: int | None) -> None:
         """Take the server's count of this very request in place of a margin; None where the request has changed."""
@@ -115,48 +115,49 @@ class Budget:
         """Allow for a smaller tool list. The tools that left may have been cheap for their estimate."""
         state = self.state
         removed = state.sent_parts.get(Part.TOOLS, 0) - tokens
-        if removed > 0 and state.fixed_scale:
+        if removed > 0 and state.learned.fixed_scale:
             rest = state.sent_fixed - removed
-            fixed_scale = min(state.fixed_scale * (rest + removed / 2) / rest, self._factor * _MARGIN)
+            fixed_scale = min(state.learned.fixed_scale * (rest + removed / 2) / rest, self._factor * _MARGIN)
             state.shrink_sent_tools(tokens, fixed_scale)
 
     @property
     def _factor(self) -> float:
         """Server tokens for each estimated one. A tokenizer that did well so far may not on the next text."""
-        return max(self.state.scale, 1.0)
+        return max(self.state.learned.scale, 1.0)
 
     @property
     def _rebuilt_factor(self) -> float:
         """The same for text that the server has seen before, in another order."""
-        return (self._factor + self.state.scale) / 2
+        return (self._factor + self.state.learned.scale) / 2
 
     def _count(self, size: int, margin: float) -> int:
         state = self.state
-        known_size, known_tokens = self._counted or (state.sent, state.reported)
+        known_size, known_tokens = self._counted or (state.sent, state.learned.reported)
         if known_tokens and size >= known_size:
             return known_tokens + int((size - known_size) * self._factor * margin)
         return self._uncounted(size, margin)
 
     def _uncounted(self, size: int, margin: float) -> int:
         state = self.state
-        fixed = min(state.sent_fixed, size) if state.fixed_scale else 0
-        fixed_tokens = fixed * state.fixed_scale * min(margin, _FIXED_MARGIN)
+        fixed = min(state.sent_fixed, size) if state.learned.fixed_scale else 0
+        fixed_tokens = fixed * state.learned.fixed_scale * min(margin, _FIXED_MARGIN)
         unseen = min(self.unseen, size - fixed)
         seen_tokens = (size - fixed - unseen) * self._rebuilt_factor * min(margin, _SEEN_MARGIN)
         return int(fixed_tokens + seen_tokens + unseen * self._factor * margin)
 
     def _weighed(self, fixed: int) -> int:
         """The size of prompt and tools, in the same tokens as the history."""
-        return int(fixed * (self.state.fixed_scale or self._factor) / self._factor)
+        return int(fixed * (self.state.learned.fixed_scale or self._factor) / self._factor)
 
 
 def calibrate(state: State, prompt_tokens: int) -> None:
     """Take the server's count of the last request, unless it cannot be a count of that request."""
     scale = prompt_tokens / max(state.sent, 1)
     if not _MIN_PLAUSIBLE_SCALE <= scale <= _MAX_PLAUSIBLE_SCALE:
-        state.forget_server_count()
+        state.learned.forget_count()
         return
-    state.take_server_count(prompt_tokens)
+    state.learned.reported = prompt_tokens
+    state.learned.scale = scale
     if state.sent_fixed >= state.sent * _MOSTLY_FIXED_SHARE:
         # This outlives a compaction, so a large prompt is not charged the margin again after each one.
-        state.rescale(fixed=(prompt_tokens - (state.sent - state.sent_fixed) * scale / 2) / state.sent_fixed)
+        state.learned.fixed_scale = (prompt_tokens - (state.sent - state.sent_fixed) * scale / 2) / state.sent_fixed

@@ -11,6 +11,7 @@ import time
 from collections.abc import Sequence
 
 from ...wire.view import Usage, WireMessage
+from ..learned import Learned
 from ..request_context import RequestContext
 from ..state import RequestStats, State
 from ..tokens import MEDIA_TOKENS, estimate
@@ -34,15 +35,21 @@ _MAX_SHORT_SHARE = 0.6  # its count is below this share of our estimate of the p
 _MAX_STALLED_SHARE = 0.25  # or it grew by less than this share of what was added,
 _TEMPLATE_NOISE_TOKENS = 100  # beyond what a chat template can account for
 
-_FROM_TRUNCATION = "the server's usage, which showed silent truncation"
-
 
 def settle_window(state: State, context: RequestContext) -> int:
     """The window for this request: the context's, unless another was learned that still holds."""
-    is_outranked = context.window_stated and state.window_source == _FROM_TRUNCATION
-    if (state.learned_window or state.learned_cap) and (is_outranked or state.limits_until < time.time()):
-        state.forget_limits()
-    state.use_stated_window(context.model, context.window, context.window_source)
+    learned = state.learned
+    basis = f"{context.model} {context.window}"
+    if learned.basis != basis:
+        learned.basis = basis
+        learned.media_bytes = 0
+        learned.answer_room = 0
+        learned.forget_limits()
+    is_outranked = context.window_stated and learned.is_inferred
+    if (learned.window or learned.cap) and (is_outranked or learned.until < time.time()):
+        learned.forget_limits()
+    if not learned.window:
+        state.set_window(context.window, context.window_source)
     return state.window
 
 
@@ -52,34 +59,32 @@ def allow_for_non_latin(state: State, new_results: Sequence[str]) -> None:
     whole = sum(estimate(text[:_SAMPLE_CHARACTERS]) for text in new_results) if other else 0
     state.mark_non_latin(other > max(state.window * _MIN_NON_LATIN_SHARE, whole // 3))
     if state.sent_non_latin:
-        state.rescale(scale=max(state.scale, state.non_latin_scale or _WORST_NON_LATIN_SCALE))
+        state.learned.scale = max(state.learned.scale, state.learned.non_latin_scale or _WORST_NON_LATIN_SCALE)
 
 
 def learn_from_overflow(state: State, overflow: Overflow, cap_sent: int | None, context: RequestContext) -> bool:
     """Take in a refusal for size, and say whether the same request would now go out smaller."""
-    if overflow.too_many_bytes:
-        return False  # that says nothing about tokens
+    learned = state.learned
     if overflow.cap:
-        state.learn_cap(overflow.cap)
-        hold_for_now(state)
+        learned.cap = overflow.cap
+        _hold_for_now(learned)
         return bool(cap_sent and cap_sent > overflow.cap)
-    expected = int(state.sent * max(state.scale, 1.0))
+    expected = int(state.sent * max(learned.scale, 1.0))
     calibrate(state, overflow.prompt)
     if overflow.window:
-        if overflow.window >= state.window and not state.reported:  # then it was our count that was too low
-            state.rescale(scale=max(state.scale, 1.0) * _UNDERCOUNT_FACTOR, fixed=0.0)
+        if overflow.window >= state.window and not learned.reported:  # then it was our count that was too low
+            learned.scale = max(learned.scale, 1.0) * _UNDERCOUNT_FACTOR
+            learned.fixed_scale = 0.0
         ceiling = context.window if context.window_stated else overflow.window
         if min(overflow.window, ceiling) != state.window:
-            state.learn_window(min(overflow.window, ceiling), "the server's overflow error")
-            hold_for_now(state)
-    elif (cap_sent or 0) > max(expected, 4 * MIN_ANSWER_TOKENS) and not (state.learned_cap or overflow.excess):
-        state.learn_cap(max(expected // 4, 2 * MIN_ANSWER_TOKENS))  # cheaper to try than dropping history
-        hold_for_now(state, _GUESS_ANSWERS)
+            learn_window(state, min(overflow.window, ceiling), "the server's overflow error")
+    elif (cap_sent or 0) > max(expected, 4 * MIN_ANSWER_TOKENS) and not (learned.cap or overflow.excess):
+        learned.cap = max(expected // 4, 2 * MIN_ANSWER_TOKENS)  # cheaper to try than dropping history
+        _hold_for_now(learned, _GUESS_ANSWERS)
     else:
         refused = min(overflow.prompt or expected, state.window)
-        guess = min(int(refused * _GUESS_SHARE), refused - overflow.excess)
-        state.learn_window(max(guess, MIN_WINDOW_TOKENS), "a guess after an overflow error without numbers")
-        hold_for_now(state, _GUESS_ANSWERS)
+        guess = max(min(int(refused * _GUESS_SHARE), refused - overflow.excess), MIN_WINDOW_TOKENS)
+        learn_window(state, guess, "a guess after an overflow error without numbers", _GUESS_ANSWERS)
     return True
 
 
@@ -97,41 +102,50 @@ def learn_from_usage(
     """
     _age_guess(state, context)
     count = usage.of_request if usage else 0
-    if context.truncates_silently and _looks_truncated(stats, last_count, state.scale, shown):
+    if context.truncates_silently and _looks_truncated(stats, last_count, state.learned.scale, shown):
         # Served windows are powers of two in practice, and this one holds at least what the server counted.
         window = max(1 << (max(count, last_count) - 1).bit_length(), MIN_WINDOW_TOKENS)
-        if window <= state.suspected_window:
+        if window <= state.learned.suspected_window:
             return _learn_from_truncation(state, stats, context)
-        state.suspect_window(window)
-    elif count > state.suspected_window:
-        state.suspect_window(0)
+        state.learned.suspected_window = window
+    elif count > state.learned.suspected_window:
+        state.learned.suspected_window = 0
     # A repeated result goes out as a short pointer, whose count says nothing about its script.
     went_out = state.sent_non_latin and stats.fresh > state.window * _MIN_NON_LATIN_SHARE
-    if went_out and last_count and not stats.cache_break and count > last_count:
-        state.rescale(non_latin=(count - last_count) / stats.fresh)
+    if went_out and last_count and not stats.break_reason and count > last_count:
+        state.learned.non_latin_scale = (count - last_count) / stats.fresh
     calibrate(state, count)
     return ""
 
 
-def hold_for_now(state: State, guess_answers: int = 0) -> None:
+def learn_window(state: State, window: int, source: str, guess_answers: int = 0, *, is_inferred: bool = False) -> None:
+    """Use another window than the stated one, for now."""
+    state.set_window(window, source)
+    state.learned.window = window
+    state.learned.is_inferred = is_inferred
+    _hold_for_now(state.learned, guess_answers)
+
+
+def _hold_for_now(learned: Learned, guess_answers: int = 0) -> None:
     """Let the limits that were just learned expire in due time."""
-    state.hold_limits(time.time() + _LIMIT_SECONDS, guess_answers)
+    learned.until = time.time() + _LIMIT_SECONDS
+    learned.guess_answers = guess_answers
 
 
 def _age_guess(state: State, context: RequestContext) -> None:
     """Count an answer. A guess below a stated window only gets one request through; any other rises in steps."""
-    if not state.guess_answers:
+    learned = state.learned
+    if not learned.guess_answers:
         return
-    raised = int(state.learned_window * _GUESS_GROWTH)
-    if state.learned_window and context.window_stated:
-        state.forget_limits()
-    elif state.guess_answers > 1:
-        hold_for_now(state, state.guess_answers - 1)
+    raised = int(learned.window * _GUESS_GROWTH)
+    if learned.window and context.window_stated:
+        learned.forget_limits()
+    elif learned.guess_answers > 1:
+        _hold_for_now(learned, learned.guess_answers - 1)
     elif 0 < raised < context.window:
-        state.learn_window(raised, state.window_source)
-        hold_for_now(state, _GUESS_ANSWERS)
+        learn_window(state, raised, state.window_source, _GUESS_ANSWERS, is_inferred=learned.is_inferred)
     else:
-        state.forget_limits()
+        learned.forget_limits()
 
 
 def _looks_truncated(stats: RequestStats, last_count: int, scale: float, shown: Sequence[WireMessage]) -> bool:
@@ -142,7 +156,7 @@ def _looks_truncated(stats: RequestStats, last_count: int, scale: float, shown: 
     if stats.prompt < MIN_WINDOW_TOKENS // 4:
         return False  # no server cuts a prompt so short
     uncertain = sum(estimate(wire.reasoning + wire.opaque) + wire.media * MEDIA_TOKENS for wire in shown)
-    if last_count and not stats.cache_break:
+    if last_count and not stats.break_reason:
         growth = stats.prompt - last_count + 2 * uncertain * max(scale, 1.0)
         return growth < (stats.fresh - _TEMPLATE_NOISE_TOKENS) * min(scale, 1.0) * _MAX_STALLED_SHARE
     return stats.prompt < (stats.sent - uncertain) * min(scale, 1.0) * _MAX_SHORT_SHARE
@@ -150,11 +164,11 @@ def _looks_truncated(stats: RequestStats, last_count: int, scale: float, shown: 
 
 def _learn_from_truncation(state: State, stats: RequestStats, context: RequestContext) -> str:
     """Act on the second count that stayed within the suspected window, and give the notice."""
-    window = state.suspected_window
-    state.suspect_window(0)
-    state.forget_server_count()
+    window = state.learned.suspected_window
+    state.learned.suspected_window = 0
+    state.learned.forget_count()
     if window >= state.window:
-        state.rescale(scale=max(state.scale, 1.0) * _UNDERCOUNT_FACTOR)
+        state.learned.scale = max(state.learned.scale, 1.0) * _UNDERCOUNT_FACTOR
     elif context.window_stated:
         return (
             f"The server's counts stay below {window:,} tokens although requests grow, so it may be dropping text. "
@@ -162,8 +176,7 @@ def _learn_from_truncation(state: State, stats: RequestStats, context: RequestCo
             f"{context.window_advice}"
         )
     else:
-        state.learn_window(window, _FROM_TRUNCATION)
-        hold_for_now(state)
+        learn_window(state, window, "the server's usage, which showed silent truncation", is_inferred=True)
     return (
         f"The server silently dropped part of a request: it counted {stats.prompt:,} of about {stats.sent:,} "
         f"tokens, so that answer may have missed something. Requests now fit {state.window:,} tokens. "

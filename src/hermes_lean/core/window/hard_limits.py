@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..state import RequestStats, State
-from .calibration import MIN_WINDOW_TOKENS, hold_for_now
+from .calibration import MIN_WINDOW_TOKENS, learn_window
 
 _MAX_ANSWER_SHARE = 1 / 2  # of the window
 _FULL_SHARE = 0.95  # of the window; a prompt and answer that reach this were stopped by the window
@@ -14,7 +14,7 @@ _SHRINK = 0.7  # a server that refuses a size seldom says which it would take
 def learn_from_cut_off(state: State, asked_cap: int | None, sent_cap: int | None, stats: RequestStats) -> str:
     """Keep more room for answers, where it was lack of room that stopped this one. Gives what to tell the user."""
     lowered = (
-        asked_cap is not None and sent_cap is not None and sent_cap < min(asked_cap, state.learned_cap or asked_cap)
+        asked_cap is not None and sent_cap is not None and sent_cap < min(asked_cap, state.learned.cap or asked_cap)
     )
     if not lowered and stats.prompt + stats.output < state.window * _FULL_SHARE:
         return ""  # the host's own cap, or the model's
@@ -23,18 +23,17 @@ def learn_from_cut_off(state: State, asked_cap: int | None, sent_cap: int | None
     opening = f"An answer was cut off after {written:,} tokens, all that was free of the {state.window:,}-token window."
     if wanted <= written:
         return f"{opening} Ask for less at a time, or give the model a larger window."
-    state.widen_answer(wanted)
-    return f"{opening} From now on up to {state.answer_room:,} are kept free; `answer_tokens` sets that from the start."
+    room = state.learned.answer_room = max(state.learned.answer_room, wanted)
+    return f"{opening} From now on up to {room:,} are kept free; `answer_tokens` sets that from the start."
 
 
 def learn_from_too_many_bytes(state: State, media_bytes: int) -> bool:
     """Lower the limit on attachments, or the window where most of the request was text. True where that is smaller."""
     if media_bytes > state.sent * _BYTES_PER_TOKEN:
-        state.learn_media_bytes(int(media_bytes * _SHRINK))
+        state.learned.media_bytes = int(media_bytes * _SHRINK)
         return True
-    window = max(int(state.sent * state.scale * _SHRINK), MIN_WINDOW_TOKENS)
+    window = max(int(state.sent * state.learned.scale * _SHRINK), MIN_WINDOW_TOKENS)
     if window >= state.window:
         return False
-    state.learn_window(window, "the server's limit on a request's bytes")
-    hold_for_now(state)
+    learn_window(state, window, "the server's limit on a request's bytes")
     return True

@@ -7,32 +7,37 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from ...archive.snapshot import Snapshot
-from ...archive.steps import Record, Step, read_steps
+from ...archive.steps import Step, read_steps
 from ...archive.tables import Archive, ConversationRow, StoredText
-from ...core.messages import StoredMessage, parse_message
+from ...core.history.passages import message_number
+from ...core.messages import Note, NoteKind, StoredMessage, parse_message
 from ...core.state import Cause, CompactedText, RequestStats, State
 from ...core.tokens import MESSAGE_TOKENS, estimate
-from ...core.wording import Wording, paragraphs, split_quotes
+from ...core.wording import Wording, split_quotes
 from ...wire.view import Role
 from .model import Block, Contents, Entry, Fate, Mark, OfferedTool, Request, Timeline, Version, counted
 
 _LABEL = re.compile(r"^\[m(\d{1,9}), ", re.MULTILINE)  # above a passage; quoted text cannot imitate one
-_SOURCE_ID = re.compile(r"\(m(\d{1,9})\)")  # in the source of folder rules that were brought back
 _MAX_NAMED = 8  # tools or messages in the phrase of a mark
 
 
 def read_timeline(archive: Archive, conversation: ConversationRow) -> Timeline:
     """Every request of a conversation, with what it held."""
     reader = _Reader(archive, Timeline(conversation.name))
-    try:
+    with archive.parsing():
         for step in read_steps(archive, conversation.tip):
             reader.take(step)
-    except (ValueError, TypeError, AttributeError, LookupError) as error:
-        raise archive.damaged(f"unreadable decisions, {error!r}") from error
     _find_replies(reader.timeline)
+    if unknown := sum(not request.contents for request in reader.timeline.requests):
+        last = min(unknown + 1, len(reader.timeline.requests))
+        reader.timeline.notes.append(
+            f"Up to request {last:,}, this conversation was archived by an earlier release. That kept each request's "
+            "size and cache break, but not its parts, nor what was carried, had left or was recalled. Request "
+            f"{last:,} shows the conversation as it stood at the upgrade; what had left by then is dated to it."
+        )
     return reader.timeline
 
 
@@ -44,26 +49,31 @@ class _Reader:
         self._archive = archive
         self._state = State()  # as of the last request
         self._changed: set[int] = set()  # messages, since then
-        self._archived_at: list[float] = []  # for each message
+        self._archived_at = 0.0  # of the newest message
         self._openers: list[int] = []  # the messages that open a turn
         self._steers: dict[int, list[int]] = defaultdict(list)  # mid-turn messages, by the result that holds them
 
     def take(self, step: Step) -> None:
         self._changed |= step.changed
         self._add_messages(step.snapshot)
-        if step.format_1 is not None:
-            self._add_format_1(step, step.format_1)
-        elif step.sends:
-            self._add_request(step.at, step.snapshot)
-        elif step.reply and self.timeline.requests:
-            self._add_reply(step.at, step.reply)
+        requests = self.timeline.requests
+        for at, stats, newest in step.records:
+            if newest is not None:
+                asked = self._opener(newest)
+                requests.append(Request(len(requests) + 1, at, stats.model, stats.sent, newest, asked, None))
+                _attach(stats, requests[-1])
+        if step.sends:
+            self._add_request(max(step.at, self._archived_at), step.snapshot)
+        for at, stats, newest in step.records:
+            if newest is None and requests:
+                self._add_reply(at, stats)
 
     def _add_messages(self, snapshot: Snapshot) -> None:
         for number in range(len(self.timeline.messages) + 1, len(snapshot.decisions) + 1):
             stored = _stored(snapshot, number)
             text = self._archive.read_text(snapshot.writers[number - 1], number)
             self.timeline.messages.append(_entry(stored, text))
-            self._archived_at.append(text.at if text else 0)
+            self._archived_at = text.at if text else 0
             if stored.opens_turn:
                 self._openers.append(number)
             if stored.parent:
@@ -81,7 +91,8 @@ class _Reader:
         contents = Contents(state.window, state.sent_parts, state.sent_system, _tools(state), carried)
         newest = state.sent_through
         request = Request(number, at, state.model, state.sent, newest, self._opener(newest), contents)
-        request.marks = _marks(self._state, state, recalled)
+        if before or not requests:  # with nothing to compare it with, all of it would look new
+            request.marks = _marks(self._state, state, recalled)
         requests.append(request)
         self._state = state
 
@@ -107,31 +118,6 @@ class _Reader:
         if requests[-1].stats:  # the same request went out again, which changed no decision
             requests.append(replace(requests[-1], number=len(requests) + 1, at=at, marks={}))
         _attach(stats, requests[-1])
-
-    def _add_format_1(self, step: Step, records: list[Record]) -> None:
-        """Add the requests of a converted conversation. Its commit has the decisions of the last one only."""
-        state = step.snapshot.state()
-        was_answered = bool(records) and records[-1][1].sent == state.sent
-        requests = self.timeline.requests
-        times = list(accumulate(self._archived_at, max))
-        for at, stats in records[:-1] if was_answered else records:
-            newest = bisect_right(times, at)
-            if newest and self.timeline.messages[newest - 1].role == Role.ASSISTANT:  # that is its reply
-                newest -= 1
-            requests.append(Request(len(requests) + 1, at, stats.model, stats.sent, newest, self._opener(newest), None))
-            _attach(stats, requests[-1])
-        if state.sent_parts:
-            self._add_request(records[-1][0] if was_answered else max([step.at, *times]), step.snapshot)
-            requests[-1].marks = {}  # with nothing to compare it with, all of it would look new
-            if was_answered:
-                _attach(records[-1][1], requests[-1])
-        if requests:
-            self.timeline.notes.append(
-                f"Up to request {len(requests):,}, this conversation was archived by an earlier release. That kept "
-                "each request's size and cache break, but not its parts, nor what was carried, had left or was "
-                f"recalled. Request {len(requests):,} shows the conversation as it stood at the upgrade; what had "
-                "left by then is dated to that request."
-            )
 
     def _opener(self, newest: int) -> int:
         """The message that opened the turn which this one belongs to; 0 for none."""
@@ -173,19 +159,23 @@ def _version(request: int, snapshot: Snapshot, entry: Entry) -> Version:
     if holder.position is None:
         return Version(request, Fate.DROPPED, entry.tokens)
     short = stored.short
-    note = paragraphs(stored.note, stored.push)
-    tokens = estimate(note) + (stored.tokens if short is None else MESSAGE_TOKENS + estimate(short))
+    added = tuple(block for note in stored.notes for block in _note_blocks(note))
+    tokens = estimate(stored.note) + (stored.tokens if short is None else MESSAGE_TOKENS + estimate(short))
     lacks_text = bool(entry.preview_chars) if short is None else len(short) < len(entry.text)
-    return Version(request, Fate.SENT, tokens, short, _blocks(note), lacks_text, stored.media_dropped)
+    return Version(request, Fate.SENT, tokens, short, added, lacks_text, stored.media_dropped)
+
+
+def _note_blocks(note: Note) -> tuple[Block, ...]:
+    blocks = _blocks(note.text)
+    if note.kind is NoteKind.FOLDER_RULES:
+        return tuple(block._replace(quotes=(message_number(note.subject.split()[0]),)) for block in blocks)
+    return blocks
 
 
 def _blocks(text: str) -> tuple[Block, ...]:
-    """The blocks of a note or of an answer of `recall`, each with the messages that it quotes."""
-    blocks = []
-    for source, body in split_quotes(text):
-        numbers = map(int, [*_SOURCE_ID.findall(source), *_LABEL.findall(body)])
-        blocks.append(Block(source, body, tuple(dict.fromkeys(numbers))))
-    return tuple(blocks)
+    """The fenced blocks of a text, each with the messages that it has passages of."""
+    pieces = split_quotes(text)
+    return tuple(Block(source, body, tuple(dict.fromkeys(map(int, _LABEL.findall(body))))) for source, body in pieces)
 
 
 def _carried(carry: CompactedText | None) -> tuple[Block, ...]:
@@ -216,14 +206,14 @@ def _marks(before: State, state: State, recalled: set[int]) -> dict[Mark, str]:
 
 
 def _attach(stats: RequestStats, request: Request) -> None:
-    """Give a request the figures that came with its reply. For one from format 1, its marks follow from these."""
+    """Give a request the figures that came with its reply. Without contents, its marks follow from these alone."""
     request.stats = stats
-    if not stats.cache_break:
+    if not stats.break_reason:
         return
-    if stats.cache_break == Cause.COMPACTION:
+    if stats.break_reason.cause is Cause.COMPACTION:
         request.marks.setdefault(Mark.COMPACTION, "older messages or attachments made room")
-    elif stats.cache_break.startswith(Cause.TOOL_LOADED):
-        request.marks.setdefault(Mark.LOAD, stats.cache_break.removeprefix(Cause.TOOL_LOADED).strip())
+    elif stats.break_reason.cause is Cause.TOOL_LOADED:
+        request.marks.setdefault(Mark.LOAD, stats.break_reason.subject)
     request.marks[Mark.CACHE_BREAK] = f"{stats.fresh:,} tokens read again: {stats.cache_break}"
 
 
