@@ -206,7 +206,9 @@ def test_deleted_text_leaves_the_write_ahead_log_too(path, monkeypatch):
 
 
 def test_check_leaves_a_sound_file_as_it_is(tmp_path, capsys):
-    filled = (path := unpacked("2-library", tmp_path)).read_bytes()
+    with closing(Archive(path := unpacked("2-library", tmp_path)).database) as upgraded:
+        upgraded.maintain("PRAGMA optimize")
+    filled = path.read_bytes()
     assert run(capsys, path, "check") == (0, "The archive is sound, with 6 conversation(s).\n")
     assert path.read_bytes() == filled
 

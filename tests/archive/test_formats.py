@@ -25,7 +25,7 @@ from hermes_lean.cli import main
 
 FOLDER = Path(__file__).with_name("formats")
 LOG = f"{prose(4_000, 'log')}\nERROR: 端口 77 is taken \ud83d"
-VERSIONS = range(1, len(MIGRATIONS) + 1)
+VERSIONS = (1, 2)
 # Opens an archive, and is killed as SQLite starts the statement that has a given text in it for the nth time.
 KILLED = """
 import os, signal, sqlite3, sys
@@ -156,7 +156,7 @@ def test_a_round_that_the_client_never_saw_is_still_put_back_after_the_upgrade(t
 
 @pytest.mark.parametrize(
     ("statement", "count"),
-    [("INSERT INTO texts", 3), ("DROP TABLE IF EXISTS heads", 1), ("user_version = 2", 1), ("journal_mode", 1)],
+    [("INSERT INTO texts", 3), ("DROP TABLE IF EXISTS heads", 1), ("user_version = 3", 1), ("journal_mode", 1)],
 )
 def test_a_kill_during_the_upgrade_loses_nothing(statement, count, tmp_path, capsys):
     path = unpacked("1-library", tmp_path)

@@ -7,7 +7,6 @@ from rig.replies import BUILDERS, Usage
 from rig.request import ANTHROPIC, CHAT
 
 from hermes_lean.core.request_context import RequestContext
-from hermes_lean.core.state import READING, State
 from hermes_lean.engine.host import Host
 from hermes_lean.wire import FORMATS
 
@@ -60,7 +59,7 @@ def test_an_answer_that_ended_at_the_hosts_own_cap_changes_nothing():
     agent.output_cap = 100
     agent.history.append(("user", "hello"))
     cut_off(agent)
-    assert not agent.conversation.take_notices() and not agent.conversation.state.answer_room
+    assert not agent.conversation.take_notices() and not agent.conversation.state.learned.answer_room
 
 
 def picture(number, size=40):
@@ -106,7 +105,7 @@ def test_messages_that_an_earlier_release_read_are_read_anew():
     store = agent.conversation.store
     for stored in store.stored_messages:
         stored.words, stored.spans, stored.facts = "", (), []
-    store.state = State.parse(store.state.dump().replace(f'"reading": {READING}', '"reading": 1'))
+    store.state.reading = 1
     text = work(agent, 12).text
     assert "] Keep the logs." in text and "“3 failed”" in text
 

@@ -9,7 +9,6 @@ from rig import Call
 
 from hermes_lean.core.history.results.facts import Kind
 from hermes_lean.core.messages import Fact
-from hermes_lean.core.state import READING, State
 from hermes_lean.engine.host import Host
 
 STARTED = json.dumps({"output": "Background process started", "session_id": "proc_7a", "pid": 41, "exit_code": 0})
@@ -133,7 +132,7 @@ def test_what_an_earlier_release_cut_keeps_its_bytes_until_the_next_compaction()
     next(
         stored for stored in reversed(store.stored_messages) if stored.source
     ).short = "2 lines of passing tests left out"
-    store.state = State.parse(store.state.dump().replace(f'"reading": {READING}', '"reading": 2'))
+    store.state.reading = 2
     for number in range(12):
         request = agent.turn("Go on.", run(f"step {number}", prose(1_000, f"s{number}")))
         assert ("passing tests" in request.text) == (not agent.conversation.state.compaction_count)

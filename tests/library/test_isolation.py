@@ -326,7 +326,9 @@ def contents(archive, name, *, everything=False):
     store = ConversationStore(archive, name)
     store.refresh()
     texts = [store.read(stored).readable for stored in store.stored_messages if everything or not stored.withdrawn]
-    return " ".join([*texts, store.state.dump(), json.dumps(store.hidden)] if everything else texts)
+    return " ".join(
+        [*texts, json.dumps(store.state.stored_values()), json.dumps(store.hidden)] if everything else texts
+    )
 
 
 def markers(value):

@@ -158,7 +158,7 @@ def test_deleting_a_conversation_takes_its_hashes_and_hidden_rounds_along(model,
     archive = Archive(agent.proxy.archive)
     archive.delete([listed.id for listed in archive.conversations()])
     with archive.database.reading() as database:
-        assert database.execute("SELECT * FROM commits WHERE path OR change IS NOT NULL").fetchall() == []
+        assert database.execute("SELECT * FROM commits WHERE path OR delta IS NOT NULL").fetchall() == []
     assert agent.say("go on").text == "Done."
     assert model.requests[-1].calls == []
 

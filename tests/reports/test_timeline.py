@@ -203,6 +203,6 @@ def test_a_conversation_of_format_1_shows_its_figures_and_says_what_is_not_known
 def test_a_damaged_commit_gives_the_remedy(tmp_path, change):
     work(agent := Agent(archive=Archive(tmp_path / "archive.db")), 2)
     with closing(connect(tmp_path / "archive.db")) as raw, raw:
-        raw.execute("UPDATE commits SET change = ? WHERE id = 3", (change,))
+        raw.execute("UPDATE commits SET delta = ? WHERE id = 3", (change,))
     with pytest.raises(ArchiveError, match="archive check"):
         timeline_of(agent)

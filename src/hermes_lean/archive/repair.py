@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..core.messages import StoredMessage, parse_message
@@ -37,7 +38,23 @@ class Repair:
 
 
 def find_damage(archive: Archive) -> str:
-    """The first thing that is wrong with the file or with a conversation in it; empty where nothing is."""
+    """The first thing that is wrong with the file or with a conversation in it; empty where nothing is.
+
+    A file of an older format is judged by a copy, so that a damaged one is repaired before it is migrated.
+    """
+    if (path := archive.database.path) and path.exists():
+        with suppress(*_UNREADABLE), closing(sqlite3.connect(path)) as source:
+            if 0 < format_of(source) < len(MIGRATIONS):
+                with TemporaryDirectory(dir=path.parent) as folder:
+                    copy = Archive(Path(folder, path.name))
+                    with closing(sqlite3.connect(Path(folder, path.name))) as target:
+                        source.backup(target)
+                    with closing(copy.database):
+                        return _first_damage(copy)
+    return _first_damage(archive)
+
+
+def _first_damage(archive: Archive) -> str:
     try:
         with archive.database.reading() as database:
             (verdict,) = database.execute("PRAGMA integrity_check(1)").fetchone()

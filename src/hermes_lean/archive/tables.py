@@ -136,7 +136,9 @@ class Archive:
     def changes(self, tip: int) -> list[tuple[int, int, float, str]]:
         """The id, writer, time and change of each commit that leads to this one, oldest first."""
         with self.database.reading() as database:
-            sql = f"{_ANCESTORS} SELECT parent, id, writer, at, delta FROM ancestors JOIN commits USING (id) ORDER BY id"
+            sql = (
+                f"{_ANCESTORS} SELECT parent, id, writer, at, delta FROM ancestors JOIN commits USING (id) ORDER BY id"
+            )
             rows = database.execute(sql, {"tip": tip}).fetchall()
         if not rows or rows[0][0] is not None:
             raise self.damaged("a commit is missing")

@@ -15,8 +15,8 @@ Anyone may read a field of `State`, and only its methods assign one. They come i
 2. *The prefix.* Whatever changes text that was already sent calls `break_prefix` with its cause. The next
    `record_request` reports that cause and clears it. A prefix that moved without one was moved by the host.
 3. *Tools.* Between two rebuilds the list only grows (`offer`), and the bridge only adds schemas (`describe`).
-4. *The server's count.* `learned.reported` is the server's count of the last request. It holds only while the next request
-   extends that one, so whatever removes text calls `learned.forget_count`.
+4. *The server's count.* `learned.reported` is the server's count of the last request. It holds only while the next
+   request extends that one, so whatever removes text calls `learned.forget_count`.
 5. *The user's wishes:* `switch`, `pin`, `unpin`.
 
 Field names and the values of the enums are the stored format. A new field needs only a default; any other

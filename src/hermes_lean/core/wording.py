@@ -66,11 +66,6 @@ class Wording:
         """A hint in a fence of plain words. After one in tags, a small model tends to write its call as text."""
         return f"{_ASIDE_OPEN}{without_markers(text)}{_ASIDE_CLOSE}" if text else ""
 
-    def without(self, source: str, text: str) -> str:
-        """The text without the fenced blocks of one source."""
-        opening = f"{_FENCE_OPEN}{self.say(f'source.{source}')}"
-        return _QUOTE.sub(lambda block: "\n\n" if opening in block[0] else block[0], text).strip()
-
     def untrusted(self, tool: str, text: str) -> str:
         """A slice of a result that the host had marked as coming from outside, marked again."""
         body = UNTRUSTED_TAG_START.sub("‹", text)

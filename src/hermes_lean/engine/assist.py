@@ -9,7 +9,7 @@ from typing import Any
 from ..core.loading import consent, mending, text_calls, written_calls
 from ..core.loading.reading import just_reads
 from ..core.loading.written_calls import Shape
-from ..core.messages import Message
+from ..core.messages import Message, NoteKind
 from ..core.planning.draft import Draft
 from ..core.planning.tool_choice import current_turn
 from ..core.request_context import RequestContext
@@ -139,5 +139,5 @@ class Assistance:
         """A model that opens a turn with a call, and was not pushed to, needs no more pushes."""
         request = draft.latest_message()
         is_first = not any(step.wire.calls for step in current_turn(draft.messages))
-        if draft.needs_pushes() and request and not request.stored.push and is_first:
+        if draft.needs_pushes() and request and not request.stored.has_note(NoteKind.PUSH) and is_first:
             self._conduct = Conduct(Lapse.NONE, self.context.clock())

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..archive import format_1 as marks
 from ..archive.evidence import Evidence, Place
+from ..archive.migrations import format_1 as marks
 from ..core.history.identity import without_thoughts
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage

@@ -6,13 +6,11 @@ A released one never changes, and so imports no code that does.
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Callable
 
 from ...errors import ArchiveError
 from . import format_1, format_2, format_3
 
-Step = str | Callable[[sqlite3.Connection], None]
-MIGRATIONS: tuple[tuple[Step, ...], ...] = (format_1.STEPS, format_2.STEPS, format_3.STEPS)
+MIGRATIONS: tuple[tuple[format_1.Step, ...], ...] = (format_1.STEPS, format_2.STEPS, format_3.STEPS)
 
 
 def migrate(database: sqlite3.Connection, target: int | None = None) -> None:

@@ -1,5 +1,10 @@
 """Format 1, in which each conversation had its own copy of everything."""
 
+import sqlite3
+from collections.abc import Callable
+
+Step = str | Callable[[sqlite3.Connection], None]
+
 # Format 1's hashes were seeded with credentials that nobody stored, so they cannot be made anew. They become marks,
 # behind a byte that says what they were. The first byte alone is a mark too, and says that there are such marks.
 ANY = b"\x01"

@@ -11,7 +11,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from .format_1 import ANY, ASKED, LINK, REPLY, TIP
+from .format_1 import ANY, ASKED, LINK, REPLY, TIP, Step
 
 Json = dict[str, Any]
 
@@ -79,7 +79,9 @@ def _change(database: sqlite3.Connection, conversation: int, state: Json, found_
             parts = _object(extra)
             is_reply = message.get("role") == "assistant"
             with suppress(TypeError, KeyError):  # damaged calls
-                message["key"] += _calls_suffix(parts.get("calls", [])) if is_reply else _attachments_suffix(parts.get("raw"))
+                message["key"] += (
+                    _calls_suffix(parts.get("calls", [])) if is_reply else _attachments_suffix(parts.get("raw"))
+                )
         if at < found_at:
             copied.append(message)
     for number in range(1, max(messages, default=0) + 1):
@@ -165,7 +167,7 @@ def _withdraw_copies(copied: list[Json], state: Json) -> None:
 
 # A process of the release before may still have the file open. Each of its writes names a table or a column that is
 # gone, so it fails whole; the process then opens the file again, finds a newer format, and goes on in memory.
-STEPS = (
+STEPS: tuple[Step, ...] = (
     # `usage` repeats a few fields of the state. `path` and `asked` are NULL where a host names the conversation.
     """CREATE TABLE new_conversations (
         id INTEGER PRIMARY KEY AUTOINCREMENT,

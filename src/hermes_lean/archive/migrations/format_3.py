@@ -82,7 +82,9 @@ def _convert(database: sqlite3.Connection) -> None:
                 change["state"] = {_NEW_NAMES.get(name, name): edit for name, edit in state.items()}
             for message in change.get("messages", {}).values():
                 if "note" in message:
-                    message["notes"] = list(map(_note, _BLOCK_START.split(note))) if (note := message.pop("note")) else None
+                    message["notes"] = (
+                        list(map(_note, _BLOCK_START.split(note))) if (note := message.pop("note")) else None
+                    )
             text = dump(change)
         database.execute("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, text))
 

@@ -13,7 +13,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ...wire.view import Role
-from ..messages import Author, Message, StoredMessage
+from ..messages import Author, Message, NoteKind, StoredMessage
 from ..state import CompactedText, State
 from ..tokens import estimate
 from ..wording import Wording
@@ -123,8 +123,7 @@ def apply(plan: CompactionPlan, messages: Sequence[Message], state: State) -> li
     if changed:  # the prefix moves anyway, so the hints of past turns go too
         live = max((message.stored.number for message in plan.kept if message.stored.opens_turn), default=0)
         for message in plan.kept:
-            if message.stored.note and message.stored.number < live:
-                message.stored.note = ""
+            if message.stored.number < live and message.stored.drop_notes(*set(NoteKind) - {NoteKind.PUSH}):
                 changed.append(message.stored)
     return changed
 

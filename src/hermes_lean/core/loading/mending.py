@@ -18,7 +18,7 @@ from ..language import needs
 from ..language.index import content_terms
 from ..language.message_kind import UserRequest, unwrap
 from ..language.words import fold
-from ..messages import Message
+from ..messages import Message, NoteKind
 from ..state import Lapse
 from ..tools import routing
 from ..tools.catalog import Catalog
@@ -64,7 +64,7 @@ def find_fault(text: str, request: Message, turn: Sequence[Message], catalog: Ca
         return None
     if _search("claim", opening):
         return Fault(Lapse.CLAIMED, tools)
-    return Fault(None, tools) if request.stored.push else None
+    return Fault(None, tools) if request.stored.has_note(NoteKind.PUSH) else None
 
 
 def wants_no_push(asked: UserRequest) -> bool:

@@ -214,7 +214,9 @@ class Fitter:
         target = max(min(_kept_of(share), beside_next_round), share * _MIN_KEPT_SHARE)
         is_early = share < budget.history_share(fixed)
         usual = _kept_of(share if is_early else int(budget.window * budget.threshold))
-        if recalled := notes.recall_room(self.draft):  # what bears on the new message comes before what is merely recent
+        if recalled := notes.recall_room(
+            self.draft
+        ):  # what bears on the new message comes before what is merely recent
             usual = min(usual, max(limit - recalled, limit // 2))
         state = self.draft.state
         files = self.effects.known_files()
@@ -276,7 +278,10 @@ class Fitter:
             self.warnings.append(explanations.answered_reply_cut(draft, plan.cut_answered))
         if plan.cut_instructions:
             self.warnings.append(explanations.instructions_cut(draft, plan.cut_instructions))
-        if draft.budget.history_share(draft.fixed()) < draft.budget.share(_CRAMPED_SHARE) and draft.state.learned.fixed_scale:
+        if (
+            draft.budget.history_share(draft.fixed()) < draft.budget.share(_CRAMPED_SHARE)
+            and draft.state.learned.fixed_scale
+        ):
             self.warnings.append(explanations.little_room(draft))
 
 

@@ -148,7 +148,7 @@ def _tell_real_size(session: Session) -> None:
     """`/compress` prints Hermes' estimate, which counts every schema that we hide."""
     state = session.conversation.state
     if state.compactions:
-        tokens = round(int(state.compactions[-1].tokens_after * state.scale), -2)
+        tokens = round(int(state.compactions[-1].tokens_after * state.learned.scale), -2)
         internals.print_status(
             f"hermes-lean: about {tokens:,} tokens will be sent. Hermes' figure has all tools in it."
         )

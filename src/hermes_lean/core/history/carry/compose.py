@@ -120,7 +120,8 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     room.add(assistant.keep_answered(room.of_limit(_ANSWERED_SHARE), room.needed(_EARLIER_PROPOSALS_SHARE)))
     steers = room.take(_steers(past, turn_start, room.of_limit(_STEERS_SHARE)))
     skills = room.take(standing.skills(past, room.of_limit(_SKILLS_SHARE)))
-    folder_rules = room.take(standing.folder_rules(past, room.of_limit(_FOLDER_RULES_SHARE)))
+    folder_rules = standing.folder_rules(past, room.of_limit(_FOLDER_RULES_SHARE))
+    room.take(folder_rules.text)
     todo_list = room.take(todos.render(past, room.needed(_TODOS_SHARE, _MIN_TODOS_TOKENS)))
     words = room.take(_earlier_words(past, turn_start, room.needed(_WORDS_SHARE), wishes.focus))
     all_words = words + steers
@@ -140,7 +141,7 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     said = sorted(assistant.lines.items())
     said_before = wording.quote("assistant", "\n".join(line for number, line in said if number < turn_start.number))
     said_since = wording.quote("findings", "\n".join(line for number, line in said if number > turn_start.number))
-    work = [skills, folder_rules, file_lines, wording.quote("work_log", log)]
+    work = [skills, folder_rules.text, file_lines, wording.quote("work_log", log)]
     earlier = [instructions.text, notes, wording.quote("words", words)]
     if past.gone[-1].number < turn_start.number:
         before = paragraphs(*earlier, *work, todo_list, said_before)
@@ -151,7 +152,9 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
         under_way = wording.quote("hint", wording.say("carry.under_way")) if is_live else ""
         before = paragraphs(*earlier, said_before)
         after = paragraphs(*work, report, said_since, todo_list, wording.quote("steers", steers), under_way)
-    return Carried(CompactedText(turn_start.number, before, after), instructions.cut, assistant.cut)
+    return Carried(
+        CompactedText(turn_start.number, before, after, folder_rules.subjects), instructions.cut, assistant.cut
+    )
 
 
 def _steers(past: Past, turn_start: StoredMessage, tokens: int) -> str:

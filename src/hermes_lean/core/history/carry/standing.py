@@ -30,6 +30,7 @@ _MIN_PAGE_TOKENS = 120  # with less room, a pointer says more than the start of 
 class Shown(NamedTuple):
     text: str
     cut: list[str]  # the ids of the messages that are not whole in it
+    subjects: list[str]  # of the texts that it quotes, whole or in part
 
 
 def instructions(past: Past, tokens: int) -> Shown:
@@ -51,17 +52,21 @@ def skills(past: Past, tokens: int) -> str:
     )
 
 
-def folder_rules(past: Past, tokens: int) -> str:
+def folder_rules(past: Past, tokens: int) -> Shown:
     """The rules of the folders being worked in, and a pointer to the others."""
     found = _newest_versions(past, past.spans_by(Author.FOLDER_RULES))
     if not found:
-        return ""
+        return Shown("", [], [])
     results = (stored for stored in reversed(past.messages) if stored.role is Role.RESULT)
     at_work = " ".join(places_of(stored, past.originals) for stored in islice(results, _CALLS_AT_WORK))
     in_use = [(stored, span) for stored, span in found if names_folder(at_work, span)]
-    return paragraphs(
-        _pointers(past, [pair for pair in found if pair not in in_use]), _fitted(past, in_use, tokens).text
-    )
+    shown = _fitted(past, in_use, tokens)
+    return shown._replace(text=paragraphs(_pointers(past, [pair for pair in found if pair not in in_use]), shown.text))
+
+
+def subject_of(stored: StoredMessage, span: Span) -> str:
+    """What a standing text is known by once it is quoted."""
+    return f"{stored.id} {span.label}"
 
 
 def places_of(result: StoredMessage, originals: Originals) -> str:
@@ -113,7 +118,7 @@ def _fitted(past: Past, found: list[tuple[StoredMessage, Span]], tokens: int) ->
         room[cut[-1]] = tokens - _FENCE_TOKENS
     texts = [quoted(*pair, past.originals, room[pair], past.wording) for pair in found if pair in room]
     pointers = _pointers(past, [pair for pair in cut if pair not in room])
-    return Shown(paragraphs(pointers, *texts), [stored.id for stored, _ in cut])
+    return Shown(paragraphs(pointers, *texts), [stored.id for stored, _ in cut], [subject_of(*pair) for pair in room])
 
 
 def _pointers(past: Past, found: list[tuple[StoredMessage, Span]]) -> str:
