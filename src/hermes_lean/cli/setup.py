@@ -10,7 +10,6 @@ from ..hermes import ISOLATED
 from ..hermes.config import ABSENT
 from ..hermes.locate import find_hermes, find_home, profile_command, profile_name
 from ..hermes.setup.changes import ENGINE, is_enabled
-from ..hermes.setup.isolation import is_isolated
 from ..hermes.setup.plan import SetupPlan, plan_setup, plan_undo
 from ..hermes.setup.plugin_folders import conflicts, link_folder
 from .options import add_hermes_arguments, confirm
@@ -33,7 +32,7 @@ def run(args: argparse.Namespace) -> int:
         plan = plan_setup(hermes, home)
         for warning in conflicts(hermes, home, plan.new.values()):
             page.line(f"Warning: {warning}", "yellow")
-        if is_isolated(hermes, plan.new.values()):
+        if hermes.isolates_plugins(plan.new.values()):
             page.line(f"Warning: {ISOLATED}", "yellow")
 
     if plan.is_empty:

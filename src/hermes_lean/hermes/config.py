@@ -11,6 +11,7 @@ Key = tuple[str, ...]
 PLUGIN = "hermes-lean"
 HERMES_MINIMUM = 64_000  # tokens: the smallest window that Hermes accepts
 SETTINGS: Key = ("plugins", "entries", PLUGIN, "settings")
+ISOLATION: Key = ("plugins", "isolation")
 # Stands for a key that is not there, since None is a value that YAML can hold.
 ABSENT = Enum("Absent", "ABSENT").ABSENT  # type: ignore[attr-defined]
 

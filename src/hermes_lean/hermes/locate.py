@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 from ..errors import LeanError
 from ..invocation import command
-from ..wire.values import try_json
+from ..wire.values import Json, try_json
+from .config import ISOLATION, lookup
 from .internals_table import PLUGIN_MANAGER
 
 _PYTHON_NAME = re.compile(r"python[\d.]*(\.exe)?", re.IGNORECASE)
@@ -64,6 +65,10 @@ class Hermes:
             raise LeanError(
                 f"Hermes {self.version} has no request middleware, which came with 0.17. Run `hermes update`."
             )
+
+    def isolates_plugins(self, config: Json) -> bool:
+        """Whether plugins get a process of their own, where ours cannot work. `setup` leaves that security choice."""
+        return self.can_isolate and str(lookup(config, ISOLATION)).strip().lower() == "host"
 
     def is_older_than(self, release: str) -> bool:
         """False where the version is unknown. Features are detected; this only judges whether a miss is news."""

@@ -27,24 +27,28 @@ def session_ids(home: Path, since: float) -> list[str]:
     """The sessions with a message at that time or later, oldest first."""
     if not (home / "state.db").exists():
         return []
-    with _reading(home) as database:
+    with reading(home) as database:
         return [row["id"] for row in database.execute(_ACTIVE_SINCE, (since,))]
 
 
 def read_session(home: Path, session_id: str) -> Json:
     """A session as it was held: with what a compression took out, and without what the user undid."""
-    with _reading(home) as database:
+    with reading(home) as database:
         session = dict(database.execute("SELECT * FROM sessions WHERE id = ?", (session_id,)).fetchone() or {})
         rows = database.execute("SELECT * FROM messages WHERE session_id = ? ORDER BY id", (session_id,))
         return session | {"messages": list(_as_held(list(map(dict, rows))))}
 
 
 @contextmanager
-def _reading(home: Path) -> Iterator[sqlite3.Connection]:
+def reading(home: Path) -> Iterator[sqlite3.Connection]:
+    """A profile's state.db, for a command that must leave no trace. Its errors become one for the user."""
     path = (home / "state.db").resolve()
+    # Even a read-only connection leaves WAL files beside a database that has none.
+    mode = "mode=ro" if path.with_name(f"{path.name}-wal").exists() else "immutable=1"
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
+        with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)) as database:
             database.row_factory = sqlite3.Row
+            database.text_factory = lambda raw: raw.decode("utf-8", "replace")
             yield database
     except sqlite3.Error as error:
         raise LeanError(f"cannot read {path}: {error}") from None

@@ -20,14 +20,14 @@ _CHOICES = "estimate, chars4, server, a server's URL, a tokenizer.json, a Huggin
 _TIMEOUT_SECONDS = 60  # a local server may have to load its model first
 
 
-def open_counter(choice: str, model: str = "") -> TokenCounter:
-    """The counter that `choice` names. `model` matters only to a server."""
+def open_counter(choice: str) -> TokenCounter:
+    """The counter that `choice` names."""
     if choice == "estimate":
         return ESTIMATE
     if choice == "chars4":
         return TokenCounter("chars4", lambda text: (len(text) + 3) // 4)
     if choice.startswith(("http://", "https://")):
-        return server_counter(choice, model)
+        return server_counter(choice)
     path = Path(choice).expanduser()
     if path.exists() or path.suffix == ".json":
         return _from_file(path / "tokenizer.json" if path.is_dir() else path, choice)
@@ -38,7 +38,7 @@ def open_counter(choice: str, model: str = "") -> TokenCounter:
     raise LeanError(f"--tokenizer is {choice!r}; allowed: {_CHOICES}")
 
 
-def server_counter(base_url: str, model: str, api_key: str = "") -> TokenCounter:
+def server_counter(base_url: str, model: str = "", api_key: str = "") -> TokenCounter:
     """A counter that asks llama.cpp or vLLM.
 
     llama.cpp renders the template on a route of its own; vLLM's tokenize route takes messages.

@@ -13,7 +13,6 @@ from ...wire import read_tools
 from ...wire.values import Json
 from .. import ISOLATED
 from ..config import HERMES_MINIMUM, lookup
-from ..setup.isolation import is_isolated
 from .advice import Switches, ToolUsage, advise
 from .capture_server import NoRequest
 from .installation import Installation, Job, Recording
@@ -65,7 +64,7 @@ def differences_from_real(installation: Installation, stock: Recording) -> list[
         notes.append("No model is configured, so this assumes a local one.")
     if installation.window.tokens < HERMES_MINIMUM:
         notes.append("Stock Hermes refuses this window; its request was recorded with the 64K that it demands.")
-    if is_isolated(installation.hermes, installation.config):
+    if installation.hermes.isolates_plugins(installation.config):
         notes.append(f"The plugin was recorded without isolation. {ISOLATED}")
     answered = {toolset.removeprefix(MCP) for toolset in stock.facts["registered_toolsets"]}
     missing = [name for name in installation.configured_servers if name not in answered]

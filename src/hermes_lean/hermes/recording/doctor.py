@@ -9,13 +9,9 @@ from typing import Literal, NamedTuple
 from ...backends.probes import probe_server
 from ...core.settings import is_local
 from ...wire import FORMATS
-from .. import ISOLATED
-from ..config import PLUGIN, names
 from ..internals_table import all_internals
-from ..locate import profile_command
 from ..setup import plugin_folders
-from ..setup.changes import DISABLED, ENABLED, needed_changes
-from ..setup.isolation import is_isolated
+from ..setup.changes import needed_changes
 from .audit import audit_recording
 from .capture_server import NoRequest
 from .installation import Installation, Job, Recording
@@ -36,21 +32,19 @@ class InternalCheck(NamedTuple):
     lost: str
 
 
-class Diagnosis(NamedTuple):
-    internals: list[InternalCheck]
-    findings: list[Finding]  # the warnings, then the verdict
+def diagnose(installation: Installation) -> tuple[list[InternalCheck], list[Finding]]:
+    """The state of each internal, and the warnings followed by the verdict.
 
-
-def diagnose(installation: Installation) -> Diagnosis:
-    """Checks the internals apart from the recordings, since a missing one may be why nothing can be recorded."""
+    The internals are checked apart from the recordings, since a missing one may be why nothing can be recorded.
+    """
     with ThreadPoolExecutor(1) as pool:
         checking = pool.submit(_check_internals, installation)
         findings = _findings(installation)
     try:
         internals = checking.result()
     except NoRequest as error:
-        return Diagnosis([], [Finding("warning", f"Hermes' internals could not be checked. {error}"), *findings])
-    return Diagnosis(internals, [*_losses(installation, internals), *findings])
+        return ([], [Finding("warning", f"Hermes' internals could not be checked. {error}"), *findings])
+    return internals, [*_losses(installation, internals), *findings]
 
 
 def _check_internals(installation: Installation) -> list[InternalCheck]:
@@ -86,7 +80,7 @@ def _findings(installation: Installation) -> list[Finding]:
     if installation.is_active:
         for change in needed_changes(installation.config, installation.endpoint):
             problem = f"{'.'.join(change.key)} should be {change.after}: {change.reason}."
-            warnings.append(f"{problem} {_run_setup(installation)}")
+            warnings.append(f"{problem} {installation.run_setup}")
     return [*(Finding("warning", text) for text in warnings), *verdict]
 
 
@@ -95,7 +89,7 @@ def _trimming(installation: Installation) -> Iterator[Finding]:
         stock = installation.record_stock(Job())
         actual = installation.record_as_configured(Job())
     except NoRequest as error:
-        yield Finding("fault", f"{_configured_cause(installation) or ''} {error}".strip())
+        yield Finding("fault", f"{installation.why_inactive} {error}".strip())
         return
     if actual.facts["api_mode"] not in FORMATS:
         formats = ", ".join(FORMATS)
@@ -112,32 +106,15 @@ def _trimming(installation: Installation) -> Iterator[Finding]:
         yield from (Finding("warning", f"The plugin logged: {line}") for line in actual.facts["log"])
         yield Finding("ok", f"Trimming works: {sizes}.")
     else:
-        cause = _configured_cause(installation) or _recorded_cause(installation, actual)
+        cause = installation.why_inactive or _recorded_cause(installation, actual)
         yield Finding("fault", f"Nothing is trimmed: {sizes}. {cause}")
-
-
-def _configured_cause(installation: Installation) -> str | None:
-    if not installation.hermes.has_middleware:
-        return f"Hermes {installation.hermes.version} has no request middleware. Run `hermes update`."
-    if is_isolated(installation.hermes, installation.config):
-        return ISOLATED
-    if installation.kill_switch:
-        return f"{installation.kill_switch} switches the plugin off. Unset it, in the shell and in the profile's .env."
-    if PLUGIN in names(installation.config, *DISABLED):
-        return f"The plugin is in plugins.disabled. {_run_setup(installation)}"
-    if PLUGIN not in names(installation.config, *ENABLED):
-        return f"The plugin is not in plugins.enabled. {_run_setup(installation)}"
-    if not installation.is_active:
-        python = installation.hermes.python
-        return f"Hermes' interpreter, {python}, has no way to load the plugin. {_run_setup(installation)}"
-    return None
 
 
 def _recorded_cause(installation: Installation, actual: Recording) -> str:
     plugin = actual.facts["plugin"]
     if not plugin or plugin["error"]:
         cause = plugin["error"] if plugin else "it was not found (is HERMES_SAFE_MODE set?)"
-        return f"Hermes could not load the plugin: {cause}. Install it again. {_run_setup(installation)}"
+        return f"Hermes could not load the plugin: {cause}. Install it again. {installation.run_setup}"
     if actual.facts["log"]:
         return f"The plugin logged: {' '.join(actual.facts['log'])}"
     if "request_toolset" not in actual.toolsets:
@@ -146,10 +123,6 @@ def _recorded_cause(installation: Installation, actual: Recording) -> str:
         "The plugin loads, but the request that left Hermes is not its own. Check floor_toolsets, and switch off "
         "other plugins that rewrite requests; otherwise this release of Hermes needs a newer hermes-lean."
     )
-
-
-def _run_setup(installation: Installation) -> str:
-    return f"Run `{profile_command(installation.profile, 'setup')}`."
 
 
 def _server(installation: Installation) -> Iterator[str]:

@@ -18,15 +18,14 @@ from ...core.settings import read_settings
 from ...wire import FORMATS, read_tools
 from ...wire.values import Json
 from ...wire.view import Tool, View
-from .. import KILL_SWITCHES, kill_switch
-from ..config import ABSENT, HERMES_MINIMUM, SETTINGS, lookup, section, updated
+from .. import ISOLATED, KILL_SWITCHES, kill_switch
+from ..config import ABSENT, HERMES_MINIMUM, ISOLATION, PLUGIN, SETTINGS, lookup, names, section, updated
 from ..endpoint import read_endpoint
 from ..env_file import profile_environment
-from ..locate import find_hermes, find_home, profile_name
+from ..locate import find_hermes, find_home, profile_command, profile_name
 from ..setup import plugin_folders
-from ..setup.changes import ENGINE, applied, is_enabled, needed_changes, reversals, without_plugin
+from ..setup.changes import DISABLED, ENABLED, ENGINE, applied, needed_changes, reversals, without_plugin
 from ..setup.config_file import ConfigFile
-from ..setup.isolation import ISOLATION, is_isolated
 from ..setup.record import SetupRecord
 from ..window import MODEL_DATA, host_window
 from .capture_server import Recorder
@@ -117,19 +116,34 @@ class Installation:
         return Window(context.window, context.window_source)
 
     @property
-    def kill_switch(self) -> str | None:
-        return kill_switch(self.environment)
+    def run_setup(self) -> str:
+        """The remedy for most faults, as a sentence."""
+        return f"Run `{profile_command(self.profile, 'setup')}`."
+
+    @property
+    def why_inactive(self) -> str:
+        """What keeps Hermes from loading the plugin and letting it trim, with the remedy; empty if nothing does."""
+        if not self.hermes.has_middleware:
+            return f"Hermes {self.hermes.version} has no request middleware. Run `hermes update`."
+        if self.hermes.isolates_plugins(self.config):
+            return ISOLATED
+        if variable := kill_switch(self.environment):
+            return f"{variable} switches the plugin off. Unset it, in the shell and in the profile's .env."
+        if PLUGIN in names(self.config, *DISABLED):
+            return f"The plugin is in plugins.disabled. {self.run_setup}"
+        if PLUGIN not in names(self.config, *ENABLED):
+            return f"The plugin is not in plugins.enabled. {self.run_setup}"
+        if plugin_folders.needs_link(self.hermes, self.home) and not plugin_folders.is_linked(self.home):
+            return f"Hermes' interpreter, {self.hermes.python}, has no way to load the plugin. {self.run_setup}"
+        return ""
 
     @property
     def is_active(self) -> bool:
-        """Whether Hermes would load the plugin and let it trim."""
-        is_loadable = not plugin_folders.needs_link(self.hermes, self.home) or plugin_folders.is_linked(self.home)
-        is_held_back = self.kill_switch or is_isolated(self.hermes, self.config)
-        return is_enabled(self.config) and is_loadable and self.hermes.has_middleware and not is_held_back
+        return not self.why_inactive
 
     @property
     def is_set_up(self) -> bool:
-        """Whether it is also the context engine."""
+        """Whether the plugin is active, and also the context engine."""
         return self.is_active and lookup(self.config, ENGINE) == "lean"
 
     @property

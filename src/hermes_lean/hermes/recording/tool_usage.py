@@ -6,13 +6,12 @@ import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from ...core.conventions import HOST_CALL_TOOL, SCRIPT_TOOL, SKILL_TOOL
-from ...errors import LeanError
 from ...wire.values import as_list, as_text, get, try_json
+from ..stored_sessions import reading
 from .advice import ToolUsage
 
 _INVOKED = re.compile(r'The user has invoked the "([^"]+)"')
@@ -21,17 +20,10 @@ _SCRIPT_CALL = re.compile(r"\b(\w+)\(")
 
 def read_history(home: Path) -> ToolUsage:
     """Adds up the calls in a profile's stored sessions."""
-    path = home / "state.db"
-    if not path.is_file():
+    if not (home / "state.db").is_file():
         return ToolUsage()
-    # Even a read-only connection leaves WAL files beside a database that has none.
-    mode = "mode=ro" if path.with_name("state.db-wal").exists() else "immutable=1"
-    try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?{mode}", uri=True)) as database:
-            database.text_factory = lambda raw: raw.decode("utf-8", "replace")
-            return _summarise(database)
-    except sqlite3.Error as error:
-        raise LeanError(f"cannot read {path}: {error}") from error
+    with reading(home) as database:
+        return _summarise(database)
 
 
 def _summarise(database: sqlite3.Connection) -> ToolUsage:
