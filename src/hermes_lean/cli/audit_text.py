@@ -6,7 +6,7 @@ import json
 from operator import itemgetter
 
 from ..wire.values import Json
-from .terminal import Page, share
+from .terminal import TerminalPage, share
 
 _MAX_SKILLS_SHOWN = 20  # about a screen; --json has them all
 _PARTS = {
@@ -21,7 +21,7 @@ _PARTS = {
 
 def show_report(report: Json) -> None:
     """Prints a whole audit, section by section."""
-    page = Page()
+    page = TerminalPage()
     for section in (_summary, _toolsets, _tools, _prompt, _skills, _advice):
         section(report, page)
     if report["notes"]:
@@ -32,7 +32,7 @@ def show_report(report: Json) -> None:
 
 def show_difference(report: Json) -> None:
     """Prints what changed since an earlier audit."""
-    page = Page()
+    page = TerminalPage()
     diff = report["diff"]
     page.line(f"Fixed cost: {diff['before']:,} -> {diff['after']:,} tokens ({diff['change']:+,})", "bold")
     page.line(f"Counted with: {report['counter']}")
@@ -44,7 +44,7 @@ def show_difference(report: Json) -> None:
     page.table(("", "name", "before", "after", "change"), rows)
 
 
-def _summary(report: Json, page: Page) -> None:
+def _summary(report: Json, page: TerminalPage) -> None:
     lean = report["lean"]
     window = report["window"]
     headline = f"Every request carries {_fixed_cost(report['tokens'], window)}"
@@ -74,7 +74,7 @@ def _fixed_cost(tokens: Json, window: Json | None) -> str:
     return f"{tokens['fixed']:,} tokens"
 
 
-def _toolsets(report: Json, page: Page) -> None:
+def _toolsets(report: Json, page: TerminalPage) -> None:
     toolsets = report["toolsets_breakdown"]
     deferred = report["deferred_toolsets"]
     advice = report["advice"]
@@ -100,7 +100,7 @@ def _toolsets(report: Json, page: Page) -> None:
         page.command(command)
 
 
-def _tools(report: Json, page: Page) -> None:
+def _tools(report: Json, page: TerminalPage) -> None:
     tools = report["tools_breakdown"]
     if not tools:
         return
@@ -114,7 +114,7 @@ def _tools(report: Json, page: Page) -> None:
         page.line("* Hermes' own Tool Search can defer it.", "dim")
 
 
-def _prompt(report: Json, page: Page) -> None:
+def _prompt(report: Json, page: TerminalPage) -> None:
     blocks = report["blocks_breakdown"]
     if not blocks:
         return
@@ -129,7 +129,7 @@ def _prompt(report: Json, page: Page) -> None:
     page.table(("block", "tier" if tiers else "", "comes with", "tokens"), rows, bars=3)
 
 
-def _skills(report: Json, page: Page) -> None:
+def _skills(report: Json, page: TerminalPage) -> None:
     skills = report["skills_breakdown"]
     if not skills:
         return
@@ -145,7 +145,7 @@ def _skills(report: Json, page: Page) -> None:
         page.line(f"and {len(skills) - len(rows)} more; --json lists them all.", "dim")
 
 
-def _advice(report: Json, page: Page) -> None:
+def _advice(report: Json, page: TerminalPage) -> None:
     advice = report["advice"]
     if not advice:
         return
@@ -162,7 +162,7 @@ def _advice(report: Json, page: Page) -> None:
         page.command(advice["setup_command"])
 
 
-def _unused_toolsets(advice: Json, page: Page) -> None:
+def _unused_toolsets(advice: Json, page: TerminalPage) -> None:
     unused = advice["unused_toolsets"]
     if not advice["sessions"]:
         page.line(f"There is no history yet. A lean set to grow from: {', '.join(advice['starting_set']) or 'none'}.")
@@ -177,7 +177,7 @@ def _unused_toolsets(advice: Json, page: Page) -> None:
         page.line("You have used every toolset.")
 
 
-def _unused_skills(advice: Json, page: Page) -> None:
+def _unused_skills(advice: Json, page: TerminalPage) -> None:
     skills = advice["unused_skills"]
     if not skills:
         return

@@ -7,7 +7,7 @@ import argparse
 from ..hermes.recording.doctor import diagnose
 from ..hermes.recording.installation import Installation
 from .options import add_hermes_arguments
-from .terminal import Page, recording
+from .terminal import TerminalPage, recording
 
 _STYLES = {"ok": "green", "warning": "yellow", "fault": "red", "missing": "yellow", "not needed": "dim"}
 
@@ -21,7 +21,7 @@ def run(args: argparse.Namespace) -> int:
     with recording(installation):
         internals, findings = diagnose(installation)
 
-    page = Page()
+    page = TerminalPage()
     window = installation.window
     print(f"Hermes   {installation.hermes.version}, {installation.hermes.python}")
     print(f"Profile  {installation.home}")

@@ -10,7 +10,7 @@ from ..backends.embeddings import Embeddings
 from ..core.settings import Semantic
 from ..core.tools.catalog import Catalog
 from ..errors import LeanError
-from ..hermes.recording.installation import Installation
+from ..hermes.recording.installation import Installation, Job
 from ..reports.saved_requests import saved_request
 from ..terminal_text import printable
 from ..wire import read_tools
@@ -55,7 +55,9 @@ def load_catalog(args: argparse.Namespace) -> Catalog:
     else:
         installation = Installation(args.hermes, args.profile, mcp=not args.no_mcp)
         with recording(installation):
-            tools, toolsets = installation.stock_tools()
+            stock = installation.record_stock(Job())
+        tools = list(read_tools(stock.facts["tools"]))  # those behind Hermes' Tool Search included
+        toolsets = stock.toolsets
     if not args.semantic:
         return Catalog(tools, toolsets)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")

@@ -29,7 +29,7 @@ from ..wire.values import Json
 from . import costs
 from .files import json_values, label
 from .options import add_hermes_arguments, assignment, days_ago, positive
-from .terminal import Page, recording
+from .terminal import TerminalPage, recording
 
 _FILE_WINDOW_TOKENS = 65_536  # a transcript names none; this is the first round size that stock Hermes accepts
 _MAX_SESSIONS_SHOWN = 5  # --json has them all
@@ -152,7 +152,7 @@ def _as_json(player: Player, prices: costs.UserPrices) -> Json:
 
 
 def _print(player: Player, prices: costs.UserPrices) -> None:
-    page = Page()
+    page = TerminalPage()
     total = player.total()
     stock = _figures(total.stock, prices)
     lean = _figures(total.lean, prices)
@@ -178,7 +178,7 @@ def _print(player: Player, prices: costs.UserPrices) -> None:
     page.line(f"{costs.cost_unit(prices)} {_METHOD}", "dim")
 
 
-def _print_worst(page: Page, player: Player) -> None:
+def _print_worst(page: TerminalPage, player: Player) -> None:
     """The sessions in which the most was missing."""
     rows = [(name, lean.calls_not_offered, lean.edits_out_of_view) for name, _, lean in player.outcomes]
     rows = sorted((row for row in rows if row[1] or row[2]), key=lambda row: -row[1] - row[2])

@@ -13,7 +13,7 @@ from ..hermes.setup.changes import ENGINE, is_enabled
 from ..hermes.setup.plan import SetupPlan, plan_setup, plan_undo
 from ..hermes.setup.plugin_folders import conflicts, link_folder
 from .options import add_hermes_arguments, confirm
-from .terminal import Page
+from .terminal import TerminalPage
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     home = find_home(args.profile)
-    page = Page()
+    page = TerminalPage()
     if args.undo:
         plan = plan_undo(home)
     else:
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _show(plan: SetupPlan, page: Page, undo: bool) -> None:
+def _show(plan: SetupPlan, page: TerminalPage, undo: bool) -> None:
     """Prints each change that the plan would make."""
 
     def shown(value: Any) -> str:

@@ -11,7 +11,7 @@ from ..core.wording import one_line
 from ..invocation import command
 from ..reports.timeline.model import Block, Entry, Fate, Mark, Request, Timeline, Version, counted
 from .stored import when
-from .terminal import Page
+from .terminal import TerminalPage
 
 _CHART_ROWS = 12  # with its heading and its marks, the chart fits a screen of 24 lines
 _CHART_COLUMNS = 64  # what the labels leave of 80
@@ -28,7 +28,7 @@ _QUESTION_CHARS = 300  # of the user's message and of the reply
 
 def show_conversation(timeline: Timeline, *, whole_lists: bool) -> None:
     """Prints the window over time, and the requests that opened a turn or have a mark."""
-    page = Page()
+    page = TerminalPage()
     page.line(f"Conversation {timeline.name}", "bold")
     page.line(timeline.summary)
     page.line()
@@ -46,7 +46,7 @@ def show_conversation(timeline: Timeline, *, whole_lists: bool) -> None:
 
 def show_request(timeline: Timeline, request: Request, *, whole_lists: bool) -> None:
     """Prints what one request carried, what had left it and what was recalled for it."""
-    page = Page()
+    page = TerminalPage()
     place = f"Request {request.number:,} of {len(timeline.requests):,}"
     page.line(", ".join(filter(None, [place, when(request.at), request.model])), "bold")
     page.line(f"About {request.tokens:,} tokens. {request.figures}")
@@ -89,7 +89,7 @@ def _events(timeline: Timeline) -> list[tuple[int, str, str]]:
     return events
 
 
-def _chart(page: Page, timeline: Timeline) -> None:
+def _chart(page: TerminalPage, timeline: Timeline) -> None:
     """Where there are more requests than columns, each column draws the largest of its requests and all their marks."""
     shades = _ASCII_SHADES if page.is_ascii else _SHADES
     count = len(timeline.requests)
@@ -113,7 +113,7 @@ def _chart(page: Page, timeline: Timeline) -> None:
     page.row("  ".join(f"{shade} {name}" for shade, name in zip(shades, names, strict=False)))
 
 
-def _chart_row(page: Page, label: str, cells: str, style: str = "") -> None:
+def _chart_row(page: TerminalPage, label: str, cells: str, style: str = "") -> None:
     page.row(f"{label:>{_LABEL_COLUMNS}} {cells}".rstrip(), style)
 
 
@@ -134,7 +134,7 @@ def _recalled(sent: Iterable[tuple[Entry, Version]]) -> list[Block]:
     return blocks
 
 
-def _blocks(page: Page, title: str, blocks: Sequence[Block]) -> None:
+def _blocks(page: TerminalPage, title: str, blocks: Sequence[Block]) -> None:
     page.heading(title)
     if not blocks:
         page.line("Nothing.")
@@ -145,7 +145,7 @@ def _blocks(page: Page, title: str, blocks: Sequence[Block]) -> None:
             page.row(line.rstrip())
 
 
-def _left(page: Page, left: Sequence[tuple[Entry, Version]], whole_list: bool) -> None:
+def _left(page: TerminalPage, left: Sequence[tuple[Entry, Version]], whole_list: bool) -> None:
     """Prints the ids of all that had left, by the reason, and the start of the latest."""
     page.heading(f"Had left: {counted(len(left), 'message')}")
     for fate in Fate:

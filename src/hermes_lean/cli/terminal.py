@@ -39,7 +39,7 @@ def recording(installation: Installation) -> Iterator[None]:
         yield
 
 
-class Page:
+class TerminalPage:
     """Standard output, at most 80 columns wide. Nothing that it is given is read as markup or as a control code."""
 
     def __init__(self) -> None:

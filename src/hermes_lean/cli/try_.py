@@ -11,7 +11,7 @@ from ..hermes.recording.installation import Installation, Job
 from ..reports.prompt_blocks import OWN, SKILLS
 from ..wire.values import Json
 from .options import add_hermes_arguments
-from .terminal import Page, recording, share
+from .terminal import TerminalPage, recording, share
 
 _MAX_MESSAGE_CHARS = 40  # so that the heading fits one line
 
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         stock = installation.record_stock(job)
         lean = installation.record_lean(job)
 
-    page = Page()
+    page = TerminalPage()
     window, source = installation.window
     before = _parts(audit_recording(stock))
     after = _parts(audit_recording(lean))

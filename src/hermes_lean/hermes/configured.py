@@ -1,4 +1,4 @@
-"""What config.yaml says about every request. The plugin and `replay` both ask here, so that they agree."""
+"""What config.yaml says about every request. The plugin and the commands both ask here, so that they agree."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from ..backends.windows import HostWindow
 from ..core.request_context import RequestContext
 from ..core.settings import read_settings
 from .config import HERMES_MINIMUM, SETTINGS, lookup, section, whole_number
+from .endpoint import ModelEndpoint
 
+MODEL_DATA = "Hermes' model data"
 # Hermes' own keys that count for us too.
 COMPRESSION_KEYS = tuple(("compression", name) for name in ("threshold", "protect_first_n", "protect_last_n"))
 
@@ -34,3 +37,12 @@ def read_context(config: dict[str, Any]) -> tuple[RequestContext, list[str]]:
                 return replace(context, threshold=float(str(written))), problems
         problems.append(f"compression.threshold is {written!r}; allowed: a number above 0, up to 1")
     return context, problems
+
+
+def host_window(endpoint: ModelEndpoint, model_name: str, hermes_figure: int) -> HostWindow:
+    """The host's figure for `with_window`: config.yaml's where that is about this model, else Hermes' own."""
+    if endpoint.context_length and endpoint.model == model_name:
+        # Hermes tells users of small models to write its minimum here, so that figure states no wish.
+        is_a_wish = endpoint.context_length != HERMES_MINIMUM
+        return HostWindow(endpoint.context_length, "model.context_length", is_a_wish)
+    return HostWindow(hermes_figure, MODEL_DATA)

@@ -15,11 +15,12 @@ from ...backends.probes import ServerInfo, probe_server
 from ...backends.windows import HostWindow, with_window
 from ...core.request_context import RequestContext
 from ...core.settings import read_settings
-from ...wire import FORMATS, read_tools
+from ...wire import FORMATS
 from ...wire.values import Json
-from ...wire.view import Tool, View
+from ...wire.view import View
 from .. import ISOLATED, KILL_SWITCHES, kill_switch
 from ..config import ABSENT, HERMES_MINIMUM, ISOLATION, PLUGIN, SETTINGS, lookup, names, section, updated
+from ..configured import MODEL_DATA, host_window
 from ..endpoint import read_endpoint
 from ..env_file import profile_environment
 from ..locate import find_hermes, find_home, profile_command, profile_name
@@ -27,7 +28,6 @@ from ..setup import plugin_folders
 from ..setup.changes import DISABLED, ENABLED, ENGINE, applied, needed_changes, reversals, without_plugin
 from ..setup.config_file import ConfigFile
 from ..setup.record import SetupRecord
-from ..window import MODEL_DATA, host_window
 from .capture_server import Recorder
 from .scratch_home import Scratch
 
@@ -181,11 +181,6 @@ class Installation:
         config = updated(config, ISOLATION, ABSENT)
         environment = {name: value for name, value in self.environment.items() if name not in KILL_SWITCHES}
         return self._record(job, config, environment, link=True)
-
-    def stock_tools(self) -> tuple[list[Tool], dict[str, str]]:
-        """The user's tools, those behind Hermes' Tool Search included, and the toolset of each."""
-        recording = self.record_stock(Job())
-        return list(read_tools(recording.facts["tools"])), recording.toolsets
 
     def find_internals(self) -> Json:
         """Where this Hermes has each entry of the table of internals, by its label; None for a missing one."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -25,10 +24,9 @@ from . import approvals, internals, wrapped_calls
 from .file_reader import READ_TOOL
 from .registry import ProfileRegistry, session_here
 from .replies import error_text, synthetic_response, unanswered
-from .scripts.tunnel import ScriptScope, ScriptTunnel
+from .scripts.run import ScriptScope
+from .scripts.tunnel import NextCall, ScriptTunnel
 from .sessions import Profile, Session
-
-NextCall = Callable[[Any], Any]
 
 _OAUTH_PREFIX = "mcp__"  # with Anthropic's OAuth sign-in, Hermes names even its own tools as MCP tools
 _CLOSING_REQUESTS = 2  # this near the iteration limit, Hermes' own history must already fit the window

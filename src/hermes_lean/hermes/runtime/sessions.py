@@ -26,10 +26,9 @@ from ...wire.openrouter import is_openrouter
 from ...wire.view import Reply, Role, View, WireMessage
 from .. import redaction, state_db
 from ..config import HERMES_MINIMUM
-from ..configured import read_context
+from ..configured import host_window, read_context
 from ..endpoint import Model, read_endpoint
 from ..setup.record import SetupRecord
-from ..window import host_window
 from . import internals
 from .host import HermesHost
 

@@ -19,7 +19,7 @@ _MAX_SUBAGENTS_KEPT = 1_000  # only those still running matter
 _gateway_event: ContextVar[tuple[Any, Any, object] | None] = ContextVar("hermes_lean_event", default=None)
 
 
-class _Place(NamedTuple):
+class _TypedIn(NamedTuple):
     """Where a command was typed."""
 
     session_id: str  # empty where that cannot be told
@@ -67,18 +67,18 @@ class SlashCommands:
         reply = session.conversation.control(word, "".join(parts[1:]).strip())
         return "\n".join([reply, *(f"Note: {fault}" for fault in session.faults if word == "status")])
 
-    def _where(self) -> _Place:
+    def _where(self) -> _TypedIn:
         if (event := _gateway_event.get()) and _is_being_handled(*event):
             gateway, source, _ = event
-            return _Place(*internals.gateway_session(gateway, source))
+            return _TypedIn(*internals.gateway_session(gateway, source))
         if cli := internals.interactive_cli():
-            return _Place(str(cli.session_id))
+            return _TypedIn(str(cli.session_id))
         open_sessions = internals.terminal_ui_sessions()
         if open_sessions is not None:
             only_one = open_sessions[0] if len(open_sessions) == 1 else ""
-            return _Place(only_one, remedy="It works while only one is open here.")
+            return _TypedIn(only_one, remedy="It works while only one is open here.")
         bound = "" if self._serves_gateway else internals.bound_session()
-        return _Place(self._parents.get(bound, bound))
+        return _TypedIn(self._parents.get(bound, bound))
 
 
 def _is_being_handled(gateway: Any, source: Any, task: object) -> bool:

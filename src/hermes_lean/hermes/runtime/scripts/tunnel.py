@@ -19,8 +19,6 @@ from ....wire.values import Json
 from .internals import StreamKeeper
 from .run import ScriptRun, ScriptScope
 
-__all__ = ["ScriptScope", "ScriptTunnel"]
-
 NextCall = Callable[[Json], Any]
 _log = logging.getLogger(__name__)
 
