@@ -12,10 +12,10 @@ import openai
 import uvicorn
 
 from hermes_lean.core.settings import strict_settings
-from hermes_lean.library.service import Service
 from hermes_lean.proxy.app import Proxy
 from hermes_lean.proxy.server import listen
 from hermes_lean.proxy.upstream import Upstream
+from hermes_lean.relay.service import Service
 
 _SUBJECTS = ("invoice", "ticket", "shipment", "recipe", "playlist", "sensor", "contract", "lesson", "garden", "flight")
 TOOLS = {

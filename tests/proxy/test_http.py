@@ -12,10 +12,10 @@ from rig import Call, Fail, Say
 
 from hermes_lean.core.planning import tool_choice
 from hermes_lean.engine.conversation import Conversation
-from hermes_lean.library.relay import loop
 from hermes_lean.proxy import body
 from hermes_lean.proxy.access import Guard
 from hermes_lean.proxy.upstream import Upstream
+from hermes_lean.relay import loop
 
 CHAT = "/v1/chat/completions"
 TOKEN = "a-token-of-some-length"

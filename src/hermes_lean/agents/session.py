@@ -20,10 +20,10 @@ from ..errors import ArchiveError, LeanError
 from ..hermes.config import PLUGIN
 from ..hermes.locate import find_home
 from ..hermes.state_db import archive_path
-from ..library.service import Service
 from ..proxy.app import Proxy
 from ..proxy.server import listen, serving
 from ..proxy.upstream import Upstream
+from ..relay.service import Service
 from ..terminal_text import printable
 from .hermes_host import ProxiedHermes
 from .key_screen import ScreeningProxy

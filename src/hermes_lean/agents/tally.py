@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 
 from ..core.state import RequestStats
-from ..library.outcome import Outcome
+from ..relay.outcome import Outcome
 from ..reports.savings import add_up
 
 

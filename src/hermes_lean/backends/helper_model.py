@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from ..core.settings import Endpoint, is_local
-from ..wire.chat import Chat
+from ..wire.chat.request import Chat
 from ..wire.values import Json, as_count
 from .http_json import bearer, fetch_json
 

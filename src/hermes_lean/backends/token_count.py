@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..wire import Format, detect
-from ..wire.anthropic import Anthropic
-from ..wire.responses import Responses
+from ..wire.anthropic.request import Anthropic
+from ..wire.responses.request import Responses
 from ..wire.values import Json, as_count, as_list, as_object, get
 from .http_json import Unreachable, bearer, fetch_json
 from .probes import LLAMA_CPP, VLLM

@@ -14,11 +14,11 @@ from ..core.settings import Settings, strict_settings
 from ..errors import LeanError
 from ..hermes.locate import find_home
 from ..hermes.state_db import archive_path
-from ..library.service import Service
 from ..proxy.access import Guard, is_loopback
 from ..proxy.app import Proxy
 from ..proxy.server import listen, serve
 from ..proxy.upstream import Upstream
+from ..relay.service import Service
 from ..wire.values import as_object
 from .options import assignment, positive
 

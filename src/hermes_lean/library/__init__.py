@@ -1,1 +1,1 @@
-"""The engine for clients that name no conversation and know nothing of our tools. The proxy is built on it."""
+"""The host for a Python program: `Lean`, and the transport that it puts under an SDK's client."""

@@ -11,14 +11,14 @@ from typing import Any, Literal, Self, TypeVar
 from ..core.settings import strict_settings
 from ..core.tools.catalog import Catalog
 from ..errors import LeanError
+from ..relay.exchange import Exchange, is_supported
+from ..relay.service import MAX_ROUNDS, Service
 from ..reports import audit as auditing
 from ..scripts import Limits, ScriptResult, runner
 from ..wire import detect, read_tools
 from ..wire.rounds import ROUNDS
 from ..wire.values import Json
 from ..wire.view import Tool
-from .exchange import Exchange, is_supported
-from .service import MAX_ROUNDS, Service
 
 Api = Literal["chat", "anthropic", "responses"]
 Client = TypeVar("Client")

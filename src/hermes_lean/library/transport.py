@@ -18,12 +18,12 @@ from typing import Any, TypeVar
 
 from ..backends.http_json import is_same_server
 from ..errors import LeanError
+from ..relay.exchange import is_supported
+from ..relay.loop import Link, Pieces, Relay, Untouched
+from ..relay.messages import ROUTES, Answer, ClientRequest, Piece, header, passed
+from ..relay.service import Service
+from ..wire.errors import HttpError
 from ..wire.values import as_object, try_json
-from .exchange import is_supported
-from .relay.errors import HttpError
-from .relay.loop import Link, Pieces, Relay, Untouched
-from .relay.messages import ROUTES, Answer, ClientRequest, Piece, header, passed
-from .service import Service
 
 Result = TypeVar("Result")
 Client = TypeVar("Client")

@@ -1,1 +1,1 @@
-"""The HTTP host: the library, between any agent and its model server."""
+"""The HTTP host: a relay between any agent and its model server."""

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 
-from ..library.relay.errors import HttpError
-from ..library.relay.messages import TOKEN_HEADER
+from ..relay.messages import TOKEN_HEADER
+from ..wire.errors import HttpError
 
 
 @dataclass(frozen=True)

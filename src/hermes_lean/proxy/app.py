@@ -19,20 +19,12 @@ from starlette.types import Receive, Scope, Send
 
 from .. import __version__
 from ..engine.error_log import ErrorLog
-from ..library.exchange import is_supported
-from ..library.outcome import Outcome
-from ..library.relay.errors import HttpError
-from ..library.relay.loop import Link, Relay, Untouched
-from ..library.relay.messages import (
-    CONVERSATION_HEADER,
-    ROUTES,
-    SESSION_HEADER,
-    ClientRequest,
-    Piece,
-    RawHeaders,
-    passed,
-)
-from ..library.service import Service
+from ..relay.exchange import is_supported
+from ..relay.loop import Link, Relay, Untouched
+from ..relay.messages import CONVERSATION_HEADER, ROUTES, SESSION_HEADER, ClientRequest, Piece, RawHeaders, passed
+from ..relay.outcome import Outcome
+from ..relay.service import Service
+from ..wire.errors import HttpError
 from ..wire.rounds import Rounds
 from ..wire.values import Json
 from ..wire.view import Role

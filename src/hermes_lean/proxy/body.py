@@ -7,7 +7,7 @@ import zlib
 
 from starlette.requests import Request
 
-from ..library.relay.errors import HttpError
+from ..wire.errors import HttpError
 from ..wire.values import Json, nesting
 
 MAX_BODY_BYTES = 64 << 20  # twice what Anthropic takes; a body is held in memory

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from starlette.types import Send
 
-from ..library.relay.errors import HttpError
-from ..library.relay.loop import Relay
-from ..library.relay.messages import Piece, refusal
+from ..relay.loop import Relay
+from ..relay.messages import Piece, refusal
+from ..wire.errors import HttpError
 
 
 class ClientConnection:

@@ -13,8 +13,8 @@ from starlette.requests import Request
 
 from ..core.settings import is_local
 from ..errors import LeanError
-from ..library.relay.errors import HttpError
-from ..library.relay.messages import Answer, passed
+from ..relay.messages import Answer, passed
+from ..wire.errors import HttpError
 
 _CONNECT_SECONDS = 10  # the only timeout: a local model may think for long, so the client decides the rest
 _MAX_IDLE_CONNECTIONS = 16  # httpx looks through all of them for each request

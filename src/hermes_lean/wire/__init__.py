@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from .anthropic import Anthropic
-from .chat import Chat
+from .anthropic.request import Anthropic
+from .chat.request import Chat
 from .format import Format
-from .responses import Responses
+from .responses.request import Responses
 from .tool_list import read_tool
 from .values import Json, as_list, get
 from .view import Tool

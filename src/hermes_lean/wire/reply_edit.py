@@ -7,8 +7,8 @@ from types import SimpleNamespace
 from typing import Any
 from uuid import uuid4
 
-from .anthropic import Anthropic
-from .chat import Chat
+from .anthropic.request import Anthropic
+from .chat.request import Chat
 from .format import Format
 from .values import Json, as_list, get, put
 from .view import Call

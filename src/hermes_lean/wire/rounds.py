@@ -10,12 +10,12 @@ from itertools import groupby
 from typing import Any
 
 from . import FORMATS, Format
-from .anthropic import Anthropic
-from .chat import Chat
+from .anthropic.request import Anthropic
+from .chat.request import Chat
 from .reasoning import CHAT_FIELDS
-from .responses import Responses, call_fields, is_from_model
+from .responses.request import Responses, call_fields, is_from_model
+from .responses.tool_places import is_tools_item
 from .tool_list import tool_body
-from .tool_places import is_tools_item
 from .values import Json, as_list, as_text, get, without
 from .view import Call, Tool
 

@@ -9,6 +9,8 @@ from typing import Any
 
 from .values import Json, as_object, try_json
 
+EXTRA_FIELD = "hermes_lean"  # what we add to a response, for the client
+
 
 class Role(StrEnum):
     """The part that a message plays in the history, whatever its format calls it."""

@@ -30,11 +30,11 @@ from ...wire.view import Call, Role, Tool, WireMessage
 from .. import redaction
 from ..guidance_texts import known_guidance
 from . import approvals, internals
-from .file_reader import FileReader
-from .repeated_reads import RepeatedReads
-from .shell_watch import ShellWatch
-from .skill_files import read_skill_files
-from .unread_files import UnreadFiles
+from .files.file_reader import FileReader
+from .files.repeated_reads import RepeatedReads
+from .files.shell_watch import ShellWatch
+from .files.skill_files import read_skill_files
+from .files.unread_files import UnreadFiles
 
 _PREVIEW_CHARS = 1_500  # Hermes keeps this much of a result that it moves to a file
 _OPENING_CHARS = 200  # of an output are enough to recognise it in its preview

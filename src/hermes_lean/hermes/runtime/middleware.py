@@ -21,7 +21,7 @@ from ...wire.view import Call
 from ..config import HERMES_MINIMUM
 from ..endpoint import Model
 from . import approvals, internals, wrapped_calls
-from .file_reader import READ_TOOL
+from .files.file_reader import READ_TOOL
 from .registry import ProfileRegistry, session_here
 from .replies import error_text, synthetic_response, unanswered
 from .scripts.run import ScriptScope

@@ -19,8 +19,8 @@ from ...core.wording import Wording
 from ...engine.conversation import Conversation
 from ...engine.open_conversations import OpenConversations
 from ...errors import ArchiveError, LeanError
-from ...library.finder import Claim, ConversationFinder, Lease
-from ...library.history import History
+from ...recognition.finder import Claim, ConversationFinder, Lease
+from ...recognition.history import History
 from ...wire.memo import Memo
 from ...wire.openrouter import is_openrouter
 from ...wire.view import Reply, Role, View, WireMessage

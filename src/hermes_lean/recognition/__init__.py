@@ -1,0 +1,1 @@
+"""Finds the stored conversation that a history belongs to, where its client gives no name for it."""

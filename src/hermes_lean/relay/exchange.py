@@ -1,0 +1,358 @@
+"""One request of a client, from its arrival to its response. It may take several rounds with the model."""
+
+from __future__ import annotations
+
+import copy
+import json
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..core import data
+from ..core.loading.bridge import read_json
+from ..core.state import RequestStats
+from ..engine.conversation import Prepared
+from ..engine.holder import Holder
+from ..engine.host import Host
+from ..recognition.finder import Claim
+from ..recognition.history import History
+from ..wire.reply_edit import no_usage, put_calls, wants_json
+from ..wire.rounds import Rounds
+from ..wire.values import Json, as_object, as_text
+from ..wire.view import EXTRA_FIELD, Call, Role, Usage, View, WireMessage
+from .hidden_rounds import response_key, restore, script_key, server_id
+from .outcome import Outcome
+from .paused_scripts import Run, script_of, script_tool
+from .scope import checked_name, scope_of
+from .service import Service
+
+
+def is_supported(request: Json, rounds: Rounds) -> bool:
+    """Whether our tools can be answered: not for several choices, a response fetched later, or a server's thread."""
+    has_history = isinstance(request.get(rounds.key), list | str) or bool(server_id(request))
+    return has_history and request.get("n") in (None, 1) and not (request.get("background") or request.get("thread"))
+
+
+class Exchange:
+    """Send what `prepare` gives and hand the response to `receive`, until `response` is set. Then `close`.
+
+    `credentials` and `cookies` tell this client from others, and `conversation` is its own name for the conversation.
+    A `session` is an id that the conversation shares with its side chats.
+    """
+
+    def __init__(
+        self,
+        service: Service,
+        request: Json,
+        rounds: Rounds,
+        credentials: str = "",
+        api_key: str = "",
+        *,
+        cookies: str = "",
+        conversation: str = "",
+        session: str = "",
+        base_url: str = "",
+    ) -> None:
+        self.response: Json | None = None
+        self.synthetic_text = ""  # the text of `response`, where no model wrote it
+        self._service = service
+        self._given = request
+        self._rounds = rounds
+        self._view = rounds.format.read(request)
+        self._model = as_text(request.get("model"))
+        self._server_id = server_id(request)
+        self._history = History(scope_of(request, credentials, cookies), self._view, session)
+        tool_names = self._view.tool_names
+        context = service.context(self._model, api_key, tool_names, base_url)
+        wording = replace(context.wording, redact=service.host.without_secrets)
+        self._context = replace(context, owner=self._history.mark("owner").hex(), wording=wording)
+        self._script_name = service.script_name(tool_names)
+        claim = Claim(service.origin, checked_name(conversation), server_id=self._server_id, credentials=credentials)
+        self._lease = service.finder.take(self._history, claim)
+        self._conversation = self._lease.conversation
+        self.outcome = Outcome(self._model, "" if self._lease.temporary else self._conversation.store.name)
+        self._known_before = {*self._conversation.state.offered, *self._conversation.state.described}
+        self._stats: RequestStats | None = None  # of the round under way
+        self._items: list[Json] = []  # all that the model said and heard since the client's request
+        self._records: dict[str, Json] = {}  # of hidden rounds, to be stored
+        self._texts: list[str] = []  # what the client has been shown of earlier rounds
+        self._usages: list[Usage | None] = []  # one for each round
+        self._response_ids: list[str] = []
+        self._run: Run | None = None  # the script that this response leaves waiting
+        self._lock = threading.RLock()
+        self._closed = False
+        self._resume_script()
+        self._request = request if self.response else self._restored()
+
+    @property
+    def is_one_document(self) -> bool:
+        """Whether the text has to be one JSON document although there may be several rounds."""
+        return self._view.has_tools and wants_json(self._given)
+
+    def holder(self) -> Holder | None:
+        """What tells a stream how much of this round's text to hold back, where the engine may take some away."""
+        return self._conversation.holder()
+
+    def prepare(self) -> Json:
+        """The lean request for the next round. Where the user's yes needs no model, this sets `response`."""
+        with self._lock:
+            prepared = self._conversation.prepare(
+                self._request, self._rounds.format, self._context, self._service.host, self._known_view()
+            )
+            outgoing = self._noted(prepared)
+            return self.prepare() if prepared.granted and not self._make_granted_calls() else outgoing
+
+    def prepare_or_replay(self, report: Callable[[Exception], None]) -> Json:
+        """`prepare`, failing open. Each internal error goes to `report`."""
+        with self._lock:
+            prepared = self._conversation.prepare_or_replay(
+                self._request, self._rounds.format, self._context, self._service.host, report, self._known_view()
+            )
+            outgoing = self._noted(prepared)
+            return self.prepare_or_replay(report) if prepared.granted and not self._make_granted_calls() else outgoing
+
+    def learn_from_error(self, text: str, response_id: str = "") -> bool:
+        """Whether to prepare and send again. `response_id` is that of the failed round, if the client was told it."""
+        self._response_ids += filter(None, [response_id])
+        return self._conversation.learn_from_error(text)
+
+    def explain_refusal(self, text: str) -> str:
+        """Why the request does not fit, where the server's error says that it does not; else empty."""
+        return self._conversation.explain_refusal(text)
+
+    def receive(self, response: Json, *, shown: bool = False) -> None:
+        """Take `response` over. `shown` says that the client gets its text, whatever else follows."""
+        with self._lock:
+            made = self._rounds.format.read_reply(response).calls
+            reply = self._conversation.receive(response)
+            self._usages.append(reply.usage)
+            self.outcome.rounds += filter(None, [self._stats])
+            self._response_ids.append(as_text(response.get("id")))
+            own = self._own_calls(reply.calls, response)
+            said = _as_stored(self._rounds.as_history_items(response), self._service.host)
+            results = self._answer(own, response)
+            self._items += [*said, *results]
+            if self._conversation.question:
+                self._respond_with_question(response, reply.text, made, shown=shown)
+                return
+            if not own or self._reply_of(response).calls:
+                self._respond(response, results, hides=bool(own) or len(self._response_ids) > 1)
+                return
+            if shown:
+                self._texts.append(reply.text)
+            if len(self._usages) < self._service.max_rounds:
+                self._go_on(said, results)
+                return
+            self.synthetic_text = data.load("rounds")["out_of_rounds"].format(count=len(self._usages))
+            last = self._synthetic_response(self.synthetic_text, response.get("usage"))
+            self._items += self._rounds.as_history_items(last)
+            self._respond(last, results, hides=True)
+
+    def accept(self, response: Json) -> None:
+        """After `receive` failed: make a response that needs nothing of us the client's, as it is."""
+        calls = self._rounds.format.read_reply(response).calls
+        if any(map(self._is_own, calls)):
+            raise RuntimeError("a call of one of our own tools could not be answered")
+        if any(map(self._conversation.needs_yes, calls)):
+            raise RuntimeError("the user could not be asked about a call")
+        self.response = response
+
+    def close(self) -> None:
+        """Store where the conversation stands, with or without a response, and let the next request have it."""
+        with self._lock:
+            if self._closed:
+                return
+            self._closed = True
+            if self._run and not self.response and self._service.scripts:
+                self._service.scripts.end(self._run.id)
+            self._service.finder.release(self._lease, self._records, self._server_ids())
+            if not self._lease.temporary:
+                self._service.host.after_request(self._conversation.store.name, self._view.messages)
+
+    def _noted(self, prepared: Prepared) -> Json:
+        """The request, once the outcome has what was done to it."""
+        self._stats = prepared.stats
+        self.outcome.compacted += prepared.compacted
+        self.outcome.warnings += prepared.warnings
+        state = self._conversation.state
+        known = [name for name in (*state.offered, *state.described) if name not in self._context.wording.own_tools]
+        self.outcome.loaded = [name for name in known if name not in self._known_before]
+        return prepared.request
+
+    def _known_view(self) -> View | None:
+        """The view of the next round's request, where that is still the client's own."""
+        return self._view if self._request is self._given else None
+
+    def _restored(self) -> Json:
+        """The client's request with its hidden rounds, and with the tool for scripts."""
+        request = restore(self._given, self._rounds, self._history, self._lease.hidden | self._records)
+        if not self._script_name:
+            return request
+        return self._rounds.with_tool(request, script_tool(self._script_name))
+
+    def _is_own(self, call: Call) -> bool:
+        names = (*self._context.wording.own_tools, self._script_name)
+        return bool(self._view.has_tools and call.name) and call.name in names
+
+    def _own_calls(self, calls: tuple[Call, ...], response: Json) -> dict[int, Call]:
+        """The calls of our tools, by their place. Arguments that are not JSON are mended, as a server refuses them."""
+        own = {place: call for place, call in enumerate(calls) if self._is_own(call)}
+        for place, call in own.items():
+            if not call.parsed():
+                own[place] = replace(call, arguments=json.dumps(as_object(read_json(call.arguments))))
+                self._rounds.format.replace_call(response, place, own[place])
+        return own
+
+    def _answer(self, own: dict[int, Call], response: Json) -> list[Json]:
+        """The results of our calls. Those calls leave the response; a script's place goes to its first tool call."""
+        results = {}
+        for place, call in own.items():
+            is_script = call.name == self._script_name
+            outcome = self._start_script(call) if is_script else self._conversation.answer(call, self._context)
+            if isinstance(outcome, Call):
+                self._rounds.format.replace_call(response, place, outcome)
+            else:
+                results[call.id] = self._rounds.result(call.id, outcome)
+        if results:
+            self._rounds.drop_calls(response, results)
+        return list(results.values())
+
+    def _go_on(self, said: list[Json], results: list[Json]) -> None:
+        """Make the request for another round."""
+        rounds = self._rounds
+        request = self._request
+        if not self._server_id:
+            self._request = {**request, rounds.key: rounds.joined([*rounds.history(request), *said, *results])}
+        elif request.get("conversation"):
+            self._request = {**request, rounds.key: results}
+        else:
+            self._request = {**request, rounds.key: results, "previous_response_id": self._response_ids[-1]}
+
+    def _reply_of(self, response: Json) -> WireMessage:
+        """A response as the client will send it back."""
+        messages = self._rounds.format.read({self._rounds.key: self._rounds.as_history_items(response)}).messages
+        calls = tuple(call for message in messages for call in message.calls)
+        text = "".join([*self._texts, *(message.text for message in messages)])
+        return WireMessage(Role.ASSISTANT, self._service.host.stored_reply(text), calls=calls)
+
+    def _respond_with_question(self, response: Json, text: str, withheld: Sequence[Call], *, shown: bool) -> None:
+        """End the exchange with a reply whose `text` ends in our question. A stream has had only the words before."""
+        if shown:
+            self.synthetic_text = self._conversation.question
+            self._texts.append(text.removesuffix(self.synthetic_text).removesuffix("\n\n"))
+            put_calls(response, self._rounds.format, self._texts[-1], [])
+            response = self._synthetic_response(self.synthetic_text, response.get("usage"))
+        not_run = self._context.wording.say("consent.not_run")  # a server that keeps the calls wants their results
+        self._respond(response, [self._rounds.result(call.id, not_run) for call in withheld], hides=True)
+
+    def _make_granted_calls(self) -> bool:
+        """Respond with the calls that the user said yes to. False where they were ours, so that the model goes on."""
+        request = self._request
+        self.receive(self._synthetic_response("", no_usage(self._rounds.format)))
+        unsent = {
+            "items": [*self._rounds.history(request), *self._items],
+            "response": request.get("previous_response_id"),
+        }
+        for key in map(response_key, self._server_ids()):  # a server that keeps the history has not heard of this
+            self._keep(key, self._records.get(key, {}) | unsent)
+        if self.response is not None:
+            self.close()
+        return self.response is not None
+
+    def _respond(self, response: Json, results: list[Json], *, hides: bool) -> None:
+        """End the exchange with this response. It `hides` something where the client does not see all that happened."""
+        script = {}
+        if self._run:
+            self._run.usage = response.get("usage")
+            script["script"] = self._run.id
+        self._history.add(self._reply_of(response))
+        if not self._server_id:
+            self._keep(self._history.reply_keys[-1], {"items": self._items, **script} if hides else {})
+        self._publish(response, {"items": results, "response": self._response_ids[-1], **script} if hides else {})
+
+    def _publish(self, response: Json, kept_by_server: Json) -> None:
+        """Set `response`. `kept_by_server` is what a request will lack that goes on from it by its id."""
+        self._response_ids.append(as_text(response.get("id")))
+        for response_id in self._server_ids():
+            self._keep(response_key(response_id), kept_by_server)
+        response.update({key: self._given[key] for key in ("tools", "instructions") if response.get(key)})
+        counted = [usage for usage in self._usages if usage]
+        response[EXTRA_FIELD] = {
+            "conversation": None if self._lease.temporary else self._conversation.store.name,
+            "rounds": len(self._usages),
+            "prompt_tokens": sum(usage.prompt for usage in counted),
+            "cached_tokens": sum(usage.cached for usage in counted),
+            "output_tokens": sum(usage.output for usage in counted),
+            "notices": self._conversation.take_notices(),
+        }
+        self.response = response
+
+    def _keep(self, key: str, record: Json) -> None:
+        """Have a record stored. An empty one only removes what an earlier reply left under the same key."""
+        if record or key in self._lease.hidden:
+            self._records[key] = record
+
+    def _server_ids(self) -> set[str]:
+        """What a later request may name this history by. A stream has told its client the id of an earlier round."""
+        if not self._rounds.kept_by_server or self._given.get("store") is False:
+            return set()
+        if self._given.get("conversation"):
+            return {self._server_id}
+        return set(filter(None, self._response_ids))
+
+    def _synthetic_response(self, content: str | Call, usage: object) -> Json:
+        return self._rounds.synthetic_response(self._model, content) | ({"usage": usage} if usage else {})
+
+    def _start_script(self, call: Call) -> Call | str:
+        """The script's first tool call, or its result where it makes none."""
+        words = data.load("rounds")["script"]
+        code = call.parsed().get("code")
+        if self._run or not isinstance(code, str):
+            return str(words["second" if self._run else "no_code"])
+        assert self._service.scripts
+        run = self._service.scripts.open(code, self._view.tools, self._conversation.read_archived)
+        outcome = run.start()
+        if isinstance(outcome, Call):
+            self._run = run
+            self._keep_script_result(run.id, call.id, words["lost"])  # until there is a better one
+        else:
+            self._service.scripts.end(run.id)
+        return outcome
+
+    def _resume_script(self) -> None:
+        """Where the request answers a waiting script, run that on. Its next tool call needs no model."""
+        messages = self._view.messages
+        scripts = self._service.scripts
+        hidden = self._lease.hidden
+        last_reply = max(self._history.replies, default=-1)
+        news = messages[last_reply + 1 :]
+        call_ids = [message.call_id for message in news]
+        if last_reply >= 0:
+            call_ids += [call.id for call in messages[last_reply].calls]
+        script = next((script for script in map(script_of, call_ids) if script_key(script) in hidden), "")
+        run = scripts.find(script) if scripts else None
+        if not (scripts and run):
+            return
+        outcome = run.go_on(news)
+        if isinstance(outcome, Call):
+            response = self._synthetic_response(outcome, run.usage)
+            self._history.add(self._reply_of(response))
+            self._publish(response, hidden.get(response_key(self._server_id), {}))
+        else:
+            self._keep_script_result(script, hidden[script_key(script)]["call"], outcome)
+            scripts.end(script)
+
+    def _keep_script_result(self, script: str, call_id: str, text: str) -> None:
+        self._records[script_key(script)] = {"call": call_id, "items": [self._rounds.result(call_id, text)]}
+
+
+def _as_stored(said: Any, host: Host) -> Any:
+    """A copy of what the model said, with its text as the host would keep it. Calls and reasoning stay as they are."""
+    if isinstance(said, str):
+        return host.stored_reply(said)
+    if isinstance(said, list):
+        return [_as_stored(part, host) for part in said]
+    if isinstance(said, dict) and said.get("type") != "reasoning":
+        return copy.deepcopy(said) | {key: _as_stored(said[key], host) for key in ("content", "text") if key in said}
+    return copy.deepcopy(said)

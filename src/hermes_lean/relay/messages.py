@@ -1,0 +1,116 @@
+"""HTTP as the relay sees it, whichever library speaks it: the client's request, the server's answer, and ours."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import AsyncIterator, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..errors import LeanError
+from ..wire.errors import HttpError
+from ..wire.rounds import ROUNDS, Rounds
+from ..wire.values import Json
+from .scope import checked_name
+
+RawHeaders = list[tuple[bytes, bytes]]
+
+TOKEN_HEADER = "x-lean-token"
+CONVERSATION_HEADER = "x-lean-conversation"
+SESSION_HEADER = "x-lean-session"
+ROUTES = {
+    "chat/completions": ROUNDS["chat_completions"],
+    "messages": ROUNDS["anthropic_messages"],
+    "responses": ROUNDS["codex_responses"],
+}
+
+_OUR_HEADERS = (TOKEN_HEADER, CONVERSATION_HEADER, SESSION_HEADER)
+_OF_ONE_HOP = ("connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "trailer", "upgrade")
+_NEVER_PASSED = (*_OF_ONE_HOP, "transfer-encoding", "content-length", "host", "expect", "date", *_OUR_HEADERS)
+_OF_THE_OLD_BODY = ("content-encoding", "accept-encoding", "content-md5", "etag", "idempotency-key")
+_CREDENTIAL = re.compile(r"authorization|(?:^|[-_]|api)(?:key|token|secret|organization|project)$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class ClientRequest:
+    """A client's request for a model."""
+
+    body: Json
+    rounds: Rounds
+    headers: RawHeaders = field(repr=False)
+    query: Sequence[tuple[str, str]] = field(repr=False)
+    other_key: str | None = field(default=None, repr=False)  # where another server is asked for the window
+
+    @property
+    def credentials(self) -> str:
+        """Everything that may tell the upstream who is asking. It only ever seeds a hash."""
+        headers = [(name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in self.headers]
+        named = (pair for pair in (*headers, *self.query) if _CREDENTIAL.search(pair[0]))
+        return json.dumps(sorted(pair for pair in named if not pair[0].endswith(("idempotency-key", TOKEN_HEADER))))
+
+    @property
+    def api_key(self) -> str:
+        """The key for our own questions, about the window and the size of a prompt."""
+        if self.other_key is not None:
+            return self.other_key
+        return header(self.headers, "x-api-key") or header(self.headers, "authorization").partition(" ")[2]
+
+    @property
+    def cookies(self) -> str:
+        return ";".join(_values(self.headers, "cookie"))
+
+    @property
+    def session(self) -> str:
+        return header(self.headers, SESSION_HEADER)
+
+    @property
+    def conversation(self) -> str:
+        """The client's own name for its conversation; empty where it gives none."""
+        written = header(self.headers, CONVERSATION_HEADER).encode("latin-1")
+        try:
+            return checked_name(written.decode("utf-8", "backslashreplace"))
+        except LeanError as error:
+            raise HttpError(400, f"X-Lean-Conversation: {error}") from None
+
+
+class Answer(NamedTuple):
+    """The model server's response to one round."""
+
+    status: int
+    headers: RawHeaders
+    chunks: AsyncIterator[bytes]  # with their content encoding undone
+
+    @property
+    def is_success(self) -> bool:
+        return 200 <= self.status < 300
+
+
+class Piece(NamedTuple):
+    """A part of the response for the client. The status and headers of the first one count."""
+
+    status: int
+    headers: RawHeaders
+    data: bytes
+    last: bool = False
+
+
+def header(headers: RawHeaders, name: str) -> str:
+    """The first value of a header, whose name is given in lower case."""
+    return next(iter(_values(headers, name)), "")
+
+
+def passed(headers: Iterable[tuple[bytes, bytes]], *, rewritten: bool) -> RawHeaders:
+    """The headers that go on to the other side, in either direction. `rewritten` says that the body is a new one."""
+    dropped = _NEVER_PASSED + _OF_THE_OLD_BODY if rewritten else _NEVER_PASSED
+    return [(name.lower(), value) for name, value in headers if name.decode("latin-1").lower() not in dropped]
+
+
+def refusal(error: HttpError, *, anthropic: bool) -> Piece:
+    """A whole response for one of our own errors."""
+    body = json.dumps(error.body(anthropic=anthropic)).encode()
+    return Piece(error.status, [(b"content-type", b"application/json")], body, last=True)
+
+
+def _values(headers: RawHeaders, name: str) -> list[str]:
+    return [value.decode("latin-1") for key, value in headers if key.decode("latin-1").lower() == name]
