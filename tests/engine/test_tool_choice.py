@@ -152,7 +152,9 @@ def test_tools_that_earlier_conversations_used_start_loaded_and_status_says_so()
     request = agent.turn("why is the sky blue?")
     assert ORDER in request.tools and "secret" not in request.prompt and "private" not in request.prompt
     assert f"{ORDER} (used in 3 of the last 3 conversations)" in agent.conversation.control("status")
-    assert ORDER not in Agent(archive=archive, name="greeting").turn("hello").tools  # it would be over a tenth of stock
+    greeted = Agent(archive=archive, name="greeting")
+    assert greeted.turn("hello").tools == Agent().turn("hello").tools
+    assert ORDER in greeted.turn("why is the sky blue?").tools
 
 
 def test_every_skill_is_named_from_the_first_real_message_without_moving_the_prefix():

@@ -12,7 +12,7 @@ from ...wire.view import Role
 from .. import data
 from ..messages import Author, Span
 from . import authors
-from .needs import ASK, MAX_MESSAGE_CHARS, TOPIC, Evidence, detect, forms, needle, padded, phrases, tokens
+from .needs import ASK, MAX_MESSAGE_CHARS, TOPIC, Evidence, detect, needle, padded, phrases, tokens
 from .words import ends, fold, stop_words
 
 _MAX_SMALL_TALK_WORDS = 14  # a longer message says something, however common its words
@@ -111,13 +111,6 @@ def unwrap(text: str, spans: Sequence[Span] = ()) -> UserRequest:
         reviews=(Author.HOST_REQUEST, "review") in labels,
         attachments="\n".join(openings),
     )
-
-
-def everyday_subjects(text: str) -> list[str]:
-    """The subjects that a text touches, in the words that a tool for each would use: "calendar" for a meeting."""
-    words = {form for word in tokens(fold(text)) for form in forms(word)}
-    subjects = data.load("messages")["subjects"]
-    return [subject for subject, listed in subjects.items() if not words.isdisjoint(listed.split())]
 
 
 def _has_any(spaced: str, name: str) -> bool:

@@ -18,7 +18,6 @@ HINT = 0.5  # often comes with the need
 
 MAX_MESSAGE_CHARS = 3_000  # a longer message is read at its two ends
 _MAX_PAIR_DISTANCE_WORDS = 7  # from a verb to its object
-_MIN_TYPO_LETTERS = 5  # a slip in a shorter word usually makes another word
 _TOKEN = re.compile(r"[^\W_]+")
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied", "y"), ("ing", ""), ("ing", "e"))
 _CHOICE = re.compile(r"\{([^{}]*)\}")
@@ -40,7 +39,6 @@ class _Vocabulary:
     verbs: dict[str, list[tuple[str, frozenset[str]]]] = field(default_factory=dict)  # with need and objects
     patterns: list[tuple[str, str, re.Pattern[str]]] = field(default_factory=list)
     foreign: list[tuple[str, str]] = field(default_factory=list)
-    misspelt: dict[str, str] = field(default_factory=dict)
 
 
 def detect(text: str) -> list[Evidence]:
@@ -55,7 +53,6 @@ def detect(text: str) -> list[Evidence]:
     found += [
         Evidence(need, ASK, f'"{phrase.strip()}"', True) for need, phrase in vocabulary.foreign if phrase in spaced
     ]
-    found += _typos(words)
     return sorted(dict.fromkeys(found), key=lambda evidence: -evidence.strength)
 
 
@@ -138,28 +135,6 @@ def _pairs(words: Sequence[str]) -> Iterator[Evidence]:
                     yield Evidence(need, ASK, f'"{word} … {later}"')
 
 
-def _typos(words: Sequence[str]) -> Iterator[Evidence]:
-    """Words that are a slip of the finger away from the vocabulary. They may be other words, so they only hint."""
-    vocabulary = _vocabulary()
-    for word in dict.fromkeys(words):
-        meant = vocabulary.misspelt.get(word)
-        if meant and vocabulary.openings.isdisjoint(forms(word)):
-            for need, _ in vocabulary.phrases[meant]:
-                yield Evidence(need, HINT, f'"{word}" for "{meant}"')
-
-
-def _slips(word: str) -> Iterator[str]:
-    """The word with an inner letter dropped, doubled or swapped with the next."""
-    for place in range(1, len(word) - 1):
-        head = word[:place]
-        letter = word[place]
-        tail = word[place + 1 :]
-        yield head + letter * 2 + tail
-        yield head + tail[0] + letter + tail[1:]
-        if len(word) > _MIN_TYPO_LETTERS:
-            yield head + tail
-
-
 @cache
 def _vocabulary() -> _Vocabulary:
     vocabulary = _Vocabulary()
@@ -169,8 +144,6 @@ def _vocabulary() -> _Vocabulary:
                 words = phrase.split()
                 vocabulary.phrases.setdefault(" ".join(words), []).append((need, strength))
                 vocabulary.openings.update(" ".join(words[: end + 1]) for end in range(len(words)))
-                if len(words) == 1 and len(phrase) >= _MIN_TYPO_LETTERS:
-                    vocabulary.misspelt.update(dict.fromkeys(_slips(phrase), phrase))
         for verbs, objects in rule.get("pairs", ()):
             entry = need, frozenset(objects.split())
             for verb in verbs.split():

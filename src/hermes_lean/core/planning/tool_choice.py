@@ -16,7 +16,7 @@ from ..loading import hints
 from ..loading.loader import OPENING_SHARE
 from ..messages import Message
 from ..prompt.skills import SkillIndex
-from ..state import Cause, Part, Why
+from ..state import Cause, Why
 from ..tools import routing
 from ..tools.pricing import Prospect, Prospects, combined, siblings, worth_dropping, worth_loading
 from ..tools.routing import Route
@@ -29,7 +29,6 @@ from .draft import Draft
 RouteFor = Callable[[Message], Route]
 RecentCalls = Callable[[str], Sequence[Collection[str]]]  # by the owner: what each of their conversations called
 
-_MAX_HELLO_SHARE = 1 / 11  # of stock's prompt and tools: a tenth, less the error of the estimate
 _MIN_ROOM_GAINED_SHARE = 1 / 32  # of the window; so much more room for the history is worth a re-read by itself
 _BULK_CALLS = 3  # of one MCP tool in a turn, which suggest that many more will follow
 _BULK_CHANCE = 0.6  # that a script would then save turns
@@ -144,7 +143,7 @@ def _is_worth_a_new_list(draft: Draft, staying: set[str]) -> bool:
 
 
 def _prospects(draft: Draft, route: Route, recent_calls: RecentCalls, *, opening: bool) -> Prospects:
-    """What the latest user message may need. Habits count until this conversation has called a tool of its own."""
+    """What the latest user message may need. Habits count beyond small talk, until a tool has been called."""
     catalog = draft.loader.tool_forms.catalog
     message = draft.latest_message()
     sources = [routing.prospects(route), _proposed_by_assistant(draft)]
@@ -152,7 +151,7 @@ def _prospects(draft: Draft, route: Route, recent_calls: RecentCalls, *, opening
         sources.append(routing.usual_tools(catalog, mainstays_only=not opening))
     if message:
         sources.append(skill_choice.tools_required_by(message, draft))
-    if not draft.state.called_tools and (opening or not route.small_talk):
+    if not (draft.state.called_tools or route.small_talk):
         sources.append(habitual_tools(recent_calls(draft.context.owner), catalog))
     return combined(*sources)
 
@@ -178,21 +177,12 @@ def _rebuild_tool_list(draft: Draft, route: Route, recent_calls: RecentCalls) ->
     called = dict.fromkeys(draft.called(draft.visible()), Why.CALLED)
     skill_choice.list_in_tool(draft, wanted=not route.small_talk or bool(state.skill_listing and not afresh))
     room = draft.budget.share(OPENING_SHARE)
-    if route.small_talk and afresh:
-        room = min(room, _room_beside_hello(draft))
     prospects = _prospects(draft, route, recent_calls, opening=afresh)
     chosen = worth_loading(prospects, loader.tool_forms.catalog, room, [*loader.floor(), *called])
     state.keep_for_turn(name for name in chosen if name in route.tools)
     state.replace_tools({})
     loader.rebuild(called, chosen | earlier)
     state.tools_rebuilt()
-
-
-def _room_beside_hello(draft: Draft) -> int:
-    """The tokens that habitual tools may take while small talk stays at a tenth of what stock would send."""
-    loader = draft.loader
-    stock = draft.stock_system_tokens() + loader.tool_forms.stock_tokens(draft.budget.window, host_defers=False)
-    return int(stock * _MAX_HELLO_SHARE) - draft.parts()[Part.SYSTEM] - loader.floor_tokens()
 
 
 def _follow_calls(draft: Draft) -> None:

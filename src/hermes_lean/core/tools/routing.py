@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..language import needs
 from ..language.index import SearchHit, content_terms, word_list
-from ..language.message_kind import Kind, UserRequest, everyday_subjects, unwrap
+from ..language.message_kind import Kind, UserRequest, unwrap
 from ..language.needs import ASK, HINT, TOPIC, Evidence
 from ..messages import Span
 from ..state import Why
@@ -160,8 +160,6 @@ def _related(request: UserRequest, catalog: Catalog, explained: bool) -> dict[st
         hits += [hit for hit in found if hit.words - word_list("generic")]
     for clause in request.clauses[:_MAX_SEARCHED_CLAUSES]:  # in a search for the whole, one wish crowds out the others
         hits += [hit for hit in catalog.search_descriptions(clause, 1, among) if len(hit.name_words) > 1]
-    for subject in everyday_subjects(request.text):
-        hits += [hit for hit in catalog.search_descriptions(subject, 1, among) if hit.words]
     return {hit.name: _RELATED_CHANCE for hit in hits}
 
 
