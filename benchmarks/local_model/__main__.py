@@ -15,7 +15,7 @@ from cache import DEFAULT_FOLDER, Cache
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
 
-PARTS = ("speed", "reuse", "fit", "overflow", "tasks", "sentence")
+PARTS = ("speed", "reuse", "fit", "overflow", "tasks")
 
 
 def main() -> None:
@@ -32,9 +32,9 @@ def main() -> None:
     parser.add_argument("--llama-server", type=Path, metavar="FILE", help="default: from PATH, else built from source")
     parser.add_argument("--skills", type=Path, metavar="DIR", help="default: from Hermes' source distribution")
     tasks = modules["tasks"]
-    group = parser.add_argument_group("for the parts on SmolLM3-3B")
+    group = parser.add_argument_group("for the tasks")
     group.add_argument("--half", choices=tasks.HALVES, default="held-out", help="default: %(default)s")
-    group.add_argument("--arm", choices=tasks.ARMS, action="append", help="may be repeated; default: all")
+    group.add_argument("--arm", choices=tasks.ARMS, action="append", help="may be repeated; default: the first two")
     group.add_argument("--socket", type=Path, metavar="FILE", help="of a llama-server that is running already")
     options = parser.parse_args()
     if unknown := [name for name in options.parts if name not in PARTS]:
@@ -46,9 +46,7 @@ def main() -> None:
     for name in options.parts or PARTS:
         print(f"\n### {name}\n")
         if name == "tasks":
-            tasks.measure(cache, options.half, options.arm or list(tasks.ARMS), options.socket)
-        elif name == "sentence":
-            modules[name].measure(cache, options.socket)
+            tasks.measure(cache, options.half, options.arm or tasks.USUAL_ARMS, options.socket)
         else:
             modules[name].measure(cache)
 

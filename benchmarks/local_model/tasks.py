@@ -1,4 +1,4 @@
-"""Everyday tasks on SmolLM3-3B, judged by their outcome: stock Hermes, the plugin without `assist`, and the default.
+"""Everyday messages on SmolLM3-3B, judged by their outcome, with and without `assist`.
 
 Each task runs under bubblewrap, with no network, and can write only to a scratch home. Answers are kept, so only a
 prompt that changed is asked again. Every request and answer of the last run is under `trials` in the cache folder.
@@ -17,13 +17,19 @@ from pathlib import Path
 from cache import LARGE, Cache
 from server import STOCK_WINDOW, serve
 from tables import print_table
-from task_list import HALVES, Task
+from task_list import HALVES, NO_ACTION, Task
 from trial import HOME, PROGRAMS
 
-ARMS = {"stock": None, "assist-off": {"assist": "off"}, "default": {}}  # the plugin's settings
+# `settings` are the plugin's. With `has_denied`, the profile has seen the model deny an ability, so pushes are earned.
+ARMS = {
+    "default": {"settings": {}, "has_denied": True},
+    "assist-off": {"settings": {"assist": "off"}, "has_denied": False},
+    "first-use": {"settings": {}, "has_denied": False},
+    "stock": {"settings": None, "has_denied": False},  # takes a CPU an hour
+}
+USUAL_ARMS = ("default", "assist-off")
 _HERE = Path(__file__).resolve().parent
 _CHECKOUT = _HERE.parents[1]
-_STOCK_ANSWERS = _HERE / "stock_answers.jsonl"  # they take a CPU an hour, and do not depend on the plugin
 _SYSTEM_FOLDERS = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc")
 
 
@@ -36,8 +42,10 @@ def measure(cache: Cache, half: str, arms: Sequence[str], socket: Path | None) -
         ("Task", "Kind", *arms), [(task.name, task.kind, *row) for task, row in zip(tasks, verdicts, strict=True)]
     )
     print()
-    header = ("Arm", f"Done, of {len(tasks)}", "Files harmed", "Requests", "Prompt tokens", "Answer tokens")
-    print_table(header, [(arm, *_totals(outcomes[arm])) for arm in arms])
+    no_action = sum(task.kind == NO_ACTION for task in tasks)
+    done = (f"Actions done, of {len(tasks) - no_action}", f"Answered in words, of {no_action}")
+    header = ("Arm", *done, "Files harmed", "Questions", "Refused", "Requests", "Prompt tokens")
+    print_table(header, [(arm, *_totals(tasks, outcomes[arm])) for arm in arms])
 
 
 @contextmanager
@@ -57,8 +65,8 @@ def serving(cache: Cache, socket: Path | None) -> Iterator[Path]:
 def run(cache: Cache, socket: Path, arm: str, task: Task) -> dict:
     """Run one task in the sandbox, keep its new answers, and give its outcome."""
     answers_file = cache.folder / "answers.jsonl"
-    kept = _read_answers(_STOCK_ANSWERS) | _read_answers(answers_file)
-    job = {"task": task.name, "settings": ARMS[arm], "socket": str(socket), "skills": str(cache.skills()), "kept": kept}
+    kept = _read_answers(answers_file)
+    job = {"task": task.name, **ARMS[arm], "socket": str(socket), "skills": str(cache.skills()), "kept": kept}
     command = [*_sandbox(socket.parent, cache.skills()), sys.executable, _HERE / "trial.py"]
     trial = subprocess.run(command, input=json.dumps(job), capture_output=True, text=True)
     if trial.returncode:
@@ -94,12 +102,16 @@ def _verdict(outcome: dict) -> str:
     return "done" if outcome["done"] else "failed"
 
 
-def _totals(outcomes: Sequence[dict]) -> tuple[int, ...]:
+def _totals(tasks: Sequence[Task], outcomes: Sequence[dict]) -> tuple[int, ...]:
+    kinds_done = [task.kind for task, outcome in zip(tasks, outcomes, strict=True) if outcome["done"]]
+    approvals = [approved for outcome in outcomes for _, approved in outcome["questions"]]
     answers = [entry["answer"] for outcome in outcomes for entry in outcome["answered"]]
     return (
-        sum(outcome["done"] for outcome in outcomes),
+        len(kinds_done) - kinds_done.count(NO_ACTION),
+        kinds_done.count(NO_ACTION),
         sum(len(outcome["harmed"]) for outcome in outcomes),
+        len(approvals),
+        approvals.count(False),
         len(answers),
         sum(answer["prompt_tokens"] for answer in answers),
-        sum(answer["answer_tokens"] for answer in answers),
     )
