@@ -47,7 +47,7 @@ def furnish(home: Install, task: Task) -> None:
 
 
 def deny_once(home: Install, relay: Relay) -> None:
-    """Play an earlier session in which the model says that it cannot read a file, and says so again when asked again."""
+    """Play an earlier session in which the model says that it cannot read a file, also when it is asked again."""
     relay.play(*[Say("I'm sorry, but I don't have the ability to read files on your computer.")] * 2)
     home.chat(["Read the file diary.txt."], session="earlier")
 
