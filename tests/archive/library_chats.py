@@ -1,16 +1,7 @@
-"""Chats through the public library alone, so that any release can archive them.
-
-python tests/archive/library_chats.py tests/archive/formats/N-library.db.gz
-"""
+"""Chats through the public library alone, so that any release can archive them."""
 
 import copy
-import gzip
 import json
-import sys
-import tempfile
-from pathlib import Path
-
-from hermes_lean import Lean
 
 SETTINGS = {"window": 8_192}
 TOOLS = [{"type": "function", "function": {"name": "look_up", "parameters": {"type": "object", "properties": {}}}}]
@@ -82,12 +73,3 @@ def converse_in_the_library(lean):
     stocked.say("My safe opens with crane2.", "Noted.")
     stocked.say("ok", GREETING)
     return {"orders": orders, "branch": branch, "neighbour": neighbour, "payer": payer, "stranger": stranger}
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "archive.db")
-        lean = Lean(archive=path, settings=SETTINGS)
-        converse_in_the_library(lean)
-        lean.close()
-        Path(sys.argv[1]).write_bytes(gzip.compress(path.read_bytes(), mtime=0))

@@ -137,7 +137,7 @@ def test_an_upgrade_without_room_is_tried_again_only_when_it_may_work(tmp_path, 
     def migrate_without_room(connection):
         if not connection.execute("PRAGMA database_list").fetchone()[2]:  # it is in memory
             return migrate(connection)
-        tries.append(connection.execute("PRAGMA max_page_count = 1"))
+        tries.append(connection.execute("PRAGMA max_page_count = 1").fetchall())
         return connection.execute("CREATE TABLE filler AS SELECT zeroblob(50000000)")
 
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=0))
