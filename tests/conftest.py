@@ -57,4 +57,11 @@ def model(make_model):
 @pytest.fixture
 def make_home(tmp_path_factory):
     """`Home`, in a folder that pytest keeps for a look afterwards."""
-    return lambda model, **options: Home(model, root=tmp_path_factory.mktemp("home"), **options)
+
+    def make_home(model, **options):
+        home = Home(model, root=tmp_path_factory.mktemp("home"), **options)
+        # At each start Hermes would run python and pip, for a line of its prompt that differs from machine to machine.
+        home.configure({"agent": {"environment_probe": False}})
+        return home
+
+    return make_home

@@ -52,7 +52,8 @@ def test_a_key_is_only_where_stock_hermes_has_it_and_goes_with_its_session(make_
     first = [aside, Call("terminal", {"command": f"test -n {KEYS['argument']}"}), Say(f"Its twin is {KEYS['reply']}")]
     turn(first, "-q", f"Run the check for harbour-two, whose key is {KEYS['message']}")
     reads = [Call("read_file", {"path": f"{number}.txt"}) for number in range(9)]
-    turn([*reads, Say()], "-c", "-q", "Read the order files.")
+    # Hermes logs how each message starts, so this one has a long start.
+    turn([*reads, Say()], "-c", "-q", f"Read the order files. {'Well. ' * 40}{PRIVATE}")
     turn([Say()], "-c", "-q", "What is the key of harbour-two, and its twin?")
 
     last = json.dumps(model.requests[-1])
@@ -63,6 +64,8 @@ def test_a_key_is_only_where_stock_hermes_has_it_and_goes_with_its_session(make_
     ours = files_of(home.path / "hermes-lean") | files_of(home.root / "temporary")
     found = {file.name: places for file, content in ours.items() if (places := places_in(content))}
     assert found.pop("archive.db") == {"message", "argument"} and not found  # as in Hermes' state.db
+    if plugin:
+        assert_only_a_backup_has_the_archive(home)
 
     with closing(sqlite3.connect(home.path / "state.db")) as state:
         ((session,),) = state.execute("SELECT id FROM sessions")
@@ -71,9 +74,8 @@ def test_a_key_is_only_where_stock_hermes_has_it_and_goes_with_its_session(make_
     assert not places_in("".join(files_of(home.path / "hermes-lean").values()))
 
 
-def test_a_clone_and_an_export_leave_the_archive_behind_and_a_backup_keeps_it(model, make_home):
-    home = make_home(model)
-    home.chat([f"Hermes logs how each message starts, so this one has a long start. {'Well. ' * 40}{PRIVATE}"])
+def assert_only_a_backup_has_the_archive(home):
+    """A profile's clone and its export leave it behind."""
     home.run("hermes", "profile", "create", "work", "--clone-all", "--no-alias")
     assert PRIVATE not in "".join(files_of(home.path / "profiles/work").values())
 
