@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from ..core.language.thoughts import conclusion
 from ..core.settings import Endpoint, is_local
 from ..wire.chat.request import Chat
 from ..wire.values import Json, as_count
@@ -26,7 +27,7 @@ def complete(endpoint: Endpoint, api_key: str, body: Json) -> str:
         response = fetch_json(url, bearer(api_key), deadline - time.monotonic(), forms[number])
         if response:
             _accepted_form[url, endpoint.model] = number
-            return _without_reasoning(Chat().read_reply(response).text)
+            return conclusion(Chat().read_reply(response).text)
     return ""
 
 
@@ -43,8 +44,3 @@ def _forms(body: Json, *, local: bool) -> list[Json]:
         {**plain, **template, "reasoning_effort": "low", "max_completion_tokens": cap},
         body,
     ]
-
-
-def _without_reasoning(text: str) -> str:
-    """Some servers leave reasoning in the text, between tags of which the first may be missing, or the last."""
-    return text.rpartition("</think>")[2].partition("<think>")[0].strip()

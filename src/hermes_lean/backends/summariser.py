@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from ..core.language.thoughts import conclusion
 from ..core.messages import StoredMessage
 from ..core.settings import Endpoint
 from ..core.state import Summary
@@ -57,8 +58,8 @@ def summarise_in_place(prose: Prose, complete: Complete, free_tokens: int, secon
 
 
 def _summary_text(answer: str) -> str:
-    text = answer.rpartition("</think>")[2].strip()
-    if not text or text.startswith("<think>"):
+    text = conclusion(answer)
+    if not text:
         raise ValueError("the summariser's answer was empty")
     return one_line(text, _MAX_CHARS)
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..core.loading import consent, mending, text_calls, written_calls
+from ..core.language.thoughts import after_thinking
+from ..core.loading import consent, mending, written_calls
 from ..core.loading.reading import just_reads
 from ..core.loading.written_calls import Shape
 from ..core.messages import Message, NoteKind
@@ -133,7 +134,7 @@ class Assistance:
             return text, []
         self.guarded = True
         # A model that sees its own denial repeats it.
-        return text[: text_calls.after_thinking(text)], [mending.retry(fault, self.context.wording)]
+        return text[: after_thinking(text)], [mending.retry(fault, self.context.wording)]
 
     def _note_own_call(self, draft: Draft) -> None:
         """A model that opens a turn with a call, and was not pushed to, needs no more pushes."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..core.language.thoughts import after_thinking
 from ..core.loading import mending, text_calls, written_calls
 from ..core.planning.draft import Draft
 from ..core.planning.tool_choice import current_turn
@@ -24,7 +25,7 @@ class Holder:
         if len(text) >= self._next_look:
             held_from = text_calls.held_from(text, self._names, self._free)
             if mending.is_held(text, self._turn):
-                held_from = min(held_from, text_calls.after_thinking(text))
+                held_from = min(held_from, after_thinking(text))
             if text[:held_from].strip():  # blank text alone would open a message that may come to nothing
                 self._free = max(self._free, held_from)
             self._next_look = len(text) + (len(text) - self._free) // _GROWTH

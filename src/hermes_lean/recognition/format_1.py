@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..archive.evidence import Evidence, Place
 from ..archive.migrations import format_1 as marks
-from ..core.history.identity import without_thoughts
+from ..core.language.thoughts import without_thoughts
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage
 from .history import digest

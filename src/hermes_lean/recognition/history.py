@@ -13,7 +13,8 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import Literal
 
-from ..core.history.identity import attachments_of, calls_digest, is_random_id, plain_id, without_thoughts
+from ..core.history.identity import attachments_of, calls_digest, is_random_id, plain_id
+from ..core.language.thoughts import without_thoughts
 from ..wire.view import Role, View, WireMessage
 
 _OUR_NOTICES = "\n\nhermes-lean: "  # the plugin puts them below a reply

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hermes_lean.core.history.carry.file_pages import Page, page_of
+from hermes_lean.core.history.carry.file_pages import FilePage, page_of
 from hermes_lean.core.history.carry.file_view import FileView
 from hermes_lean.core.history.results.calls import FileEdit
 from hermes_lean.wire.view import Call
@@ -22,7 +22,7 @@ def test_a_view_shows_only_what_the_file_has_now_and_where_it_has_it(steps):
         start = min(start, len(file) - 1)
         if what == "read":
             lines = dict(list(enumerate(file, 1))[start : start + length])
-            view.read(Page(lines, min(lines), max(lines), max(lines) == len(file)))
+            view.read(FilePage(lines, min(lines), max(lines), max(lines) == len(file)))
             continue
         old = file[start : start + length % 4 + 1]
         new = [f"written_by_edit_{count}_{line}();" for line in range(written + 1)]

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hermes_lean.core.tokens import estimate
-from hermes_lean.core.tools.catalog import Catalog, Found
+from hermes_lean.core.tools.catalog import Catalog, Requested
 from hermes_lean.wire.view import Tool
 
 BUILTIN = {
@@ -71,16 +71,16 @@ def test_the_hosts_toolsets_win():
     ],
 )
 def test_find_forgives_how_a_thing_is_asked_for(catalog, asked, tools):
-    assert catalog.find(*asked) == Found(tuple(tools))
+    assert catalog.find(*asked) == Requested(tuple(tools))
 
 
 def test_a_large_server_is_never_loaded_whole(catalog):
-    assert catalog.find(["forge"], "", "") == Found(too_large=("mcp-forge",))
+    assert catalog.find(["forge"], "", "") == Requested(too_large=("mcp-forge",))
 
 
 def test_what_matches_nothing_or_several_tools_is_missed(catalog):
-    assert catalog.find(["web", "teleport"], "get_issue", "") == Found(("web_search",), ("teleport", "get_issue"))
-    assert catalog.find([], "", "zzyzx") == Found(missed=("zzyzx",))
+    assert catalog.find(["web", "teleport"], "get_issue", "") == Requested(("web_search",), ("teleport", "get_issue"))
+    assert catalog.find([], "", "zzyzx") == Requested(missed=("zzyzx",))
 
 
 @pytest.mark.parametrize("query", ["tạo ảnh", "tao anh", "生成图片", "нарисуй кота"])

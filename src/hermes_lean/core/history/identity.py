@@ -13,8 +13,6 @@ from ...wire.values import try_json
 from ...wire.view import Call, Role, WireMessage
 from ..wording import without_quotes
 
-_THOUGHTS = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
-
 # The fields that hold an attachment or point to it, in all formats.
 _PAYLOAD_FIELDS = frozenset(("url", "image_url", "data", "file_data", "file_id", "file_url"))
 _DATA_URL_HEAD_CHARS = 200  # enough for any media type with its parameters
@@ -64,11 +62,6 @@ def is_random_id(call_id: str) -> bool:
     """Whether no other call is likely ever to have had this id."""
     plain = plain_id(call_id)
     return len(plain) >= _MIN_RANDOM_ID_CHARS and len(_LETTER_THEN_DIGIT.findall(plain)) >= _MIN_RANDOM_ID_SWITCHES
-
-
-def without_thoughts(text: str) -> str:
-    """A reply without the reasoning that some models write into it, and most hosts take out."""
-    return _THOUGHTS.sub("", text)
 
 
 def attachments_of(wire: WireMessage) -> str:

@@ -12,7 +12,7 @@ from ...wire.view import Role
 from .. import data
 from ..messages import Author, Span
 from . import authors
-from .needs import ASK, MAX_MESSAGE_CHARS, TOPIC, Evidence, detect, needle, padded, phrases, tokens
+from .needs import ASK, MAX_MESSAGE_CHARS, TOPIC, Clue, detect, needle, padded, phrases, tokens
 from .words import ends, fold, stop_words
 
 _MAX_SMALL_TALK_WORDS = 14  # a longer message says something, however common its words
@@ -25,7 +25,7 @@ _NUMBERED_ITEM = re.compile(r"^ {0,3}\d{1,2}[.)] ", re.MULTILINE)
 _CODE = re.compile(r"`|\w_\w|\w\(\)|\b[a-z]{2,}[A-Z][a-z]")
 
 
-class Kind(Enum):
+class MessageKind(Enum):
     """What a message wants, as far as that bears on tools."""
 
     KNOWLEDGE = auto()  # an explanation or a piece of writing, about nothing of the user's or of today
@@ -74,26 +74,28 @@ class UserRequest:
         """Whether the message asks for the same to be done to many things."""
         return bool(re.search(data.load("messages")["patterns"]["bulk"], padded(fold(self.text))))
 
-    def kind(self, evidence: Sequence[Evidence]) -> Kind:
+    def kind(self, evidence: Sequence[Clue]) -> MessageKind:
         """The kind of the message, given the evidence of needs in it."""
         folded = fold(self.text)
         spaced = padded(folded)
         strength = max((found.strength for found in evidence), default=0.0)
         if self.runs_skill or self.scheduled or strength >= ASK or _has_any(spaced, "particular"):
-            return Kind.TASK
+            return MessageKind.TASK
         for clause in _CLAUSE_END.split(folded)[1:]:
             words = _request_words(clause)
             if words and detect(words[0]):
-                return Kind.TASK  # "write a poem and save it"
+                return MessageKind.TASK  # "write a poem and save it"
         patterns = data.load("messages")["patterns"]
         opening = f" {' '.join(_request_words(folded))} "
         if opening.startswith(_needles("knowledge")) or _has_any(spaced, "knowledge_anywhere"):
-            return Kind.KNOWLEDGE
+            return MessageKind.KNOWLEDGE
         if _CODE.search(self.text) or re.match(patterns["ongoing"], opening):
-            return Kind.TASK
+            return MessageKind.TASK
         if re.fullmatch(patterns["definition"], opening):
-            return Kind.KNOWLEDGE
-        return Kind.QUESTION if opening.startswith(_needles("questions")) and strength < TOPIC else Kind.TASK
+            return MessageKind.KNOWLEDGE
+        return (
+            MessageKind.QUESTION if opening.startswith(_needles("questions")) and strength < TOPIC else MessageKind.TASK
+        )
 
 
 def unwrap(text: str, spans: Sequence[Span] = ()) -> UserRequest:

@@ -23,7 +23,7 @@ _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", ""), ("ed", "e"), ("ied"
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 
 
-class Evidence(NamedTuple):
+class Clue(NamedTuple):
     """Something in a text that points to a need."""
 
     need: str
@@ -41,18 +41,16 @@ class _Vocabulary:
     foreign: list[tuple[str, str]] = field(default_factory=list)
 
 
-def detect(text: str) -> list[Evidence]:
+def detect(text: str) -> list[Clue]:
     """All the evidence of needs in a text, the strongest first."""
     vocabulary = _vocabulary()
     folded = fold(ends(text, MAX_MESSAGE_CHARS))
     words = tokens(folded)
-    found = [Evidence(need, ASK, label) for need, label, pattern in vocabulary.patterns if pattern.search(folded)]
+    found = [Clue(need, ASK, label) for need, label, pattern in vocabulary.patterns if pattern.search(folded)]
     found += _phrases(words)
     found += _pairs(words)
     spaced = padded(folded)
-    found += [
-        Evidence(need, ASK, f'"{phrase.strip()}"', True) for need, phrase in vocabulary.foreign if phrase in spaced
-    ]
+    found += [Clue(need, ASK, f'"{phrase.strip()}"', True) for need, phrase in vocabulary.foreign if phrase in spaced]
     return sorted(dict.fromkeys(found), key=lambda evidence: -evidence.strength)
 
 
@@ -91,7 +89,7 @@ def needle(phrase: str) -> str:
     return spaced.rstrip() if phrase.endswith("*") else spaced
 
 
-def with_glosses(text: str, evidence: Sequence[Evidence]) -> str:
+def with_glosses(text: str, evidence: Sequence[Clue]) -> str:
     """The text, followed by English search words for each need that it states in another language."""
     glosses = dict.fromkeys(data.load("needs")[found.need]["gloss"] for found in evidence if found.foreign)
     return " ".join([text, *glosses])
@@ -112,7 +110,7 @@ def toolsets() -> dict[str, list[str]]:
     return {need: rule["toolsets"] for need, rule in data.load("needs").items()}
 
 
-def _phrases(words: Sequence[str]) -> Iterator[Evidence]:
+def _phrases(words: Sequence[str]) -> Iterator[Clue]:
     vocabulary = _vocabulary()
     for start in range(len(words)):
         begun = [""]
@@ -123,16 +121,16 @@ def _phrases(words: Sequence[str]) -> Iterator[Evidence]:
                 break
             for phrase in begun:
                 for need, strength in vocabulary.phrases.get(phrase, ()):
-                    yield Evidence(need, strength, f'"{" ".join(words[start : end + 1])}"')
+                    yield Clue(need, strength, f'"{" ".join(words[start : end + 1])}"')
 
 
-def _pairs(words: Sequence[str]) -> Iterator[Evidence]:
+def _pairs(words: Sequence[str]) -> Iterator[Clue]:
     """A verb with one of its objects soon after it. What follows "about" is a subject, not an object."""
     for start, word in enumerate(words):
         for need, objects in (entry for form in forms(word) for entry in _vocabulary().verbs.get(form, ())):
             for later in takewhile("about".__ne__, words[start + 1 : start + 1 + _MAX_PAIR_DISTANCE_WORDS]):
                 if not objects.isdisjoint(forms(later)) and set(forms(word)).isdisjoint(forms(later)):
-                    yield Evidence(need, ASK, f'"{word} … {later}"')
+                    yield Clue(need, ASK, f'"{word} … {later}"')
 
 
 @cache

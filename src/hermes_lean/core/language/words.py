@@ -16,6 +16,7 @@ _UNSPACED = "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46\u3041-\u3096\u30a1-\u30fa\u3
 _LABEL_END = re.compile(r" (?:\d+|\w)$")
 _WORD = re.compile(r"[^\W_]+(?:[\u0900-\u0963\u0981-\u0df3]+[^\W_]*)*")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_SENTENCE = re.compile(r"[^\n]{1,400}?(?:(?<!\d)[.!?](?= )|[。！？]|$)\n?|[^\n]{400}|\n", re.MULTILINE)
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ENGLISH_ENDING = re.compile(r"(?<=...)(?:ing|ies|ed|es|s|e|y)$")
 
@@ -122,6 +123,11 @@ def fold(text: str) -> str:
         return text.lower()
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
     return unicodedata.normalize("NFC", bare).replace("đ", "d").replace("ı", "i").replace("’", "'")
+
+
+def sentences_of(text: str) -> list[str]:
+    """The sentences and lines of a text, each with its punctuation and line end. A very long one comes in pieces."""
+    return [sentence for sentence in _SENTENCE.findall(text) if sentence.strip()]
 
 
 def ends(text: str, length: int) -> str:

@@ -38,7 +38,7 @@ _MAX_NAME_CHARS = 80  # of an unknown name that is repeated to the model
 _MAX_PROBLEM_CHARS = 600  # an enum's values can make one problem very long
 
 
-class Target(NamedTuple):
+class InnerCall(NamedTuple):
     """The call inside a call of `use_tool`."""
 
     name: str
@@ -124,7 +124,7 @@ def shown(call: Call, loader: Loader) -> Call:
     return call
 
 
-def unwrap(envelope: Json, loader: Loader) -> Target:
+def unwrap(envelope: Json, loader: Loader) -> InnerCall:
     """The call that the arguments of `use_tool` stand for.
 
     Repairs only what has one reading: a JSON string, flattened arguments, self-nesting, another name for a key.
@@ -136,9 +136,9 @@ def unwrap(envelope: Json, loader: Loader) -> Target:
         rest = {key: value for key, value in envelope.items() if key != name_key}
         arguments = _arguments(rest, _parameters(name, loader))
         if arguments is None or name not in ("", loader.context.wording.use_tool):
-            return Target(name, arguments)
+            return InnerCall(name, arguments)
         envelope = arguments
-    return Target("", None)
+    return InnerCall("", None)
 
 
 def read_json(text: str) -> Any:

@@ -17,14 +17,14 @@ from .. import data
 from ..language import needs
 from ..language.index import content_terms
 from ..language.message_kind import UserRequest, unwrap
-from ..language.words import fold
+from ..language.thoughts import after_thinking
+from ..language.words import fold, sentences_of
 from ..messages import Message, NoteKind
 from ..state import Lapse
 from ..tools import routing
 from ..tools.catalog import Catalog
 from ..tools.routing import Route
 from ..wording import Wording
-from . import text_calls
 from .written_calls import new_id
 
 _RETRY_ID_PREFIX = "lr"
@@ -35,7 +35,6 @@ _LIKELY = 0.85  # the chance from which a message is plainly about a tool
 _ASKED_FOR = 0.95  # and from which it asks for a built-in one, and not just for text on its subject
 _FENCE = "```"
 _PUNCTUATION = re.compile(r"[,.!]")
-_SENTENCE_END = re.compile(r"[.!?。]\s|\n")
 
 
 class Fault(NamedTuple):
@@ -54,7 +53,7 @@ def find_fault(text: str, request: Message, turn: Sequence[Message], catalog: Ca
     route = routing.route(request.wire.text, catalog, spans=request.stored.spans)
     if wants_no_push(asked) or not (route.is_task or route.small_talk):
         return None
-    denials = [found["denied"] for sentence in _SENTENCE_END.split(opening) if (found := _search("denial", sentence))]
+    denials = [found["denied"] for sentence in sentences_of(opening) if (found := _search("denial", sentence))]
     if denials:
         tools = _tools_able_to(denials[0], route, catalog)
         has_tried = any(step.stored.source in tools for step in turn)  # then it is reporting what happened
@@ -85,7 +84,7 @@ def is_retry(call: Call) -> bool:
 
 def is_held(text: str, turn: Sequence[Message]) -> bool:
     """Whether a stream holds back all of this growing reply, since it may yet have a fault. After a call, none is."""
-    answer = text[text_calls.after_thinking(text) :]
+    answer = text[after_thinking(text) :]
     opening = _opening(text)
     words = _PUNCTUATION.sub("", opening)
     if not any(phrase.startswith(words) or words.startswith(phrase) for phrase in _openings()):
@@ -96,7 +95,7 @@ def is_held(text: str, turn: Sequence[Message]) -> bool:
 
 
 def _opening(text: str) -> str:
-    start = text_calls.after_thinking(text)
+    start = after_thinking(text)
     return fold(text[start : start + _OPENING_CHARS].partition(_FENCE)[0].lstrip())
 
 

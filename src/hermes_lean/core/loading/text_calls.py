@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+from ..language.thoughts import after_thinking
 from . import notations
 from .bridge import plain_name
 from .notations import Unreadable, WrittenCall
@@ -38,7 +39,7 @@ _ARGUMENTS_SIGN = re.compile(
 _LAST_WORD = re.compile(r"(?:\[\s*)?(?<![\w.-])([\w.-]{1,128}+)(\(\s*\w*\s*)?\Z")
 
 
-class Block(NamedTuple):
+class CallBlock(NamedTuple):
     """Calls with nothing between them but markup."""
 
     start: int
@@ -50,7 +51,7 @@ class Block(NamedTuple):
 class Placed(NamedTuple):
     """The block that a reply comes to."""
 
-    block: Block
+    block: CallBlock
     is_own: bool  # the model makes these calls; else it only shows them
 
 
@@ -85,15 +86,7 @@ def held_from(text: str, names: Collection[str], settled: int = 0) -> int:
     return block.start if block else _unfinished_from(text, names, start)
 
 
-def after_thinking(text: str) -> int:
-    """Where the answer begins, in a reply whose server left the model's thinking in the text."""
-    if not text[:20].lstrip().startswith("<think>"):
-        return 0
-    end = text.find("</think>")
-    return len(text) if end < 0 else end + len("</think>")
-
-
-def blocks_in(text: str, names: Collection[str], position: int = 0, *, growing: bool = False) -> Iterator[Block]:
+def blocks_in(text: str, names: Collection[str], position: int = 0, *, growing: bool = False) -> Iterator[CallBlock]:
     """The blocks from `position` on that call one of these names. In a `growing` text, a broken one is unfinished."""
     for _ in range(_MAX_OPENINGS):
         opening = _patterns().opening.search(text, position)
@@ -105,7 +98,7 @@ def blocks_in(text: str, names: Collection[str], position: int = 0, *, growing: 
         if any(plain_name(call.name) in names for call in calls) and not _is_in_fence(text, start):
             is_markup = _is_markup(text, first)
             if is_markup or growing or _ARGUMENTS_SIGN.search(text, start, end):  # a `name` alone makes no call
-                yield Block(start, end, calls, is_markup and not _is_quoted(text, start, first))
+                yield CallBlock(start, end, calls, is_markup and not _is_quoted(text, start, first))
         position = max(end, opening.end())
 
 
@@ -115,7 +108,7 @@ def has_notation(text: str) -> bool:
     return bool(_ARGUMENTS_SIGN.search(text)) or any(notation.head.search(text) for notation in notations.table())
 
 
-def _first_in_play(text: str, blocks: list[Block]) -> Block | None:
+def _first_in_play(text: str, blocks: list[CallBlock]) -> CallBlock | None:
     """The first block that opens the answer, or that the model has not talked on long after."""
     answer_start = after_thinking(text)
     for block, next_start in zip(blocks, [*(block.start for block in blocks[1:]), len(text)], strict=False):

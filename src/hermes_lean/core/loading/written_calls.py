@@ -17,6 +17,7 @@ from ...wire import namespaces
 from ...wire.values import Json, as_list, as_object, as_text
 from ...wire.view import Call, Reply, Role, Tool
 from ..conventions import SKILL_TOOL
+from ..language.thoughts import after_thinking
 from ..messages import Message
 from ..state import Why
 from ..tools.provider_schema import resolve, types_of
@@ -60,7 +61,7 @@ def judge(reply: Reply, history: Sequence[Message], loader: Loader, skills: Coll
     """The calls in the text of a reply, valid and with new ids. `skills` has the names of the host's skills."""
     nothing = Written(Shape.NONE, reply.text, [])
     names = callable_names(loader, skills)
-    answer_start = text_calls.after_thinking(reply.text)
+    answer_start = after_thinking(reply.text)
     if not (reply.text[answer_start:].strip() or reply.cut_off):
         blocks = text_calls.blocks_in(reply.reasoning or reply.text, names)
         thought = [call for block in blocks for call in block.calls]

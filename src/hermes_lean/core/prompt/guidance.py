@@ -31,7 +31,7 @@ _PLUGIN_SECTIONS = re.compile(r"^<!-- hermes-plugin-sections:start", re.MULTILIN
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class GuidanceBlock:
     """One piece of Hermes' guidance, and its place in the prompt."""
 
     name: str
@@ -81,7 +81,7 @@ def shorten_prompt(
     return Prompt(short, notes, skills)
 
 
-def blocks(text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[str] = ()) -> list[Block]:
+def blocks(text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[str] = ()) -> list[GuidanceBlock]:
     """Hermes' guidance, in order. A copy of it inside the user's own texts is not Hermes' guidance."""
     for own in filter(None, map(str.strip, protected)):
         text = text.replace(own, "\0" * len(own), 1)
@@ -94,7 +94,7 @@ def blocks(text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[s
     memory = _first(_MEMORY_OR_DATE, text, after_soul)
     files = min(_first(_CONTEXT_FILES, text, after_soul), memory)
     start = max((place for place in helps if place < files), default=0)
-    chosen: dict[str, Block] = {}
+    chosen: dict[str, GuidanceBlock] = {}
     for block in found:
         if start <= block.span[0] < files:
             chosen.setdefault(block.name, block)
@@ -104,7 +104,7 @@ def blocks(text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[s
     return sorted(chosen.values(), key=lambda block: block.span)
 
 
-def _closing(text: str, found: Sequence[Block], start: int, end: int) -> Iterator[Block]:
+def _closing(text: str, found: Sequence[GuidanceBlock], start: int, end: int) -> Iterator[GuidanceBlock]:
     """The unbroken run of blocks that follows the context files in later releases."""
     for block in reversed(found):
         if start <= block.span[0] < end:
@@ -114,14 +114,14 @@ def _closing(text: str, found: Sequence[Block], start: int, end: int) -> Iterato
             end = block.span[0]
 
 
-def _recognised(text: str, table: Mapping[str, list[tuple[int, str, str]]]) -> Iterator[Block]:
+def _recognised(text: str, table: Mapping[str, list[tuple[int, str, str]]]) -> Iterator[GuidanceBlock]:
     rules = data.load("guidance")
     position = 0
     for line in _LINE_START.finditer(text):
         start = line.start()
         while start >= position and (match := _block_at(text, start, table)):
             name, position = match
-            yield Block(name, rules[name].get("tool", ""), (start, position))
+            yield GuidanceBlock(name, rules[name].get("tool", ""), (start, position))
             if text[position : position + 1] == " ":  # the guidance for several tools shares one paragraph
                 start = position + 1
 

@@ -19,8 +19,6 @@ from .roles import ToolRole, role_of
 from .short_schema import SchemaForm, shorten
 from .toolsets import MCP, OTHER, assign, known_tools, plain, short_name
 
-__all__ = ["Catalog", "Found", "SearchHit"]
-
 # A server within both of these loads as a unit.
 _MAX_UNIT_TOOLS = 12
 _MAX_UNIT_TOKENS = 1_500
@@ -32,7 +30,7 @@ _VOCABULARY_BOOST = 0.5  # added to the score of the first tool that serves a ne
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Requested:
     """What the arguments of `request_toolset` stand for."""
 
     tools: tuple[str, ...] = ()
@@ -170,7 +168,7 @@ class Catalog:
                 others[toolset] = shown
         return listing.render([name for name in self.builtins if name in hidden], others, budget)
 
-    def find(self, toolsets: Sequence[str] = (), tool_name: str = "", query: str = "") -> Found:
+    def find(self, toolsets: Sequence[str] = (), tool_name: str = "", query: str = "") -> Requested:
         """What a call of `request_toolset` asks for. Models mix up tools and toolsets, so each may name the other."""
         tools: list[str] = []
         missed: list[str] = []
@@ -199,7 +197,7 @@ class Catalog:
                 missed.append(query)
         served = {self._toolset[name] for name in tools}
         too_large = [group for group in large if group not in served]
-        return Found(tuple(dict.fromkeys(tools)), tuple(missed), tuple(too_large))
+        return Requested(tuple(dict.fromkeys(tools)), tuple(missed), tuple(too_large))
 
     def _matches(self, query: str, among: Collection[str] | None = None) -> list[str]:
         hits = self.search(query, among=among)

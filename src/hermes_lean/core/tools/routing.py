@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from ..language import needs
 from ..language.index import SearchHit, content_terms, word_list
-from ..language.message_kind import Kind, UserRequest, unwrap
-from ..language.needs import ASK, HINT, TOPIC, Evidence
+from ..language.message_kind import MessageKind, UserRequest, unwrap
+from ..language.needs import ASK, HINT, TOPIC, Clue
 from ..messages import Span
 from ..state import Why
 from .catalog import Catalog
@@ -74,25 +74,27 @@ def route(
         return replace(NOTHING, sure=threshold <= _SMALL_TALK)
 
     kind = request.kind(evidence)
-    choices = [*_named(request.text, catalog), *([] if kind is Kind.KNOWLEDGE else _served(evidence, catalog))]
-    explained = kind is not Kind.TASK or any(choice.strength >= TOPIC for choice in choices)
+    choices = [*_named(request.text, catalog), *([] if kind is MessageKind.KNOWLEDGE else _served(evidence, catalog))]
+    explained = kind is not MessageKind.TASK or any(choice.strength >= TOPIC for choice in choices)
     choices += _found(request.text, catalog, explained)
     choices.sort(key=lambda choice: -choice.strength)
     confidence = max((choice.strength for choice in choices), default=0.0)
-    if kind is not Kind.TASK:
+    if kind is not MessageKind.TASK:
         confidence = max(confidence, _KNOWLEDGE)
     elif _is_partly_read(request, evidence, confidence):
         confidence = min(confidence, _GUESS)
 
-    if kind is Kind.TASK:
+    if kind is MessageKind.TASK:
         choices += _helpers(request, choices, catalog)
 
     reasons: dict[str, str] = {}
-    chances = {} if kind is Kind.KNOWLEDGE else _related(request, catalog, explained)
+    chances = {} if kind is MessageKind.KNOWLEDGE else _related(request, catalog, explained)
     for choice in choices:
         reasons.setdefault(choice.tool, choice.reason)
         chances[choice.tool] = max(chances.get(choice.tool, 0.0), _chance(choice, catalog))
-    return Route(tuple(reasons), confidence, confidence >= threshold, reasons, chances, is_task=kind is Kind.TASK)
+    return Route(
+        tuple(reasons), confidence, confidence >= threshold, reasons, chances, is_task=kind is MessageKind.TASK
+    )
 
 
 def prospects(route: Route) -> Prospects:
@@ -163,31 +165,31 @@ def _related(request: UserRequest, catalog: Catalog, explained: bool) -> dict[st
     return {hit.name: _RELATED_CHANCE for hit in hits}
 
 
-def _is_partly_read(request: UserRequest, evidence: list[Evidence], confidence: float) -> bool:
+def _is_partly_read(request: UserRequest, evidence: list[Clue], confidence: float) -> bool:
     """Whether the evidence shows one need while the rest of the message may well hold others."""
     if request.runs_skill or (request.is_foreign and not any(found.foreign for found in evidence)):
         return True
     return confidence < ASK and len(request.text.split()) > _LONG_MESSAGE_WORDS
 
 
-def _evidence(request: UserRequest, media: int) -> list[Evidence]:
+def _evidence(request: UserRequest, media: int) -> list[Clue]:
     if request.reviews:
-        return [Evidence(need, ASK, "background review") for need in ("memory", "skills")]
+        return [Clue(need, ASK, "background review") for need in ("memory", "skills")]
     evidence = needs.detect(request.text)
     if request.scheduled:  # "every morning" in a job that is already running asks for no new job
         evidence = [found for found in evidence if found.need != "schedule"]
     if request.runs_skill:
-        evidence.append(Evidence("files", HINT, "a skill is run"))
+        evidence.append(Clue("files", HINT, "a skill is run"))
     for found in needs.detect(request.attachments):
         if found.need in _ATTACHMENT_NEEDS and found.strength > HINT:
-            evidence.append(Evidence(found.need, TOPIC, "an attachment"))
+            evidence.append(Clue(found.need, TOPIC, "an attachment"))
     if media:
-        evidence.append(Evidence("vision", TOPIC, "an attachment"))
+        evidence.append(Clue("vision", TOPIC, "an attachment"))
     return evidence
 
 
-def _served(evidence: list[Evidence], catalog: Catalog) -> Iterator[_Choice]:
-    strongest: dict[str, Evidence] = {}
+def _served(evidence: list[Clue], catalog: Catalog) -> Iterator[_Choice]:
+    strongest: dict[str, Clue] = {}
     for found in evidence:
         strongest.setdefault(found.need, found)
     for found in strongest.values():

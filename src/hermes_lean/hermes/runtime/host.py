@@ -19,8 +19,8 @@ from ...core.conventions import (
     UNTRUSTED_CLOSE,
     is_untrusted,
 )
-from ...core.history.identity import without_thoughts
 from ...core.history.results.body import body_of, file_lines
+from ...core.language.thoughts import without_thoughts
 from ...core.messages import Fact
 from ...core.prompt.skills import SkillFile
 from ...core.wording import Wording, paragraphs

@@ -16,7 +16,8 @@ from itertools import islice, pairwise
 
 from ....wire.view import Role
 from ... import data
-from ...language.words import stems, terms
+from ...language.thoughts import without_thoughts
+from ...language.words import ends, sentences_of, stems, terms
 from ...messages import Author, StoredMessage
 from ...tokens import estimate
 from ...wording import without_labels
@@ -35,8 +36,6 @@ _MIN_SHARE_TOKENS = 150  # one message gets half of the room, or this much
 _LABEL_TOKENS = 6  # the id in front of each message
 _MAX_TEXT_CHARS = 40_000  # of one message are split into sentences
 
-_THOUGHTS = re.compile(r"<think>.*?(?:</think>|\Z)", re.DOTALL)
-_SENTENCE = re.compile(r"[^\n]{1,400}?(?:(?<!\d)[.!?](?= )|[。！？]|$)\n?|[^\n]{400}|\n", re.MULTILINE)
 # "2.", "B)", "①" or "Option 2:" in any language, with or without Markdown around it.
 _CHOICE = (
     r"[#*_> ]{0,8}(?:\(?(?:\d{1,2}|[A-Za-z一二三四五])[.):、）．]|[①-⑳]"
@@ -148,16 +147,14 @@ class AssistantWords:
         return estimate(self.lines[stored.number])
 
     def _text(self, stored: StoredMessage) -> str:
-        return _THOUGHTS.sub("", self.past.originals.text(stored)).strip()
+        return without_thoughts(self.past.originals.text(stored)).strip()
 
 
 def gist(text: str, tokens: int, focus: str) -> str:
     """The sentences that fit: the ends and the start of each numbered item, then the item that is meant."""
     if tokens < _MIN_GIST_TOKENS - 2 * _LABEL_TOKENS:
         return ""
-    if len(text) > _MAX_TEXT_CHARS:
-        text = f"{text[: _MAX_TEXT_CHARS // 2]}\n{text[-_MAX_TEXT_CHARS // 2 :]}"
-    sentences = [sentence for sentence in _SENTENCE.findall(text) if sentence.strip()]
+    sentences = sentences_of(ends(text, _MAX_TEXT_CHARS))
     ranks = _ranks(sentences, focus)
     kept = set()
     for place in sorted(range(len(sentences)), key=lambda place: -ranks[place]):

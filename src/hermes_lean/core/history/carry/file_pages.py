@@ -19,7 +19,7 @@ _CUT_OUTPUT = re.compile(r"\W{1,8}[\w ,]{0,40}(?:truncated|omitted)", re.IGNOREC
 _HUNK = re.compile(r"^@@ -\d+(?:,\d+)? \+(\d{1,7})(?:,(\d{1,7}))? @@.*\n", re.MULTILINE)
 
 
-class Page(NamedTuple):
+class FilePage(NamedTuple):
     """Lines of a file by their numbers, in order."""
 
     lines: dict[int, str]
@@ -29,16 +29,16 @@ class Page(NamedTuple):
     numbers_exact: bool = True
 
     @classmethod
-    def of_text(cls, text: str) -> Page:
+    def of_text(cls, text: str) -> FilePage:
         """A whole file."""
         lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
         return cls(dict(enumerate(lines, 1)), 1, len(lines), True)
 
 
-_UNKNOWN = Page.of_text("")  # taking it in leaves no line known
+_UNKNOWN = FilePage.of_text("")  # taking it in leaves no line known
 
 
-def page_of(call: Call, result: str) -> Page | None:
+def page_of(call: Call, result: str) -> FilePage | None:
     """What a call that read a file has shown of it. None for a remark in fields, such as that it is unchanged."""
     body = body_of(result)
     purpose = purpose_of(call)
@@ -60,17 +60,17 @@ def page_of(call: Call, result: str) -> Page | None:
     if not shown[-1][1] and (total is not None or not goes_on):
         shown.pop()
     whole = {number: text for number, text in shown if len(text) <= _MAX_LINE_CHARS and not _CUT_LINE.search(text)}
-    return Page(whole, first, shown[-1][0] if shown else first - 1, not goes_on)
+    return FilePage(whole, first, shown[-1][0] if shown else first - 1, not goes_on)
 
 
-def pages_in_diff(result: str) -> Iterator[Page]:
+def pages_in_diff(result: str) -> Iterator[FilePage]:
     """The hunks of the diff in an edit's result, as they stand in the file afterwards."""
     body = body_of(result)
     _, *pieces = _HUNK.split(body.text.replace("\r\n", "\n") if body.name == "diff" else "")
     for first, count, hunk in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         lines = [line[1:] for line in hunk.split("\n") if line.startswith((" ", "+"))]
         if len(lines) == int(count or 1):  # else two of its lines have run together, for want of a last line break
-            yield Page(dict(enumerate(lines, int(first))), int(first), int(first) + len(lines) - 1, False)
+            yield FilePage(dict(enumerate(lines, int(first))), int(first), int(first) + len(lines) - 1, False)
 
 
 def _goes_on(call: Call, body: Body, shown: list[tuple[int, str]]) -> bool:
@@ -83,7 +83,7 @@ def _goes_on(call: Call, body: Body, shown: list[tuple[int, str]]) -> bool:
     return (isinstance(limit, int) and len(shown) >= limit) or last == shown[-1][0]
 
 
-def _printed_page(command: str, output: str, shown: list[tuple[int, str]]) -> Page:
+def _printed_page(command: str, output: str, shown: list[tuple[int, str]]) -> FilePage:
     """A shell's output may be cut in its middle and stripped at its ends, so its line numbers are only near."""
     if shown[0][1] not in output.splitlines():  # the file's own numbers were taken for a reader's
         return _UNKNOWN
@@ -91,4 +91,4 @@ def _printed_page(command: str, output: str, shown: list[tuple[int, str]]) -> Pa
     start = 1 if is_part and not shown[0][1][:1].isspace() else 0
     stop = next((max(place - 1, 0) for place, (_, text) in enumerate(shown) if _CUT_OUTPUT.match(text)), None)
     lines = dict(shown[start:stop])
-    return Page(lines, min(lines, default=1), max(lines, default=0), not is_part, numbers_exact=False)
+    return FilePage(lines, min(lines, default=1), max(lines, default=0), not is_part, numbers_exact=False)

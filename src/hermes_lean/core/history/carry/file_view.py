@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from ..results.calls import FileEdit
-from .file_pages import Page
+from .file_pages import FilePage
 
 _HALF_LIFE_MESSAGES = 10  # of a line's use
 _NEAR_LINES = 20  # this far from an edit, a line is half as likely to be edited next as the edit's own
@@ -58,7 +58,7 @@ class FileView:
         """The share of the lines' use that is left at a later message."""
         return float(0.5 ** ((number - self.latest) / _HALF_LIFE_MESSAGES))
 
-    def read(self, page: Page) -> None:
+    def read(self, page: FilePage) -> None:
         """Take a page in. Other lines stay only if it agrees with them, and has not found the file shorter."""
         use_of = self._use_by_text()
         is_whole = page.first == 1 and page.reaches_end
@@ -77,7 +77,7 @@ class FileView:
         fresh = [Line(number, text, use_of.get(text, 0.0) + gain, self.latest) for number, text in page.lines.items()]
         self.lines = sorted([*others, *fresh])
 
-    def agrees_with(self, page: Page) -> bool:
+    def agrees_with(self, page: FilePage) -> bool:
         """Whether the page neither has another text at a known line's place, nor finds the file's end before it."""
         if page.reaches_end and self.lines and self.lines[-1].number > page.last:
             return False
@@ -89,7 +89,7 @@ class FileView:
         if edit.old is None:
             self.was_written = True
             self.end()
-            self.read(Page.of_text(edit.new))
+            self.read(FilePage.of_text(edit.new))
             return True
         old, new = (text.replace("\r\n", "\n") for text in (edit.old, edit.new))
         runs = list(self.runs())
@@ -125,7 +125,7 @@ class FileView:
         numbers_exact = self.numbers_exact and (edit.old or "").count("\n") == edit.new.count("\n")
         self.end()
         use = _WRITTEN_WEIGHT + _SAME_FILE_WEIGHT
-        written = [Line(0, text, use, _IN_DOUBT) for text in Page.of_text(edit.new).lines.values()]
+        written = [Line(0, text, use, _IN_DOUBT) for text in FilePage.of_text(edit.new).lines.values()]
         kept = [[line._replace(use=line.use + _SAME_FILE_WEIGHT, seen=_IN_DOUBT) for line in run] for run in runs]
         self._unplace([written, *(run for run in kept if run[0].number < 0)])
         self.lines += [line for run in kept for line in run if line.number > 0]
@@ -144,7 +144,7 @@ class FileView:
         """The number of the line that the model has worked with most."""
         return max([*self.former, *self.lines], key=lambda line: line.use, default=Line(0, "", 0, 0)).number
 
-    def as_on_disk(self, page: Page, number: int) -> FileView:
+    def as_on_disk(self, page: FilePage, number: int) -> FileView:
         """A view of a page that was just read from disk. A line has the use of the same text, or of one near its place.
 
         Of a file that the model wrote and never read, only its own lines are taken.

@@ -16,8 +16,8 @@ from ....wire.view import Call, Role
 from ...messages import Author, StoredMessage
 from ..results.calls import Action, FileEdit, edits_of, purpose_of
 from ..results.facts import Kind
-from .file_commands import names_file, reach_of
-from .file_pages import Page, page_of, pages_in_diff
+from ..results.shell import may_change, names_file
+from .file_pages import FilePage, page_of, pages_in_diff
 from .file_view import FileView
 from .past import Past
 
@@ -68,7 +68,7 @@ class FileHistory:
             self._take_read(call, result, whole_path(result, call, purpose.paths[0]), _output(past, result))
         elif purpose.action is Action.COMMAND:
             self.last_doubt = result.number
-            self._end(reach_of(purpose.subject).includes)
+            self._end(lambda path: may_change(purpose.subject, path))
         elif purpose.action is Action.OTHER:
             self.last_doubt = result.number
 
@@ -123,11 +123,11 @@ class KnownFiles:
             may_read = (view.was_read or view.was_written) and _ABSOLUTE.match(view.path)
             first = max(view.most_used() - _LINES_BEFORE_MOST_USED, 1)
             read = self.reader(view.path, first) if self.reader and may_read else None
-            self._on_disk[view.path] = view.as_on_disk(page_of(*read) or Page.of_text(""), newest) if read else None
+            self._on_disk[view.path] = view.as_on_disk(page_of(*read) or FilePage.of_text(""), newest) if read else None
         return self._on_disk[view.path]
 
 
-def _apply(view: FileView, edits: list[FileEdit], hunks: list[Page]) -> None:
+def _apply(view: FileView, edits: list[FileEdit], hunks: list[FilePage]) -> None:
     """Make a call's edits. Where one has no known place, or the result's diff disagrees, the diff alone is kept."""
     placed = True
     for edit in edits:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from ....wire.view import Role
 from ...language.words import ends
 from ..results.body import pattern
+from ..results.shell import names_file
 from . import todos
-from .file_commands import names_file
 from .past import Past
 
 _MAX_TEXT_CHARS = 4_000  # of one text are looked at

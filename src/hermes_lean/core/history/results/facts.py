@@ -16,7 +16,7 @@ from . import shell
 from .body import body_of
 from .calls import Action, Purpose, argument, is_file_tool
 from .names import identifiers_in, names_in
-from .outcome import Outcome, outcome_of
+from .outcome import CallOutcome, outcome_of
 from .processes import process_states
 
 _MAX_NAME_AGE_MESSAGES = 1_000  # the names in an older result are never carried, and finding them is slow
@@ -71,7 +71,7 @@ def facts_of(
     return [Fact(Kind.FAILED if failed else Kind.ENDED, *logged), *found]
 
 
-def _effects(call: Call, purpose: Purpose, outcome: Outcome, result: str) -> Iterator[Fact]:
+def _effects(call: Call, purpose: Purpose, outcome: CallOutcome, result: str) -> Iterator[Fact]:
     """What a call that did not fail has read, changed or noted."""
     if purpose.action is Action.EDIT:
         kind = Kind.CHANGED if outcome.confirmed and is_file_tool(call) else Kind.EDITED

@@ -26,13 +26,13 @@ _EDGE_LINES = 5  # hosts print an exit code this near the start or the end
 _DECORATION = re.compile(r"^[=_*#─━-]{4,} | [=_*#─━-]{4,}$|\x1b\[[0-9;]{0,20}m")
 
 
-class Outcome(NamedTuple):
+class CallOutcome(NamedTuple):
     failed: bool  # it may have. That ranks the call and keeps its effects out of the record, and is never shown
     confirmed: bool  # the result itself says that the call did what it asked
     quote: str  # one line
 
 
-def outcome_of(action: Action, result: str, *, is_error: bool = False) -> Outcome:
+def outcome_of(action: Action, result: str, *, is_error: bool = False) -> CallOutcome:
     """`is_error` is the host's own mark on the result."""
     outside = is_untrusted(result)
     wrapped = UNTRUSTED_RESULT.match(result) if outside else None
@@ -54,7 +54,7 @@ def outcome_of(action: Action, result: str, *, is_error: bool = False) -> Outcom
         text = error or body.text or (json.dumps(body.fields, ensure_ascii=False) if body.fields else "")
         quote = _quoted(text, _MAX_QUOTE_CHARS if failed else _MAX_PLAIN_QUOTE_CHARS)
     # Text from outside would lose its warning in the log.
-    return Outcome(failed, confirmed, ": ".join(filter(None, [status, "" if outside else quote])))
+    return CallOutcome(failed, confirmed, ": ".join(filter(None, [status, "" if outside else quote])))
 
 
 def failure(result: str) -> str:

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import json
 import re
-import shlex
 from itertools import pairwise, takewhile
 from pathlib import Path
 
 from ....core.history.results.calls import purpose_of
+from ....core.history.results.shell import words_of
 from ....core.request_context import RequestContext
 from ....wire.values import Json
 from ....wire.view import Call
@@ -59,13 +59,8 @@ def _redirected_to(command: str) -> list[str]:
     """The files that a command fills with text of the model's own, as `echo text > file` does."""
     if not _PRINTS_OWN_TEXT.match(command):
         return []
-    words = shlex.shlex(command.partition("<<")[0], posix=True, punctuation_chars=True)
-    words.whitespace_split = True
-    try:
-        pairs = list(pairwise(takewhile(lambda word: word not in _COMMAND_ENDS, words)))
-    except ValueError:  # a quotation is not closed, which the shell will report
-        return []
-    return [target for operator, target in pairs if operator == ">"]
+    words = takewhile(lambda word: word.strip() not in _COMMAND_ENDS, words_of(command.partition("<<")[0]))
+    return [target for operator, target in pairwise(words) if operator == ">"]
 
 
 def _has_text(file: Path) -> bool:

@@ -1,6 +1,6 @@
 import pytest
 
-from hermes_lean.core.history.carry.file_commands import reach_of
+from hermes_lean.core.history.results.shell import may_change
 
 
 @pytest.mark.parametrize(
@@ -15,6 +15,10 @@ from hermes_lean.core.history.carry.file_commands import reach_of
         "grep -l price src/*.py | xargs sed -i s/a/b/",
         "find . -name shop.py -delete",
         'echo "$(rm src/shop.py)"',
+        "echo $(rm src/shop.py)",
+        "cat <(rm shop.py)",
+        "ls shop.py |\n xargs rm",
+        "ls shop.py |& xargs rm",
         "ls\nrm shop.py",
         "python - <<'END'\n# it's quick\nopen('src/shop.py', 'w')\nEND",
         "git reset --hard",
@@ -25,7 +29,7 @@ from hermes_lean.core.history.carry.file_commands import reach_of
     ],
 )
 def test_a_command_that_names_the_file_or_lets_git_rewrite_it_reaches_it(command):
-    assert reach_of(command).includes("/repo/src/shop.py")
+    assert may_change(command, "/repo/src/shop.py")
 
 
 @pytest.mark.parametrize(
@@ -39,4 +43,4 @@ def test_a_command_that_names_the_file_or_lets_git_rewrite_it_reaches_it(command
     ],
 )
 def test_other_commands_do_not(command):
-    assert not reach_of(command).includes("/repo/src/shop.py")
+    assert not may_change(command, "/repo/src/shop.py")
