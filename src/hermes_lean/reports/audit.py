@@ -12,8 +12,9 @@ from ..core.prompt.skills import parse_index
 from ..core.tokens import MEDIA_TOKENS, estimate
 from ..core.tools import toolsets
 from ..wire import detect
+from ..wire.chat.plain import chat_message, chat_tool
 from ..wire.values import Json, as_text, get
-from ..wire.view import Tool, View, WireMessage
+from ..wire.view import Tool, View
 from .prompt_blocks import MEMORY, SEPARATORS, TIERS, USER_PROFILE, PromptPiece, split_prompt
 
 
@@ -197,31 +198,12 @@ def _as_chat(request: Json, view: View) -> Json:
     """The request as chat completions, the only format that servers' tokenize routes know."""
     if request.get("messages") and detect(request).name == "chat_completions":
         return {key: request[key] for key in ("messages", "tools", "chat_template_kwargs") if request.get(key)}
-    messages = [_chat_message(message) for message in view.messages] or [{"role": "user", "content": ""}]
+    messages = [chat_message(message) for message in view.messages] or [{"role": "user", "content": ""}]
     if view.system:
         messages.insert(0, {"role": "system", "content": "".join(view.system)})
     if not view.tools:
         return {"messages": messages}
     return {"messages": messages, "tools": [chat_tool(tool) for tool in view.tools]}
-
-
-def _chat_message(message: WireMessage) -> Json:
-    role = {"result": "tool", "other": "user"}.get(message.role, message.role)
-    chat: Json = {"role": role, "content": message.text}
-    if message.calls:
-        chat["tool_calls"] = [
-            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
-            for call in message.calls
-        ]
-    if message.call_id:
-        chat["tool_call_id"] = message.call_id
-    return chat
-
-
-def chat_tool(tool: Tool) -> Json:
-    """A tool as an entry of a chat-completions request."""
-    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
-    return {"type": "function", "function": function}
 
 
 def _size(rows: Iterable[Json]) -> Json:

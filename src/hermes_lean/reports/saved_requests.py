@@ -6,8 +6,8 @@ from typing import Any
 
 from ..errors import LeanError
 from ..wire import read_tools
+from ..wire.chat.plain import chat_tool
 from ..wire.values import Json, get
-from .audit import chat_tool
 
 _WRAPPERS = ("request", "body", "result")  # Hermes' request dump, OpenAI's batch line, JSON-RPC
 _EXPECTED = "expected a request (with `messages` or `input`), a tools array, a tools/list reply or a Hermes dump"

@@ -25,8 +25,9 @@ from ...core.messages import Fact
 from ...core.prompt.skills import SkillFile
 from ...core.wording import Wording, paragraphs
 from ...engine.host import Host
+from ...wire.chat.plain import chat_message
 from ...wire.values import Json, try_json
-from ...wire.view import Call, Role, Tool, WireMessage
+from ...wire.view import Call, Tool, WireMessage
 from .. import redaction
 from ..guidance_texts import known_guidance
 from . import approvals, internals
@@ -132,7 +133,9 @@ class HermesHost(Host):
         """Give the memory provider its turn, which Hermes itself does only when it rewrites its own history."""
         if internals.in_side_run():
             return ""
-        return internals.memory_before_compaction(self.session_id, lambda: list(map(_chat_message, messages)))
+        return internals.memory_before_compaction(
+            self.session_id, lambda: [chat_message(wire, "system") for wire in messages]
+        )
 
     def announce(self, line: str) -> bool:
         """Shown in the CLI and the TUI. Anywhere else it would become a part of the answer, so it is only logged."""
@@ -190,19 +193,6 @@ class HermesHost(Host):
             return steer not in self._outputs[call_id]
         # It ran before this process did. Hermes' results are JSON or tagged, so their own end can be told.
         return before.endswith((UNTRUSTED_CLOSE, PREVIEW_CLOSE)) or isinstance(try_json(before), dict)
-
-
-def _chat_message(wire: WireMessage) -> Json:
-    """A message as Hermes keeps it, whichever format it went out in."""
-    if wire.role is Role.RESULT:
-        return {"role": "tool", "tool_call_id": wire.call_id, "content": wire.text}
-    message: Json = {"role": "system" if wire.role is Role.OTHER else str(wire.role), "content": wire.text}
-    if wire.calls:
-        message["tool_calls"] = [
-            {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}
-            for call in wire.calls
-        ]
-    return message
 
 
 def _texts_in(value: object) -> list[str]:
