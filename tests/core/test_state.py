@@ -15,11 +15,18 @@ def test_a_state_survives_storing(cause):
     assert State.parse(json.dumps(state.stored_values())) == state
 
 
-def test_only_the_state_assigns_its_fields():
+def test_only_the_state_assigns_the_fields_that_must_agree():
+    alone = {"stale_through", "cached_until", "listing", "skill_listing", "sent_non_latin", "fresh_tools"}
+    alone |= {"guarded", "question", "reading"}
+
     def is_field(node):
         while isinstance(node, ast.Subscript):
             node = node.value
-        return isinstance(node, ast.Attribute) and ast.unparse(node.value).split(".")[-1] == "state"
+        return (
+            isinstance(node, ast.Attribute)
+            and ast.unparse(node.value).split(".")[-1] == "state"
+            and node.attr not in alone
+        )
 
     outside = [
         f"{path.name}:{node.lineno}"

@@ -329,7 +329,7 @@ class ConversationStore:
 
     def _take_up(self, snapshot: Snapshot) -> None:
         state = snapshot.state()
-        self.stored_messages = snapshot.stored_messages()
+        self.stored_messages = [snapshot.message(place + 1) for place in range(len(snapshot.decisions))]
         self.state = state
         self._snapshot = snapshot
         self._index = None

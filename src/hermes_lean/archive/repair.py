@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..core.messages import StoredMessage, parse_message
+from ..core.state import State
 from ..errors import ArchiveError
 from ..wire.values import Json, as_object, try_json
 from ..wire.view import Role
@@ -222,22 +223,22 @@ def _remains(archive: Archive, database: sqlite3.Connection, writer: int, tip: i
         for number, values in as_object(change.get("messages")).items():
             decisions[number] = decisions.get(number, {}) | as_object(values)
     texts: dict[int, StoredText] = {}
-    messages = {}
+    messages = []
     for writer, last in reversed(last_commits.items()):
         sql = "SELECT number FROM texts WHERE writer = ? AND commit_id <= ? ORDER BY number"
         for (number,) in database.execute(sql, (writer, last)).fetchall():
             with suppress(ArchiveError):
                 if text := archive.read_text(writer, number):
                     texts[len(texts) + 1] = text
-                    messages[len(texts)] = _facts_of(decisions.get(str(number), {}), len(texts))
-    return Commit(Snapshot().change_to_values({"reading": 0}, messages), texts)
+                    messages.append(_facts_of(decisions.get(str(number), {}), len(texts)))
+    return Commit(Snapshot().change_to(State(reading=0), messages), texts)
 
 
-def _facts_of(values: Json, number: int) -> Json:
+def _facts_of(values: Json, number: int) -> StoredMessage:
     """What is known of a message, without what was decided about it. Its key lets a host's copy find it again."""
     try:
         stored = parse_message({name: value for name, value in values.items() if value is not None})
     except (ValueError, TypeError):
-        stored = StoredMessage(number, "lost", Role.OTHER)
+        return StoredMessage(number, "lost", Role.OTHER)
     kept = ("key", "role", "source", "length", "checksum", "tokens", "withdrawn", "opens_turn", "words")
-    return {"number": number} | {name: getattr(stored, name) for name in kept}
+    return StoredMessage(number, **{name: getattr(stored, name) for name in kept})

@@ -14,7 +14,7 @@ from __future__ import annotations
 
 import copy
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from os.path import commonprefix
 from typing import Any
@@ -46,28 +46,21 @@ class Snapshot:
         """These fields of the state, as a JSON object."""
         return "{" + ",".join(f'"{name}":{self.fields[name]}' for name in names if name in self.fields) + "}"
 
-    def stored_messages(self) -> list[StoredMessage]:
-        messages = list(map(parse_message, self.decisions))
-        for stored, position in zip(messages, self.positions, strict=True):
-            stored.position = position
-        return messages
+    def message(self, number: int) -> StoredMessage:
+        stored = parse_message(self.decisions[number - 1])
+        stored.position = self.positions[number - 1]
+        return stored
 
     def change_to(self, state: State, changed: Iterable[StoredMessage]) -> Json:
         """The change that gives this state, and these decisions about new or known messages."""
-        messages = {stored.number: dump_message(stored) for stored in changed}
-        return self.change_to_values(state.stored_values(), messages)
-
-    def change_to_values(self, state: Json, messages: Mapping[int, Json]) -> Json:
-        """The same for values in their stored form."""
         edits = {}
-        for name, value in state.items():
+        for name, value in state.stored_values().items():
             text = dump_json(value)
             if text != self.fields.get(name):
                 edits[name] = _edit(self.fields.get(name, ""), text)
         differences = {}
         moves = []
-        for number in sorted(messages):
-            values = dict(messages[number])
+        for number, values in sorted({stored.number: dump_message(stored) for stored in changed}.items()):
             position = values.pop("position", None)
             is_known = number <= len(self.decisions)
             if difference := _difference(self.decisions[number - 1] if is_known else {}, values):

@@ -10,7 +10,8 @@ from __future__ import annotations
 import json
 import sqlite3
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -184,6 +185,16 @@ class Archive:
         with self.database.reading() as database:
             sql = "SELECT at, record FROM requests WHERE conversation = ? AND at >= ? ORDER BY rowid"
             return [(at, RequestStats.parse(text)) for at, text in database.execute(sql, (conversation, since))]
+
+    def records_by_commit(self, writers: Iterable[int]) -> dict[int, list[tuple[float, RequestStats, int | None]]]:
+        """The same under the commit with their reply. Where none has a request's contents, its newest message too."""
+        records = defaultdict(list)
+        with self.database.reading() as database:
+            sql = "SELECT commit_id, at, record, newest FROM requests WHERE conversation = ? ORDER BY rowid"
+            for writer in writers:
+                for commit, at, text, newest in database.execute(sql, (writer,)):
+                    records[commit].append((at, RequestStats.parse(text), newest))
+        return records
 
     def size(self, conversation: int) -> tuple[int, int]:
         """The number of its messages, shared ones included, and their bytes."""

@@ -8,7 +8,8 @@ decide a thing once, store the decision, and replay it in every later request, a
 one message are in its `StoredMessage` (`messages.py`); all others are in `State`. A request is a pure function of the
 host's request and those two, which `planning/draft.py` computes.
 
-Anyone may read a field of `State`, and only its methods assign one. They come in five groups:
+A field that stands alone is assigned by the step that decides it. Those that must agree with others change only
+through the methods of `State`, which come in five groups:
 
 1. *Work that is due.* A command or an event cannot rebuild a request on the spot, since it has none. It leaves a note
    (`rebuild_tools`, `compact_soon`), and the next request does the work and clears it (`tools_rebuilt`, `set_carry`).
@@ -315,12 +316,6 @@ class State:
         self.break_due = None
         self.learned.forget_count()
 
-    def expect_cache_until(self, time: float) -> None:
-        self.cached_until = time
-
-    def mark_reasoning_stale(self, through: int) -> None:
-        self.stale_through = through
-
     # Tools
 
     def offer(self, offers: Mapping[str, Offer]) -> None:
@@ -349,20 +344,10 @@ class State:
         self.offered = {}
         self.layout_due = None
 
-    def set_listing(self, listing: str) -> None:
-        self.listing = listing
-
-    def set_skill_listing(self, listing: str) -> None:
-        self.skill_listing = listing
-
     def note_calls(self, names: Iterable[str], owner: str) -> None:
         """Note tools that the model called, for this owner's later conversations to learn from."""
         self.called_tools = list(dict.fromkeys([*self.called_tools, *names]))
         self.owner = owner
-
-    def start_turn(self) -> None:
-        """The tools of the last turn may now leave at a compaction."""
-        self.fresh_tools = []
 
     def keep_for_turn(self, names: Iterable[str]) -> None:
         self.fresh_tools = list(dict.fromkeys([*self.fresh_tools, *names]))
@@ -401,9 +386,6 @@ class State:
     def mark_reread(self) -> None:
         self.reading = READING
 
-    def add_summary(self, summary: Summary) -> None:
-        self.summaries.append(summary)
-
     def undo_from(self, number: int) -> None:
         """Forget what rests on this message or a later one, since the host took them back."""
         self.summaries = [summary for summary in self.summaries if summary.last < number]
@@ -416,9 +398,6 @@ class State:
     def set_window(self, window: int, source: str) -> None:
         self.window = window
         self.window_source = source
-
-    def mark_non_latin(self, mostly_non_latin: bool) -> None:
-        self.sent_non_latin = mostly_non_latin
 
     def shrink_sent_tools(self, tokens: int, fixed_scale: float) -> None:
         """Restate the last request as if it had had the smaller tool list, so that its scale fits the next."""

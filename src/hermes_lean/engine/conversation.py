@@ -409,4 +409,4 @@ class Conversation:
         with self.lock:
             self.store.refresh()
             if self.store.message(summary.last):  # or it was undone meanwhile
-                self._update(lambda: self.state.add_summary(summary))
+                self._update(lambda: self.state.summaries.append(summary))

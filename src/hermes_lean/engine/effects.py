@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from ..archive import tool_usage
 from ..archive.conversation_store import ConversationStore
+from ..archive.tables import StoredText
 from ..backends.classifier import classify
 from ..core.history.carry.known_files import FileHistory, KnownFiles
 from ..core.history.statements import Statements
@@ -28,17 +29,17 @@ class ArchivedOriginals:
     """Reads each message from the archive once, since a compaction may plan several times."""
 
     store: ConversationStore
-    _read: dict[int, tuple[str, Json]] = field(default_factory=dict, init=False)
+    _read: dict[int, StoredText] = field(default_factory=dict, init=False)
     _statements: Statements = field(default_factory=Statements, init=False)
 
     def text(self, stored: StoredMessage) -> str:
-        return self._original(stored)[0]
+        return self._original(stored).text
 
     def call(self, result: StoredMessage) -> Call | None:
-        call_id = self._original(result)[1].get("call_id")
+        call_id = self._original(result).extra.get("call_id")
         for place in range(result.number - 2, -1, -1):
             stored = self.store.stored_messages[place]
-            calls = self._original(stored)[1].get("calls") if stored.role is Role.ASSISTANT else None
+            calls = self._original(stored).extra.get("calls") if stored.role is Role.ASSISTANT else None
             if calls:
                 return next((Call(**call) for call in calls if call["id"] == call_id), None)
         return None
@@ -46,10 +47,9 @@ class ArchivedOriginals:
     def statements(self) -> Statements:
         return self._statements
 
-    def _original(self, stored: StoredMessage) -> tuple[str, Json]:
+    def _original(self, stored: StoredMessage) -> StoredText:
         if stored.number not in self._read:
-            original = self.store.read(stored)
-            self._read[stored.number] = (original.text, original.extra)
+            self._read[stored.number] = self.store.read(stored)
         return self._read[stored.number]
 
 

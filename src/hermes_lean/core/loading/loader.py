@@ -137,7 +137,7 @@ class Loader:
         order = [name for name in {**before, **state.offered} if name in state.offered]
         state.replace_tools({name: state.offered[name] for name in order})
         if not before or not before.keys() <= state.offered.keys():
-            state.set_listing(self.listing(self.hidden()))
+            state.listing = self.listing(self.hidden())
         self.budget.note_tools(self.tokens())
 
     def listing(self, names: Collection[str], size: int = 1) -> str:

@@ -26,13 +26,13 @@ def account(draft: Draft, diff: HistoryDiff) -> RequestStats:
     if state.sent_parts:
         _price_cache_break(stats, draft, diff, system, tools)
     if stats.break_reason or not state.sent_parts:
-        state.mark_reasoning_stale(max((message.stored.number for message in draft.messages), default=0))
+        state.stale_through = max((message.stored.number for message in draft.messages), default=0)
     if draft.cold:  # after the above, since the prefix itself may be as it was
         stats.break_reason = stats.break_reason or Reason(Cause.CACHE_EXPIRED)
         stats.fresh = size
         stats.stock_fresh = stock
     seconds = draft.context.cache_seconds
-    state.expect_cache_until(draft.context.clock() + seconds if seconds else 0.0)
+    state.cached_until = draft.context.clock() + seconds if seconds else 0.0
     state.record_request(system, tools, parts, stock, len(draft.stored_messages))
     return stats
 

@@ -13,7 +13,7 @@ from ..loading.loader import Loader
 from ..messages import Message, StoredMessage
 from ..prompt.guidance import Prompt
 from ..request_context import RequestContext
-from ..state import Lapse, Part, State
+from ..state import CompactedText, Lapse, Part, State
 from ..tokens import MESSAGE_TOKENS, estimate_cached
 from ..window.budget import Budget
 from ..wording import paragraphs, without_quotes
@@ -157,10 +157,15 @@ class Draft:
             # A mid-turn message stays last in its result, also where the host lost it in a crash.
             edit.text = paragraphs(stored.short or wire.text[: stored.length], edit.after) + stored.steer
             edit.after = ""
-        if stored.role is Role.USER and (carry := self.state.carry):
-            if edit.text is None and (plain := without_quotes(wire.text)) != wire.text:
-                edit.text = plain  # the host holds the carried text of an earlier `/compress`
-            if stored.number == carry.turn_start:
-                edit.before = carry.before
-                edit.after = paragraphs(edit.after, carry.after)
-        return edit
+        return with_carry(edit, stored, self.state.carry)
+
+
+def with_carry(edit: Edit, stored: StoredMessage, carry: CompactedText | None) -> Edit:
+    """The edit of a message, with the carried text where that is the user's message which it goes around."""
+    if stored.role is Role.USER and carry:
+        if edit.text is None and (plain := without_quotes(edit.wire.text)) != edit.wire.text:
+            edit.text = plain  # the host holds the carried text of an earlier `/compress`
+        if stored.number == carry.turn_start:
+            edit.before = carry.before
+            edit.after = paragraphs(edit.after, carry.after)
+    return edit

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from dataclasses import dataclass
 
-from ...wire.view import Edit, Edits, Role, View
+from ...wire.view import Edit, Edits, View
 from ..history import compaction
 from ..history.carry.compose import Wishes
 from ..history.carry.known_files import KnownFiles
@@ -15,7 +15,7 @@ from ..messages import Message, StoredMessage
 from ..request_context import RequestContext
 from ..state import Cause, Compaction, State
 from ..window.budget import Budget
-from ..wording import without_quotes
+from .draft import with_carry
 
 _UNKNOWN_FIXED_SHARE = 1 / 4  # of the window, for prompt and tools where no request has shown their size
 _KEPT_SHARE = 1 / 2  # of the history's size at the threshold, or of its present size
@@ -76,20 +76,9 @@ class HostHistory:
         for stored in changed:
             stored.position = positions.get(stored.number)
         view = self.view
-        return Edits(view.system, view.tools, [self._edit(message) for message in kept], view.output_cap), changed
+        edits = [with_carry(Edit(message.wire), message.stored, self.state.carry) for message in kept]
+        return Edits(view.system, view.tools, edits, view.output_cap), changed
 
     @property
     def _newest(self) -> int:
         return max((message.stored.number for message in self.messages), default=0)
-
-    def _edit(self, message: Message) -> Edit:
-        wire = message.wire
-        carry = self.state.carry
-        if wire.role is not Role.USER or not carry:
-            return Edit(wire)
-        plain = without_quotes(wire.text)
-        edit = Edit(wire, None if plain == wire.text else plain)
-        if message.stored.number == carry.turn_start:
-            edit.before = carry.before
-            edit.after = carry.after
-        return edit

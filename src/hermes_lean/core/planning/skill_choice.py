@@ -28,7 +28,7 @@ _REQUIRED_CHANCE = 1.0  # a skill that was loaded is followed
 def list_in_tool(draft: Draft, *, wanted: bool) -> None:
     """At a cold moment: put the list into the tool's description, unless a visible message has it."""
     due = wanted and not a_message_has_list(draft)
-    draft.state.set_skill_listing(list_of_skills(draft) if due else "")
+    draft.state.skill_listing = list_of_skills(draft) if due else ""
 
 
 def tools_required_by(message: Message, draft: Draft) -> dict[str, Prospect]:

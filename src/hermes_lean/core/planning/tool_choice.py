@@ -54,7 +54,7 @@ def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_c
     routed = draft.latest_message() if rebuild_due else message
     route = route_for(routed) if routed else routing.NOTHING
     if message or rebuild_due:
-        state.start_turn()
+        state.fresh_tools = []  # those of the last turn may now leave at a compaction
     schemas = ""
     if rebuild_due:
         _rebuild_tool_list(draft, route, recent_calls)
@@ -190,7 +190,7 @@ def _follow_calls(draft: Draft) -> None:
     state = draft.state
     loader = draft.loader
     visible = draft.visible()
-    new = [message for message in visible if message.stored.number > state.sent_through]
+    new = draft.new_messages()
     own = draft.context.wording.own_tools
     gone = {name for name in state.offered if name not in loader.tool_forms and name not in own}
     if gone:

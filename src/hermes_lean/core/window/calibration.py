@@ -57,7 +57,7 @@ def allow_for_non_latin(state: State, new_results: Sequence[str]) -> None:
     """Raise the scale for results in another script. Vocabularies differ threefold there, unlike on English."""
     other = sum(estimate(_LATIN.sub("", text[:_SAMPLE_CHARACTERS])) for text in new_results if not text.isascii())
     whole = sum(estimate(text[:_SAMPLE_CHARACTERS]) for text in new_results) if other else 0
-    state.mark_non_latin(other > max(state.window * _MIN_NON_LATIN_SHARE, whole // 3))
+    state.sent_non_latin = other > max(state.window * _MIN_NON_LATIN_SHARE, whole // 3)
     if state.sent_non_latin:
         state.learned.scale = max(state.learned.scale, state.learned.non_latin_scale or _WORST_NON_LATIN_SCALE)
 

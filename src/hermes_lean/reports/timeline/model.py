@@ -99,7 +99,7 @@ class Request:
     tokens: int  # estimated
     newest: int  # the number of the newest message then
     asked: int  # and of the user's that opened the turn; 0 for none
-    contents: Contents | None  # None for one from format 1, which kept only figures
+    contents: Contents | None  # None for one of which only the figures were kept
     stats: RequestStats | None = None  # None where no reply is recorded
     reply: int = 0  # the number of the message that answered it, if that is archived
     marks: dict[Mark, str] = field(default_factory=dict)  # each with a phrase that says what happened

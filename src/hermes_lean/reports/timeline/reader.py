@@ -1,7 +1,11 @@
-"""Works out a conversation's timeline from its commits, in one pass."""
+"""Works out a conversation's timeline from its commits, in one pass. Nothing is stored for that purpose.
+
+A request leaves up to two commits: one with its decisions before it is sent, and one with the reply and its figures.
+"""
 
 from __future__ import annotations
 
+import json
 import re
 from bisect import bisect_right
 from collections import defaultdict
@@ -10,10 +14,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ...archive.snapshot import Snapshot
-from ...archive.steps import Step, read_steps
 from ...archive.tables import Archive, ConversationRow, StoredText
 from ...core.history.passages import message_number
-from ...core.messages import Note, NoteKind, StoredMessage, parse_message
+from ...core.messages import Note, NoteKind, StoredMessage
 from ...core.state import Cause, CompactedText, RequestStats, State
 from ...core.tokens import MESSAGE_TOKENS, estimate
 from ...core.wording import Wording, split_quotes
@@ -22,14 +25,15 @@ from .model import Block, Contents, Entry, Fate, Mark, OfferedTool, Request, Tim
 
 _LABEL = re.compile(r"^\[m(\d{1,9}), ", re.MULTILINE)  # above a passage; quoted text cannot imitate one
 _MAX_NAMED = 8  # tools or messages in the phrase of a mark
+# The fields of the state that `State.record_request` sets. A commit that changes one holds a request's decisions.
+_REQUEST_FIELDS = frozenset({"sent_system", "sent_tools", "sent_parts", "sent_through", "stock"})
 
 
 def read_timeline(archive: Archive, conversation: ConversationRow) -> Timeline:
     """Every request of a conversation, with what it held."""
     reader = _Reader(archive, Timeline(conversation.name))
     with archive.parsing():
-        for step in read_steps(archive, conversation.tip):
-            reader.take(step)
+        reader.read(conversation.tip)
     _find_replies(reader.timeline)
     if unknown := sum(not request.contents for request in reader.timeline.requests):
         last = min(unknown + 1, len(reader.timeline.requests))
@@ -42,7 +46,7 @@ def read_timeline(archive: Archive, conversation: ConversationRow) -> Timeline:
 
 
 class _Reader:
-    """Adds to a timeline what each step tells."""
+    """Adds to a timeline what each commit tells."""
 
     def __init__(self, archive: Archive, timeline: Timeline) -> None:
         self.timeline = timeline
@@ -53,24 +57,33 @@ class _Reader:
         self._openers: list[int] = []  # the messages that open a turn
         self._steers: dict[int, list[int]] = defaultdict(list)  # mid-turn messages, by the result that holds them
 
-    def take(self, step: Step) -> None:
-        self._changed |= step.changed
-        self._add_messages(step.snapshot)
+    def read(self, tip: int) -> None:
+        """Take the commits that lead to `tip`. A branch's begin with those that it shares."""
+        commits = self._archive.changes(tip)
+        records = self._archive.records_by_commit({writer for _, writer, _, _ in commits})
         requests = self.timeline.requests
-        for at, stats, newest in step.records:
-            if newest is not None:
-                asked = self._opener(newest)
-                requests.append(Request(len(requests) + 1, at, stats.model, stats.sent, newest, asked, None))
-                _attach(stats, requests[-1])
-        if step.sends:
-            self._add_request(max(step.at, self._archived_at), step.snapshot)
-        for at, stats, newest in step.records:
-            if newest is None and requests:
-                self._add_reply(at, stats)
+        snapshot = Snapshot()
+        for commit, writer, committed_at, text in commits:
+            change = json.loads(text)
+            snapshot.apply(change, writer)
+            self._changed.update(map(int, change.get("messages", ())))
+            for first, count, _ in change.get("moved", ()):
+                self._changed.update(range(first, first + count))
+            self._add_messages(snapshot)
+            for at, stats, newest in records[commit]:
+                if newest is not None:
+                    asked = self._opener(newest)
+                    requests.append(Request(len(requests) + 1, at, stats.model, stats.sent, newest, asked, None))
+                    _attach(stats, requests[-1])
+            if not _REQUEST_FIELDS.isdisjoint(change.get("state", ())) and snapshot.fields.get("sent_parts") != "{}":
+                self._add_request(max(committed_at, self._archived_at), snapshot)
+            for at, stats, newest in records[commit]:
+                if newest is None and requests:
+                    self._add_reply(at, stats)
 
     def _add_messages(self, snapshot: Snapshot) -> None:
         for number in range(len(self.timeline.messages) + 1, len(snapshot.decisions) + 1):
-            stored = _stored(snapshot, number)
+            stored = snapshot.message(number)
             text = self._archive.read_text(snapshot.writers[number - 1], number)
             self.timeline.messages.append(_entry(stored, text))
             self._archived_at = text.at if text else 0
@@ -125,12 +138,6 @@ class _Reader:
         return self._openers[place - 1] if place else 0
 
 
-def _stored(snapshot: Snapshot, number: int) -> StoredMessage:
-    stored = parse_message(snapshot.decisions[number - 1])
-    stored.position = snapshot.positions[number - 1]
-    return stored
-
-
 def _entry(stored: StoredMessage, text: StoredText | None) -> Entry:
     entry = Entry(stored.number, stored.role, stored.source or stored.role, "", stored.tokens)
     if text is None:
@@ -150,8 +157,8 @@ def _entry(stored: StoredMessage, text: StoredText | None) -> Entry:
 
 
 def _version(request: int, snapshot: Snapshot, entry: Entry) -> Version:
-    stored = _stored(snapshot, entry.number)
-    holder = _stored(snapshot, stored.parent) if stored.parent else stored
+    stored = snapshot.message(entry.number)
+    holder = snapshot.message(stored.parent) if stored.parent else stored
     if stored.withdrawn:
         return Version(request, Fate.WITHDRAWN, entry.tokens)
     if holder.compacted:
