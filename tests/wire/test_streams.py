@@ -10,10 +10,9 @@ from hypothesis import strategies as st
 from rig import Call, Parallel
 from rig.replies import BUILDERS, Usage
 
-from hermes_lean.relay.streams import STREAMS, StreamFailed
-from hermes_lean.wire import sse
+from hermes_lean.wire import FORMATS, sse
 from hermes_lean.wire.errors import HttpError
-from hermes_lean.wire.rounds import ROUNDS
+from hermes_lean.wire.stream import StreamFailed
 
 LINE = st.text(st.characters(exclude_characters="\r\n", exclude_categories=["Cs"]), max_size=12)
 JUNK = st.recursive(
@@ -35,7 +34,7 @@ def reply_and_events(api):
 
 
 def played(api, events):
-    stream = STREAMS[api]({})
+    stream = FORMATS[api].stream({})
     sent = b"".join(stream.take(sse.Event("", event if event == "[DONE]" else json.dumps(event))) for event in events)
     return stream, sent
 
@@ -73,13 +72,13 @@ def test_an_endless_event_is_refused(monkeypatch):
         read(b"data: x\n" * 500, range(0, 4_000, 90))
 
 
-@pytest.mark.parametrize("api", STREAMS)
+@pytest.mark.parametrize("api", FORMATS)
 def test_a_stream_adds_up_to_the_whole_response_and_holds_its_calls_back(api):
     reply, events = reply_and_events(api)
     stream, sent = played(api, [data for _, data in events])
-    rounds = ROUNDS[api]
+    rounds = FORMATS[api]
     assert rounds.as_history_items(stream.whole()) == rounds.as_history_items(reply)
-    assert rounds.format.read_reply(stream.whole()) == rounds.format.read_reply(reply)
+    assert rounds.read_reply(stream.whole()) == rounds.read_reply(reply)
     assert (b"Why." in sent, b"c1" in sent) == (True, False)
 
 
@@ -88,7 +87,7 @@ def slots(value):
     return [slot for key in keys for slot in [(value, key), *slots(value[key])]]
 
 
-@pytest.mark.parametrize("api", STREAMS)
+@pytest.mark.parametrize("api", FORMATS)
 @settings(max_examples=400)
 @given(st.lists(st.tuples(st.integers(0, 10_000), JUNK), max_size=6), st.lists(st.integers(0, 30), max_size=3))
 def test_damaged_events_give_a_well_formed_stream_or_a_clear_error(api, damages, losses):
@@ -99,24 +98,24 @@ def test_damaged_events_give_a_well_formed_stream_or_a_clear_error(api, damages,
     with suppress(HttpError, StreamFailed):
         stream, sent = played(api, events)
         whole = stream.whole()
-        ROUNDS[api].format.read_reply(whole)
-        ROUNDS[api].as_history_items(whole)
+        FORMATS[api].read_reply(whole)
+        FORMATS[api].as_history_items(whole)
         sent += stream.finish(whole, "")
         assert re.fullmatch(rb"((event: [^\n]+\n)?data: (\{[^\n]*\}|\[DONE\])\n\n)+", sent)
 
 
 @pytest.mark.parametrize("line", [b'data: {"choices": [{"del', b'ta": {"content": "not"}}]}', b'data: {"a": "\xe9"}'])
-@pytest.mark.parametrize("api", STREAMS)
+@pytest.mark.parametrize("api", FORMATS)
 def test_an_event_that_has_lost_a_part_is_an_error(api, line):
     with pytest.raises(HttpError, match="damaged"):
-        STREAMS[api]({}).take(*read(line + b"\n\n"))
+        FORMATS[api].stream({}).take(*read(line + b"\n\n"))
 
 
-@pytest.mark.parametrize("api", STREAMS)
+@pytest.mark.parametrize("api", FORMATS)
 def test_a_stream_that_breaks_off_anywhere_gives_no_part_of_a_call_although_it_says_done(api):
     reply, named_events = reply_and_events(api)
     events = [data for _, data in named_events]
-    read_reply = ROUNDS[api].format.read_reply
+    read_reply = FORMATS[api].read_reply
     for end in range(len(events)):
         with suppress(HttpError):
             assert set(read_reply(played(api, [*events[:end], "[DONE]"])[0].whole()).calls) <= set(

@@ -6,7 +6,7 @@ import time
 
 from ..core.language.thoughts import conclusion
 from ..core.settings import Endpoint, is_local
-from ..wire.chat.request import Chat
+from ..wire.chat import Chat
 from ..wire.values import Json, as_count
 from .http_json import bearer, fetch_json
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..wire import Format, detect
-from ..wire.anthropic.request import Anthropic
-from ..wire.responses.request import Responses
 from ..wire.values import Json, as_count, as_list, as_object, get
 from .http_json import Unreachable, bearer, fetch_json
 from .probes import LLAMA_CPP, VLLM
@@ -16,9 +14,8 @@ from .probes import LLAMA_CPP, VLLM
 COUNTING_SERVERS = (LLAMA_CPP, VLLM)
 
 _TIMEOUT_SECONDS = 3.0  # for one count, which a request waits for
-_COUNT_ROUTES = {Anthropic.name: "/v1/messages/count_tokens", Responses.name: "/v1/responses/input_tokens"}
-# What a prompt is made of. A host's request may also hold options for its SDK, which are not JSON.
-_PROMPT_FIELDS = ("model", "system", "instructions", "messages", "input", "tools", "chat_template_kwargs")
+# What a prompt is made of in every format. A host's request may also hold options for its SDK, which are not JSON.
+_PROMPT_FIELDS = ("model", "tools", "chat_template_kwargs")
 
 
 @dataclass(frozen=True)
@@ -31,9 +28,9 @@ class ServerCount:
 
     def __call__(self, request: Json) -> int | None:
         whole = request | as_object(request.get("extra_body"))
-        body = {key: whole[key] for key in _PROMPT_FIELDS if key in whole}
-        wire_format = detect(body)
-        if any(message.media for message in wire_format.read(body).messages):
+        wire_format = detect(whole)
+        body = {key: whole[key] for key in (*_PROMPT_FIELDS, *wire_format.prompt_fields) if key in whole}
+        if not wire_format.prompt_fields or any(message.media for message in wire_format.read(body).messages):
             return None  # a template holds only a marker for a picture
         try:
             return self._count(body, wire_format, time.monotonic() + _TIMEOUT_SECONDS) or None
@@ -46,8 +43,8 @@ class ServerCount:
         def post(route: str, payload: Json) -> Any:
             return fetch_json(root + route, bearer(self.api_key), deadline - time.monotonic(), payload)
 
-        if wire_format.name in _COUNT_ROUTES:
-            return as_count(get(post(_COUNT_ROUTES[wire_format.name], body), "input_tokens"))
+        if wire_format.count_route:
+            return as_count(get(post(f"/v1/{wire_format.count_route}", body), "input_tokens"))
         if self.server == VLLM:
             return as_count(get(post("/tokenize", body), "count"))
         prompt = get(post("/apply-template", body), "prompt")

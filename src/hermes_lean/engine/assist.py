@@ -18,7 +18,7 @@ from ..core.state import Conduct, Lapse, Question, State
 from ..core.tools.catalog import Catalog
 from ..core.wording import paragraphs
 from ..wire import Format
-from ..wire.reply_edit import put_calls, wants_json
+from ..wire.options import wants_json
 from ..wire.values import Json, get
 from ..wire.view import Call, Reply
 from .holder import Holder
@@ -76,12 +76,12 @@ class Assistance:
         draft = self._draft
         self._draft = None
         if self.granted:
-            put_calls(response, self.wire_format, "", self.granted)
+            self.wire_format.put_calls(response, "", self.granted)
         elif draft:
             text, calls = self._mended(self.wire_format.read_reply(response), draft)
             allowed = draft.view.forced_tools
             if calls and all(call.name in allowed or not allowed for call in calls):
-                put_calls(response, self.wire_format, text, calls)
+                self.wire_format.put_calls(response, text, calls)
 
     def withhold(self, response: Any, reply: Reply, history: Sequence[Message]) -> bool:
         """Where a call needs a yes that the host cannot ask for, put a question in the place of all the calls."""
@@ -90,7 +90,7 @@ class Assistance:
         wording = self.context.wording
         calls = [consent.exact(call) for call in reply.calls if call.name not in wording.own_tools]
         self.question = consent.question_about(calls, wording)
-        put_calls(response, self.wire_format, paragraphs(reply.text, self.question), [])
+        self.wire_format.put_calls(response, paragraphs(reply.text, self.question), [])
         speaker = next((message.stored.speaker for message in reversed(history) if message.stored.opens_turn), "")
         named = [[call.name, call.arguments] for call in calls]
         self._asked = Question(self.host.stored_reply(self.question), named, speaker)

@@ -26,7 +26,7 @@ from ..core.wording import paragraphs
 from ..errors import ArchiveError, WindowTooSmall
 from ..wire import Format
 from ..wire.openrouter import without_middle_out
-from ..wire.reply_edit import allows_parallel_calls
+from ..wire.options import allows_parallel_calls
 from ..wire.values import Json
 from ..wire.view import Call, Reply, Tool, View
 from . import commands

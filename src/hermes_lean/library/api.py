@@ -15,14 +15,11 @@ from ..relay.exchange import Exchange, is_supported
 from ..relay.service import MAX_ROUNDS, Service
 from ..reports import audit as auditing
 from ..scripts import Limits, ScriptResult, runner
-from ..wire import detect, read_tools
-from ..wire.rounds import ROUNDS
+from ..wire import FORMATS, detect, read_tools
 from ..wire.values import Json
 from ..wire.view import Tool
 
-Api = Literal["chat", "anthropic", "responses"]
 Client = TypeVar("Client")
-_FORMAT_NAMES = {"chat": "chat_completions", "anthropic": "anthropic_messages", "responses": "codex_responses"}
 _LIMITS = Limits()
 
 
@@ -61,7 +58,7 @@ class Lean:
         return wrap(client, self._service, self._api_key)
 
     def complete(
-        self, send: Callable[..., Any], request: Json, *, user: str = "", conversation: str = "", api: Api | None = None
+        self, send: Callable[..., Any], request: Json, *, user: str = "", conversation: str = "", api: str | None = None
     ) -> Json:
         """The response to `request`, with calls of your own tools only. `send(**request)` asks the model."""
         turn = self.turn(request, user=user, conversation=conversation, api=api)
@@ -82,7 +79,7 @@ class Lean:
         *,
         user: str = "",
         conversation: str = "",
-        api: Api | None = None,
+        api: str | None = None,
     ) -> Json:
         """`complete` for asyncio, with `await send(**request)`. The work on the archive is done in other threads."""
         from asyncio import to_thread
@@ -98,22 +95,23 @@ class Lean:
                 await to_thread(turn.receive, response)
         return turn.response
 
-    def turn(self, request: Json, *, user: str = "", conversation: str = "", api: Api | None = None) -> Turn:
+    def turn(self, request: Json, *, user: str = "", conversation: str = "", api: str | None = None) -> Turn:
         """`complete` step by step, for a caller that reads a stream by itself.
 
         Different `user`s never share a conversation. Without a name for it, one is recognised by its messages.
         """
         if not isinstance(request, dict):
             raise LeanError(f"a request is a dict, not {type(request).__name__}")
-        if api and api not in _FORMAT_NAMES:
-            raise LeanError(f"api is {api!r}; allowed: {' | '.join(_FORMAT_NAMES)}")
-        request = request | {key: _plain(request[key]) for key in ("messages", "input") if key in request}
-        rounds = ROUNDS[_FORMAT_NAMES[api] if api else detect(request).name]
-        if not is_supported(request, rounds):
-            raise LeanError(f"a request needs `{rounds.key}`, and can have neither `n` above 1 nor `background`")
+        by_api = {wire_format.api: wire_format for wire_format in FORMATS.values()}
+        if api and api not in by_api:
+            raise LeanError(f"api is {api!r}; allowed: {' | '.join(by_api)}")
+        request = request | {known.key: _plain(request[known.key]) for known in by_api.values() if known.key in request}
+        wire_format = by_api[api] if api else detect(request)
+        if not is_supported(request, wire_format):
+            raise LeanError(f"a request needs `{wire_format.key}`, and can have neither `n` above 1 nor `background`")
         credentials = json.dumps([self._api_key, user])
         name = conversation or ""
-        return Turn(Exchange(self._service, request, rounds, credentials, self._api_key, conversation=name))
+        return Turn(Exchange(self._service, request, wire_format, credentials, self._api_key, conversation=name))
 
     def close(self) -> None:
         """Close the archive, and end the scripts that are waiting."""

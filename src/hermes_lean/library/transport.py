@@ -7,7 +7,6 @@ here are made from the library that the client brought, and this module imports 
 from __future__ import annotations
 
 import asyncio
-import re
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator
@@ -20,8 +19,9 @@ from ..backends.http_json import is_same_server
 from ..errors import LeanError
 from ..relay.exchange import is_supported
 from ..relay.loop import Link, Pieces, Relay, Untouched
-from ..relay.messages import ROUTES, Answer, ClientRequest, Piece, header, passed
+from ..relay.messages import Answer, ClientRequest, Piece, header, passed
 from ..relay.service import Service
+from ..wire import at_route
 from ..wire.errors import HttpError
 from ..wire.values import as_object, try_json
 
@@ -29,7 +29,6 @@ Result = TypeVar("Result")
 Client = TypeVar("Client")
 
 _HTTP_LIBRARIES = ("httpx", "httpx2")
-_ROUTE = re.compile(rf"/({'|'.join(ROUTES)})$")
 _MAX_SERVERS = 64  # of one wrapped client and its copies, for which a refused option is remembered
 _SIGNED_BODY = "AWS4-"  # starts an Authorization that covers the body, which then must not change
 
@@ -104,18 +103,19 @@ class _Transport(ABC):
 
     def _for_a_model(self, request: Any) -> ClientRequest | None:
         """The request as the relay takes it; None for one that is none of its business."""
-        rounds = next((rounds for route, rounds in ROUTES.items() if request.url.path.endswith(f"/{route}")), None)
+        wire_format = at_route(request.url.path)
         headers = request.headers.raw
         is_json = request.method == "POST" and header(headers, "content-type").startswith("application/json")
-        if not (rounds and is_json) or header(headers, "authorization").startswith(_SIGNED_BODY):
+        if not (wire_format and is_json) or header(headers, "authorization").startswith(_SIGNED_BODY):
             return None
         body = as_object(try_json(request.content))
-        if not is_supported(body, rounds):
+        if not is_supported(body, wire_format):
             return None
-        return ClientRequest(body, rounds, headers, request.url.params.multi_items())
+        return ClientRequest(body, wire_format, headers, request.url.params.multi_items())
 
     async def _pieces(self, request: Any, client_request: ClientRequest) -> Pieces:
-        link, other_key = self._link_to(_ROUTE.sub("", str(request.url.copy_with(query=None))))
+        url = str(request.url.copy_with(query=None))
+        link, other_key = self._link_to(url.removesuffix(f"/{client_request.wire_format.route}"))
         client_request = replace(client_request, other_key=other_key)
         relay = Relay(link, client_request, lambda body: self._ask(request, body), self._offload)
         try:

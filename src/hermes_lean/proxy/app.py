@@ -21,11 +21,11 @@ from .. import __version__
 from ..engine.error_log import ErrorLog
 from ..relay.exchange import is_supported
 from ..relay.loop import Link, Relay, Untouched
-from ..relay.messages import CONVERSATION_HEADER, ROUTES, SESSION_HEADER, ClientRequest, Piece, RawHeaders, passed
+from ..relay.messages import CONVERSATION_HEADER, SESSION_HEADER, ClientRequest, Piece, RawHeaders, passed
 from ..relay.outcome import Outcome
 from ..relay.service import Service
+from ..wire import FORMATS, Format, at_route
 from ..wire.errors import HttpError
-from ..wire.rounds import Rounds
 from ..wire.values import Json
 from ..wire.view import Role
 from .access import Guard
@@ -34,7 +34,7 @@ from .body import parse, read_body
 from .client import ClientConnection
 from .upstream import Upstream
 
-_MODEL_ROUTE = re.compile(rf"(?:/v1)*/({'|'.join(ROUTES)})/?")
+_VERSIONS = re.compile(r"^(?:/v1)*/")  # a client may add one to a base URL that has one
 _REWRITE_COUNT = re.compile(r":\d+$")  # OpenClaw ends a session's id in the number of its compactions and resets
 _MAX_WORKER_THREADS = 96  # a script or a slow classifier holds one for long
 _MAX_INLINE_BODY_BYTES = 1 << 20  # a larger one is parsed off the event loop
@@ -86,21 +86,21 @@ class Proxy:
             pass
         except (HttpError, asyncio.CancelledError) as error:  # only uvicorn cancels, when its time to stop is up
             refusal = error if isinstance(error, HttpError) else HttpError(503, "the proxy is stopping")
-            await client.refuse(refusal, anthropic="anthropic-version" in request.headers or path.endswith("/messages"))
+            await client.refuse(refusal, _format_for_errors(path, request))
 
     async def _serve(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
-        route = _MODEL_ROUTE.fullmatch(path)
-        if request.method != "POST" or not route:
+        route = _VERSIONS.sub("", path).removesuffix("/")
+        wire_format = at_route(f"/{route}")
+        if request.method != "POST" or not wire_format or wire_format.route != route:
             await self._pass(request, path, body, client)
             return
-        path = f"/v1/{route[1]}"
-        rounds = ROUTES[route[1]]
+        path = f"/v1/{route}"
         asked = await _parse(body, request.headers.get("content-encoding", ""))
-        if not is_supported(asked, rounds):
+        if not is_supported(asked, wire_format):
             await self._pass(request, path, body, client)
             return
-        headers = [*request.headers.raw, *self._name_of(request, asked, rounds)]
-        client_request = ClientRequest(asked, rounds, headers, request.query_params.multi_items())
+        headers = [*request.headers.raw, *self._name_of(request, asked, wire_format)]
+        client_request = ClientRequest(asked, wire_format, headers, request.query_params.multi_items())
         client.relay = Relay(self._link, client_request, partial(self.upstream.ask, request, path), asyncio.to_thread)
         try:
             async with aclosing(client.relay.pieces()) as pieces:
@@ -110,13 +110,13 @@ class Proxy:
             client.relay = None
             await self._pass(request, path, body, client)
 
-    def _name_of(self, request: Request, asked: Json, rounds: Rounds) -> RawHeaders:
+    def _name_of(self, request: Request, asked: Json, wire_format: Format) -> RawHeaders:
         """The agent's own header as ours. A single question without tools only asks for the conversation's title."""
         if session := request.headers.get(self.session_header):
             return [(SESSION_HEADER.encode(), _REWRITE_COUNT.sub("", session).encode("latin-1"))]
         name = request.headers.get(self.naming_header)
         if name and not asked.get("tools"):
-            view = rounds.format.read(asked)
+            view = wire_format.read(asked)
             if not (view.has_tools or any(message.role is Role.ASSISTANT for message in view.messages)):
                 return []
         return [(CONVERSATION_HEADER.encode(), name.encode("latin-1"))] if name else []
@@ -133,6 +133,12 @@ class Proxy:
                 async for chunk in answer.aiter_raw():
                     await client.write(piece(chunk))
                 await client.write(piece(b"", last=True))
+
+
+def _format_for_errors(path: str, request: Request) -> Format:
+    """The format that the client reads, also on a route that is not for a model."""
+    by_header = (wire_format for wire_format in FORMATS.values() if wire_format.own_header in request.headers)
+    return next(by_header, None) or at_route(path) or FORMATS["chat_completions"]
 
 
 async def _parse(body: bytes, encoding: str) -> Json:

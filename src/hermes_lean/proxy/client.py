@@ -6,6 +6,7 @@ from starlette.types import Send
 
 from ..relay.loop import Relay
 from ..relay.messages import Piece, refusal
+from ..wire import Format
 from ..wire.errors import HttpError
 
 
@@ -18,13 +19,13 @@ class ClientConnection:
         self._ended = False
         self._send = send
 
-    async def refuse(self, error: HttpError, *, anthropic: bool) -> None:
+    async def refuse(self, error: HttpError, wire_format: Format) -> None:
         """End the response with an error.
 
         A body that was being passed through has no place for one, so its connection just drops.
         """
         if not self._started:
-            await self.write(refusal(error, anthropic=anthropic))
+            await self.write(refusal(error, wire_format))
         elif self.relay and not self._ended:
             await self.write(self.relay.refuse(error))
 

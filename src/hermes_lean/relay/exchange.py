@@ -17,8 +17,8 @@ from ..engine.holder import Holder
 from ..engine.host import Host
 from ..recognition.finder import Claim
 from ..recognition.history import History
-from ..wire.reply_edit import no_usage, put_calls, wants_json
-from ..wire.rounds import Rounds
+from ..wire import Format
+from ..wire.options import wants_json
 from ..wire.values import Json, as_object, as_text
 from ..wire.view import EXTRA_FIELD, Call, Role, Usage, View, WireMessage
 from .hidden_rounds import response_key, restore, script_key, server_id
@@ -28,9 +28,9 @@ from .scope import checked_name, scope_of
 from .service import Service
 
 
-def is_supported(request: Json, rounds: Rounds) -> bool:
+def is_supported(request: Json, wire_format: Format) -> bool:
     """Whether our tools can be answered: not for several choices, a response fetched later, or a server's thread."""
-    has_history = isinstance(request.get(rounds.key), list | str) or bool(server_id(request))
+    has_history = isinstance(request.get(wire_format.key), list | str) or bool(server_id(request))
     return has_history and request.get("n") in (None, 1) and not (request.get("background") or request.get("thread"))
 
 
@@ -45,7 +45,7 @@ class Exchange:
         self,
         service: Service,
         request: Json,
-        rounds: Rounds,
+        wire_format: Format,
         credentials: str = "",
         api_key: str = "",
         *,
@@ -58,8 +58,8 @@ class Exchange:
         self.synthetic_text = ""  # the text of `response`, where no model wrote it
         self._service = service
         self._given = request
-        self._rounds = rounds
-        self._view = rounds.format.read(request)
+        self._format = wire_format
+        self._view = wire_format.read(request)
         self._model = as_text(request.get("model"))
         self._server_id = server_id(request)
         self._history = History(scope_of(request, credentials, cookies), self._view, session)
@@ -98,7 +98,7 @@ class Exchange:
         """The lean request for the next round. Where the user's yes needs no model, this sets `response`."""
         with self._lock:
             prepared = self._conversation.prepare(
-                self._request, self._rounds.format, self._context, self._service.host, self._known_view()
+                self._request, self._format, self._context, self._service.host, self._known_view()
             )
             outgoing = self._noted(prepared)
             return self.prepare() if prepared.granted and not self._make_granted_calls() else outgoing
@@ -107,7 +107,7 @@ class Exchange:
         """`prepare`, failing open. Each internal error goes to `report`."""
         with self._lock:
             prepared = self._conversation.prepare_or_replay(
-                self._request, self._rounds.format, self._context, self._service.host, report, self._known_view()
+                self._request, self._format, self._context, self._service.host, report, self._known_view()
             )
             outgoing = self._noted(prepared)
             return self.prepare_or_replay(report) if prepared.granted and not self._make_granted_calls() else outgoing
@@ -124,13 +124,13 @@ class Exchange:
     def receive(self, response: Json, *, shown: bool = False) -> None:
         """Take `response` over. `shown` says that the client gets its text, whatever else follows."""
         with self._lock:
-            made = self._rounds.format.read_reply(response).calls
+            made = self._format.read_reply(response).calls
             reply = self._conversation.receive(response)
             self._usages.append(reply.usage)
             self.outcome.rounds += filter(None, [self._stats])
             self._response_ids.append(as_text(response.get("id")))
             own = self._own_calls(reply.calls, response)
-            said = _as_stored(self._rounds.as_history_items(response), self._service.host)
+            said = _as_stored(self._format.as_history_items(response), self._service.host)
             results = self._answer(own, response)
             self._items += [*said, *results]
             if self._conversation.question:
@@ -146,12 +146,12 @@ class Exchange:
                 return
             self.synthetic_text = data.load("rounds")["out_of_rounds"].format(count=len(self._usages))
             last = self._synthetic_response(self.synthetic_text, response.get("usage"))
-            self._items += self._rounds.as_history_items(last)
+            self._items += self._format.as_history_items(last)
             self._respond(last, results, hides=True)
 
     def accept(self, response: Json) -> None:
         """After `receive` failed: make a response that needs nothing of us the client's, as it is."""
-        calls = self._rounds.format.read_reply(response).calls
+        calls = self._format.read_reply(response).calls
         if any(map(self._is_own, calls)):
             raise RuntimeError("a call of one of our own tools could not be answered")
         if any(map(self._conversation.needs_yes, calls)):
@@ -186,10 +186,10 @@ class Exchange:
 
     def _restored(self) -> Json:
         """The client's request with its hidden rounds, and with the tool for scripts."""
-        request = restore(self._given, self._rounds, self._history, self._lease.hidden | self._records)
+        request = restore(self._given, self._format, self._history, self._lease.hidden | self._records)
         if not self._script_name:
             return request
-        return self._rounds.with_tool(request, script_tool(self._script_name))
+        return self._format.with_tool(request, script_tool(self._script_name))
 
     def _is_own(self, call: Call) -> bool:
         names = (*self._context.wording.own_tools, self._script_name)
@@ -201,7 +201,7 @@ class Exchange:
         for place, call in own.items():
             if not call.parsed():
                 own[place] = replace(call, arguments=json.dumps(as_object(read_json(call.arguments))))
-                self._rounds.format.replace_call(response, place, own[place])
+                self._format.replace_call(response, place, own[place])
         return own
 
     def _answer(self, own: dict[int, Call], response: Json) -> list[Json]:
@@ -211,27 +211,30 @@ class Exchange:
             is_script = call.name == self._script_name
             outcome = self._start_script(call) if is_script else self._conversation.answer(call, self._context)
             if isinstance(outcome, Call):
-                self._rounds.format.replace_call(response, place, outcome)
+                self._format.replace_call(response, place, outcome)
             else:
-                results[call.id] = self._rounds.result(call.id, outcome)
+                results[call.id] = self._format.result(call.id, outcome)
         if results:
-            self._rounds.drop_calls(response, results)
+            self._format.drop_calls(response, results)
         return list(results.values())
 
     def _go_on(self, said: list[Json], results: list[Json]) -> None:
         """Make the request for another round."""
-        rounds = self._rounds
+        wire_format = self._format
         request = self._request
         if not self._server_id:
-            self._request = {**request, rounds.key: rounds.joined([*rounds.history(request), *said, *results])}
+            self._request = {
+                **request,
+                wire_format.key: wire_format.joined([*wire_format.history(request), *said, *results]),
+            }
         elif request.get("conversation"):
-            self._request = {**request, rounds.key: results}
+            self._request = {**request, wire_format.key: results}
         else:
-            self._request = {**request, rounds.key: results, "previous_response_id": self._response_ids[-1]}
+            self._request = {**request, wire_format.key: results, "previous_response_id": self._response_ids[-1]}
 
     def _reply_of(self, response: Json) -> WireMessage:
         """A response as the client will send it back."""
-        messages = self._rounds.format.read({self._rounds.key: self._rounds.as_history_items(response)}).messages
+        messages = self._format.read({self._format.key: self._format.as_history_items(response)}).messages
         calls = tuple(call for message in messages for call in message.calls)
         text = "".join([*self._texts, *(message.text for message in messages)])
         return WireMessage(Role.ASSISTANT, self._service.host.stored_reply(text), calls=calls)
@@ -241,17 +244,17 @@ class Exchange:
         if shown:
             self.synthetic_text = self._conversation.question
             self._texts.append(text.removesuffix(self.synthetic_text).removesuffix("\n\n"))
-            put_calls(response, self._rounds.format, self._texts[-1], [])
+            self._format.put_calls(response, self._texts[-1], [])
             response = self._synthetic_response(self.synthetic_text, response.get("usage"))
         not_run = self._context.wording.say("consent.not_run")  # a server that keeps the calls wants their results
-        self._respond(response, [self._rounds.result(call.id, not_run) for call in withheld], hides=True)
+        self._respond(response, [self._format.result(call.id, not_run) for call in withheld], hides=True)
 
     def _make_granted_calls(self) -> bool:
         """Respond with the calls that the user said yes to. False where they were ours, so that the model goes on."""
         request = self._request
-        self.receive(self._synthetic_response("", no_usage(self._rounds.format)))
+        self.receive(self._synthetic_response("", copy.deepcopy(self._format.no_usage)))
         unsent = {
-            "items": [*self._rounds.history(request), *self._items],
+            "items": [*self._format.history(request), *self._items],
             "response": request.get("previous_response_id"),
         }
         for key in map(response_key, self._server_ids()):  # a server that keeps the history has not heard of this
@@ -295,14 +298,14 @@ class Exchange:
 
     def _server_ids(self) -> set[str]:
         """What a later request may name this history by. A stream has told its client the id of an earlier round."""
-        if not self._rounds.kept_by_server or self._given.get("store") is False:
+        if not self._format.kept_by_server or self._given.get("store") is False:
             return set()
         if self._given.get("conversation"):
             return {self._server_id}
         return set(filter(None, self._response_ids))
 
     def _synthetic_response(self, content: str | Call, usage: object) -> Json:
-        return self._rounds.synthetic_response(self._model, content) | ({"usage": usage} if usage else {})
+        return self._format.synthetic_response(self._model, content) | ({"usage": usage} if usage else {})
 
     def _start_script(self, call: Call) -> Call | str:
         """The script's first tool call, or its result where it makes none."""
@@ -344,7 +347,7 @@ class Exchange:
             scripts.end(script)
 
     def _keep_script_result(self, script: str, call_id: str, text: str) -> None:
-        self._records[script_key(script)] = {"call": call_id, "items": [self._rounds.result(call_id, text)]}
+        self._records[script_key(script)] = {"call": call_id, "items": [self._format.result(call_id, text)]}
 
 
 def _as_stored(said: Any, host: Host) -> Any:

@@ -12,8 +12,7 @@ from typing import Any
 
 from ..engine.holder import Holder
 from ..wire import Format, sse
-from ..wire.values import Json, as_list, as_object, as_text, get, try_json
-from .streams import STREAMS
+from ..wire.values import Json, as_object, as_text, try_json
 
 
 class HoldingStream:
@@ -22,8 +21,8 @@ class HoldingStream:
     def __init__(self, request: Json, wire_format: Format) -> None:
         self.holds_all = False  # so that the client gets the last round's text alone
         self._format = wire_format
-        self._client = STREAMS[wire_format.name](request)  # gets the events that the client is to see
-        self._server = STREAMS[wire_format.name](request)  # gets them all at once, to put the response together
+        self._client = wire_format.stream(request)  # gets the events that the client is to see
+        self._server = wire_format.stream(request)  # gets them all at once, to put the response together
         self._holder: Holder | None = None
         self._held: deque[tuple[sse.Event, int]] = deque()  # each with the length that it brings the text to
         self._text = ""  # of this round
@@ -52,9 +51,9 @@ class HoldingStream:
             return self._take_late() + self._client.take(event)
         self._server.take(event)
         data = as_object(try_json(event.data))
-        parent, key = _text_delta(data)
+        parent, key = self._client.text_delta(data)
         self._text += as_text(parent.get(key))
-        if not (self._held or _is_about_text(data)):
+        if not (self._held or self._client.is_about_text(data)):
             return self._take_late() + self._client.take(event)
         self._held.append((event, len(self._text)))
         free_chars = self._holder.free_chars(self._text) if self._holder and not self.holds_all else 0
@@ -106,32 +105,15 @@ class HoldingStream:
         unshown = kept[len(shown) :]
         for event in held:
             data = as_object(try_json(event.data))
-            if not _is_about_text(data):
+            if not self._client.is_about_text(data):
                 yield event
             elif kept:
                 data = _replaced(data, self._text, kept)
-                parent, key = _text_delta(data)
+                parent, key = self._client.text_delta(data)
                 if parent:
                     parent[key] = unshown
                     unshown = ""
                 yield event._replace(data=json.dumps(data))
-
-
-def _text_delta(event: Json) -> tuple[Json, str]:
-    """The object and the key under which an event of any format has a new piece of the reply's text."""
-    if event.get("type") == "response.output_text.delta":
-        return event, "delta"
-    if get(event.get("delta"), "type") == "text_delta":
-        return event["delta"], "text"
-    delta = as_object(get(next(iter(as_list(event.get("choices"))), None), "delta"))
-    return (delta, "content") if delta.get("content") else ({}, "")
-
-
-def _is_about_text(event: Json) -> bool:
-    """Whether an event opens, continues or repeats the reply's text."""
-    kinds = [get(event.get(key), "type") for key in ("content_block", "item", "part")]
-    opens_or_repeats = any(kind in ("text", "message", "output_text") for kind in kinds)
-    return opens_or_repeats or event.get("type") == "response.output_text.done" or bool(_text_delta(event)[0])
 
 
 def _replaced(value: Any, old: str, new: str) -> Any:

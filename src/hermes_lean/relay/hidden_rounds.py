@@ -11,12 +11,10 @@ from typing import Any
 
 from ..core.history.identity import plain_id
 from ..recognition.history import History
-from ..wire.rounds import Rounds
+from ..wire import Format
 from ..wire.values import Json, as_text, get
 from ..wire.view import WireMessage
 from .paused_scripts import script_of
-
-_ID_FIELDS = ("id", "call_id", "tool_call_id", "tool_use_id")  # of calls and results, in all formats
 
 
 def script_key(script: str) -> str:
@@ -35,7 +33,7 @@ def server_id(request: Json) -> str:
     return as_text(request.get("previous_response_id") or get(conversation, "id") or conversation)
 
 
-def restore(request: Json, rounds: Rounds, history: History, hidden: Mapping[str, Json]) -> Json:
+def restore(request: Json, wire_format: Format, history: History, hidden: Mapping[str, Json]) -> Json:
     """The request with the hidden rounds in it, and without the calls that a script had the client make."""
     if not hidden:
         return request
@@ -46,15 +44,15 @@ def restore(request: Json, rounds: Rounds, history: History, hidden: Mapping[str
     for number, (place, key) in enumerate(zip(history.replies, history.reply_keys, strict=True)):
         reply = history.messages[place]
         if key in hidden:
-            replies[number] = _with_clients_ids(_items(hidden[key], hidden), reply, rounds)
+            replies[number] = _with_clients_ids(_items(hidden[key], hidden), reply, wire_format)
         elif reply.calls and all(call.id in steps for call in reply.calls):
             replies[number] = []
-    items: list[Any] = rounds.spliced(rounds.history(request), replies, steps)
+    items: list[Any] = wire_format.spliced(wire_format.history(request), replies, steps)
     if record := hidden.get(response_key(server_id(request))):
         items = [*_items(record, hidden), *items]
         if request.get("previous_response_id"):
             request = {**request, "previous_response_id": record["response"]}
-    return {**request, rounds.key: rounds.joined(items)}
+    return {**request, wire_format.key: wire_format.joined(items)}
 
 
 def _items(record: Json, hidden: Mapping[str, Json]) -> list[Json]:
@@ -62,12 +60,12 @@ def _items(record: Json, hidden: Mapping[str, Json]) -> list[Json]:
     return [*record["items"], *script.get("items", ())]
 
 
-def _with_clients_ids(items: list[Json], reply: WireMessage, rounds: Rounds) -> list[Json]:
+def _with_clients_ids(items: list[Json], reply: WireMessage, wire_format: Format) -> list[Json]:
     """The items with the ids that the client now has for its calls, since its results carry those."""
     wanted = [call for call in reply.calls if not script_of(call.id)]
     if not wanted:
         return items
-    messages = rounds.format.read({rounds.key: items}).messages
+    messages = wire_format.read({wire_format.key: items}).messages
     last = max((place for place, message in enumerate(messages) if message.calls), default=0)
     answered = {message.call_id for message in messages[last:]}
     written = [call for call in messages[last].calls if call.id not in answered]
@@ -75,14 +73,14 @@ def _with_clients_ids(items: list[Json], reply: WireMessage, rounds: Rounds) -> 
         return items
     by_spelling = {plain_id(call.id): call.id for call in wanted}
     new_ids = {old.id: by_spelling.get(plain_id(old.id), new.id) for old, new in zip(written, wanted, strict=False)}
-    return [_renamed(item, new_ids) for item in items]
+    return [_renamed(item, new_ids, wire_format.id_fields) for item in items]
 
 
-def _renamed(value: Any, new_ids: Mapping[str, str]) -> Any:
+def _renamed(value: Any, new_ids: Mapping[str, str], id_fields: tuple[str, ...]) -> Any:
     if isinstance(value, list):
-        return [_renamed(inner, new_ids) for inner in value]
+        return [_renamed(inner, new_ids, id_fields) for inner in value]
     if not isinstance(value, dict):
         return value
-    renamed = {name: _renamed(value[name], new_ids) for name in ("content", "tool_calls") if name in value}
-    ids = {name: new_ids[value[name]] for name in _ID_FIELDS if as_text(value.get(name)) in new_ids}
+    renamed = {name: _renamed(value[name], new_ids, id_fields) for name in ("content", "tool_calls") if name in value}
+    ids = {name: new_ids[value[name]] for name in id_fields if as_text(value.get(name)) in new_ids}
     return value | renamed | ids

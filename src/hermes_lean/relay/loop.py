@@ -17,16 +17,14 @@ from typing import Protocol, TypeVar
 from ..engine.error_log import ErrorLog
 from ..errors import WindowTooSmall
 from ..wire import sse
-from ..wire.anthropic.request import Anthropic
-from ..wire.chat.request import Chat
 from ..wire.errors import HttpError
+from ..wire.stream import StreamFailed
 from ..wire.values import Json, as_object, try_json, without
 from .exchange import Exchange
 from .held_text import HoldingStream
 from .messages import Answer, ClientRequest, Piece, RawHeaders, header, passed, refusal
 from .outcome import Outcome
 from .service import Service
-from .streams import StreamFailed
 
 Result = TypeVar("Result")
 Pieces = AsyncGenerator[Piece, None]
@@ -72,8 +70,8 @@ class Relay:
         self._request = request
         self._ask = ask
         self._offload = offload
-        self._format_name = request.rounds.format.name
-        self._stream = HoldingStream(request.body, request.rounds.format)
+        self._format = request.wire_format
+        self._stream = HoldingStream(request.body, request.wire_format)
         self._streaming = bool(request.body.get("stream"))
         self._headers: RawHeaders = []  # of the latest round
         self._started = False  # whether the client has had a piece
@@ -104,10 +102,9 @@ class Relay:
 
     def refuse(self, error: HttpError) -> Piece:
         """The piece that ends the response with this error: as its status, or as an event once a stream has begun."""
-        anthropic = self._format_name == Anthropic.name
         if not self._started:
-            return refusal(error, anthropic=anthropic)
-        return self._error_event(error.body(anthropic=anthropic)["error"])
+            return refusal(error, self._format)
+        return self._error_event(self._format.error_body(error)["error"])
 
     async def _converse(self) -> Pieces:
         exchange = await self._offload(self._open_exchange)
@@ -136,7 +133,7 @@ class Relay:
         return Exchange(
             self._link.service,
             request.body,
-            request.rounds,
+            request.wire_format,
             request.credentials,
             request.api_key,
             cookies=request.cookies,
@@ -156,7 +153,7 @@ class Relay:
             return
         if "extra_body" in outgoing and "extra_body" not in self._request.body:  # ours, for an SDK to merge
             outgoing = without(outgoing, "extra_body") | outgoing["extra_body"]
-        counted = self._with_usage(outgoing)
+        counted = self._format.asking_for_usage(outgoing) if self._link.takes_stream_options else outgoing
         content = b""
         try:
             async with self._ask(json.dumps(counted, separators=(",", ":")).encode()) as answer:
@@ -188,14 +185,6 @@ class Relay:
         except Exception as error:  # noqa: BLE001 - the response may need nothing of us
             self._link.errors.report(error)
             exchange.accept(response)
-
-    def _with_usage(self, request: Json) -> Json:
-        """The request, asking for the server's token counts, which a chat stream gives only on request."""
-        wanted = self._format_name == Chat.name and request.get("stream") and self._link.takes_stream_options
-        options = as_object(request.get("stream_options"))
-        if not wanted or options.get("include_usage"):
-            return request
-        return {**request, "stream_options": {**options, "include_usage": True}}
 
     async def _read_stream(self, answer: Answer, exchange: Exchange) -> Pieces:
         """A round's events, as they come."""

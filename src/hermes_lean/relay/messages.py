@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..errors import LeanError
+from ..wire import Format
 from ..wire.errors import HttpError
-from ..wire.rounds import ROUNDS, Rounds
 from ..wire.values import Json
 from .scope import checked_name
 
@@ -19,11 +19,6 @@ RawHeaders = list[tuple[bytes, bytes]]
 TOKEN_HEADER = "x-lean-token"
 CONVERSATION_HEADER = "x-lean-conversation"
 SESSION_HEADER = "x-lean-session"
-ROUTES = {
-    "chat/completions": ROUNDS["chat_completions"],
-    "messages": ROUNDS["anthropic_messages"],
-    "responses": ROUNDS["codex_responses"],
-}
 
 _OUR_HEADERS = (TOKEN_HEADER, CONVERSATION_HEADER, SESSION_HEADER)
 _OF_ONE_HOP = ("connection", "keep-alive", "proxy-authorization", "proxy-connection", "te", "trailer", "upgrade")
@@ -37,7 +32,7 @@ class ClientRequest:
     """A client's request for a model."""
 
     body: Json
-    rounds: Rounds
+    wire_format: Format
     headers: RawHeaders = field(repr=False)
     query: Sequence[tuple[str, str]] = field(repr=False)
     other_key: str | None = field(default=None, repr=False)  # where another server is asked for the window
@@ -106,9 +101,9 @@ def passed(headers: Iterable[tuple[bytes, bytes]], *, rewritten: bool) -> RawHea
     return [(name.lower(), value) for name, value in headers if name.decode("latin-1").lower() not in dropped]
 
 
-def refusal(error: HttpError, *, anthropic: bool) -> Piece:
+def refusal(error: HttpError, wire_format: Format) -> Piece:
     """A whole response for one of our own errors."""
-    body = json.dumps(error.body(anthropic=anthropic)).encode()
+    body = json.dumps(wire_format.error_body(error)).encode()
     return Piece(error.status, [(b"content-type", b"application/json")], body, last=True)
 
 

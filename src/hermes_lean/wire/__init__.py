@@ -5,37 +5,29 @@ No format is translated into another, so unknown fields, cache markers and signe
 
 from __future__ import annotations
 
+from importlib import import_module
 from typing import Any
 
-from .anthropic.request import Anthropic
-from .chat.request import Chat
 from .format import Format
-from .responses.request import Responses
 from .tool_list import read_tool
-from .values import Json, as_list, get
+from .values import Json, as_list
 from .view import Tool
 
-__all__ = ["FORMATS", "Format", "detect", "read_tools"]
+__all__ = ["FORMATS", "Format", "at_route", "detect", "read_tools"]
 
-_ALL: tuple[Format, ...] = (Chat(), Anthropic(), Responses())
+_FOLDERS = ("chat", "anthropic", "responses")  # the one line that names the formats. Each folder has a `FORMAT`
+_ALL: list[Format] = [import_module(f".{folder}", __name__).FORMAT for folder in _FOLDERS]
 FORMATS = {wire_format.name: wire_format for wire_format in _ALL}
-# Content blocks that a chat completions request never has.
-_ANTHROPIC_BLOCKS = ("tool_use", "tool_result", "thinking", "redacted_thinking", "image", "document")
 
 
 def detect(request: Json) -> Format:
-    """The format of a request that came without a route. Plain text messages read the same in two of them."""
-    if "messages" not in request:
-        return FORMATS[Responses.name]
-    blocks = (block for message in as_list(request["messages"]) for block in as_list(get(message, "content")))
-    is_anthropic = (
-        "system" in request
-        or any(get(tool, "input_schema") is not None for tool in as_list(request.get("tools")))
-        or any(get(block, "type") in _ANTHROPIC_BLOCKS for block in blocks)
-    )
-    if is_anthropic:
-        return FORMATS[Anthropic.name]
-    return FORMATS[Chat.name]
+    """The format of a request that came without a route."""
+    return next(wire_format for wire_format in reversed(FORMATS.values()) if wire_format.recognises(request))
+
+
+def at_route(path: str) -> Format | None:
+    """The format in whose route a path ends."""
+    return next((wire_format for wire_format in FORMATS.values() if path.endswith(f"/{wire_format.route}")), None)
 
 
 def read_tools(entries: Any) -> list[Tool]:

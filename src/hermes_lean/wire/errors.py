@@ -1,8 +1,6 @@
-"""Our own errors, in the shape that the client's SDK reads."""
+"""Our own errors over HTTP. Each format gives them the shape that its SDK reads."""
 
 from __future__ import annotations
-
-from .values import Json
 
 _TYPES = {401: "authentication_error", 403: "permission_error", 413: "request_too_large"}
 
@@ -14,14 +12,8 @@ class HttpError(Exception):
         super().__init__(f"hermes-lean: {message}")
         self.status = status
         self.code = code
-
-    def body(self, *, anthropic: bool) -> Json:
-        """The error as Anthropic's API would give it, or else as OpenAI's."""
-        general_type = "api_error" if self.status >= 500 else "invalid_request_error"
-        error = {"type": _TYPES.get(self.status, general_type), "message": str(self)}
-        if anthropic:
-            return {"type": "error", "error": error}
-        return {"error": {**error, "param": None, "code": self.code}}
+        general_type = "api_error" if status >= 500 else "invalid_request_error"
+        self.details = {"type": _TYPES.get(status, general_type), "message": str(self)}
 
 
 def damaged(how: str) -> HttpError:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 from . import unread
 from .values import Json, as_json_text, as_list, get
 from .view import Edit, Role, WireMessage
 
+CACHE_MARKER = "cache_control"
 _TEXT_TYPES = ("text", "input_text", "output_text")
 
 
@@ -23,9 +25,26 @@ def texts_of(content: Any) -> list[str]:
     return [part["text"] for part in as_list(content) if is_text(part)]
 
 
+def as_parts(content: Any) -> list[Any]:
+    """Content as a list, in which a string is one text part."""
+    if content and isinstance(content, str):
+        return [{"type": "text", "text": content}]
+    return as_list(content)
+
+
+def of_type(content: Any, *types: str) -> list[Any]:
+    return [part for part in as_list(content) if get(part, "type") in types]
+
+
 def is_instruction(message: Any) -> bool:
     """Whether a message or item has the authority of the system prompt."""
     return isinstance(message, dict) and message.get("role") in ("system", "developer")
+
+
+def split_instructions(items: list[Any]) -> tuple[list[Json], list[Any]]:
+    """The system and developer messages that open a list, and the history after them."""
+    head = list(takewhile(is_instruction, items))
+    return head, items[len(head) :]
 
 
 def read_message(role: Role, content: Any, raw: Any) -> WireMessage:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from .format import Format
+from .format import Format, Layer
 from .memo import Memo
 from .values import Json
 from .view import Call, Edit, Edits, Reply, Tool, View
@@ -14,12 +14,11 @@ from .view import Call, Edit, Edits, Reply, Tool, View
 Named = TypeVar("Named", Tool, Call)
 
 
-class Prefixed:
+class Prefixed(Layer):
     """A format that shows the core the plain names. `plain` maps a name on the wire to its plain one."""
 
     def __init__(self, inner: Format, prefix: str, plain: Mapping[str, str]) -> None:
-        self.name = inner.name
-        self._inner = inner
+        super().__init__(inner)
         self._prefix = prefix
         self._plain = plain
         self._on_wire = {name: wire_name for wire_name, name in plain.items()}
@@ -43,6 +42,9 @@ class Prefixed:
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
         self._inner.replace_call(response, index, self._with_prefix(call))
+
+    def put_calls(self, response: Any, text: str, calls: Sequence[Call]) -> None:
+        self._inner.put_calls(response, text, [self._with_prefix(call) for call in calls])
 
     def _with_prefixed_calls(self, edit: Edit) -> Edit:
         if not edit.calls:

@@ -81,6 +81,14 @@ class Stream(ABC):
         """The event that stands for an error body, once the status has gone out."""
         return {"type": "error", "error": error}
 
+    @abstractmethod
+    def text_delta(self, event: Json) -> tuple[Json, str]:
+        """The object and the key under which an event has a new piece of the reply's text; else both empty."""
+
+    def is_about_text(self, event: Json) -> bool:
+        """Whether an event opens, continues or repeats the reply's text."""
+        return bool(self.text_delta(event)[0])
+
     def _open(self) -> bytes:
         if self._opened:
             return b""

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from . import namespaces, unread
+from .parts import CACHE_MARKER
 from .values import Json, as_list, as_object, as_text, get, without
 from .view import Tool
 
-_CACHE_MARKER = "cache_control"
 _PROSE_KEYWORDS = ("description", "title")
 
 
@@ -75,13 +75,13 @@ def write_tools(given: Any, opaque: list[Any], entries: Iterable[Json]) -> list[
     sent_names = {_name(entry) for entry in written}
     in_prompt = [entry for entry in as_list(given) if not is_deferred(entry)]
     orphans = [entry for entry in in_prompt if _name(entry) not in sent_names or entry is in_prompt[-1]]
-    marked = [entry for entry in orphans if get(entry, _CACHE_MARKER)]
+    marked = [entry for entry in orphans if get(entry, CACHE_MARKER)]
     if not marked or len(written) == len(opaque):
         return written
     for place, entry in enumerate(written):
-        if get(entry, _CACHE_MARKER) and _name(entry) == _name(marked[-1]):
-            written[place] = without(entry, _CACHE_MARKER)
-    written[-1] = {**written[-1], _CACHE_MARKER: marked[-1][_CACHE_MARKER]}
+        if get(entry, CACHE_MARKER) and _name(entry) == _name(marked[-1]):
+            written[place] = without(entry, CACHE_MARKER)
+    written[-1] = {**written[-1], CACHE_MARKER: marked[-1][CACHE_MARKER]}
     return written
 
 

@@ -58,6 +58,11 @@ def without(item: Json, *keys: str) -> Json:
     return {key: value for key, value in item.items() if key not in keys}
 
 
+def without_nulls(item: Json) -> Json:
+    """Servers give nulls that they do not take back."""
+    return {key: value for key, value in item.items() if value is not None}
+
+
 def nesting(values: list[Any]) -> int:
     """How deep the deepest of these JSON values is."""
     depth = 0

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ...wire.cache_markers import marked_seconds
+from ...wire.options import marked_seconds
 from ...wire.values import Json
 from ...wire.view import Role
 from ..messages import Message

@@ -6,13 +6,13 @@ import json
 from types import SimpleNamespace
 from typing import Any
 
-from ...wire.rounds import ROUNDS
+from ...wire import FORMATS
 from ...wire.values import Json, as_text
 
 
 def synthetic_response(text: str, api_mode: str, request: Json) -> Any:
     """A final answer that no model gave. An exception cannot stop a request: Hermes would send the original."""
-    body = ROUNDS[api_mode].synthetic_response(as_text(request.get("model")), text) | {"usage": None}
+    body = FORMATS[api_mode].synthetic_response(as_text(request.get("model")), text) | {"usage": None}
     return json.loads(json.dumps(body), object_hook=lambda fields: _SdkObject(**fields))
 
 

@@ -9,14 +9,13 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from ...core.conventions import HOST_SEARCH_TOOLS
 from ...core.wording import Wording
-from ...wire import Format
+from ...wire.format import Format, Layer
 from ...wire.memo import Memo
 from ...wire.values import Json, as_object, try_json
-from ...wire.view import Call, Edits, Reply, Tool, View
+from ...wire.view import Call, Edits, Tool, View
 
 _ENVELOPE = "hermes_lean_call"  # the name of that one argument
 _HARMLESS = ("skills_list", "search_files", "read_file", "web_search", "session_search", "process", "process_manage")
@@ -41,12 +40,11 @@ def unwrap(call_id: str, arguments: Json) -> Call | None:
     return Call(call_id, name, inner if as_object(try_json(inner)) else "{}")
 
 
-class Unwrapping:
+class Unwrapping(Layer):
     """A format in which wrapped calls read as themselves. One instance serves one request."""
 
     def __init__(self, inner: Format) -> None:
-        self.name = inner.name
-        self._inner = inner
+        super().__init__(inner)
         self._unwrapped: dict[int, dict[str, Call]] = {}  # by the identity of the message that a call or result is in
 
     def read(self, request: Json, memo: Memo | None = None) -> View:
@@ -66,12 +64,6 @@ class Unwrapping:
             unwrapped = self._unwrapped.get(id(edit.wire))
             history.append(replace(edit, calls={**unwrapped, **(edit.calls or {})}) if unwrapped else edit)
         return self._inner.write(request, view, replace(edits, history=history))
-
-    def read_reply(self, response: Any) -> Reply:
-        return self._inner.read_reply(response)
-
-    def replace_call(self, response: Any, index: int, call: Call) -> None:
-        self._inner.replace_call(response, index, call)
 
 
 def _unwrapped_calls(calls: Sequence[Call]) -> dict[str, Call]:

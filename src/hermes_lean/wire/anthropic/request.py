@@ -1,4 +1,4 @@
-"""Anthropic messages.
+"""Reads and patches Anthropic messages.
 
 One of its messages may hold several of ours: tool results and then the user's text, or the server's summary and then
 the assistant's reply.
@@ -13,12 +13,14 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from .. import parts, reasoning, tool_list, unread
+from ..format import Format
 from ..memo import Memo, read_each
+from ..parts import of_type
 from ..values import Json, as_count, as_json_text, as_list, as_object, as_text, get, put
 from ..view import Call, Edit, Edits, Reply, Role, Usage, View, WireMessage
 
 _PROMPT_COUNTS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
+CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 # The blocks that name a tool, which then has to be in `tools`.
 _REFERENCES = ("tool_reference", "tool_search_tool_result", "tool_addition", "tool_removal")
 
@@ -31,10 +33,8 @@ class _Piece(NamedTuple):
     content: Any
 
 
-class Anthropic:
-    """The format of `/v1/messages`."""
-
-    name = "anthropic_messages"
+class AnthropicRequests(Format):
+    """Reads and patches what the client and the server send."""
 
     def read(self, request: Json, memo: Memo | None = None) -> View:
         tools, opaque_tools = tool_list.split_tools(request.get("tools"))
@@ -69,14 +69,14 @@ class Anthropic:
 
     def read_reply(self, response: Any) -> Reply:
         blocks = as_list(get(response, "content"))
-        text = "\n".join(as_text(get(block, "text")) for block in _of_type(blocks, "text"))
-        calls = tuple(map(_read_call, _of_type(blocks, "tool_use")))
+        text = "\n".join(as_text(get(block, "text")) for block in of_type(blocks, "text"))
+        calls = tuple(map(_read_call, of_type(blocks, "tool_use")))
         usage = _read_usage(get(response, "usage"), blocks)
-        thinking = reasoning.text_of(_of_type(blocks, "thinking"))
-        return Reply(text, calls, usage, get(response, "stop_reason") in _CUT_OFF, thinking)
+        thinking = reasoning.text_of(of_type(blocks, "thinking"))
+        return Reply(text, calls, usage, get(response, "stop_reason") in CUT_OFF, thinking)
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
-        block = _of_type(get(response, "content"), "tool_use")[index]
+        block = of_type(get(response, "content"), "tool_use")[index]
         for key, value in (("id", call.id), ("name", call.name), ("input", call.parsed())):
             put(block, key, value)
 
@@ -95,7 +95,7 @@ class _ReadMessage:
         if role == "assistant":
             yield from self._read_assistant(piece)
             return
-        results = _of_type(piece.content, "tool_result")
+        results = of_type(piece.content, "tool_result")
         for block in results:
             yield self._read_result(piece._replace(content=[block]))
         if results:
@@ -118,11 +118,11 @@ class _ReadMessage:
             yield wire
             blocks = blocks[ends[-1] :]
             piece = piece._replace(content=blocks)
-        calls = _of_type(blocks, "tool_use")
+        calls = of_type(blocks, "tool_use")
         said = [block for block in blocks if get(block, "type") not in ("tool_use", *reasoning.BLOCK_TYPES)]
         wire = parts.read_message(Role.ASSISTANT, said if blocks else piece.content, piece)
         wire.calls = tuple(map(_read_call, calls))
-        wire.reasoning = reasoning.text_of(_of_type(blocks, *reasoning.BLOCK_TYPES))
+        wire.reasoning = reasoning.text_of(of_type(blocks, *reasoning.BLOCK_TYPES))
         wire.opaque += self._definitions(said)
         wire.follows_on = _refers_back(blocks)
         self.program_calls += [as_text(get(call, "id")) for call in calls if _program_of(call)]
@@ -131,7 +131,7 @@ class _ReadMessage:
     def _read_result(self, piece: _Piece) -> WireMessage:
         block = piece.content[0]
         content = get(block, "content")
-        if _of_type(content, *_REFERENCES):
+        if of_type(content, *_REFERENCES):
             wire = parts.read_message(Role.RESULT, content, piece)
             wire.opaque += self._definitions(content)
         else:
@@ -142,7 +142,7 @@ class _ReadMessage:
 
     def _definitions(self, content: Any) -> str:
         """The deferred tools that these blocks name. The server shows the model their definitions in that place."""
-        references = _of_type(content, *_REFERENCES)
+        references = of_type(content, *_REFERENCES)
         if not references:
             return ""
         names = tool_list.names_in(references)
@@ -161,10 +161,6 @@ def _wire_messages(history: list[_ReadMessage]) -> list[WireMessage]:
             wires.append(replace(wire, for_program=True) if for_program else wire)
         program_calls.update(message.program_calls)
     return wires
-
-
-def _of_type(blocks: Any, *types: str) -> list[Any]:
-    return [block for block in as_list(blocks) if get(block, "type") in types]
 
 
 def _read_call(block: Any) -> Call:
@@ -219,7 +215,7 @@ def _write_content(edit: Edit) -> Any:
     if edit.wire.role is Role.RESULT:
         inner = get(content[0], "content")
         # A program reads its result whole, and the server takes no text beside a reference.
-        if not parts.edits_content(edit) or edit.wire.for_program or _of_type(inner, *_REFERENCES):
+        if not parts.edits_content(edit) or edit.wire.for_program or of_type(inner, *_REFERENCES):
             return content
         return [{**content[0], "content": parts.edit_content(inner, edit)}]
     if edit.drop_reasoning and any(map(reasoning.is_bound_to_prefix, as_list(content))):

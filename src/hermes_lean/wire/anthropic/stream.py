@@ -7,10 +7,10 @@ from itertools import count
 
 from ..errors import damaged
 from ..stream import Stream, as_index
-from ..values import Json, as_json_text, as_list, as_object, as_text
+from ..values import Json, as_json_text, as_list, as_object, as_text, get, without_nulls
 from ..view import EXTRA_FIELD
+from .request import CUT_OFF
 
-_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 _STOP_FIELDS = ("stop_reason", "stop_sequence", "stop_details", "container")
 
 
@@ -28,13 +28,19 @@ class AnthropicStream(Stream):
         self._open_calls: set[int | None] = set()
         self._extras: Json = {}  # what `message_delta` has beside its delta
 
+    def text_delta(self, event: Json) -> tuple[Json, str]:
+        return (event["delta"], "text") if get(event.get("delta"), "type") == "text_delta" else ({}, "")
+
+    def is_about_text(self, event: Json) -> bool:
+        return get(event.get("content_block"), "type") == "text" or super().is_about_text(event)
+
     def _take(self, event: Json) -> list[Json]:
         kind = event.get("type")
         index = as_index(event.get("index"))
         if kind == "message_start":
             self._head = as_object(event.get("message"))
         elif kind == "message_delta":
-            counts = {key: value for key, value in as_object(event.get("usage")).items() if value is not None}
+            counts = without_nulls(as_object(event.get("usage")))
             self._head |= {**as_object(event.get("delta")), "usage": as_object(self._head.get("usage")) | counts}
             self._extras = event
             self._ended = True
@@ -55,7 +61,7 @@ class AnthropicStream(Stream):
         return [] if kind in ("message_start", "message_delta", "message_stop", "ping") else [event]
 
     def _whole(self) -> Json:
-        if self._open_calls and self._head.get("stop_reason") not in _CUT_OFF:
+        if self._open_calls and self._head.get("stop_reason") not in CUT_OFF:
             raise damaged("a tool call is not complete")
         for block in self._blocks.values():
             if written := as_text(block.pop("partial_json", "")):

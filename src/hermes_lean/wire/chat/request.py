@@ -1,11 +1,11 @@
-"""OpenAI chat completions."""
+"""Reads and patches chat completions. Each of their messages is one of ours."""
 
 from __future__ import annotations
 
-from itertools import takewhile
 from typing import Any
 
 from .. import parts, reasoning, tool_list
+from ..format import Format
 from ..memo import Memo, read_each
 from ..values import Json, as_count, as_json_text, as_list, as_text, get, put
 from ..view import Call, Edit, Edits, Reply, Role, Tool, Usage, View, WireMessage
@@ -13,19 +13,16 @@ from ..view import Call, Edit, Edits, Reply, Role, Tool, Usage, View, WireMessag
 _CAP_KEYS = ("max_completion_tokens", "max_tokens")
 
 
-class Chat:
-    """The format of `/v1/chat/completions`."""
-
-    name = "chat_completions"
+class ChatRequests(Format):
+    """Reads and patches what the client and the server send."""
 
     def read(self, request: Json, memo: Memo | None = None) -> View:
-        messages = as_list(request.get("messages"))
-        head = list(takewhile(parts.is_instruction, messages))
+        head, messages = parts.split_instructions(as_list(request.get("messages")))
         tools, opaque_tools = tool_list.split_tools(request.get("tools"))
         return View(
             system=[text for message in head for text in parts.texts_of(message.get("content"))],
             tools=tools,
-            messages=read_each(messages[len(head) :], lambda _, message: _read_message(message), memo, self.name),
+            messages=read_each(messages, lambda _, message: _read_message(message), memo, self.name),
             output_cap=next((request[key] for key in _CAP_KEYS if as_count(request.get(key))), None),
             forced_tools=tool_list.names_in(request.get("tool_choice")),
             opaque_tools=opaque_tools,
@@ -36,7 +33,7 @@ class Chat:
 
     def write(self, request: Json, view: View, edits: Edits) -> Json:
         texts = iter(edits.system)
-        given_head = takewhile(parts.is_instruction, as_list(request.get("messages")))
+        given_head, _ = parts.split_instructions(as_list(request.get("messages")))
         head = [parts.with_content_texts(message, texts) for message in given_head]
         patched = {**request, "messages": [*head, *map(_write_message, edits.history)]}
         if view.has_tools:
@@ -47,7 +44,7 @@ class Chat:
         return patched
 
     def read_reply(self, response: Any) -> Reply:
-        choice = _first_choice(response)
+        choice = first_choice(response)
         message = get(choice, "message")
         text = "\n".join(parts.texts_of(get(message, "content")))
         cut_off = get(choice, "finish_reason") == "length"
@@ -56,14 +53,14 @@ class Chat:
         )
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
-        original = get(get(_first_choice(response), "message"), "tool_calls")[index]
+        original = get(get(first_choice(response), "message"), "tool_calls")[index]
         put(original, "id", call.id)
         if function := get(original, "function"):
             put(function, "name", call.name)
             put(function, "arguments", call.arguments)
 
 
-def _first_choice(response: Any) -> Any:
+def first_choice(response: Any) -> Any:
     return next(iter(as_list(get(response, "choices"))), None)
 
 

@@ -7,6 +7,7 @@ from ..errors import damaged
 from ..stream import DONE, Stream, as_index
 from ..values import Json, as_json_text, as_list, as_object, get, try_json
 from ..view import EXTRA_FIELD
+from .request import first_choice
 
 # The fields whose text comes in pieces. Any other is repeated or replaced.
 _GROWING = ("content", "reasoning_content", "reasoning", "refusal", "arguments", "input", "text", "summary", "thinking")
@@ -37,9 +38,13 @@ class ChatStream(Stream):
     def error_event(self, error: Json) -> Json:
         return {"error": error}
 
+    def text_delta(self, event: Json) -> tuple[Json, str]:
+        delta = as_object(get(first_choice(event), "delta"))
+        return (delta, "content") if delta.get("content") else ({}, "")
+
     def _take(self, event: Json) -> list[Json]:
         self._head |= {key: value for key, value in event.items() if value and key != "choices"}
-        choice = as_object(next(iter(as_list(event.get("choices"))), None))
+        choice = as_object(first_choice(event))
         delta = as_object(choice.get("delta"))
         if choice.get("finish_reason"):
             self._choice = {**choice, "delta": {}, "logprobs": None}

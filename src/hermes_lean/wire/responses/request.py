@@ -1,4 +1,4 @@
-"""OpenAI Responses.
+"""Reads and patches OpenAI Responses.
 
 Its history is a flat list of items. Those that the model produced in one go form one message of ours; each other item
 is a message of its own: a user's, a result, or the server's state.
@@ -6,11 +6,13 @@ is a message of its own: a user's, a result, or the server's state.
 
 from __future__ import annotations
 
-from itertools import chain, groupby, takewhile
+from itertools import chain, groupby
 from typing import Any
 
 from .. import namespaces, parts, reasoning, tool_list, unread
+from ..format import Format
 from ..memo import Memo, read_each
+from ..parts import of_type
 from ..values import Json, as_count, as_json_text, as_list, as_text, get, put, without
 from ..view import Call, Edit, Edits, Reply, Role, Usage, View, WireMessage
 from . import shell_output
@@ -23,13 +25,11 @@ _PASSING_TYPES = ("item_reference", "current_time_reminder")
 _TYPES_WITH_OPTIONAL_ID = ("function_call", "custom_tool_call", "shell_call", "apply_patch_call")
 
 
-class Responses:
-    """The format of `/v1/responses`."""
-
-    name = "codex_responses"
+class ResponsesRequests(Format):
+    """Reads and patches what the client and the server send."""
 
     def read(self, request: Json, memo: Memo | None = None) -> View:
-        head, items = _split_input(request)
+        head, items = parts.split_instructions(self.history(request))
         places = ToolPlaces(request)
         tools = places.tools
         opaque_tools = places.opaque
@@ -58,7 +58,9 @@ class Responses:
         if "instructions" in request:
             patched["instructions"] = parts.with_texts(request["instructions"], texts)
         if "input" in request:
-            head = [parts.with_content_texts(item, texts) for item in _split_input(request)[0]]
+            head = [
+                parts.with_content_texts(item, texts) for item in parts.split_instructions(self.history(request))[0]
+            ]
             patched["input"] = [*head, *(item for edit in edits.history for item in _write_items(edit))]
         if view.has_tools:
             patched = ToolPlaces(request).write(patched, edits.tools)
@@ -66,18 +68,18 @@ class Responses:
 
     def read_reply(self, response: Any) -> Reply:
         items = as_list(get(response, "output"))
-        said = [part for item in items if get(item, "type") == "message" for part in as_list(get(item, "content"))]
-        thoughts = [item for item in items if get(item, "type") == "reasoning"]
+        said = [part for item in of_type(items, "message") for part in as_list(get(item, "content"))]
+        thoughts = of_type(items, "reasoning")
         return Reply(
             text="\n".join(as_text(get(part, "text")) for part in said),
-            calls=tuple(map(_read_call, _function_calls(items))),
+            calls=tuple(map(_read_call, of_type(items, "function_call"))),
             usage=_read_usage(get(response, "usage"), items),
             cut_off=get(get(response, "incomplete_details"), "reason") == "max_output_tokens",
             reasoning="".join(reasoning.text_of(get(item, "content") or get(item, "summary")) for item in thoughts),
         )
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
-        item = _function_calls(get(response, "output"))[index]
+        item = of_type(get(response, "output"), "function_call")[index]
         namespace, name = namespaces.split(call.name)
         if namespace or _called_name(item) != call.name:
             _set_namespace(item, namespace)
@@ -98,18 +100,6 @@ def is_from_model(item: Any) -> bool:
     if kind == "tool_search_output":
         return not get(item, "call_id")  # the server's own search has none
     return get(item, "role") == "assistant" or kind in _OTHER_MODEL_TYPES or kind.endswith("_call")
-
-
-def _split_input(request: Json) -> tuple[list[Json], list[Any]]:
-    """The system and developer items that open the input, and the history after them."""
-    given = request.get("input")
-    items = [{"role": "user", "content": given}] if isinstance(given, str) else as_list(given)
-    head = list(takewhile(parts.is_instruction, items))
-    return head, items[len(head) :]
-
-
-def _function_calls(items: list[Any]) -> list[Any]:
-    return [item for item in items if get(item, "type") == "function_call"]
 
 
 def _read_usage(usage: Any, items: list[Any]) -> Usage | None:
@@ -165,7 +155,7 @@ def _set_namespace(item: Any, namespace: str) -> None:
 def _read_messages(items: list[Any], memo: Memo | None) -> list[WireMessage]:
     program_calls = {_call_id(item) for item in items if _program_of(item)}
     groups = [list(group) for _, group in groupby(items, is_from_model)]
-    read = read_each(groups, lambda _, group: _read_group(group, program_calls), memo, (Responses.name, program_calls))
+    read = read_each(groups, lambda _, group: _read_group(group, program_calls), memo, program_calls)
     return list(chain.from_iterable(read))
 
 

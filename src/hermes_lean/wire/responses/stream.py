@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import count
 
 from ..errors import damaged
+from ..parts import of_type
 from ..stream import Stream, as_index
 from ..values import Json, as_list, as_object, as_text
 
@@ -28,6 +29,16 @@ class ResponsesStream(Stream):
 
     def error_event(self, error: Json) -> Json:
         return {"code": None, "param": None, **error, "type": "error", "error": error}
+
+    def text_delta(self, event: Json) -> tuple[Json, str]:
+        return (event, "delta") if event.get("type") == "response.output_text.delta" else ({}, "")
+
+    def is_about_text(self, event: Json) -> bool:
+        opens_or_repeats = of_type([event.get("item"), event.get("part")], "text", "message", "output_text")
+        return bool(opens_or_repeats) or event.get("type") in (
+            "response.output_text.delta",
+            "response.output_text.done",
+        )
 
     def _take(self, event: Json) -> list[Json]:
         kind = event.get("type")

@@ -1,4 +1,4 @@
-"""Reads from a request, in any format, how long it asks the server to keep its prefix."""
+"""What a request in any format asks of the server: the form of its reply, and how long to keep its prefix."""
 
 from __future__ import annotations
 
@@ -10,8 +10,21 @@ _RETENTION_SECONDS = {"in-memory": 3_600, "in_memory": 3_600, "24h": 86_400}  # 
 _UNKNOWN_SECONDS = 86_400  # for any other value, since taking a warm cache for cold is the costly mistake
 
 
+def wants_json(request: Json) -> bool:
+    """Whether all of the reply's text has to be one JSON document."""
+    formats = [request.get("response_format"), request.get("output_format")]
+    formats += [get(request.get(key), "format") for key in ("text", "output_config")]
+    return any(get(written, "type") in ("json_object", "json_schema") for written in formats)
+
+
+def allows_parallel_calls(request: Json) -> bool:
+    """Whether the reply may have more than one call."""
+    is_disabled = get(request.get("tool_choice"), "disable_parallel_tool_use")
+    return request.get("parallel_tool_calls") is not False and not is_disabled
+
+
 def marked_seconds(request: Json) -> int | None:
-    """The longest time that the request asks for; None where it asks for none."""
+    """The longest time for which the request asks to have its prefix kept; None where it asks for none."""
     if retention := as_text(request.get("prompt_cache_retention")):
         return _RETENTION_SECONDS.get(retention, _UNKNOWN_SECONDS)
     messages = as_list(request.get("messages"))
