@@ -117,6 +117,8 @@ def test_old_notes_are_known_for_what_they_are(tmp_path):
     for name in ("noted", "branch"):  # in a note, and in the carried text
         assert agents[name].turn("Count them.", run("wc -l ledger/b.py", "3")).text.count(RULES) == 1
     pushed = agents["pushed"]
+    pushed.conversation.store.refresh()
+    assert pushed.conversation.state.guarded
     assert "reply with its call" not in pushed.turn("Do not run anything.").text
     assert pushed.records[-1].break_reason.cause is Cause.PUSHES_ENDED
 

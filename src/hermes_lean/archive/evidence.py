@@ -16,7 +16,6 @@ from sqlite3 import Connection
 from typing import Literal, NamedTuple, TypeVar
 
 from ..errors import ArchiveError
-from .migrations import format_1
 from .tables import Archive, Commit, Head, Point, Trace, tag_of, write_trace
 
 Row = TypeVar("Row")
@@ -119,11 +118,6 @@ class Evidence:
             ]
 
         return [holder for _, holders in self._ask(look) for holder in holders]
-
-    def has_format_1(self) -> bool:
-        """Whether some conversation was last seen by a release that hashed histories another way."""
-        sql = "SELECT 1 FROM marks WHERE hash = ? LIMIT 1"
-        return any(row for _, row in self._ask(lambda database: database.execute(sql, (format_1.ANY,)).fetchone()))
 
     def record(self, trace: Trace, family: int = 0, commit: int = 0) -> None:
         """Enter the trace of a request that is not archived. Its marks lead to `commit`."""

@@ -362,12 +362,6 @@ class State:
         if model not in self.conduct or self.conduct[model].at <= conduct.at:
             self.conduct[model] = conduct
 
-    def guard(self, guarded: bool) -> None:
-        self.guarded = guarded
-
-    def ask(self, question: Question | None) -> None:
-        self.question = question
-
     # History
 
     def set_carry(self, carry: CompactedText | None) -> None:
@@ -382,9 +376,6 @@ class State:
         """The newest lines come first, since the note is cut from its end."""
         lines = dict.fromkeys([*note.splitlines(), *self.provider_note.splitlines()])
         self.provider_note = "\n".join(filter(str.strip, lines))[:_MAX_PROVIDER_NOTE_CHARS]
-
-    def mark_reread(self) -> None:
-        self.reading = READING
 
     def undo_from(self, number: int) -> None:
         """Forget what rests on this message or a later one, since the host took them back."""

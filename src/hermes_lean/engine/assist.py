@@ -99,10 +99,10 @@ class Assistance:
     def store(self, state: State) -> None:
         """Keep what the reply has shown of the model, and the question that it ends in."""
         if self.guarded:
-            state.guard(True)
+            state.guarded = True
         if self._conduct:
             state.note_conduct(self.context.model, self._conduct)
-        state.ask(self._asked)
+        state.question = self._asked
 
     def _mended(self, reply: Reply, draft: Draft) -> tuple[str, list[Call]]:
         """The text and calls that a reply stands for. There are no calls where it stands for itself."""

@@ -25,12 +25,12 @@ from typing import Literal
 
 from ..archive.conversation_store import ConversationStore
 from ..archive.evidence import Evidence, Place
+from ..archive.migrations import format_1
 from ..core.history.identity import key_of
 from ..core.messages import Author, StoredMessage
 from ..engine.conversation import Conversation
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage
-from .format_1 import OldHistory
 from .history import History, as_supplied, digest, fingerprint_of
 
 HAS_SUMMARIES = "a summary was written"  # the text of a mark that spares most requests the search for one
@@ -65,8 +65,8 @@ class Search:
         """`credentials` is the scope as format 1 had it, where conversations of that time may be meant."""
         start = self._by_server_id(server_id) if server_id else self._by_history()
         found = self._follow(start or Found())
-        if not start and credentials is not None and self.evidence.has_format_1():
-            old = self._from_format_1(OldHistory(credentials, self.history.messages), server_id)
+        if not start and credentials is not None:
+            old = self._from_format_1(credentials, server_id)
             if old and (old.covered > found.covered or not found.conversation):
                 return self._follow(old)
         return found
@@ -167,10 +167,19 @@ class Search:
         (answered,) = self.history.questions(reply, "answered")
         return self.evidence.is_sighted_without(asked, answered, place.family)
 
-    def _from_format_1(self, old: OldHistory, server_id: str) -> Found | None:
-        match = old.find_kept(self.evidence, server_id) if server_id else old.find(self.evidence)
-        found = self._at(match.place, match.covered) if match else None
-        if not (match and found and found.conversation):
+    def _from_format_1(self, credentials: str, server_id: str) -> Found | None:
+        """The only conversation that ended in this history, of those that have had no request since that format."""
+        if not self.evidence.marked([format_1.ANY]):
+            return None
+        old = format_1.OldHistory(credentials, self.history.messages)
+        ends = old.ends(server_id)
+        hits = [hit for hit in self.evidence.marked([end.mark for end in ends]) if server_id or len(hit[1]) == 1]
+        if not hits:
+            return None
+        number, places = hits[-1]
+        match = ends[number]
+        found = self._at(places[0], match.covered)
+        if not (found and found.conversation):
             return None
         store = found.conversation.store
         proofs = [call for call in self.history.random_calls if call < match.covered]

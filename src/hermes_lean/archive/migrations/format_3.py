@@ -78,13 +78,10 @@ def _convert(database: sqlite3.Connection) -> None:
                 compactions = json.loads(state["compactions"][2]) if "compactions" in state else ()
                 state = {"reading": _whole(1), "compaction_count": _whole(len(compactions))} | state
             fields[commit] = _rewrite_state(state, fields[commit])
+            if "push" in _rewrite_notes(change.get("messages", {})):
+                state["guarded"] = _whole(True)  # a turn that is under way has it in view
             if state:
                 change["state"] = {_NEW_NAMES.get(name, name): edit for name, edit in state.items()}
-            for message in change.get("messages", {}).values():
-                if "note" in message:
-                    message["notes"] = (
-                        list(map(_note, _BLOCK_START.split(note))) if (note := message.pop("note")) else None
-                    )
             text = dump(change)
         database.execute("INSERT INTO commits VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (*row, text))
 
@@ -104,6 +101,15 @@ def _rewrite_state(state: dict[str, Any], before: dict[str, str]) -> dict[str, s
         else:
             state[name] = _whole(_reason(value))
     return before | texts if texts else before
+
+
+def _rewrite_notes(messages: dict[str, Any]) -> set[str]:
+    """Split one commit's notes into blocks, in place, and give their kinds."""
+    for message in messages.values():
+        if "note" in message:
+            text = message.pop("note")
+            message["notes"] = list(map(_note, _BLOCK_START.split(text))) if text else None
+    return {note[0] for message in messages.values() for note in message.get("notes") or ()}
 
 
 def _claim_first_records(database: sqlite3.Connection, commit: int, writer: int, change: Any, count: int) -> None:

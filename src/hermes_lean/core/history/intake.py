@@ -133,7 +133,7 @@ def reread(state: State, stored_messages: Sequence[StoredMessage], originals: Or
     """Take the spans and facts anew where an earlier release took them. Gives the messages that this changed."""
     if state.reading == READING:
         return []
-    state.mark_reread()
+    state.reading = READING
     changed = [stored for stored in stored_messages if stored.role is not Role.OTHER and not stored.withdrawn]
     opening = True
     for stored in changed:

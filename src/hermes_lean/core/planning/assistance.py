@@ -30,10 +30,10 @@ def guard_turn(draft: Draft, diff: HistoryDiff, effects: Effects) -> None:
         is_pushed = any(old.stored.has_note(NoteKind.PUSH) for old in draft.visible())
         in_view = state.guarded if draft.view.history_on_server else is_pushed
         is_review = unwrap(message.wire.text, message.stored.spans).reviews  # its prompt orders what it changes
-        state.guard(bool(in_view or state.question) and not is_review)
+        state.guarded = bool(in_view or state.question) and not is_review
     continuing = draft.view.history_on_server
     if state.question and not consent.is_granted(state.question, draft.messages, continuing=continuing):
-        state.ask(None)
+        state.question = None
 
 
 def add_hints(draft: Draft, effects: Effects) -> None:
@@ -69,7 +69,7 @@ def _urging(request: Message, draft: Draft) -> str:
 def _push(message: Message, draft: Draft, text: str) -> None:
     if text:
         message.stored.add_note(NoteKind.PUSH, draft.context.wording.aside(text))
-        draft.state.guard(True)
+        draft.state.guarded = True
 
 
 def _drop_pushes(draft: Draft, diff: HistoryDiff) -> None:
