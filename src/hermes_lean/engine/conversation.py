@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from ..archive.conversation_store import ConversationStore
 from ..core.history import matching
 from ..core.history.carry.known_files import FileHistory, KnownFiles
+from ..core.history.identity import key_of
 from ..core.history.passages import message_number
 from ..core.loading import request_toolset, written_calls
 from ..core.messages import StoredMessage
@@ -62,6 +63,10 @@ class Prepared:
     granted: bool = False  # the user said yes to our question: ask no model, and have `receive` fill an empty response
 
 
+class _OtherHistory(Exception):
+    """What a host expects to send next is not what was archived. Only a real request may change that."""
+
+
 class Conversation:
     """A host calls `prepare` for each request, then `receive` with the response or `learn_from_error` with the error.
 
@@ -75,6 +80,8 @@ class Conversation:
         self._untold: list[str] = []
         self._changed: list[StoredMessage] = []  # by the change that `_update` is making
         self._refits = 0
+        self._compacted_in_pause = 0  # these two are for the host, which hears of them with its next request
+        self._hid_in_pause = False
         self._recall = Recall(store)
         self._summaries = Summaries()
         self._file_history = FileHistory()
@@ -149,6 +156,23 @@ class Conversation:
         if isinstance(fault, WindowTooSmall):
             raise fault
         return Prepared(replayed, fault=fault if replayed is request else None)
+
+    def prepare_ahead(self, request: Json, wire_format: Format, context: RequestContext, host: Host) -> Json | None:
+        """In the user's pause: a request that has the server read all of the next one but the user's message.
+
+        `request` is the host's, with the reply that ended the turn. If the next turn is likely to need a compaction,
+        that is made and stored now. None where the history is not the archived one; nothing is stored then.
+        """
+        with self.lock:
+            view = wire_format.read(request)
+            context = replace(context, count_tokens=None)  # to a server, a reply at the end is one to be continued
+            flight = self._flight
+            try:
+                return self._update(lambda: self._plan_pause(request, view, wire_format, context, host))
+            except (_OtherHistory, WindowTooSmall):
+                return None
+            finally:
+                self._flight = flight
 
     def receive(self, response: Any) -> Reply:
         """Rewrite the response's calls, in place, into those that the host should run, and store the reply."""
@@ -319,12 +343,38 @@ class Conversation:
         self._changed += diff.changed
         self._changed += [message.stored for message in draft.messages if message.stored.number > sent_through]
         hidden = len(draft.messages) - len(plan.edits.history)
-        compacted = max(visible - len(plan.edits.history), 0)
+        compacted = max(visible - len(plan.edits.history), 0) + self._compacted_in_pause
+        hid_text = plan.hid_text or self._hid_in_pause
+        self._compacted_in_pause = 0
+        self._hid_in_pause = False
         flight.sent = wire_format.write(request, view, plan.edits)
         flight.shown = [edit.wire for edit in plan.edits.history]
         if context.cuts_middle and not view.history_on_server:
             flight.sent = without_middle_out(flight.sent)
-        return Prepared(flight.sent, plan.hid_text, hidden, None, flight.stats, compacted, len(warnings), granted)
+        return Prepared(flight.sent, hid_text, hidden, None, flight.stats, compacted, len(warnings), granted)
+
+    def _plan_pause(
+        self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host
+    ) -> Json | None:
+        last = view.messages[-1] if view.messages else None
+        archived = [stored.key for stored in self.store.stored_messages[-1:]]
+        if view.history_on_server or not (last and last.ends_turn and archived == [key_of(last)]):
+            return None
+        context = replace(context, cache_seconds=prefix_cache.lifetime(request, context))
+        draft, diff, flight = self._draft(view, wire_format, context, host)
+        if diff.new or diff.withdrawn or diff.edited_at is not None:
+            raise _OtherHistory
+        visible = len(draft.visible())
+        effects = RequestEffects(self.store, self._recall, host, request, wire_format, self._file_history)
+        with self.store.falling_back_on(draft.messages):
+            fitter = planner.plan_pause(draft, diff, flight.index.skills, effects)
+        for warning in fitter.warnings:
+            self.warn_once(warning)
+        self._announce(fitter.announcement, host)
+        self._changed += diff.changed
+        self._hid_in_pause = self._hid_in_pause or fitter.hid_text
+        self._compacted_in_pause += max(visible - len(draft.visible()), 0)
+        return wire_format.only_to_read(wire_format.write(request, view, draft.edits(None)))
 
     def replay(self, request: Json, wire_format: Format, context: RequestContext, host: Host) -> Json:
         """Archive what is new and apply the stored decisions, making none."""

@@ -15,6 +15,9 @@ from .stream import Stream
 from .values import Json, as_list, get
 from .view import Call, Edits, Reply, Tool, View
 
+_PLACEHOLDER = "."  # stands for the message that the user has yet to write
+_OTHER_CAP_FIELDS = ("max_completion_tokens", "n_predict")  # where a request has one, it outranks `cap_field`
+
 
 class Format(Protocol):
     """One request format. The engine calls `read` and `write` on a request, then `read_reply` on its response.
@@ -29,6 +32,7 @@ class Format(Protocol):
     stream: type[Stream]
     no_usage: Mapping[str, Any] = {}  # of a response that no model gave. Clients read it unchecked
     key: str = "messages"  # the request's field that holds the history
+    cap_field: str = "max_tokens"  # and the one that limits the answer
     own_header: str = ""  # one that its clients send on every route, and no others do
     prompt_fields: tuple[str, ...] = ()  # what a server needs to count a prompt; none where it cannot
     count_route: str = ""  # where it does so; without one, its chat template is asked
@@ -67,6 +71,17 @@ class Format(Protocol):
     def asking_for_usage(self, request: Json) -> Json:
         """The request, changed only where the server would not report its token counts otherwise."""
         return request
+
+    def only_to_read(self, request: Json) -> Json:
+        """A request that ends in a reply, made into one that has the server read it and write a single token.
+
+        It gets a user message, since many templates lay the last turn out anew once there is one. A cap of 0 is
+        refused by some servers and means none to others, and some notice a closed connection only while they stream.
+        """
+        history = [*self.history(request), {"role": "user", "content": _PLACEHOLDER}]
+        caps = {name: 1 for name in _OTHER_CAP_FIELDS if name in request} | {self.cap_field: 1}
+        unkept = {"store": False} if self.kept_by_server else {}
+        return self.asking_for_usage({**request, **caps, **unkept, self.key: history, "stream": True})
 
     def error_body(self, error: HttpError) -> Json:
         """One of our own errors as the client's SDK reads it, with the details under `error`."""

@@ -63,6 +63,11 @@ class WireMessage:
     follows_on: bool = False  # it completes something in an earlier message, so a history cannot start with it
     for_program: bool = False  # a result for a program that the server runs. The model never sees it
 
+    @property
+    def ends_turn(self) -> bool:
+        """Whether it is a reply with no call, after which the user speaks."""
+        return self.role is Role.ASSISTANT and not self.calls
+
 
 @dataclass(slots=True)
 class View:

@@ -56,6 +56,7 @@ class Fitter:
     draft: Draft
     diff: HistoryDiff
     effects: Effects
+    coming: int = 0  # in a pause: the tokens that the next turn is expected to add
     warnings: list[str] = field(default_factory=list)
     announcement: str = ""  # one line on the compaction, if there was one
     hid_text: bool = False
@@ -122,6 +123,7 @@ class Fitter:
         fixed = draft.fixed()
         if draft.state.compaction_due or not draft.budget.fits(size):
             return True
+        size += self.coming
         if not self._is_good_time(size, fixed) and draft.budget.fits(size + notes.recall_room(draft)):
             return False
         visible = draft.visible()

@@ -17,6 +17,9 @@ from .effects import Effects
 from .fitting import Fitter
 
 _MAX_FULL_PROMPT_SHARE = 1 / 4  # of the window; a larger system prompt is shortened in any mode
+_TURNS_COMPARED = 3
+_NEXT_TURN_MARGIN = 1.25
+_MAX_NEXT_TURN_SHARE = 1 / 3  # of the history at the threshold; a compaction that comes earlier would free too little
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,36 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
     # Compares with the last request, then replaces it. Sets which signed reasoning is stale, so it precedes the edits.
     stats = accounting.account(draft, diff)
     return Plan(draft.edits(output_cap), stats, last_prompt_tokens, warnings, fitter.announcement, fitter.hid_text)
+
+
+def plan_pause(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: Effects) -> Fitter:
+    """Make those decisions for the next request that need no new message. The history ends in the model's reply.
+
+    No request is recorded, so the next real one still reports why the prefix has moved.
+    """
+    state = draft.state
+    choose_modes(draft, diff)
+    follow_host(draft, diff)
+    tool_choice.choose_tools(draft, skills, partial(effects.route, draft=draft), effects.recent_calls)
+    fitter = Fitter(draft, diff, effects, coming=_expected_turn(draft))
+    fitter.fit()
+    if state.break_due:
+        state.stale_through = len(draft.stored_messages)
+    if draft.cold:  # the server is about to read it, so the next request must not take a change for free
+        state.cached_until = draft.context.clock() + (draft.context.cache_seconds or 0)
+    return fitter
+
+
+def _expected_turn(draft: Draft) -> int:
+    """The tokens that the next turn is likely to add, going by the largest of the latest ones."""
+    sizes = [0]
+    for message in reversed(draft.messages):
+        sizes[-1] += message.tokens
+        if message.stored.opens_turn:
+            if len(sizes) == _TURNS_COMPARED:
+                break
+            sizes.append(0)
+    return int(min(max(sizes) * _NEXT_TURN_MARGIN, draft.budget.history_share(draft.fixed()) * _MAX_NEXT_TURN_SHARE))
 
 
 def choose_modes(draft: Draft, diff: HistoryDiff) -> None:

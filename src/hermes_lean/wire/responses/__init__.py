@@ -18,6 +18,7 @@ class Responses(ResponsesRequests, ResponsesRounds):
     stream = ResponsesStream
     no_usage = _NO_USAGE
     key = "input"
+    cap_field = "max_output_tokens"
     prompt_fields = ("instructions", "input")
     count_route = "responses/input_tokens"
     kept_by_server = True

@@ -148,7 +148,7 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
         after = ""
     else:
         # Work on this request has left the view. It is read after the request, as it happened.
-        is_live = past.turn_starts[:1] == [turn_start]
+        is_live = past.turn_starts[:1] == [turn_start] and not past.kept[-1].wire.ends_turn
         under_way = wording.quote("hint", wording.say("carry.under_way")) if is_live else ""
         before = paragraphs(*earlier, said_before)
         after = paragraphs(*work, report, said_since, todo_list, wording.quote("steers", steers), under_way)
