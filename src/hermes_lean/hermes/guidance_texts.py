@@ -55,7 +55,10 @@ def _constants() -> Texts:
     builder = PROMPT_BUILDER.find()
     for name, constants in _CONSTANTS.items():
         yield from ((name, getattr(builder, constant, None)) for constant in constants)
-    yield from ((platform, getattr(builder, "PLATFORM_HINTS", {}).get(platform)) for platform in ("cli", "tui"))
+    hints = getattr(builder, "PLATFORM_HINTS", {})
+    yield from ((platform, hints.get(platform)) for platform in ("cli", "tui"))
+    if "::preview{" in hints.get("desktop", ""):  # our short form tells of widgets, which earlier releases lack
+        yield "desktop", hints["desktop"]
     yield "skills_preamble_one_shot", getattr(ONE_SHOT_FOOTPRINT.find(), "ONESHOT_SKILLS_LOAD_GUIDANCE", None)
 
 

@@ -90,3 +90,23 @@ def test_the_pointer_to_skills_uses_the_name_that_our_tool_goes_by():
         " lean_request_toolset(query)"
         in shorten_prompt(SKILLS, KNOWN, request_toolset_name="lean_request_toolset").text
     )
+
+
+def test_a_skill_that_is_alone_in_its_category_needs_no_heading():
+    rows = ["  - backup: Copy the photos", "  money:", "    - ledger: Reconcile", "    - tax", "  - zines"]
+    index = "\n".join(["<available_skills>", *rows, "</available_skills>"])
+    short = shorten_prompt(prompt(KNOWN["skills_preamble"], index), KNOWN)
+    assert short.skills == (
+        Skill("backup", "Copy the photos"),
+        Skill("ledger", "Reconcile", "money"),
+        Skill("tax", "", "money"),
+        Skill("zines"),
+    )
+    assert "4 skills" in short.text
+
+
+def test_the_desktop_apps_hint_keeps_its_notations():
+    hint = "This is a desktop app with widgets, described at length."
+    short = shorten_prompt(prompt(KNOWN["help"], hint), KNOWN | {"desktop": hint}).text
+    assert hint not in short
+    assert "MEDIA:/" in short and '::preview{file="' in short

@@ -153,3 +153,17 @@ def test_examples_and_titles_that_say_something_move_into_the_description():
 def test_a_tool_with_too_many_parameters_to_fit_keeps_the_required_and_names_others():
     cut = shorten(tool_of({f"field_{number}": TEXT for number in range(400)}, ["field_7"]), SchemaForm.CUT)
     assert list(cut.parameters["properties"]) == ["field_7"] and "On request: field_0, " in cut.description
+
+
+def test_a_memory_that_takes_only_a_list_of_changes_is_shortened_and_keeps_its_shape():
+    long = {"description": "Much more on this. " * 20}
+    change = {"action": TEXT | {"enum": ["add", "patch", "remove"]}, "content": TEXT | long, "old_text": TEXT | long}
+    changes = {"type": "array", "items": tool_of(change, ["action"]).parameters}
+    parameters = {"target": TEXT | {"enum": ["user"]} | long, "operations": changes | long}
+    memory = tool_of(parameters, name="memory", description="You may remove/patch old entries. " * 20)
+
+    short = shorten(memory, SchemaForm.SHORT)
+    assert len(str(short)) < len(str(memory)) / 2
+    assert not problems(short, {"target": "user", "operations": [{"action": "add", "content": "Likes tea."}]})
+    assert problems(short, {"target": "user", "operations": [{"action": "replace"}]})
+    assert problems(short, {"target": "user", "action": "add", "content": "Likes tea."})

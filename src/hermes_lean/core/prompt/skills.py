@@ -12,7 +12,7 @@ from ..language import needs
 from ..language.index import Document, Embedder, Index, SearchHit, content_terms, word_list
 from ..language.message_kind import unwrap
 
-_SKILL = re.compile(r" {4}- (.+?)(?:: (.*))?")
+_SKILL = re.compile(r" {2}( {2})?- (.+?)(?:: (.*))?")  # one that is alone in its category may have no heading
 _NAMES_ONLY = re.compile(r" {2}(\S.*?) \[names only\]: (.+)")
 _CATEGORY = re.compile(r" {2}(\S[^:]*):.*")
 _REQUIREMENT = re.compile(r"^[ \t]*requires_tool(?:set)?s:(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
@@ -52,7 +52,7 @@ def parse_index(text: str) -> tuple[Skill, ...]:
     category = ""
     for line in text.split("\n"):
         if match := _SKILL.fullmatch(line):
-            skills.setdefault(match[1], Skill(match[1], match[2] or "", category))
+            skills.setdefault(match[2], Skill(match[2], match[3] or "", category if match[1] else ""))
         elif match := _NAMES_ONLY.fullmatch(line):
             skills.update({name: Skill(name, "", match[1]) for name in match[2].split(", ") if name not in skills})
         elif match := _CATEGORY.fullmatch(line):
