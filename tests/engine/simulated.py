@@ -23,7 +23,7 @@ def tool(name, description, *required, **optional):
     return {"name": name, "description": description, "parameters": parameters}
 
 
-_LONG = "It comes as a table, with a row for each branch and a sum at the end. " * 16  # or no tool would be hidden
+_LONG = "It comes as a table, with a row for each branch and a sum at the end. " * 18  # or no tool would be hidden
 TOOLS = [
     tool("read_file", "Read a file.", "path", offset={"type": "integer"}, limit={"type": "integer"}),
     tool("write_file", "Write a file.", "path", "content"),

@@ -1,12 +1,15 @@
 import json
 
 import pytest
-from engine.simulated import ALL_FORMATS, Agent, tool, work
+from engine.simulated import ALL_FORMATS, TOOLS, Agent, tool, work
 from rig import Call
 from rig.request import ANTHROPIC, CHAT, RESPONSES
 
+from hermes_lean.core.tokens import tool_tokens
+from hermes_lean.core.tools.pricing import MAX_WHOLE_CATALOG_TOKENS
 from hermes_lean.wire import FORMATS
 from hermes_lean.wire.prefixed import Prefixed
+from hermes_lean.wire.view import Tool
 
 ORDER = "mcp__shop__get_order"
 
@@ -257,3 +260,8 @@ def test_cache_markers_and_unknown_fields_survive():
     assert unknown == {"type": "hologram"} and text["cache_control"] == marker and '"terminal"' in text["text"]
     assert sent["metadata"] == {"user_id": "u"} and body["tools"][-1] in sent["tools"]
     assert sent["thinking"]["budget_tokens"] < sent["max_tokens"] < 65_536
+
+
+def test_the_simulated_catalog_is_well_over_the_size_that_is_sent_whole():
+    """The premise of every test that expects a tool to be hidden in a large window."""
+    assert sum(tool_tokens(Tool(**entry)) for entry in TOOLS) > MAX_WHOLE_CATALOG_TOKENS * 1.05

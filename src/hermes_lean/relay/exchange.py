@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..core import data
-from ..core.loading.bridge import read_json
+from ..core.loading.notations import try_value
 from ..core.state import RequestStats
 from ..engine.conversation import Prepared
 from ..engine.holder import Holder
@@ -200,7 +200,7 @@ class Exchange:
         own = {place: call for place, call in enumerate(calls) if self._is_own(call)}
         for place, call in own.items():
             if not call.parsed():
-                own[place] = replace(call, arguments=json.dumps(as_object(read_json(call.arguments))))
+                own[place] = replace(call, arguments=json.dumps(as_object(try_value(call.arguments))))
                 self._format.replace_call(response, place, own[place])
         return own
 

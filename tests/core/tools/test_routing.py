@@ -41,6 +41,19 @@ def test_small_talk_and_knowledge_need_nothing(message):
     assert (decision.tools, decision.sure) == ((), True)
 
 
+SMALL_TALK = st.lists(st.sampled_from(data.load("messages")["small_talk"].split()), max_size=6).map(" ".join)
+
+
+@given(SMALL_TALK, SMALL_TALK)
+def test_no_small_talk_around_a_request_takes_its_tools_away(before, after):
+    assert "read_file" in route(f"{before}. Fix ledger/match.py. {after}", CATALOG).tools
+
+
+@given(SMALL_TALK, st.text("bcdfgxz", min_size=5, max_size=9))
+def test_one_unknown_word_makes_a_message_more_than_small_talk(known, unknown):
+    assert not route(f"{known} {unknown}", CATALOG).small_talk
+
+
 @pytest.mark.parametrize(
     ("message", "tools"),
     [

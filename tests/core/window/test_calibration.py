@@ -110,11 +110,13 @@ def test_a_guess_rises_again_while_the_server_accepts_what_it_gets():
     agent.output_cap = 1_000
     work(agent, 12)
     refuse(agent, "Input is too long.")
+    refused = agent.requests[-2]
     windows = [agent.conversation.state.window]
     for _ in range(50):
         agent.turn("thanks")
         windows.append(agent.conversation.state.window)
-    assert windows == sorted(windows) and windows[0] == windows[5] < 8_192 and windows[-1] == 16_384
+    assert windows == sorted(windows) and windows[-1] == 16_384
+    assert windows[0] == windows[5] < refused.tokens + agent.output_cap
 
 
 def test_a_guess_gets_one_request_through_and_leaves_a_stated_window_alone():

@@ -5,7 +5,6 @@ A call that must not run becomes a call of `use_tool`, which the host hands back
 
 from __future__ import annotations
 
-import ast
 import json
 import re
 from collections.abc import Iterator
@@ -13,25 +12,19 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...wire import namespaces
-from ...wire.values import Json, as_object, try_json
+from ...wire.values import Json, try_json
 from ...wire.view import Call
 from ..conventions import HOST_CALL_TOOL
+from ..tools.provider_schema import properties_of
 from ..tools.short_schema import SchemaForm
 from ..tools.toolsets import plain
 from ..tools.validation import bound_problems, problems
 from ..wording import MARKER, one_line
 from .loader import Loader
+from .notations import ARGUMENT_KEYS, NAME_KEYS, try_value
 
-NAME_KEYS = ("name", "tool_name", "tool")
-ARGUMENT_KEYS = ("arguments", "args", "parameters", "params", "input")
-_SEARCH_KEYS = (
-    "old_string",
-    "old_text",
-    "oldText",
-    "oldString",
-    "pattern",
-    "query",
-)  # what is looked for may hold a marker
+# What is looked for may hold a marker.
+_SEARCH_KEYS = ("old_string", "old_text", "oldText", "oldString", "pattern", "query")
 _SPECIAL_TOKEN = re.compile(r"<[^<>]*>|\[[A-Z_]+\]")
 _MAX_ENVELOPES = 4  # a model may wrap `use_tool` in itself, but not more often than this
 _MAX_NAME_CHARS = 80  # of an unknown name that is repeated to the model
@@ -141,17 +134,6 @@ def unwrap(envelope: Json, loader: Loader) -> InnerCall:
     return InnerCall("", None)
 
 
-def read_json(text: str) -> Any:
-    """JSON as models write it, with raw line ends or Python's quotes. None where it is neither."""
-    try:
-        return json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        try:
-            return json.loads(json.dumps(ast.literal_eval(text.strip())))
-        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-            return None
-
-
 def _dispatch_bridged(call: Call, loader: Loader) -> Call:
     catalog = loader.tool_forms.catalog
     name, arguments = unwrap(call.parsed(), loader)
@@ -182,7 +164,7 @@ def _resolve(written: str, loader: Loader) -> str:
 
 def _parameters(name: str, loader: Loader) -> Json:
     tool = loader.tool_forms.catalog.tools.get(name)
-    return as_object(tool.parameters.get("properties")) if tool else {}
+    return properties_of(tool.parameters) if tool else {}
 
 
 def _arguments(rest: Json, parameters: Json) -> Json | None:
@@ -192,7 +174,7 @@ def _arguments(rest: Json, parameters: Json) -> Json | None:
         return rest
     given = rest[key] or {}
     if isinstance(given, str):
-        given = read_json(given)
+        given = try_value(given)
     if isinstance(given, dict):
         return {**{name: value for name, value in rest.items() if name in parameters and name != key}, **given}
     return rest if key in parameters else None

@@ -9,11 +9,11 @@ import re
 from collections.abc import Callable
 from pathlib import PurePosixPath
 
-from ...wire.values import as_object
 from ...wire.view import Call
 from .. import data
 from ..language.needs import HINT
 from ..language.words import ends
+from ..tools.provider_schema import properties_of
 from ..tools.routing import Route
 from ..tools.short_schema import SchemaForm
 from ..tools.validation import problems
@@ -86,5 +86,5 @@ def _paths_in(text: str) -> list[str]:
 
 def _takes_command(name: str, loader: Loader) -> bool:
     """Whether a tool of the terminal is the shell, and not one that looks after its processes."""
-    parameters = as_object(loader.tool_forms.catalog.tools[name].parameters.get("properties"))
+    parameters = properties_of(loader.tool_forms.catalog.tools[name].parameters)
     return not parameters.keys().isdisjoint(data.load("calls")["arguments"]["command"])

@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 
 from ...wire.values import Json, as_list, as_object, as_text
 from .. import data
-from .bridge import ARGUMENT_KEYS, NAME_KEYS
 
+NAME_KEYS = ("name", "tool_name", "tool")
+ARGUMENT_KEYS = ("arguments", "args", "parameters", "params", "input")
 _NAME = r"[\w.$-]{1,128}"
 _MAX_DEPTH = 64  # of brackets
 _SPACE = re.compile(r"\s*")
@@ -115,6 +116,14 @@ def read_value(text: str) -> Any:
         return value
 
 
+def try_value(text: str) -> Any:
+    """Like `read_value`, but None where the text cannot be read."""
+    try:
+        return read_value(text)
+    except Unreadable:
+        return None
+
+
 def value_at(text: str, position: int) -> tuple[Any, int]:
     """The object or list that opens here, and where it ends."""
     end = after_brackets(text, position)
@@ -176,10 +185,7 @@ def _json_call(entry: Json) -> WrittenCall:
     if len(rest) != 1 or not rest.keys() <= set(ARGUMENT_KEYS):  # a value beside the arguments would be lost
         return WrittenCall(name, None)
     [arguments] = rest.values()
-    try:
-        arguments = read_value(arguments) if isinstance(arguments, str) else arguments
-    except Unreadable:
-        arguments = None
+    arguments = try_value(arguments) if isinstance(arguments, str) else arguments
     return WrittenCall(name, arguments if isinstance(arguments, dict) else None)
 
 

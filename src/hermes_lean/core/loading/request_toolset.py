@@ -14,6 +14,7 @@ from ..tools.signatures import signature
 from ..wording import Wording, one_line, paragraphs
 from . import bridge
 from .loader import Loader
+from .notations import try_value
 
 _CATALOG_SIZE = 4  # times the listing in the tool's description
 _MAX_ASKED_CHARS = 200  # of a request that is repeated to the model
@@ -98,5 +99,5 @@ def _listed(loader: Loader, key: str, names: list[str]) -> str:
 def _names(value: Any) -> list[str]:
     """The names in an argument. Small models write a list as one string, with or without its brackets."""
     if isinstance(value, str):
-        value = bridge.read_json(value) if value.lstrip().startswith("[") else value.split(",")
+        value = try_value(value) if value.lstrip().startswith("[") else value.split(",")
     return [str(name).strip() for name in value if str(name).strip()] if isinstance(value, list) else []

@@ -20,7 +20,7 @@ from ..conventions import SKILL_TOOL
 from ..language.thoughts import after_thinking
 from ..messages import Message
 from ..state import Why
-from ..tools.provider_schema import resolve, types_of
+from ..tools.provider_schema import properties_of, required_of, resolve, types_of
 from ..tools.validation import problems
 from ..wording import paragraphs
 from . import text_calls
@@ -104,7 +104,7 @@ def answer(call: Call, loader: Loader) -> str:
     schemas = loader.load({tool.name: Why.ASKED_FOR})[0] if tool and tool.name not in loader.known() else ""
     lines = [wording.say("again.damaged" if call.id.startswith(_DAMAGED) else "again.in_reasoning")]
     if tool and call.id.startswith(_DAMAGED):
-        listed = ", ".join(as_list(tool.parameters.get("required")))
+        listed = ", ".join(required_of(tool.parameters))
         lines += [wording.say("again.required", name=tool.name, required=listed)] if listed else []
     return paragraphs(" ".join([*lines, wording.say("again.go_on")]), schemas)
 
@@ -152,7 +152,7 @@ def _checked(call: WrittenCall, loader: Loader, skills: Collection[str]) -> Writ
 
 def _typed(key: str, value: Any, parameters: Json) -> Any:
     """The value as the type that the schema gives it. Raises for one that the tool would not get."""
-    schema = as_object(parameters.get("properties")).get(key, parameters.get("additionalProperties", False))
+    schema = properties_of(parameters).get(key, parameters.get("additionalProperties", False))
     if schema is False:
         raise Unreadable
     if not isinstance(value, Untyped):

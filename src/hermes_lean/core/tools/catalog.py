@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
 
-from ...wire.values import as_object
 from ...wire.view import Tool
 from ..language import needs
 from ..language.index import Document, Embedder, Index, SearchHit, content_terms, word_list
 from ..tokens import tool_tokens
 from . import listing
+from .provider_schema import properties_of
 from .roles import ToolRole, role_of
 from .short_schema import SchemaForm, shorten
 from .toolsets import MCP, OTHER, assign, known_tools, plain, short_name
@@ -270,7 +270,7 @@ class Catalog:
             return self._index
 
     def _document(self, tool: Tool) -> Document:
-        parameters = " ".join(map(str, as_object(tool.parameters.get("properties"))))
+        parameters = " ".join(map(str, properties_of(tool.parameters)))
         group = self._toolset[tool.name].removeprefix(MCP)
         return Document(self.short_name(tool.name), group, tool.description, parameters)
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
 
-from ...wire.values import Json, as_list, as_text
+from ...wire.values import Json, as_list, as_object, as_text
 from ..language.words import spelled_out
 
 LENGTH_BOUNDS = ("minLength", "maxLength", "minItems", "maxItems")
@@ -47,6 +47,16 @@ def is_dropped(keyword: str, value: object) -> bool:
     if keyword == "enum":
         return isinstance(value, list) and any(not isinstance(option, str | None) for option in value)
     return keyword in LENGTH_BOUNDS and isinstance(value, int | float) and value > _MAX_LENGTH_BOUND
+
+
+def properties_of(node: Json) -> Json:
+    """The schema of each member that a node lists, by its name."""
+    return as_object(node.get("properties"))
+
+
+def required_of(node: Json) -> list[str]:
+    """The valid names that a node requires."""
+    return [name for name in as_list(node.get("required")) if isinstance(name, str)]
 
 
 def types_of(node: Json) -> list[str]:
@@ -134,7 +144,7 @@ class _Rewriter:
             node["properties"] = {}
             if depth:  # a grammar would otherwise allow the empty object only
                 node.setdefault("additionalProperties", True)
-        node["required"] = [name for name in as_list(node.get("required")) if isinstance(name, str)]
+        node["required"] = required_of(node)
         if isinstance(extra := node.get("additionalProperties"), dict):
             node["additionalProperties"] = self.node(extra, depth + 1) if extra else True
 

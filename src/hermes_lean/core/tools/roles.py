@@ -6,10 +6,10 @@ import re
 from enum import StrEnum
 
 from ...wire import namespaces
-from ...wire.values import as_object
 from ...wire.view import Tool
 from .. import data
 from ..language.words import spelled_out
+from .provider_schema import properties_of
 
 _OPENING_CHARS = 200  # of a description; further on, it speaks of other tools as well
 
@@ -28,7 +28,7 @@ def role_of(tool: Tool) -> ToolRole | None:
     """A tool's role, by its name or else by the opening of its description."""
     name = spelled_out(namespaces.split(tool.name)[1])
     opening = tool.description[:_OPENING_CHARS]
-    parameters = [spelled_out(str(key)) for key in as_object(tool.parameters.get("properties"))]
+    parameters = [spelled_out(str(key)) for key in properties_of(tool.parameters)]
     for role, rule in data.load("toolsets")["roles"].items():
         if "parameter" in rule and parameters and not any(re.fullmatch(rule["parameter"], key) for key in parameters):
             continue

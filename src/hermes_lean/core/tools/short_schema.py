@@ -11,11 +11,11 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Any
 
-from ...wire.values import Json, as_list, as_object, as_text
+from ...wire.values import Json, as_object, as_text
 from ...wire.view import Tool
 from .. import data
 from ..tokens import tool_tokens
-from .provider_schema import BRANCHES, for_all_providers
+from .provider_schema import BRANCHES, for_all_providers, properties_of, required_of
 
 _CUT_TOOL_CHARS = 800  # of the description of a tool that cannot fit
 _CUT_PARAMETER_CHARS = 160  # of each of its parameters'
@@ -59,7 +59,7 @@ def left_out(tool: Tool) -> list[str]:
 
 def _in_our_words(tool: Tool, written: Json, form: SchemaForm) -> Tool:
     notes = written.get("common", {}) | written.get("rare", {})
-    noted = {name: _noted(node, notes.get(name)) for name, node in _properties(tool).items()}
+    noted = {name: _noted(node, notes.get(name)) for name, node in properties_of(tool.parameters).items()}
     ours = replace(tool, description=written["text"], parameters={**tool.parameters, "properties": noted})
     if form == SchemaForm.SHORT:
         ours = _without(left_out(tool), ours)
@@ -72,7 +72,7 @@ def _cut(tool: Tool) -> Tool:
     parameters = _with_texts(tool.parameters, lambda text: _start(text, _CUT_PARAMETER_CHARS))
     cut = replace(tool, description=_start(tool.description, _CUT_TOOL_CHARS), parameters=parameters)
     if tool_tokens(cut) > _MAX_CUT_TOKENS:
-        cut = _without(_parameters_besides(_required(cut), cut), cut)
+        cut = _without(_parameters_besides(required_of(cut.parameters), cut), cut)
     if cut == tool:
         return tool
     return replace(cut, description=f"{cut.description}\n{data.load('schemas')['remarks']['cut']}")
@@ -81,7 +81,7 @@ def _cut(tool: Tool) -> Tool:
 def _parameters_besides(needed: Container[str], tool: Tool) -> list[str]:
     if any(key in tool.parameters for key in (*BRANCHES, "$ref", "if", "dependentRequired", "dependencies")):
         return []  # which parameters are required depends on the call
-    return [name for name in _properties(tool) if name not in needed]
+    return [name for name in properties_of(tool.parameters) if name not in needed]
 
 
 def _without(omitted: list[str], tool: Tool) -> Tool:
@@ -92,7 +92,7 @@ def _without(omitted: list[str], tool: Tool) -> Tool:
     if len(omitted) > _MAX_NAMED_LEFT_OUT:
         names.append("…")
     remark = data.load("schemas")["remarks"]["left_out"].format(names=", ".join(names))
-    kept = {name: node for name, node in _properties(tool).items() if name not in omitted}
+    kept = {name: node for name, node in properties_of(tool.parameters).items() if name not in omitted}
     return replace(tool, description=f"{tool.description} {remark}", parameters={**tool.parameters, "properties": kept})
 
 
@@ -100,22 +100,14 @@ def _start(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length].rsplit(" ", 1)[0] + "…"
 
 
-def _properties(tool: Tool) -> Json:
-    return as_object(tool.parameters.get("properties"))
-
-
-def _required(tool: Tool) -> list[str]:
-    return [name for name in as_list(tool.parameters.get("required")) if isinstance(name, str)]
-
-
 def _written(tool: Tool) -> Json:
     """Our own text for a tool of Hermes, if the tool has the parameters and the behaviour that the text speaks of."""
     table = data.load("schemas")
-    properties = _properties(tool)
+    properties = properties_of(tool.parameters)
     for form in table["tools"].get(table["renamed"].get(tool.name, tool.name), ()):
         common = form.get("common", {})
         known = common | form.get("rare", {})
-        if not (common.keys() <= properties.keys() and known.keys() >= set(_required(tool))):
+        if not (common.keys() <= properties.keys() and known.keys() >= set(required_of(tool.parameters))):
             continue
         texts = [tool.description, *(as_text(as_object(node).get("description")) for node in properties.values())]
         if any(form.get("mark", "") in text for text in texts):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ...wire.values import Json, as_list, as_object
 from ...wire.view import Tool
-from .provider_schema import resolve
+from .provider_schema import properties_of, required_of, resolve
 
 # What `hermes_tools` holds besides tools. The last three are Hermes' own helpers.
 _MODULE_NAMES = {"Any", "Literal", "ToolError", "call_tool", "load_result", "json_parse", "retry", "shell_quote"}
@@ -64,8 +64,8 @@ def exported_names(tool_names: Iterable[str]) -> dict[str, str]:
 def function(tool: Tool, name: str) -> Function:
     """The signature of a tool that is exported as `name`."""
     schema = as_object(tool.parameters)
-    properties = as_object(schema.get("properties"))
-    required = [key for key in as_list(schema.get("required")) if isinstance(key, str)]
+    properties = properties_of(schema)
+    required = required_of(schema)
     names = _identifiers([*properties, *required], _STUB_NAMES, public=False)
     parameters = tuple(
         Parameter(key, names[key], _types(properties.get(key), schema, _MAX_DEPTH), key in required)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ...wire.values import Json, as_list, as_object
 from ...wire.view import Tool
-from .provider_schema import MAX_DEPTH, is_dropped, resolve, types_of
+from .provider_schema import MAX_DEPTH, is_dropped, properties_of, required_of, resolve, types_of
 
 _MAX_PROBLEMS = 8  # that the model is told of at once
 _MAX_STEPS = 20_000  # branches that refer to each other multiply; past this the tool judges its own arguments
@@ -77,8 +77,8 @@ class _Checker:
                 yield from self.check(member, item, f"{path}[{place}]", depth + 1)
 
     def _members(self, node: Json, value: Json, prefix: str, depth: int) -> Iterator[_Problem]:
-        properties = as_object(node.get("properties"))
-        required = [name for name in as_list(node.get("required")) if isinstance(name, str)]
+        properties = properties_of(node)
+        required = required_of(node)
         for name in required:
             if name not in value and "default" not in as_object(properties.get(name)):
                 yield _Problem(f"{prefix}{name} is required")
