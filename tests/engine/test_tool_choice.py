@@ -7,6 +7,7 @@ from engine.simulated import TOOLS, Agent, prose, read, tool, work
 from rig import Call, Say
 
 from hermes_lean.archive.tables import Archive
+from hermes_lean.core.tokens import fitting_length
 
 TEXT = {"type": "string"}
 ORDER = "mcp__shop__get_order"
@@ -125,7 +126,8 @@ def test_a_compaction_keeps_a_small_unused_tool_where_dropping_it_would_void_a_l
 
 def test_under_a_prompt_that_leaves_no_room_for_the_catalog_a_task_still_gets_its_tools():
     agent = Agent(window=16_384)
-    agent.system = prose(10_000, "rule")
+    rules = prose(20_000, "rule")
+    agent.system = rules[: fitting_length(rules, int(agent.window * 0.55))]  # prompt and tools together may take 0.6
     agent.tools = [*TOOLS[:3], tool("plot", "Draws a bed of flowers, with paths. " * 380, "bed")]
     request = agent.turn("fix the failing test")
     assert {"terminal", "read_file", "request_toolset"} <= set(request.tools) and "plot" not in request.tools

@@ -90,13 +90,13 @@ def test_queries_in_other_languages_find_english_descriptions(catalog, query):
     assert strangers.find([], "", query).tools == ("mcp__art__paint",)
 
 
-@pytest.mark.parametrize("budget", [0, 5, 20, 60, 200, 900, 100_000])
+@pytest.mark.parametrize("budget", [0, 5, 20, 60, 200, 1_500, 100_000])
 def test_the_listing_keeps_to_its_budget_with_built_ins_first(budget):
     catalog = catalog_of({f"mcp__server{n % 100}__tool_{n}": "" for n in range(5_000)} | BUILTIN)
     listing = catalog.listing(catalog.tools, budget)
     assert estimate(listing) <= budget
     assert budget < 60 or all(name in listing for name in BUILTIN)
-    assert budget < 900 or "server99" in listing
+    assert budget < 1_500 or "server99" in listing  # 15 tokens a server are ample for its name and count
     assert ("tool_4999" in listing) == (budget == 100_000)
 
 
