@@ -82,9 +82,6 @@ class Toy(Format):
     def _empty_response(self, model):
         return {"id": new_id("toy-"), "role": "assistant"}
 
-    def _without_results(self, item, ids):
-        return None if item.get("call_id") in ids else item
-
 
 def _calls(line):
     return tuple(Call(**call) for call in line.get("does", []))

@@ -65,6 +65,10 @@ class Recipe:
         """`model` is that of `--model`, if any."""
         name = Path(command[0]).stem.lower()
         self._file = data_file(name if name in known_agents() else _ANY_COMMAND)
+        self.install = as_text(self._file.get("install"))  # the command that installs the agent, if it is known
+        self.needs_model = bool(self._file.get("needs_model", True))  # it has to be told one along with a server
+        self.naming_header = as_text(self._file.get("naming_header"))  # in which it names its conversation
+        self.session_header = as_text(self._file.get("session_header"))  # or gives an id that several may share
         self._names: Json = {
             "env": dict(os.environ),
             "options": partial(_options, command[1:]),
@@ -85,30 +89,10 @@ class Recipe:
         }
 
     @property
-    def install(self) -> str:
-        """The command that installs the agent; empty for an unknown one."""
-        return as_text(self._file.get("install"))
-
-    @property
-    def needs_model(self) -> bool:
-        """Whether the agent has to be told a model along with a server."""
-        return bool(self._file.get("needs_model", True))
-
-    @property
     def profile_home(self) -> Path | None:
         """The home of the profile that Hermes will use; None for any other agent. Known after `configured`."""
         home = as_object(self._names.get("profile")).get("home")
         return home if isinstance(home, Path) else None
-
-    @property
-    def naming_header(self) -> str:
-        """The header in which the agent names its conversation; empty where it has none of its own."""
-        return as_text(self._file.get("naming_header"))
-
-    @property
-    def session_header(self) -> str:
-        """The same for an id that several of its conversations may share."""
-        return as_text(self._file.get("session_header"))
 
     def configured(self) -> Configured:
         """Read the agent's config."""
@@ -123,14 +107,7 @@ class Recipe:
         return Configured(upstream, model, bool(facts.get("named")), window, adds_version, uses_openai_key)
 
     def launch(
-        self,
-        url: str,
-        model: str,
-        api_key: str,
-        folder: Path,
-        *,
-        keeps_provider: bool,
-        foreign: bool = False,
+        self, url: str, model: str, api_key: str, folder: Path, *, keeps_provider: bool, foreign: bool = False
     ) -> Launch:
         """How to point the agent at `url`: by changing the address of its own provider, or by adding one.
 

@@ -23,13 +23,14 @@ from ..hermes.state_db import archive_path
 from ..proxy.app import Proxy
 from ..proxy.server import listen, serving
 from ..proxy.upstream import Upstream
+from ..relay.outcome import Outcome
 from ..relay.service import Service
 from ..terminal_text import printable
 from .hermes_host import ProxiedHermes
 from .key_screen import ScreeningProxy
 from .process import run_agent
 from .recipe import Configured, Recipe, known_agents
-from .tally import Tally
+from .tally import saved_line
 from .target import Target, choose_target
 
 _LOG_NAME = "run.log"
@@ -52,12 +53,12 @@ def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
         service.check_archive()
     except ArchiveError as error:
         _say(f"going on without the archive for now: {error}")
-    tally = Tally()
+    outcomes: list[Outcome] = []
     kind = partial(ScreeningProxy, api_key=target.api_key) if target.is_foreign else Proxy
     proxy = kind(
         Upstream(target.api, exact=True),
         service,
-        on_done=tally.add,
+        on_done=outcomes.append,
         naming_header=recipe.naming_header,
         session_header=recipe.session_header,
     )
@@ -77,8 +78,8 @@ def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
             (folder / name).write_text(text, "utf-8")
         stack.enter_context(serving(proxy, listener))
         status = run_agent([program, *launch.arguments, *command[1:]], launch.variables)
-    troubles = tally.troubles + proxy.errors.count
-    _say(tally.line() + (f"; {troubles} warning(s) in {log_file}" if troubles else ""))
+    troubles = proxy.errors.count + sum(outcome.warnings + bool(outcome.failure) for outcome in outcomes)
+    _say(saved_line(outcomes) + (f"; {troubles} warning(s) in {log_file}" if troubles else ""))
     return status
 
 

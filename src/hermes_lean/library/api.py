@@ -12,6 +12,7 @@ from ..core.settings import strict_settings
 from ..core.tools.catalog import Catalog
 from ..errors import LeanError
 from ..relay.exchange import Exchange, is_supported
+from ..relay.scope import Caller, checked_name
 from ..relay.service import MAX_ROUNDS, Service
 from ..reports import audit as auditing
 from ..scripts import Limits, ScriptResult, runner
@@ -109,9 +110,8 @@ class Lean:
         wire_format = by_api[api] if api else detect(request)
         if not is_supported(request, wire_format):
             raise LeanError(f"a request needs `{wire_format.key}`, and can have neither `n` above 1 nor `background`")
-        credentials = json.dumps([self._api_key, user])
-        name = conversation or ""
-        return Turn(Exchange(self._service, request, wire_format, credentials, self._api_key, conversation=name))
+        caller = Caller(json.dumps([self._api_key, user]), self._api_key, checked_name(conversation or ""))
+        return Turn(Exchange(self._service, request, wire_format, caller))
 
     def close(self) -> None:
         """Close the archive, and end the scripts that are waiting."""
@@ -150,7 +150,7 @@ class Turn:
             self.request = self._prepare()
             return True
         self._exchange.close()
-        if isinstance(error, BaseException) and (explanation := self._exchange.explain_refusal(text)):
+        if isinstance(error, BaseException) and (explanation := self._exchange.conversation.explain_refusal(text)):
             error.add_note(f"hermes-lean: {explanation}")
         return False
 

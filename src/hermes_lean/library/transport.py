@@ -11,7 +11,6 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import aclosing, asynccontextmanager
-from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
@@ -49,16 +48,13 @@ def wrap(client: Client, service: Service, api_key: str) -> Client:
     own_url = str(sdk.base_url)
 
     @lru_cache(_MAX_SERVERS)
-    def link_to(url: str) -> tuple[Link, str | None]:
-        """The link for a request to this server, and the key to use where its own would go to another.
-
-        `with_options` keeps the transport and may change the server, so each request's own URL counts.
-        """
+    def link_to(url: str) -> Link:
+        """`with_options` keeps the transport and may change the server, so each request's own URL counts."""
         if service.base_url and is_same_server(url, service.base_url):
-            return Link(service), None
+            return Link(service)
         if service.base_url and is_same_server(url, own_url):
-            return Link(service), api_key
-        return Link(service, url), None
+            return Link(service, api_key=api_key)
+        return Link(service, url)
 
     transport = (_AsyncTransport if kind is http.AsyncClient else _SyncTransport)(http, inner, link_to)
     # What a client adds to a request when it builds it. All else, such as proxies and hooks, acts in `inner.send`.
@@ -78,7 +74,7 @@ class _ConnectionFailed(HttpError):
 class _Transport(ABC):
     """Answers a request for a model from a `Relay`, and sends any other on through the client's own connections."""
 
-    def __init__(self, http: Any, inner: Any, link_to: Callable[[str], tuple[Link, str | None]]) -> None:
+    def __init__(self, http: Any, inner: Any, link_to: Callable[[str], Link]) -> None:
         self._http = http
         self._inner = inner
         self._link_to = link_to
@@ -115,8 +111,7 @@ class _Transport(ABC):
 
     async def _pieces(self, request: Any, client_request: ClientRequest) -> Pieces:
         url = str(request.url.copy_with(query=None))
-        link, other_key = self._link_to(url.removesuffix(f"/{client_request.wire_format.route}"))
-        client_request = replace(client_request, other_key=other_key)
+        link = self._link_to(url.removesuffix(f"/{client_request.wire_format.route}"))
         relay = Relay(link, client_request, lambda body: self._ask(request, body), self._offload)
         try:
             async with aclosing(relay.pieces()) as pieces:

@@ -49,7 +49,7 @@ class Proxy:
     guard: Guard = field(default_factory=Guard)
     advertised_window: int | None = None
     errors: ErrorLog = field(default_factory=ErrorLog)
-    on_done: Callable[[Outcome], None] = Outcome.log  # hears of each request for a model
+    on_done: Callable[[Outcome], None] = lambda _: None  # hears of each request for a model
     naming_header: str = ""  # in which the one agent that uses this proxy names its conversation
     session_header: str = ""  # or gives its session's id
 

@@ -13,18 +13,17 @@ from ..core import data
 from ..core.loading.notations import try_value
 from ..core.state import RequestStats
 from ..engine.conversation import Prepared
-from ..engine.holder import Holder
 from ..engine.host import Host
 from ..recognition.finder import Claim
 from ..recognition.history import History
 from ..wire import Format
 from ..wire.options import wants_json
 from ..wire.values import Json, as_object, as_text
-from ..wire.view import EXTRA_FIELD, Call, Role, Usage, View, WireMessage
+from ..wire.view import EXTRA_FIELD, Call, Role, Usage, WireMessage
 from .hidden_rounds import response_key, restore, script_key, server_id
 from .outcome import Outcome
 from .paused_scripts import Run, script_of, script_tool
-from .scope import checked_name, scope_of
+from .scope import Caller
 from .service import Service
 
 
@@ -35,24 +34,10 @@ def is_supported(request: Json, wire_format: Format) -> bool:
 
 
 class Exchange:
-    """Send what `prepare` gives and hand the response to `receive`, until `response` is set. Then `close`.
-
-    `credentials` and `cookies` tell this client from others, and `conversation` is its own name for the conversation.
-    A `session` is an id that the conversation shares with its side chats.
-    """
+    """Send what `prepare` gives and hand the response to `receive`, until `response` is set. Then `close`."""
 
     def __init__(
-        self,
-        service: Service,
-        request: Json,
-        wire_format: Format,
-        credentials: str = "",
-        api_key: str = "",
-        *,
-        cookies: str = "",
-        conversation: str = "",
-        session: str = "",
-        base_url: str = "",
+        self, service: Service, request: Json, wire_format: Format, caller: Caller, base_url: str = ""
     ) -> None:
         self.response: Json | None = None
         self.synthetic_text = ""  # the text of `response`, where no model wrote it
@@ -62,17 +47,17 @@ class Exchange:
         self._view = wire_format.read(request)
         self._model = as_text(request.get("model"))
         self._server_id = server_id(request)
-        self._history = History(scope_of(request, credentials, cookies), self._view, session)
+        self._history = History(caller.scope(request), self._view, caller.session)
         tool_names = self._view.tool_names
-        context = service.context(self._model, api_key, tool_names, base_url)
+        context = service.context(self._model, caller.api_key, tool_names, base_url)
         wording = replace(context.wording, redact=service.host.without_secrets)
         self._context = replace(context, owner=self._history.mark("owner").hex(), wording=wording)
         self._script_name = service.script_name(tool_names)
-        claim = Claim(service.origin, checked_name(conversation), server_id=self._server_id, credentials=credentials)
+        claim = Claim(service.origin, caller.conversation, server_id=self._server_id, credentials=caller.credentials)
         self._lease = service.finder.take(self._history, claim)
-        self._conversation = self._lease.conversation
-        self.outcome = Outcome(self._model, "" if self._lease.temporary else self._conversation.store.name)
-        self._known_before = {*self._conversation.state.offered, *self._conversation.state.described}
+        self.conversation = self._lease.conversation
+        self.outcome = Outcome(self._model, "" if self._lease.temporary else self.conversation.store.name)
+        self._known_before = {*self.conversation.state.offered, *self.conversation.state.described}
         self._stats: RequestStats | None = None  # of the round under way
         self._items: list[Json] = []  # all that the model said and heard since the client's request
         self._records: dict[str, Json] = {}  # of hidden rounds, to be stored
@@ -90,42 +75,31 @@ class Exchange:
         """Whether the text has to be one JSON document although there may be several rounds."""
         return self._view.has_tools and wants_json(self._given)
 
-    def holder(self) -> Holder | None:
-        """What tells a stream how much of this round's text to hold back, where the engine may take some away."""
-        return self._conversation.holder()
+    def prepare(self, report: Callable[[Exception], None] | None = None) -> Json:
+        """The lean request for the next round. Where the user's yes needs no model, this sets `response`.
 
-    def prepare(self) -> Json:
-        """The lean request for the next round. Where the user's yes needs no model, this sets `response`."""
+        With `report` it fails open, and each internal error goes there.
+        """
         with self._lock:
-            prepared = self._conversation.prepare(
-                self._request, self._format, self._context, self._service.host, self._known_view()
-            )
-            outgoing = self._noted(prepared)
-            return self.prepare() if prepared.granted and not self._make_granted_calls() else outgoing
-
-    def prepare_or_replay(self, report: Callable[[Exception], None]) -> Json:
-        """`prepare`, failing open. Each internal error goes to `report`."""
-        with self._lock:
-            prepared = self._conversation.prepare_or_replay(
-                self._request, self._format, self._context, self._service.host, report, self._known_view()
-            )
-            outgoing = self._noted(prepared)
-            return self.prepare_or_replay(report) if prepared.granted and not self._make_granted_calls() else outgoing
+            given = (self._request, self._format, self._context, self._service.host)
+            view = self._view if self._request is self._given else None
+            if report:
+                prepared = self.conversation.prepare_or_replay(*given, report, view)
+            else:
+                prepared = self.conversation.prepare(*given, view)
+            self._note(prepared)
+            return self.prepare(report) if prepared.granted and not self._make_granted_calls() else prepared.request
 
     def learn_from_error(self, text: str, response_id: str = "") -> bool:
         """Whether to prepare and send again. `response_id` is that of the failed round, if the client was told it."""
         self._response_ids += filter(None, [response_id])
-        return self._conversation.learn_from_error(text)
-
-    def explain_refusal(self, text: str) -> str:
-        """Why the request does not fit, where the server's error says that it does not; else empty."""
-        return self._conversation.explain_refusal(text)
+        return self.conversation.learn_from_error(text)
 
     def receive(self, response: Json, *, shown: bool = False) -> None:
         """Take `response` over. `shown` says that the client gets its text, whatever else follows."""
         with self._lock:
             made = self._format.read_reply(response).calls
-            reply = self._conversation.receive(response)
+            reply = self.conversation.receive(response)
             self._usages.append(reply.usage)
             self.outcome.rounds += filter(None, [self._stats])
             self._response_ids.append(as_text(response.get("id")))
@@ -133,7 +107,7 @@ class Exchange:
             said = _as_stored(self._format.as_history_items(response), self._service.host)
             results = self._answer(own, response)
             self._items += [*said, *results]
-            if self._conversation.question:
+            if self.conversation.question:
                 self._respond_with_question(response, reply.text, made, shown=shown)
                 return
             if not own or self._reply_of(response).calls:
@@ -154,7 +128,7 @@ class Exchange:
         calls = self._format.read_reply(response).calls
         if any(map(self._is_own, calls)):
             raise RuntimeError("a call of one of our own tools could not be answered")
-        if any(map(self._conversation.needs_yes, calls)):
+        if any(map(self.conversation.needs_yes, calls)):
             raise RuntimeError("the user could not be asked about a call")
         self.response = response
 
@@ -168,21 +142,16 @@ class Exchange:
                 self._service.scripts.end(self._run.id)
             self._service.finder.release(self._lease, self._records, self._server_ids())
             if not self._lease.temporary:
-                self._service.host.after_request(self._conversation.store.name, self._view.messages)
+                self._service.host.after_request(self.conversation.store.name, self._view.messages)
 
-    def _noted(self, prepared: Prepared) -> Json:
-        """The request, once the outcome has what was done to it."""
+    def _note(self, prepared: Prepared) -> None:
+        """Add what was done to a round's request to the outcome."""
         self._stats = prepared.stats
         self.outcome.compacted += prepared.compacted
         self.outcome.warnings += prepared.warnings
-        state = self._conversation.state
+        state = self.conversation.state
         known = [name for name in (*state.offered, *state.described) if name not in self._context.wording.own_tools]
         self.outcome.loaded = [name for name in known if name not in self._known_before]
-        return prepared.request
-
-    def _known_view(self) -> View | None:
-        """The view of the next round's request, where that is still the client's own."""
-        return self._view if self._request is self._given else None
 
     def _restored(self) -> Json:
         """The client's request with its hidden rounds, and with the tool for scripts."""
@@ -209,7 +178,7 @@ class Exchange:
         results = {}
         for place, call in own.items():
             is_script = call.name == self._script_name
-            outcome = self._start_script(call) if is_script else self._conversation.answer(call, self._context)
+            outcome = self._start_script(call) if is_script else self.conversation.answer(call, self._context)
             if isinstance(outcome, Call):
                 self._format.replace_call(response, place, outcome)
             else:
@@ -242,7 +211,7 @@ class Exchange:
     def _respond_with_question(self, response: Json, text: str, withheld: Sequence[Call], *, shown: bool) -> None:
         """End the exchange with a reply whose `text` ends in our question. A stream has had only the words before."""
         if shown:
-            self.synthetic_text = self._conversation.question
+            self.synthetic_text = self.conversation.question
             self._texts.append(text.removesuffix(self.synthetic_text).removesuffix("\n\n"))
             self._format.put_calls(response, self._texts[-1], [])
             response = self._synthetic_response(self.synthetic_text, response.get("usage"))
@@ -282,12 +251,12 @@ class Exchange:
         response.update({key: self._given[key] for key in ("tools", "instructions") if response.get(key)})
         counted = [usage for usage in self._usages if usage]
         response[EXTRA_FIELD] = {
-            "conversation": None if self._lease.temporary else self._conversation.store.name,
+            "conversation": None if self._lease.temporary else self.conversation.store.name,
             "rounds": len(self._usages),
             "prompt_tokens": sum(usage.prompt for usage in counted),
             "cached_tokens": sum(usage.cached for usage in counted),
             "output_tokens": sum(usage.output for usage in counted),
-            "notices": self._conversation.take_notices(),
+            "notices": self.conversation.take_notices(),
         }
         self.response = response
 
@@ -314,7 +283,7 @@ class Exchange:
         if self._run or not isinstance(code, str):
             return str(words["second" if self._run else "no_code"])
         assert self._service.scripts
-        run = self._service.scripts.open(code, self._view.tools, self._conversation.read_archived)
+        run = self._service.scripts.open(code, self._view.tools, self.conversation.read_archived)
         outcome = run.start()
         if isinstance(outcome, Call):
             self._run = run

@@ -21,7 +21,7 @@ class HoldingStream:
     def __init__(self, request: Json, wire_format: Format) -> None:
         self.holds_all = False  # so that the client gets the last round's text alone
         self._format = wire_format
-        self._client = wire_format.stream(request)  # gets the events that the client is to see
+        self.client = wire_format.stream(request)  # gets the events that the client is to see
         self._server = wire_format.stream(request)  # gets them all at once, to put the response together
         self._holder: Holder | None = None
         self._held: deque[tuple[sse.Event, int]] = deque()  # each with the length that it brings the text to
@@ -31,11 +31,6 @@ class HoldingStream:
         self._written = ""  # its text before that
         self._late = b""  # of the last round, to go out before anything else
 
-    @property
-    def told_id(self) -> str:
-        """The id under which the client knows the response, once it has been told one."""
-        return self._client.told_id
-
     def begin_round(self, holder: Holder | None) -> None:
         """End the round before, which was a hidden or a failed one."""
         self._late = self._release("" if self.holds_all else self._kept())
@@ -43,39 +38,36 @@ class HoldingStream:
         self._text = ""
         self._shown_chars = 0
         self._response = None
-        self._client.begin_round()
+        self.client.begin_round()
         self._server.begin_round()
 
     def take(self, event: sse.Event) -> bytes:
         if not (self._holder or self.holds_all):
-            return self._take_late() + self._client.take(event)
+            return self._take_late() + self.client.take(event)
         self._server.take(event)
         data = as_object(try_json(event.data))
-        parent, key = self._client.text_delta(data)
+        parent, key = self.client.text_delta(data)
         self._text += as_text(parent.get(key))
-        if not (self._held or self._client.is_about_text(data)):
-            return self._take_late() + self._client.take(event)
+        if not (self._held or self.client.is_about_text(data)):
+            return self._take_late() + self.client.take(event)
         self._held.append((event, len(self._text)))
         free_chars = self._holder.free_chars(self._text) if self._holder and not self.holds_all else 0
-        return self._take_late() + b"".join(map(self._client.take, self._free_events(free_chars)))
+        return self._take_late() + b"".join(map(self.client.take, self._free_events(free_chars)))
 
     def whole(self) -> Json:
-        self._response = (self._server if self._holder or self.holds_all else self._client).whole()
+        self._response = (self._server if self._holder or self.holds_all else self.client).whole()
         self._written = self._format.read_reply(self._response).text
         return self._response
 
     def finish(self, response: Json, synthetic_text: str) -> bytes:
         is_replaced = self.holds_all and response is not self._response
-        return self._release("" if is_replaced else self._kept()) + self._client.finish(response, synthetic_text)
+        return self._release("" if is_replaced else self._kept()) + self.client.finish(response, synthetic_text)
 
     def keepalive(self) -> bytes:
-        return self._take_late() + self._client.keepalive()
+        return self._take_late() + self.client.keepalive()
 
     def fail(self, event: Json) -> bytes:
-        return self._release("" if self.holds_all else self._kept()) + self._client.fail(event)
-
-    def error_event(self, error: Json) -> Json:
-        return self._client.error_event(error)
+        return self._release("" if self.holds_all else self._kept()) + self.client.fail(event)
 
     def _take_late(self) -> bytes:
         late = self._late
@@ -96,7 +88,7 @@ class HoldingStream:
         held = [event for event, _ in self._held]
         self._held.clear()
         events = held if self._response and kept == self._written else self._mended(held, kept)
-        return self._take_late() + b"".join(map(self._client.take, events))
+        return self._take_late() + b"".join(map(self.client.take, events))
 
     def _mended(self, held: list[sse.Event], kept: str) -> Iterator[sse.Event]:
         """The events as they would have been had the model written only `kept`. What was shown stays."""
@@ -105,11 +97,11 @@ class HoldingStream:
         unshown = kept[len(shown) :]
         for event in held:
             data = as_object(try_json(event.data))
-            if not self._client.is_about_text(data):
+            if not self.client.is_about_text(data):
                 yield event
             elif kept:
                 data = _replaced(data, self._text, kept)
-                parent, key = self._client.text_delta(data)
+                parent, key = self.client.text_delta(data)
                 if parent:
                     parent[key] = unshown
                     unshown = ""

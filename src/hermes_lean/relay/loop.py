@@ -54,8 +54,9 @@ class Link:
 
     service: Service
     base_url: str = ""  # where it is not the service's own
+    api_key: str | None = field(default=None, repr=False)  # where the request's own would go to another server
     errors: ErrorLog = field(default_factory=ErrorLog)
-    on_done: Callable[[Outcome], None] = Outcome.log
+    on_done: Callable[[Outcome], None] = lambda _: None
     takes_stream_options: bool = True  # until the upstream has refused them
 
 
@@ -129,26 +130,19 @@ class Relay:
             yield self._piece(json.dumps(exchange.response).encode(), last=True)
 
     def _open_exchange(self) -> Exchange:
-        request = self._request
+        link = self._link
         return Exchange(
-            self._link.service,
-            request.body,
-            request.wire_format,
-            request.credentials,
-            request.api_key,
-            cookies=request.cookies,
-            conversation=request.conversation,
-            session=request.session,
-            base_url=self._link.base_url,
+            link.service, self._request.body, self._format, self._request.caller(link.api_key), link.base_url
         )
 
     def _close(self, exchange: Exchange) -> None:
         exchange.close()
+        exchange.outcome.log()
         self._link.on_done(exchange.outcome)
 
     async def _round(self, exchange: Exchange) -> Pieces:
         """Ask the upstream once, and give what the client sees of that at once."""
-        outgoing = await self._offload(partial(exchange.prepare_or_replay, self._link.errors.report))
+        outgoing = await self._offload(partial(exchange.prepare, self._link.errors.report))
         if exchange.response is not None:  # the user's yes needs no model
             return
         if "extra_body" in outgoing and "extra_body" not in self._request.body:  # ours, for an SDK to merge
@@ -190,7 +184,7 @@ class Relay:
         """A round's events, as they come."""
         reader = sse.Reader()
         stream = self._stream
-        stream.begin_round(await self._offload(exchange.holder))
+        stream.begin_round(await self._offload(exchange.conversation.holder))
         self._streaming = True
         async for chunk in answer.chunks:
             for event in reader.feed(chunk):
@@ -219,14 +213,14 @@ class Relay:
 
     async def _refit(self, exchange: Exchange, error: str) -> bool:
         """Whether the error taught us enough to try again. A refusal for size that did not is explained."""
-        if await self._offload(partial(exchange.learn_from_error, error, self._stream.told_id)):
+        if await self._offload(partial(exchange.learn_from_error, error, self._stream.client.told_id)):
             return True
-        if explanation := exchange.explain_refusal(error):
+        if explanation := exchange.conversation.explain_refusal(error):
             raise WindowTooSmall(explanation)
         return False
 
     def _error_event(self, error: Json) -> Piece:
-        return self._piece(self._stream.fail(self._stream.error_event(error)), last=True)
+        return self._piece(self._stream.fail(self._stream.client.error_event(error)), last=True)
 
     def _piece(self, data: bytes, *, last: bool = False) -> Piece:
         content_type = _EVENTS if self._streaming else _JSON

@@ -12,7 +12,7 @@ from ..errors import LeanError
 from ..wire import Format
 from ..wire.errors import HttpError
 from ..wire.values import Json
-from .scope import checked_name
+from .scope import Caller, checked_name
 
 RawHeaders = list[tuple[bytes, bytes]]
 
@@ -35,38 +35,21 @@ class ClientRequest:
     wire_format: Format
     headers: RawHeaders = field(repr=False)
     query: Sequence[tuple[str, str]] = field(repr=False)
-    other_key: str | None = field(default=None, repr=False)  # where another server is asked for the window
 
-    @property
-    def credentials(self) -> str:
-        """Everything that may tell the upstream who is asking. It only ever seeds a hash."""
+    def caller(self, api_key: str | None) -> Caller:
+        """Who sent it. `api_key` is for our own questions, where those go to another server than the request."""
         headers = [(name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in self.headers]
         named = (pair for pair in (*headers, *self.query) if _CREDENTIAL.search(pair[0]))
-        return json.dumps(sorted(pair for pair in named if not pair[0].endswith(("idempotency-key", TOKEN_HEADER))))
-
-    @property
-    def api_key(self) -> str:
-        """The key for our own questions, about the window and the size of a prompt."""
-        if self.other_key is not None:
-            return self.other_key
-        return header(self.headers, "x-api-key") or header(self.headers, "authorization").partition(" ")[2]
-
-    @property
-    def cookies(self) -> str:
-        return ";".join(_values(self.headers, "cookie"))
-
-    @property
-    def session(self) -> str:
-        return header(self.headers, SESSION_HEADER)
-
-    @property
-    def conversation(self) -> str:
-        """The client's own name for its conversation; empty where it gives none."""
+        credentials = sorted(pair for pair in named if not pair[0].endswith(("idempotency-key", TOKEN_HEADER)))
+        if api_key is None:
+            api_key = header(self.headers, "x-api-key") or header(self.headers, "authorization").partition(" ")[2]
         written = header(self.headers, CONVERSATION_HEADER).encode("latin-1")
         try:
-            return checked_name(written.decode("utf-8", "backslashreplace"))
+            conversation = checked_name(written.decode("utf-8", "backslashreplace"))
         except LeanError as error:
             raise HttpError(400, f"X-Lean-Conversation: {error}") from None
+        cookies = ";".join(value for name, value in headers if name == "cookie")
+        return Caller(json.dumps(credentials), api_key, conversation, header(self.headers, SESSION_HEADER), cookies)
 
 
 class Answer(NamedTuple):
@@ -92,7 +75,7 @@ class Piece(NamedTuple):
 
 def header(headers: RawHeaders, name: str) -> str:
     """The first value of a header, whose name is given in lower case."""
-    return next(iter(_values(headers, name)), "")
+    return next((value.decode("latin-1") for key, value in headers if key.decode("latin-1").lower() == name), "")
 
 
 def passed(headers: Iterable[tuple[bytes, bytes]], *, rewritten: bool) -> RawHeaders:
@@ -105,7 +88,3 @@ def refusal(error: HttpError, wire_format: Format) -> Piece:
     """A whole response for one of our own errors."""
     body = json.dumps(wire_format.error_body(error)).encode()
     return Piece(error.status, [(b"content-type", b"application/json")], body, last=True)
-
-
-def _values(headers: RawHeaders, name: str) -> list[str]:
-    return [value.decode("latin-1") for key, value in headers if key.decode("latin-1").lower() == name]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from dataclasses import dataclass
 
 from ..errors import LeanError
 from ..wire.values import Json, get
@@ -13,15 +14,22 @@ _MAX_NAME_CHARS = 200  # room for any id or title, and a listing stays readable
 _PASSING_COOKIE = re.compile(r"__cf|_cfuvid|cf_clearance|AWSALB|AWSELB|GCLB|ARRAffinity|_ga|_gid|_gcl|_fbp|_hj|_dd_s")
 
 
-def scope_of(request: Json, credentials: str, cookies: str) -> str:
-    """All that tells a client from another: its credentials, its Cookie header, and the user whom the body names.
+@dataclass(frozen=True, repr=False)
+class Caller:
+    """What a request says about its client, besides its body."""
 
-    It only ever seeds a hash.
-    """
-    pairs = sorted(filter(None, map(str.strip, cookies.split(";"))))
-    lasting = [pair for pair in pairs if not _PASSING_COOKIE.match(pair)]
-    users = [request.get("user"), request.get("safety_identifier"), get(request.get("metadata"), "user_id")]
-    return json.dumps([credentials, lasting, [user or None for user in users]], default=str)
+    credentials: str  # all that may tell the server who is asking
+    api_key: str  # for our own questions, about the window and the size of a prompt
+    conversation: str = ""  # the client's own name for it
+    session: str = ""  # an id that the conversation shares with its side chats
+    cookies: str = ""
+
+    def scope(self, request: Json) -> str:
+        """All that tells this client from another, the user whom the body names included. It only ever seeds a hash."""
+        pairs = sorted(filter(None, map(str.strip, self.cookies.split(";"))))
+        lasting = [pair for pair in pairs if not _PASSING_COOKIE.match(pair)]
+        users = [request.get("user"), request.get("safety_identifier"), get(request.get("metadata"), "user_id")]
+        return json.dumps([self.credentials, lasting, [user or None for user in users]], default=str)
 
 
 def checked_name(name: object) -> str:

@@ -146,9 +146,9 @@ class Format(Protocol):
     def _empty_response(self, model: str) -> Json:
         """A response with a new id and nothing in it."""
 
-    @abstractmethod
     def _without_results(self, item: Any, ids: Collection[str]) -> Any:
         """The item without the results of these calls, or None where nothing is left of it."""
+        return None if (get(item, "tool_call_id") or get(item, "call_id")) in ids else item
 
     def _groups(self, history: list[Any]) -> Iterable[tuple[bool, list[Any]]]:
         """The items in groups, each with whether it is one reply of the model."""

@@ -33,13 +33,11 @@ class Stream(ABC):
         self._request = request
         self.told_id = ""  # that of the round in which the stream opened; the client knows no other
         self._opened = False
-        self._head: Json = {}  # this round's response, without its content
-        self._ended = False
         self.begin_round()
 
     def begin_round(self) -> None:
         """Forget the round before."""
-        self._head = {}
+        self._head: Json = {}  # this round's response, without its content
         self._ended = False
 
     def take(self, event: sse.Event) -> bytes:

@@ -53,6 +53,3 @@ class ChatRounds(Format):
     def _empty_response(self, model: str) -> Json:
         head = {"id": new_id("chatcmpl-"), "object": "chat.completion", "created": int(time.time()), "model": model}
         return {**head, "choices": [{"index": 0, "message": {"role": "assistant"}}]}
-
-    def _without_results(self, item: Any, ids: Collection[str]) -> Any:
-        return None if get(item, "tool_call_id") in ids else item

@@ -70,9 +70,6 @@ class ResponsesRounds(Format):
         head = {"id": new_id("resp_"), "object": "response", "created_at": int(time.time()), "model": model}
         return {**head, "status": "completed", "store": False}
 
-    def _without_results(self, item: Any, ids: Collection[str]) -> Any:
-        return None if get(item, "call_id") in ids else item
-
     def _groups(self, history: list[Any]) -> Iterator[tuple[bool, list[Any]]]:
         return ((from_model, list(group)) for from_model, group in groupby(history, is_from_model))
 
