@@ -9,7 +9,6 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import partial
 from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -20,6 +19,7 @@ from ..errors import ArchiveError, LeanError
 from ..hermes.config import PLUGIN
 from ..hermes.locate import find_home
 from ..hermes.state_db import archive_path
+from ..proxy.access import Guard
 from ..proxy.app import Proxy
 from ..proxy.server import listen, serving
 from ..proxy.upstream import Upstream
@@ -27,7 +27,6 @@ from ..relay.outcome import Outcome
 from ..relay.service import Service
 from ..terminal_text import printable
 from .hermes_host import ProxiedHermes
-from .key_screen import ScreeningProxy
 from .process import run_agent
 from .recipe import Configured, Recipe, known_agents
 from .tally import saved_line
@@ -54,10 +53,10 @@ def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
     except ArchiveError as error:
         _say(f"going on without the archive for now: {error}")
     outcomes: list[Outcome] = []
-    kind = partial(ScreeningProxy, api_key=target.api_key) if target.is_foreign else Proxy
-    proxy = kind(
+    proxy = Proxy(
         Upstream(target.api, exact=True),
         service,
+        Guard(only_key=target.api_key if target.is_foreign else None),
         on_done=outcomes.append,
         naming_header=recipe.naming_header,
         session_header=recipe.session_header,

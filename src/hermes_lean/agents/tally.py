@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..relay.outcome import Outcome
 from ..reports.savings import add_up
+from ..reports.timeline.model import counted
 
 
 def saved_line(outcomes: Sequence[Outcome]) -> str:
@@ -14,7 +15,7 @@ def saved_line(outcomes: Sequence[Outcome]) -> str:
         return "no request for a model came through the proxy, so nothing was saved"
     compactions = sum(bool(outcome.compacted) for outcome in outcomes)
     savings = add_up([stats for outcome in outcomes for stats in outcome.rounds])
-    line = _counted(len(outcomes), "request")
+    line = counted(len(outcomes), "request")
     if not savings.stock.tokens:
         return f"{line}, and nothing was saved"
     share = 1 - savings.lean.tokens / savings.stock.tokens
@@ -22,8 +23,4 @@ def saved_line(outcomes: Sequence[Outcome]) -> str:
     line += f" ({share:.0%} saved)" if share >= 0 else f" ({-share:.0%} more)"
     if savings.reported.cached:
         line += f", {savings.reported.cached / savings.reported.tokens:.0%} cached"
-    return f"{line}, {_counted(compactions, 'compaction')}" if compactions else line
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+    return f"{line}, {counted(compactions, 'compaction')}" if compactions else line

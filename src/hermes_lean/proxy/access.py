@@ -1,16 +1,20 @@
-"""Who may use the proxy. A web page must not, though its requests come from this machine too."""
+"""Who may use the proxy, and with which keys. A web page must not, though its requests come from this machine too."""
 
 from __future__ import annotations
 
 import hmac
 import ipaddress
+import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
+from starlette.types import Scope
 
 from ..relay.messages import TOKEN_HEADER
 from ..wire.errors import HttpError
+
+_CREDENTIAL = re.compile(rb"auth|key|token|secret|pass|credential|cookie|jwt|signature|organization|project", re.I)
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,18 @@ class Guard:
     token: str = field(default="", repr=False)
     names: frozenset[str] = frozenset()  # beside loopback, in lower case
     exposed: bool = False  # whether other machines can reach the proxy
+    only_key: str | None = field(default=None, repr=False)  # where the client's own were not given for this server
+
+    def screened(self, scope: Scope) -> Scope:
+        """The request without any header or query parameter that may hold a credential other than `only_key`."""
+        if self.only_key is None:
+            return scope
+        allowed = (self.only_key.encode(), f"Bearer {self.only_key}".encode())
+        headers = [
+            (name, value) for name, value in scope["headers"] if value in allowed or not _CREDENTIAL.search(name)
+        ]
+        query = [pair for pair in scope["query_string"].split(b"&") if not _CREDENTIAL.search(pair.partition(b"=")[0])]
+        return {**scope, "headers": headers, "query_string": b"&".join(query)}
 
     def check_source(self, headers: Headers) -> None:
         """Refuse a web page, which has an Origin, or else a name of its own that resolves to this machine."""

@@ -69,7 +69,7 @@ class Proxy:
         return Starlette(routes=[Route("/{path:path}", self)], lifespan=lifespan)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
+        request = Request(self.guard.screened(scope), receive)
         client = ClientConnection(send)
         path = scope["raw_path"].decode("latin-1")
         try:

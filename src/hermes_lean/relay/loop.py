@@ -24,7 +24,7 @@ from .exchange import Exchange
 from .held_text import HoldingStream
 from .messages import Answer, ClientRequest, Piece, RawHeaders, header, passed, refusal
 from .outcome import Outcome
-from .service import Service
+from .service import Service, log
 
 Result = TypeVar("Result")
 Pieces = AsyncGenerator[Piece, None]
@@ -137,7 +137,7 @@ class Relay:
 
     def _close(self, exchange: Exchange) -> None:
         exchange.close()
-        exchange.outcome.log()
+        log.info("%s", exchange.outcome.line())
         self._link.on_done(exchange.outcome)
 
     async def _round(self, exchange: Exchange) -> Pieces:

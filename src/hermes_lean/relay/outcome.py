@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import logging
 from dataclasses import dataclass, field
 
 from ..core.state import RequestStats
 from ..reports.savings import add_up
 from ..terminal_text import printable
-
-log = logging.getLogger("hermes_lean")
 
 _MAX_TOOLS_NAMED = 8
 _MAX_NAME_CHARS = 80  # of a model or a tool, which the client chooses
@@ -26,9 +23,6 @@ class Outcome:
     compacted: int = 0  # messages that left the view
     warnings: int = 0
     failure: str = ""
-
-    def log(self) -> None:
-        log.info("%s", self.line())
 
     def line(self) -> str:
         """One line, such as `proxy-3fa9 qwen3: 3,051 tokens in (9,400 without lean), 64 out, 48% cached`."""
