@@ -122,13 +122,18 @@ def test_an_error_after_streamed_text_raises_in_the_sdk(model, start, agent_clas
         agent_class(start(model), stream=True).say("hello")
 
 
-def test_a_stream_that_breaks_off_gives_an_error_and_no_half_call(handmade, start):
+@pytest.mark.parametrize("assist", ["on", "off"])
+def test_a_stream_that_breaks_off_gives_an_error_and_no_half_call(handmade, start, assist):
+    """Assist holds the first words back, so that the error can still be a status."""
+
     def handle(call):
         call.open_stream()
         call.chunk(content="Sure.", tool_calls=[{"index": 0, "id": "c", "function": {"name": "fetch_ticket"}}])
 
-    response = start(handmade(handle)).http.post(CHAT, json=chat_body(stream=True))
-    assert "ended before" in list(chunks(response))[-1]["error"]["message"]
+    response = start(handmade(handle), settings={"assist": assist}).http.post(CHAT, json=chat_body(stream=True))
+    assert response.status_code == (502 if assist == "on" else 200)
+    last = response.json() if assist == "on" else list(chunks(response))[-1]
+    assert "ended before" in last["error"]["message"]
     assert "fetch_ticket" not in response.text
 
 
