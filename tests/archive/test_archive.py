@@ -205,7 +205,7 @@ def test_savings_shows_size_fresh_tokens_and_cost_apart(path, capsysbinary):
 
 def test_savings_shows_a_loss_with_its_extra_turns_and_cache_breaks(path, capsysbinary):
     agent = Agent(window=65_536, archive=Archive(path))
-    agent.turn("hello", answer=prose(5_000))
+    agent.turn("hello", answer=prose(15_000))  # reading this again costs far more than the hidden tools save
     agent.ask("request_toolset", tool_name="terminal")
     agent.system += " It is late."
     agent.ask("recall", query="quiet")
