@@ -45,14 +45,20 @@ SAVED_COPY_LINE = re.compile(r"^Full output saved to: (.+)$", re.MULTILINE)
 # A folder's AGENTS.md is appended, after this line, to the first result from that folder.
 FOLDER_RULES_LINE = re.compile(r"^\[Subdirectory context discovered: (.+)\]$", re.MULTILINE)
 
-
-# In the system prompt: where a context file or a memory block starts, and where the last of them ends.
-USERS_BLOCK_HEADING = re.compile(
-    r"^(?:## (\S{0,200}(?:(?i:(?:AGENTS|AGENTS\.override|CLAUDE|HERMES)\.md)|\.cursorrules|\.mdc))$"
-    r"|═{20,80}\n(MEMORY|USER PROFILE)\b)",
+# In the system prompt: the context files, what may follow the last of them, and a context file or memory block.
+SOUL_FILE = "SOUL.md"
+CONTEXT_FILES_START = re.compile(r"^# Project Context$", re.MULTILINE)
+CONTEXT_FILE_HEADING = re.compile(
+    r"^## ((?:\S{0,200}[/\\])?(?i:AGENTS(?:\.override)?\.md|CLAUDE\.md|\.?HERMES\.md|\.cursorrules|"
+    r"[^\n/]{1,99}\.mdc))$",
     re.MULTILINE,
 )
-USERS_BLOCK_END = re.compile(r"^(?:Conversation started:|<available_skills>)", re.MULTILINE)
+CONTEXT_FILES_END = re.compile(
+    r"^(?:═{20,80}\n(?:MEMORY|USER PROFILE)\b|Conversation started: |Workspace \(snapshot|Active Hermes profile: "
+    r"|<available_skills>|<!-- hermes-plugin-sections:start)",
+    re.MULTILINE,
+)
+USERS_BLOCK_HEADING = re.compile(rf"{CONTEXT_FILE_HEADING.pattern}|^═{{20,80}}\n(MEMORY|USER PROFILE)\b", re.MULTILINE)
 
 
 def is_untrusted(result: str) -> bool:

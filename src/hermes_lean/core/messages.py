@@ -56,6 +56,7 @@ class NoteKind(StrEnum):
     HINT = auto()  # schemas, matching skills, or what we checked about a failed call
     SKILL_LIST = auto()  # a hint that has the list of all skills
     FOLDER_RULES = auto()  # its subject is the id of the message that had them, a space, and their file
+    SECTION = auto()  # of a context file; its subject is the section's key
     PASSAGES = auto()  # recalled unasked
     PUSH = auto()  # our words that urge a call
 

@@ -207,6 +207,11 @@ class State:
     detail: str = ""  # "compact" or "full"
     short_prompt: bool = False
 
+    # Context files. A section is named by its `FileSection.key`.
+    outlined_for: int = 0  # the window, in estimated tokens, for which they were outlined; 0 while they pass whole
+    sections_in_use: dict[str, int] = field(default_factory=dict)  # and the message that last called for each
+    sections_in_prompt: list[str] = field(default_factory=list)  # those in use at the last compaction
+
     # Tools.
     offered: dict[str, Offer] = field(default_factory=dict)  # in `tools`, in this order
     described: dict[str, Offer] = field(default_factory=dict)  # schemas shown in the history, for the bridge
@@ -275,6 +280,21 @@ class State:
         """Use the short system prompt whatever the mode, since the full one leaves no room."""
         self.short_prompt = True
         self.break_prefix(Cause.PROMPT_TOO_LARGE)
+
+    def outline_files(self, window: int) -> None:
+        """Have the context files outlined for a window of that size, or with 0 pass whole."""
+        self.outlined_for = window
+        self.sections_in_prompt = []
+        self.break_prefix(Cause.PROMPT_TOO_LARGE if window else Cause.MODEL_CHANGED, "" if window else self.model)
+        self.learned.forget_count()
+
+    def use_sections(self, sections: Mapping[str, int]) -> None:
+        self.sections_in_use = dict(sections)
+
+    def put_sections_in_prompt(self) -> None:
+        """Have the system prompt show the sections that are in use, and no others that wait."""
+        self.sections_in_prompt = list(self.sections_in_use)
+        self.break_prefix(Cause.COMPACTION)
 
     # Work that is due
 

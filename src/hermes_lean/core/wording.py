@@ -25,7 +25,7 @@ _FENCE_TAG_START = re.compile(r"<(?=\s*+/?\s*+lean\s*+:)", re.IGNORECASE)
 _LABEL_START = re.compile(r"(?<![^\n\r\v\f\x85\u2028\u2029])([^\w\n\r\[]{0,8}+)\[(?=\s?m\d)", re.IGNORECASE)
 _MAX_SOURCE_VALUE_CHARS = 200  # a path or a name inside a fence's source
 _FILE_SOURCES = ("file", "skill", "folder_rules", "instruction")  # in which only what is surely a key is masked
-_UNMASKED_SOURCES = ("archive", "hint")  # what the model asked to read, and our own words
+_UNMASKED_SOURCES = ("archive", "hint", "section")  # what the model asked to read, our words, the system prompt's
 
 
 @dataclass(frozen=True)

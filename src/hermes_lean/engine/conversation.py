@@ -16,9 +16,10 @@ from ..core.history.identity import key_of
 from ..core.history.passages import message_number
 from ..core.loading import request_toolset, written_calls
 from ..core.messages import StoredMessage
-from ..core.planning import explanations, planner
+from ..core.planning import explanations, planner, section_choice
 from ..core.planning.draft import Draft
 from ..core.planning.host_history import HostHistory
+from ..core.prompt.outline import outline_of
 from ..core.request_context import RequestContext
 from ..core.state import RequestStats, State, Summary
 from ..core.window import calibration, prefix_cache
@@ -199,8 +200,10 @@ class Conversation:
             if flight and written_calls.is_asking_again(call):
                 return self._update(lambda: written_calls.answer(call, flight.loader(self.state)))
             if call.name == wording.recall:
+                outline = outline_of(flight.index.prompts if flight else (), self.state.outlined_for)
+                from_archive = partial(self._recall.answer, arguments, context)
                 try:
-                    return self._recall.answer(arguments, context)
+                    return section_choice.answer(arguments, outline, wording, from_archive)
                 except ArchiveError as error:
                     self.warn_once(f"The archive cannot be read: {error}.")
                     return wording.say("recall.unreadable")

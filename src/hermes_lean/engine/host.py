@@ -27,6 +27,10 @@ class Host(MessageInspector):
         """What the user wrote into the system prompt."""
         return ()
 
+    def context_file(self, name: str) -> str:
+        """The text on disk of the project's context file that the system prompt names so; empty if it is not known."""
+        return ""
+
     def skill_files(self) -> Mapping[str, SkillFile]:
         """What each skill's own file says of it, by the skill's name."""
         return {}

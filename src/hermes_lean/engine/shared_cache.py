@@ -114,7 +114,9 @@ def _catalog_for(tools: list[Tool], host: Host, embedder: Embeddings | None) -> 
 def _shorten_prompts(view: View, host: Host, wording: Wording) -> list[Prompt]:
     known = host.guidance()
     protected = host.protected_texts()
-    prompts = [shorten_prompt(text, known, protected, wording.request_toolset) for text in view.system]
+    prompts = [
+        shorten_prompt(text, known, protected, wording.request_toolset, host.context_file) for text in view.system
+    ]
     is_hermes = bool(known) or [prompt.text for prompt in prompts] != view.system
     if is_hermes or not wording.offered:
         return prompts

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..core.conventions import CONTEXT_FILE_HEADING
 from ..core.prompt import guidance
 
 # Hermes' cache tiers, with the labels of `hermes prompt-size`.
@@ -40,10 +41,6 @@ _OPENINGS = {
     MEMORY: r"═{10,}\nMEMORY ",
     USER_PROFILE: r"═{10,}\nUSER PROFILE",
 }
-_CONTEXT_FILE = re.compile(
-    r"^## ((?:\S*/)?(?:AGENTS(?:\.override)?\.md|CLAUDE\.md|\.?HERMES\.md|\.cursorrules|[^\s/]+\.mdc))$",
-    re.MULTILINE | re.IGNORECASE,
-)
 _INDEX = re.compile(r"^<available_skills>$.*?^</available_skills>", re.MULTILINE | re.DOTALL)
 
 Texts = Mapping[str, str]  # by name
@@ -146,7 +143,7 @@ def _openings(prompt: str) -> Iterator[tuple[int, _Label]]:
     for name, opening in _OPENINGS.items():
         for match in re.finditer(f"^(?:{opening})", prompt, re.MULTILINE):
             yield match.start(), _label_of(name)
-    for match in _CONTEXT_FILE.finditer(prompt):
+    for match in CONTEXT_FILE_HEADING.finditer(prompt):
         yield match.start(), _Label(match[1], OWN)
 
 

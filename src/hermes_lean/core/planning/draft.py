@@ -12,6 +12,7 @@ from ..loading import bridge
 from ..loading.loader import Loader
 from ..messages import Message, StoredMessage
 from ..prompt.guidance import Prompt
+from ..prompt.outline import Outline, outline_of
 from ..request_context import RequestContext
 from ..state import CompactedText, Lapse, Part, State
 from ..tokens import MESSAGE_TOKENS, estimate_cached
@@ -76,9 +77,15 @@ class Draft:
         """Whether the model has earned the words that urge it to call."""
         return self.context.assists and not self.state.off and self.state.lapse_of(self.context.model) is not Lapse.NONE
 
+    def outline(self, window: int = 0) -> Outline:
+        """The context files as they are laid out, or would be for `window`. Nothing waits where they pass whole."""
+        return outline_of(self.prompts, window or self.state.outlined_for)
+
     def system(self) -> list[str]:
         """The blocks of the system prompt as they go out, with the pins."""
         texts = [prompt.text for prompt in self.prompts] if self.state.short_prompt else list(self.view.system)
+        if self.state.outlined_for:
+            texts = [self.outline().apply(text, self.state.sections_in_prompt, self.context.wording) for text in texts]
         if self.state.pins and texts:
             pins = "\n".join([self.context.wording.say("carry.pins"), *(f"- {pin}" for pin in self.state.pins)])
             texts[-1] = paragraphs(texts[-1], pins)

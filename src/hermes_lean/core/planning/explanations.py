@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from ...invocation import command
 from ...wire.view import View
-from ..conventions import USERS_BLOCK_END, USERS_BLOCK_HEADING
+from ..conventions import CONTEXT_FILES_END, USERS_BLOCK_HEADING
 from ..messages import Message
 from ..request_context import RequestContext
 from ..state import Compaction, Part, State
@@ -88,6 +88,15 @@ def little_room(draft: Draft) -> str:
     return _largest_part(draft.state, draft.context, draft.view, "Little room is left for the conversation in", fixed)
 
 
+def files_outlined(draft: Draft) -> str:
+    files = dict.fromkeys(section.file for section in draft.outline().waiting)
+    sizes = ", ".join(f"{file.name} (about {round(estimate(file.text), -2):,} tokens)" for file in files)
+    return (
+        f"Too large to send whole in the {draft.budget.window:,}-token window: {sizes}. The model sees how each file "
+        "opens and an outline, and gets a section when the work calls for it. Put rules that always hold at the top."
+    )
+
+
 def large_context_files(draft: Draft) -> str:
     """A warning where context files and memory take much of the window; else empty."""
     sizes: dict[str, int] = {}
@@ -95,7 +104,7 @@ def large_context_files(draft: Draft) -> str:
         headings = list(USERS_BLOCK_HEADING.finditer(text))
         for heading, following in zip(headings, [*headings[1:], None], strict=False):
             stop = following.start() if following else len(text)
-            end = USERS_BLOCK_END.search(text, heading.end(), stop)
+            end = CONTEXT_FILES_END.search(text, heading.end(), stop)
             sizes[heading[1] or heading[2].lower()] = estimate(text[heading.start() : end.start() if end else stop])
     window = draft.budget.window
     total = sum(sizes.values())

@@ -21,7 +21,7 @@ from ..state import Cause, Compaction, Part
 from ..tokens import MEDIA_TOKENS, estimate
 from ..window import calibration, prefix_cache
 from ..window.budget import MIN_ANSWER_TOKENS
-from . import explanations, notes, tool_choice
+from . import explanations, notes, section_choice, tool_choice
 from .draft import Draft
 from .effects import Effects
 from .shortening import Shortener
@@ -190,6 +190,7 @@ class Fitter:
             state.keep_provider_note(self.effects.before_compaction(visible))
         self.diff.changed += compaction.restore_repeats(visible)
         self._drop_recalled_passages()
+        self.diff.changed += section_choice.keep_at_compaction(self.draft)
         room = self.draft.budget.window
         for message in reversed(visible):  # only the latest can stay
             if room > 0 and cuts and cuts[-1].tail_start > 1:
@@ -267,6 +268,8 @@ class Fitter:
         if calls > budget.share(_LONG_MESSAGE_SHARE):
             plan = self._compact(visible, wishes.scaled(1 / 2), tight=True, keep_last_round=False)
             self._squeeze(_MIN_SHORT_FORM_TOKENS, _LONG_MESSAGE_SHARE)
+        if not budget.fits(draft.size()):
+            self.diff.changed += section_choice.keep_at_compaction(draft, has_room=False)
         if budget.expected(draft.size()) + MIN_ANSWER_TOKENS > budget.window:
             raise WindowTooSmall(explanations.does_not_fit(draft))
         return plan

@@ -11,7 +11,7 @@ from ..history.matching import HistoryDiff
 from ..messages import Author, Span
 from ..prompt.skills import SkillIndex
 from ..state import Cause, RequestStats
-from . import accounting, assistance, explanations, notes, tool_choice
+from . import accounting, assistance, explanations, notes, section_choice, tool_choice
 from .draft import Draft
 from .effects import Effects
 from .fitting import Fitter
@@ -39,6 +39,8 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
     fitter = Fitter(draft, diff, effects)
     # Reads the model, the settings and the clock. Sets the modes, which every size below depends on.
     choose_modes(draft, diff)
+    # Reads the size of the system prompt. Sets whether its context files wait behind an outline.
+    outlined = section_choice.choose_outline(draft)
     # Reads what the host undid or edited. Drops the decisions that rested on it, and may show messages again.
     follow_host(draft, diff)
     # Reads the new messages. Marks a client's own summary, which a compaction has to keep.
@@ -51,6 +53,8 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
     assistance.add_hints(draft, effects)
     # Reads the new calls and what is out of view. Adds to a new result's note.
     notes.bring_back_folder_rules(draft, effects)
+    # Reads the new messages and what is in view. Adds sections of the context files to the newest message's note.
+    section_choice.bring_sections(draft)
     if not draft.view.history_on_server:
         # Reads the size of all the above. Sets short forms and the carried text, and may drop tools.
         fitter.fit()
@@ -59,7 +63,7 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
     # These read what is known of the last request, which the next step replaces.
     output_cap = draft.output_cap()
     last_prompt_tokens = draft.state.learned.reported
-    warnings = [*_prompt_warnings(draft), *fitter.warnings]
+    warnings = [*([explanations.files_outlined(draft)] if outlined else _prompt_warnings(draft)), *fitter.warnings]
     # Compares with the last request, then replaces it. Sets which signed reasoning is stale, so it precedes the edits.
     stats = accounting.account(draft, diff)
     return Plan(draft.edits(output_cap), stats, last_prompt_tokens, warnings, fitter.announcement, fitter.hid_text)

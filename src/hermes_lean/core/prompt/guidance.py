@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from types import MappingProxyType
 
 from .. import data
+from ..conventions import CONTEXT_FILES_START
 from ..wording import Wording
+from .context_files import ContextFile, find_files
 from .skills import Skill, parse_index
 
 SKILLS_INDEX = "skills_index"
@@ -24,7 +26,6 @@ _LINE_START = re.compile(r"^(?=\S)", re.MULTILINE)
 _INDEX = re.compile(r"<available_skills>\n( {2}\S(?:(?!<available_skills>).)*?)\n</available_skills>", re.DOTALL)
 _MARKER = re.compile(r"^\[.+\]$", re.MULTILINE)
 _SAFETY_SECTION = re.compile(r"^#+ [^\n]*Safety.*?(?=\n+#|\Z)", re.MULTILINE | re.DOTALL)
-_CONTEXT_FILES = re.compile(r"^# Project Context$", re.MULTILINE)
 _MEMORY_OR_DATE = re.compile(r"^(?:═{10}|Conversation started: )", re.MULTILINE)
 _PROFILE = re.compile(r"^Active Hermes profile: ", re.MULTILINE)
 _PLUGIN_SECTIONS = re.compile(r"^<!-- hermes-plugin-sections:start", re.MULTILINE)
@@ -46,6 +47,7 @@ class Prompt:
     text: str
     tool_notes: Mapping[str, str]  # guidance that goes with a tool, by the tool's name
     skills: tuple[Skill, ...]
+    files: tuple[ContextFile, ...] = ()  # they are whole in `text`
 
 
 def fingerprint(text: str) -> str:
@@ -58,6 +60,7 @@ def shorten_prompt(
     known: Mapping[str, str] = _NOTHING,
     protected: Sequence[str] = (),
     request_toolset_name: str = Wording.request_toolset,
+    read_file: Callable[[str], str] = lambda name: "",
 ) -> Prompt:
     """The prompt with Hermes' guidance shortened. `known` has the host's own blocks, `protected` the user's texts."""
     rules = data.load("guidance")
@@ -65,7 +68,8 @@ def shorten_prompt(
     skills: tuple[Skill, ...] = ()
     pieces = []
     position = 0
-    for block in blocks(text, known, protected):
+    found = blocks(text, known, protected)
+    for block in found:
         start, end = block.span
         original = text[start:end]
         rule = rules[block.name]
@@ -78,7 +82,7 @@ def shorten_prompt(
     short = _stitched([*pieces, text[position:]])
     if position and position == len(text):
         short = short.rstrip(" \n")
-    return Prompt(short, notes, skills)
+    return Prompt(short, notes, skills, find_files(text, {block.name: block.span[0] for block in found}, read_file))
 
 
 def blocks(text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[str] = ()) -> list[GuidanceBlock]:
@@ -92,7 +96,7 @@ def blocks(text: str, known: Mapping[str, str] = _NOTHING, protected: Sequence[s
     helps = [block.span[0] for block in found if block.name == "help"]
     after_soul = helps[0] if helps else 0
     memory = _first(_MEMORY_OR_DATE, text, after_soul)
-    files = min(_first(_CONTEXT_FILES, text, after_soul), memory)
+    files = min(_first(CONTEXT_FILES_START, text, after_soul), memory)
     start = max((place for place in helps if place < files), default=0)
     chosen: dict[str, GuidanceBlock] = {}
     for block in found:

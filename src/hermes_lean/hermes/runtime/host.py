@@ -123,6 +123,13 @@ class HermesHost(Host):
         except OSError:
             return []
 
+    def context_file(self, name: str) -> str:
+        file = internals.local_file(name, self.task_id) or Path(os.environ.get("TERMINAL_CWD", ""), name)
+        try:
+            return file.read_text("utf-8") if file.is_file() else ""
+        except (OSError, ValueError):
+            return ""
+
     def skill_files(self) -> Mapping[str, SkillFile]:
         return read_skill_files()
 
