@@ -1,5 +1,7 @@
 """A compaction is free once the server's cache has expired, and has to pay while it is warm."""
 
+from itertools import pairwise
+
 import pytest
 from engine.simulated import ALL_FORMATS, Agent, prose, run
 from rig import Call, Say
@@ -7,7 +9,7 @@ from rig.request import ANTHROPIC
 
 from hermes_lean.core.request_context import RequestContext
 from hermes_lean.core.settings import strict_settings
-from hermes_lean.core.window.prefix_cache import lifetime
+from hermes_lean.core.window.prefix_cache import documented_prices, lifetime
 
 
 class Clock:
@@ -35,13 +37,16 @@ def marked(ttl):
     ("model", "request_", "settings", "seconds"),
     [
         ("anthropic/claude-sonnet-5", {}, {}, 300),
-        ("openai/gpt-5", {}, {}, 3_600),
-        ("openai/gpt-oss-120b", {}, {}, None),
-        ("deepseek-chat", {}, {}, None),
-        ("gpt-5", {"prompt_cache_retention": "24h"}, {}, 86_400),
+        ("openai/gpt-5", {}, {}, 86_400),
+        ("gpt-5", {"prompt_cache_retention": "in_memory"}, {}, 3_600),
+        ("gpt-5.6", {"prompt_cache_options": {"ttl": "30m"}, "system": marked({})}, {}, 86_400),
+        ("openai/gpt-oss-120b", {"prompt_cache_retention": "in_memory"}, {}, None),
+        ("deepseek-v4-pro", {"system": marked({})}, {}, None),
+        ("some-new-model", {"system": marked({})}, {}, None),
+        ("qwen3-max", {}, {}, None),
         ("qwen3-max", {"messages": [{"role": "user", "content": marked({})}]}, {}, 300),
         ("claude", {"system": marked({"ttl": "1h"}), "messages": [{"content": marked({})}]}, {}, 3_600),
-        ("claude", {"cache_control": {"type": "ephemeral", "ttl": "6h"}}, {}, 86_400),
+        ("claude", {"cache_control": {"type": "ephemeral", "ttl": "6h"}}, {}, None),
         ("claude", {"system": marked({"ttl": "1h"})}, {"cache_seconds": 20}, 20),
         ("claude", {}, {"cache_seconds": 0}, None),
     ],
@@ -104,3 +109,29 @@ def test_a_warm_cache_is_kept_past_the_threshold_until_a_compaction_pays(options
     assert (agent.conversation.state.compaction_count == 0) == waits
     agent.turn("Look again.", *checks(10, 20))
     assert agent.conversation.state.compaction_count == 1
+
+
+def test_the_cheaper_a_provider_reads_its_cache_the_longer_a_compaction_waits():
+    def requests_before_it(model):
+        agent = Agent(ANTHROPIC, 65_536, local=False, model=model)
+        agent.turn("Run the checks.", *checks(4, 9_000), *checks(40, 20))
+        extended = [later.extends(earlier) for earlier, later in pairwise(agent.requests)]
+        return extended.index(False)
+
+    unknown, usual, cheap = map(requests_before_it, ["some-new-model", "claude-haiku-4-5", "deepseek-v4-pro"])
+    assert unknown < usual < cheap
+
+
+@pytest.mark.parametrize(
+    ("model", "prices"),
+    [
+        ("us.anthropic.claude-opus-5-5-v1", (0.05, 1.25)),
+        ("claude-fable-5-10", (0.1, 1.25)),
+        ("gpt-5.5-pro", (0.1, 1)),
+        ("openai/gpt-5.6-luna", (0.1, 1.25)),
+        ("deepseek-ai/DeepSeek-V4-Pro", None),
+        ("google/gemma-4", None),
+    ],
+)
+def test_a_price_is_found_under_a_gateways_name_but_not_for_another_host_of_open_weights(model, prices):
+    assert documented_prices(model) == prices

@@ -5,9 +5,6 @@ from __future__ import annotations
 from .values import Json, as_list, as_text, get
 
 _MARKED_MESSAGES = 4  # the latest; Anthropic allows four markers, and clients move them along with the history
-_MARKER_SECONDS = {"": 300, "5m": 300, "1h": 3_600}  # by the `ttl` of Anthropic's `cache_control`
-_RETENTION_SECONDS = {"in-memory": 3_600, "in_memory": 3_600, "24h": 86_400}  # OpenAI's upper bounds
-_UNKNOWN_SECONDS = 86_400  # for any other value, since taking a warm cache for cold is the costly mistake
 
 
 def wants_json(request: Json) -> bool:
@@ -23,13 +20,11 @@ def allows_parallel_calls(request: Json) -> bool:
     return request.get("parallel_tool_calls") is not False and not is_disabled
 
 
-def marked_seconds(request: Json) -> int | None:
-    """The longest time for which the request asks to have its prefix kept; None where it asks for none."""
-    if retention := as_text(request.get("prompt_cache_retention")):
-        return _RETENTION_SECONDS.get(retention, _UNKNOWN_SECONDS)
+def marked_lifetimes(request: Json) -> set[str]:
+    """The `ttl` of each of the request's `cache_control` markers, which is empty where a marker has none."""
     messages = as_list(request.get("messages"))
     messages = [*messages[:1], *messages[-_MARKED_MESSAGES:]]
     blocks = [block for message in messages for block in as_list(get(message, "content"))]
     holders = [request, *as_list(request.get("system")), *as_list(request.get("tools"))[-1:], *messages, *blocks]
     markers = filter(None, (get(holder, "cache_control") for holder in holders))
-    return max((_MARKER_SECONDS.get(as_text(get(marker, "ttl")), _UNKNOWN_SECONDS) for marker in markers), default=None)
+    return {as_text(get(marker, "ttl")) for marker in markers}

@@ -140,9 +140,10 @@ class Fitter:
             return True
         if not draft.budget.is_full(size, fixed):
             return False
-        if draft.cold or context.threshold or not context.cache_seconds:
+        prices = prefix_cache.prices(context)
+        if draft.cold or context.threshold or not prices:
             return True
-        return prefix_cache.compaction_pays(draft.visible(), _kept_of(self._full_history(fixed)))
+        return prefix_cache.compaction_pays(draft.visible(), _kept_of(self._full_history(fixed)), prices)
 
     def _full_history(self, fixed: int) -> int:
         """The size of history that a compaction keeps a share of: that at the threshold, or less after a pause."""

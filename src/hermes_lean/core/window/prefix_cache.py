@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from ...wire.options import marked_seconds
-from ...wire.values import Json
+from ...wire.options import marked_lifetimes
+from ...wire.values import Json, as_text
 from ...wire.view import Role
+from .. import data
 from ..messages import Message
 from ..request_context import RequestContext
 from ..tokens import CACHE_READ_PRICE, CACHE_WRITE_PRICE
 
-# The longest that a provider says it keeps an unused prefix, by the model's name. The others state no limit.
-_DEFAULT_SECONDS = (
-    (re.compile(r"claude", re.IGNORECASE), 300),
-    (re.compile(r"(?:^|/)(?:gpt-\d|o\d)", re.IGNORECASE), 3_600),
-)
+
+class CachePrices(NamedTuple):
+    """What a token costs when it is read from the cache and when it enters it. The defaults are the usual ones."""
+
+    read: float = CACHE_READ_PRICE
+    write: float = CACHE_WRITE_PRICE
 
 
 def lifetime(request: Json, context: RequestContext) -> int | None:
@@ -25,11 +28,31 @@ def lifetime(request: Json, context: RequestContext) -> int | None:
         return context.settings.cache_seconds or None
     if context.local:
         return None  # it keeps a prefix until it needs the room, and ignores markers
-    defaults = (seconds for name, seconds in _DEFAULT_SECONDS if name.search(context.model))
-    return marked_seconds(request) or next(defaults, None)
+    documented = _documented("lifetimes", context.model)
+    retention = as_text(request.get("prompt_cache_retention"))
+    if "markers" in documented and (marked := marked_lifetimes(request)):
+        asked = [documented["markers"].get(ttl) for ttl in marked]
+    elif "retentions" in documented and retention:
+        asked = [documented["retentions"].get(retention)]
+    else:
+        asked = [documented.get("default")]
+    return max(asked) if all(asked) else None  # taking a warm cache for cold is the costly mistake
 
 
-def compaction_pays(history: Sequence[Message], kept_tokens: int) -> bool:
+def documented_prices(model: str) -> CachePrices | None:
+    """The prices of the model's provider, in plain input tokens; None where we do not know them."""
+    documented = _documented("prices", model)
+    return CachePrices(documented["read"], documented["write"]) if documented else None
+
+
+def prices(context: RequestContext) -> CachePrices | None:
+    """What this server's cache costs; None where it is not known to charge less for a prefix that it has."""
+    if documented := None if context.local else documented_prices(context.model):
+        return documented
+    return CachePrices() if context.cache_seconds else None
+
+
+def compaction_pays(history: Sequence[Message], kept_tokens: int, prices: CachePrices) -> bool:
     """Whether carrying more than `kept_tokens` of this history has by now cost as much as writing those anew would.
 
     Nobody knows how long the conversation will go on. By this rule it pays at most twice what it would have had to.
@@ -41,4 +64,9 @@ def compaction_pays(history: Sequence[Message], kept_tokens: int) -> bool:
             carried += max(size - kept_tokens, 0)
         size += message.tokens
     carried += max(size - kept_tokens, 0)
-    return carried * CACHE_READ_PRICE >= kept_tokens * (CACHE_WRITE_PRICE - CACHE_READ_PRICE)
+    return carried * prices.read >= kept_tokens * (prices.write - prices.read)
+
+
+def _documented(table: str, model: str) -> Json:
+    """The model's entry in that table of caches.toml; empty where it has none."""
+    return next((entry for entry in data.load("caches")[table] if re.search(entry["models"], model.lower())), {})
