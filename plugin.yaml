@@ -11,8 +11,10 @@ requires_hermes: ">=0.17"
 # dependencies, which takes a consent that `install --enable` cannot get without a terminal.
 python_runtime: external
 
+# Where Hermes has hosted connectors, its own tool_search, tool_describe and tool_call also join their toolset.
 provides_tools: [recall, request_toolset, use_tool]
-provides_hooks: [pre_gateway_dispatch, pre_llm_call, subagent_start, transform_llm_output]
+provides_hooks:
+  [on_session_delete, post_auxiliary_call, pre_gateway_dispatch, pre_llm_call, subagent_start, transform_llm_output]
 provides_middleware: [llm_execution, tool_execution]
 
 # The settings of src/hermes_lean/core/settings.py, for Hermes' settings form. A test keeps the two alike.

@@ -10,6 +10,7 @@ import pytest
 
 from hermes_lean import __version__, invocation, plugin
 from hermes_lean.core.settings import Settings, read_settings
+from hermes_lean.hermes.internals_table import HOOK_NAMES
 from hermes_lean.hermes.setup import yaml_edit
 
 CHECKOUT = Path(__file__).parents[1]
@@ -31,7 +32,13 @@ def test_the_manifest_names_this_version():
     assert MANIFEST["version"] == __version__
 
 
-def test_the_manifest_declares_exactly_what_is_registered(context):
+def test_a_hook_that_this_hermes_does_not_know_is_left_out(context):
+    plugin.register(context)
+    assert set(registered(context.register_hook)) <= HOOK_NAMES.require()
+
+
+def test_the_manifest_declares_exactly_what_is_registered(context, monkeypatch):
+    monkeypatch.setattr(HOOK_NAMES, "find", lambda: {"on_session_delete", "post_auxiliary_call"})
     plugin.register(context)
     assert registered(context.register_tool) == sorted(MANIFEST["provides_tools"])
     assert registered(context.register_hook) == sorted(MANIFEST["provides_hooks"])

@@ -32,6 +32,7 @@ class RequestContext:
     parallel_calls: bool = True  # whether both the template and the client take several calls in one reply
     count_tokens: Callable[[Json], int | None] | None = None  # asks the server for a request's exact size
     cache_seconds: int | None = None  # how long the server keeps this request's prefix, if that is known
+    cache_renewed: float = 0.0  # when the host last had the server keep that prefix for another while
     clock: Callable[[], float] = time.time  # a replay has the times of its recording
     owner: str = ""  # a digest of the client's credentials; empty where the archive has one user
     settings: Settings = Settings()

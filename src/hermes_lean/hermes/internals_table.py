@@ -23,14 +23,21 @@ RAW_CONFIG = Internal("read_raw_config", "hermes_cli.config", lost="the plugin's
 SECRET = Internal(
     "get_secret", "agent.secret_scope", lost="a helper model's key comes from the process, not the profile"
 )
+HOOK_NAMES = Internal(
+    "VALID_HOOKS", "hermes_cli.plugins", lost="a deleted session stays archived until the next request"
+)
 
 # Requests
 
 TOOL_REGISTRY = Internal("registry", "tools.registry", lost="toolsets are guessed, and scripts get no further tools")
+IS_TOOLSET = Internal("validate_toolset", "toolsets", lost="connectors are out of reach, and audit --toolsets fails")
 MODEL_WINDOW = Internal(
     "get_model_context_length", "agent.model_metadata", lost="a window that the server does not state is guessed"
 )
 AGENT = Internal("AIAgent", "run_agent", lost="the running agent's limits and toolsets are not known")
+CURRENT_AGENT = Internal(
+    "get_active_subagent_parent", "agent.subagent_lifecycle", lost="the agent is looked for on the stack", since="0.22"
+)
 MAX_ITERATIONS = Member(AGENT, "max_iterations", lost="the summary at the iteration limit may overflow the window")
 AGENT_MEMORY = Member(AGENT, "_memory_manager", lost="a memory provider does not hear of compactions")
 SANITISE_MEMORY = Internal(
@@ -38,6 +45,11 @@ SANITISE_MEMORY = Internal(
 )
 MODEL_CLIENT = Member(AGENT, "client", lost="a summary on the main model makes the server read the conversation again")
 HAS_HOOK = Internal("has_hook", "hermes_cli.plugins", lost="only the preview of a very large result is archived")
+
+_WARMER = "agent.prompt_cache_lifecycle"
+_WARMS_ALL = "a cache warmer may send, and you pay for, the request with everything in it"
+WARM_AFTER_REPLY = Internal("start_prompt_cache_warming", _WARMER, lost=_WARMS_ALL, since="0.24")
+WARM_DURING_REPLY = Internal("start_in_flight_prompt_cache_warming", _WARMER, lost=_WARMS_ALL, since="0.24")
 
 _STALE_READS = 'reading a file again after it has left the window answers "unchanged"'
 FORGET_FILE_READS = Internal(
@@ -159,7 +171,6 @@ PLATFORM_HINTS = Internal("PLATFORM_HINTS", "agent.prompt_builder", lost=_NO_REC
 
 PLUGIN_PLATFORMS = Internal("platform_registry", "gateway.platform_registry", lost="audit --platform knows no plugin's")
 TOOLSET_NAMES = Internal("get_toolset_names", "toolsets", lost="audit --toolsets fails")
-IS_TOOLSET = Internal("validate_toolset", "toolsets", lost="audit --toolsets fails")
 START_MCP = Internal(
     "discover_mcp_tools", "tools.mcp_tool_discovery", "tools.mcp_tool", lost="recording needs --no-mcp"
 )

@@ -17,7 +17,7 @@ from ...wire.view import Call
 from ..conventions import HOST_CALL_TOOL
 from ..tools.provider_schema import properties_of
 from ..tools.short_schema import SchemaForm
-from ..tools.toolsets import plain
+from ..tools.toolsets import CONNECTIONS, CONNECTOR_PREFIX, plain
 from ..tools.validation import bound_problems, problems
 from ..wording import MARKER, one_line
 from .loader import Loader
@@ -144,7 +144,8 @@ def _dispatch_bridged(call: Call, loader: Loader) -> Call:
     if name in catalog.tools:
         refused = _has_marker(arguments) or problems(catalog.tools[name], arguments)
         return call if refused else Call(call.id, name, _dumps(arguments))
-    if HOST_CALL_TOOL in catalog.tools and not _has_marker(arguments):
+    may_be_behind = catalog.toolset_of(HOST_CALL_TOOL) != CONNECTIONS or name.startswith(CONNECTOR_PREFIX)
+    if HOST_CALL_TOOL in catalog.tools and may_be_behind and not _has_marker(arguments):
         # The host's own bridge knows the tools that it hid from us, and checks them against the session.
         envelope: Json = {"name": name, "arguments": arguments}
         if "calls" in _parameters(HOST_CALL_TOOL, loader):

@@ -17,7 +17,7 @@ from . import listing
 from .provider_schema import properties_of
 from .roles import ToolRole, role_of
 from .short_schema import SchemaForm, shorten
-from .toolsets import MCP, OTHER, assign, known_tools, plain, short_name
+from .toolsets import CONNECTIONS, MCP, OTHER, assign, known_tools, plain, short_name
 
 # A server within both of these loads as a unit.
 _MAX_UNIT_TOOLS = 12
@@ -92,8 +92,11 @@ class Catalog:
 
     @cached_property
     def roles(self) -> dict[str, ToolRole]:
-        """The role of each tool that has one. An agent does not depend on an MCP server's, so those have none."""
-        roles = {name: role_of(tool) for name, tool in self.tools.items() if not self._toolset[name].startswith(MCP)}
+        """The role of each tool that has one. An agent does not depend on those of an MCP server or of connectors."""
+        own = [
+            name for name, toolset in self._toolset.items() if not toolset.startswith(MCP) and toolset != CONNECTIONS
+        ]
+        roles = {name: role_of(self.tools[name]) for name in own}
         return {name: role for name, role in roles.items() if role}
 
     @cached_property
@@ -243,6 +246,7 @@ class Catalog:
     @cached_property
     def _kinds(self) -> dict[str, str]:
         kinds = {name: known_tools().get(plain(name), self._toolset[name]) for name in self.builtins}
+        kinds.update(dict.fromkeys(self.toolsets.get(CONNECTIONS, ()), CONNECTIONS))
         shells = [name for name, role in self.roles.items() if role is ToolRole.SHELL]
         kinds.update({name: "terminal" for name in shells if plain(name) not in known_tools()})
         if "terminal" not in kinds.values():  # a server's shell serves only an agent that has none

@@ -12,6 +12,8 @@ from .. import data
 
 MCP = "mcp-"
 OTHER = "other"
+CONNECTIONS = "connections"  # Hermes' hosted connectors. A tool search in this toolset leads only to them
+CONNECTOR_PREFIX = "connectors__"
 _MCP_NAME = re.compile(r"mcp__(.+?)__(.+)|mcp_([^_]+)_(.+)", re.DOTALL)
 _MCP_NAMESPACE = "mcp__"
 _SEPARATORS = re.compile(r"[\W_]+")

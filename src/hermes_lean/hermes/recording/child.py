@@ -99,8 +99,9 @@ def _describe_tools(agent: Any) -> Json:
     registry = table.TOOL_REGISTRY.require()
     unfolded = table.TOOL_DEFINITIONS.require()(agent.enabled_toolsets, agent.disabled_toolsets, True, True)
     tools = {tool["function"]["name"]: tool for tool in [*unfolded, *agent.tools]}
-    bridge = [name for name in tools if name in table.SEARCH_TOOL_NAMES.require()]
-    also_deferred = getattr(table.SEARCH_CONFIG.require()(), "effective_defer_tools", ())
+    search = table.SEARCH_CONFIG.require()()
+    bridge = [name for name in tools if name in table.SEARCH_TOOL_NAMES.require() and search.enabled != "off"]
+    also_deferred = getattr(search, "effective_defer_tools", ())
     is_deferrable = table.IS_DEFERRABLE.require()
     built_in = [entry[0] for entry in table.SWITCHABLE_TOOLSETS.require()]
     return {

@@ -16,7 +16,7 @@ from ...wire.values import Json
 from ..config import HERMES_MINIMUM
 from ..endpoint import Model
 from ..internals_table import CONTEXT_ENGINE
-from . import internals
+from . import internals, notices
 from .registry import ProfileRegistry, session_here
 
 if TYPE_CHECKING:
@@ -25,6 +25,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("hermes_lean")
 
+_IDLE_SHARE = 1 / 2  # of the threshold; a smaller request is not worth a compaction after a pause
+_OUT_OF_REACH = 1_000_000.0
+
 
 class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
     """Hermes reads the window, its use and the count of compactions from here, for `/usage` and its status bar."""
@@ -32,6 +35,9 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
     name = "lean"
     last_real_prompt_tokens = 0
     compression_count = 0
+    # After a pause, Hermes may compact without asking, if its estimate is above this share of the threshold. That
+    # estimate counts all that we hide, so the share is out of reach until the real request is large.
+    summary_target_ratio = _OUT_OF_REACH
 
     def __init__(self, profiles: ProfileRegistry) -> None:
         self._profiles = profiles
@@ -76,6 +82,7 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
 
     def on_session_reset(self) -> None:
         super().on_session_reset()
+        self.summary_target_ratio = _OUT_OF_REACH
         self.last_real_prompt_tokens = 0
 
     def update_from_response(self, usage: Json) -> None:
@@ -87,6 +94,8 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
             state = session.conversation.state
             self._report_window(state.window or session.context.window, session.context)
             self.compression_count = state.compaction_count
+        is_large = self.last_prompt_tokens > self.threshold_tokens * _IDLE_SHARE
+        self.summary_target_ratio = _IDLE_SHARE if is_large else _OUT_OF_REACH
 
     def should_defer_preflight_to_real_usage(self, rough_tokens: int) -> bool:
         """Hermes' estimate counts every schema and all history, and would replace the real figure on its status bar."""
@@ -112,6 +121,7 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
         session = profile.session(self._current_id(), subagent=self._subagent)
         focus = None if session.should_compact_history and not force else focus_topic or ""
         session.should_compact_history = False
+        self.summary_target_ratio = _OUT_OF_REACH
         self._report_failure(None)
         # Hermes is about to read this, and from 2 on it warns of summaries made from summaries, which ours are not.
         self.compression_count = 0
@@ -122,7 +132,7 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
             self._report_failure(str(error))
             return messages
         if force and kept is not messages:
-            _tell_real_size(session)
+            _tell_real_size(session, self._profiles.plugin_context)
         return kept
 
     def _report_failure(self, cause: str | None) -> None:
@@ -144,14 +154,14 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
         self.threshold_tokens = int(window * self.threshold_percent)
 
 
-def _tell_real_size(session: Session) -> None:
+def _tell_real_size(session: Session, plugin_context: Any) -> None:
     """`/compress` prints Hermes' estimate, which counts every schema that we hide."""
     state = session.conversation.state
     if state.compactions:
         tokens = round(int(state.compactions[-1].tokens_after * state.learned.scale), -2)
-        internals.print_status(
-            f"hermes-lean: about {tokens:,} tokens will be sent. Hermes' figure has all tools in it."
-        )
+        line = f"hermes-lean: about {tokens:,} tokens will be sent. Hermes' figure has all tools in it."
+        if not internals.print_status(line):
+            notices.post(plugin_context, line)
 
 
 def _compact(
@@ -159,7 +169,9 @@ def _compact(
 ) -> list[Json]:
     """Compact Hermes' own messages. `api_content` is what was really sent, so the archive knows a message by that."""
     as_sent = [
-        {**message, "content": message.get("api_content") or message.get("content"), "_place": place}
+        notices.as_answered(
+            {**message, "content": message.get("api_content") or message.get("content"), "_place": place}
+        )
         for place, message in enumerate(messages)
     ]
     request = session.conversation.compact_host_history(

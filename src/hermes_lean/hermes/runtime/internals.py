@@ -21,6 +21,7 @@ from ..redaction import as_stored
 
 log = logging.getLogger("hermes_lean")
 
+_LISTED_UNDER = {"browser-use": "browser"}  # for users and models, as `hermes tools` has it
 _DIM = "\x1b[2m"
 _PLAIN = "\x1b[0m"
 _PLATFORMS_WITH_STATUS_BAR = ("tui", "desktop")  # elsewhere, a status would be posted as a chat message
@@ -54,7 +55,7 @@ def toolsets_of(tools: Iterable[str]) -> dict[str, str]:
     if not registry:
         return {}
     toolsets = {name: registry.get_toolset_for_tool(name) for name in tools}
-    return {name: toolset for name, toolset in toolsets.items() if toolset}
+    return {name: _LISTED_UNDER.get(toolset, toolset) for name, toolset in toolsets.items() if toolset}
 
 
 def model_window(model: str, base_url: str, provider: str) -> int:
@@ -67,8 +68,14 @@ def calling_agent(session_id: str) -> Any:
     """The agent whose request or tool call is being handled, or None. It must only be read.
 
     Middleware is not given the agent, and config.yaml does not have what a flag, a subagent or a cron job set on it.
-    So it is taken from further up this stack.
+    Later releases have a public way to it. In the others it is taken from further up this stack.
     """
+    current = table.CURRENT_AGENT.if_loaded()
+    agent = current() if current else _agent_on_stack()
+    return agent if agent and (agent.session_id or "") == session_id else None
+
+
+def _agent_on_stack() -> Any:
     agent_class = table.AGENT.if_loaded()
     frame = inspect.currentframe()
     while frame and agent_class:
@@ -76,7 +83,7 @@ def calling_agent(session_id: str) -> Any:
         if "agent" in code.co_varnames or "agent" in code.co_cellvars or "agent" in code.co_freevars:
             candidate = frame.f_locals.get("agent")
             if isinstance(candidate, agent_class):
-                return candidate if (candidate.session_id or "") == session_id else None
+                return candidate
         frame = frame.f_back
     return None
 

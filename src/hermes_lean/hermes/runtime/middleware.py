@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -13,14 +15,16 @@ from ...core.window.overflow import read_overflow
 from ...core.wording import Wording
 from ...engine.conversation import MAX_HIDDEN_MESSAGES, Prepared
 from ...engine.error_log import ErrorLog
-from ...errors import WindowTooSmall
+from ...errors import LeanError, WindowTooSmall
 from ...wire import FORMATS, Format, read_tools
 from ...wire.prefixed import Prefixed
 from ...wire.values import Json, as_list, as_text, get
 from ...wire.view import Call
 from ..config import HERMES_MINIMUM
 from ..endpoint import Model
-from . import approvals, internals, wrapped_calls
+from ..locate import find_home
+from . import approvals, internals, notices, wrapped_calls
+from .cache_warmer import WARMING_TASK, CacheWarmer
 from .files.file_reader import READ_TOOL
 from .registry import ProfileRegistry, session_here
 from .replies import error_text, synthetic_response, unanswered
@@ -43,6 +47,7 @@ class Middleware:
         self._profiles = profiles
         self._tunnel = ScriptTunnel()
         self._errors = ErrorLog()
+        self._warmer = CacheWarmer()
         # By session and turn: those with a call that needs a yes. A busy profile may close one before that call runs.
         self._asking: dict[tuple[str, str], Session] = {}
 
@@ -51,6 +56,8 @@ class Middleware:
         session = None
         turn = _session_id(call_info), _turn_id(call_info)
         self._asking.pop(turn, None)
+        next_call = self._warmer.told_of(next_call, request, call_info)
+        request = notices.without_notices(request)
         try:
             session = _session(self._profiles.get(), call_info)
             session.untouched = True
@@ -75,7 +82,10 @@ class Middleware:
             response = self._send(prepared.request, next_call, session)
         self._asking[turn] = session
         try:
+            streamed = wire_format.read_reply(response).text
             _receive(response, request, wire_format, session)
+            if session.conversation.question and streamed and call_info.get("platform") == "cli":
+                self._show_apart(session.conversation.question)  # the CLI does not show a streamed answer again
             if not any(map(session.conversation.needs_yes, wire_format.read_reply(response).calls)):
                 self._asking.pop(turn, None)
         except Exception as error:  # noqa: BLE001
@@ -122,21 +132,40 @@ class Middleware:
             session.host.typed = as_text(user_message).strip()
             session.host.repeated_reads.start_turn()
 
-    def on_final_text(self, response_text: str = "", session_id: str = "", **_: Any) -> str | None:
-        """Show the turn's notices below its answer. None leaves the answer as it is."""
+    def on_final_text(self, response_text: str = "", session_id: str = "", platform: str = "", **_: Any) -> str | None:
+        """Show the turn's notices, if need be below its answer. None leaves the answer as it is."""
         session = None if internals.in_side_run() else self._profiles.get().running(session_id, "")
         if not session:
             return None
-        notices = "\n".join(f"hermes-lean: {text}" for text in session.conversation.take_notices())
-        if not notices:
+        lines = notices.written(session.conversation.take_notices())
+        if not lines or self._show_apart(lines):
             return None
+        if platform == "subagent":  # whose answer goes to a model
+            internals.print_status(lines)
+            return None
+        return f"{response_text}\n\n{lines}"
+
+    def on_auxiliary_call(self, aux_task: str = "", model: str = "", **call_info: Any) -> None:
+        """Hear of a request that Hermes sent beside the conversation."""
+        if aux_task == WARMING_TASK and not call_info.get("error"):
+            self._warmer.renewed[model] = call_info["started_at"]
+
+    def on_session_delete(self, profile: str | None = None, **_: Any) -> None:
+        """Delete the session's archive now, and not only with the next request. state.db says what is gone."""
+        self._profiles.get().remove_unwanted()
+        with suppress(LeanError):  # a home outside Hermes' folder of profiles has no name that leads to it
+            self._profiles.get(find_home(profile)).remove_unwanted()
+
+    def _show_apart(self, text: str) -> bool:
+        """Show a text by itself. False where the only way is with the answer."""
         if _shows_stream():
-            print(f"\n{notices}")
-            return None
-        return f"{response_text}\n\n{notices}"
+            print(f"\n{text}")
+            return True
+        return notices.post(self._profiles.plugin_context, text)
 
     def _prepare(self, request: Json, wire_format: Format, session: Session, call_info: Json) -> Prepared:
         assert session.context
+        session.context = replace(session.context, cache_renewed=self._warmer.renewed.get(session.context.model, 0))
         report = partial(self._report, session)
         view = wire_format.read(request, session.memo)
         session.recognise(view)
@@ -270,10 +299,7 @@ def _registered_names(wire_names: list[str]) -> dict[str, str]:
 def _receive(response: Any, request: Json, wire_format: Format, session: Session) -> None:
     """Pass the response to the conversation, and wrap those calls of our own tools that Hermes would reject."""
     conversation = session.conversation
-    streamed = wire_format.read_reply(response).text
     reply = conversation.receive(response)
-    if conversation.question and streamed and _shows_stream():
-        print(f"\n{conversation.question}")
     session.note_reply(reply)
     for place, call in enumerate(reply.calls):
         if call.name not in Wording().own_tools:

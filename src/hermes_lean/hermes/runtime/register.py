@@ -12,6 +12,8 @@ from ...core.loading.own_tools import own_tools
 from ...core.wording import Wording
 from ...invocation import command
 from .. import ISOLATED
+from ..internals_table import HOOK_NAMES
+from . import connectors
 from .context_engine import LeanContextEngine
 from .registry import ProfileRegistry
 from .replies import unanswered
@@ -42,6 +44,12 @@ def register(ctx: Any) -> None:
     ctx.register_hook("transform_llm_output", middleware.on_final_text)
     ctx.register_hook("pre_gateway_dispatch", slash.on_gateway_event)
     ctx.register_hook("subagent_start", slash.on_subagent)
+    later_hooks = {
+        "on_session_delete": middleware.on_session_delete,
+        "post_auxiliary_call": middleware.on_auxiliary_call,
+    }
+    for hook in sorted(later_hooks.keys() & (HOOK_NAMES.find() or ())):  # Hermes warns of one that it does not know
+        ctx.register_hook(hook, later_hooks[hook])
     ctx.register_command("lean", slash.lean, "Show or control what hermes-lean sends", "status|on|off|reset|pin|unpin")
     ctx.register_command("router", slash.router, "The same as /lean", "status|on|off|reset")
     ctx.register_context_engine(LeanContextEngine(profiles))
@@ -49,6 +57,7 @@ def register(ctx: Any) -> None:
         # Registered so that Hermes accepts their calls. Middleware answers them, since it knows the conversation.
         schema = {"name": name, "description": tool.description, "parameters": tool.parameters}
         ctx.register_tool(name, TOOLSET, schema, unanswered)
+    connectors.register()
 
 
 class _LateMiddleware:

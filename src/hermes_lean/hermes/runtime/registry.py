@@ -20,7 +20,7 @@ class ProfileRegistry:
     """Every home that this process serves."""
 
     def __init__(self, plugin_context: Any) -> None:
-        self._plugin_context = plugin_context
+        self.plugin_context = plugin_context
         self._by_home: dict[Path, Profile] = {}
         self._lock = threading.Lock()
 
@@ -31,5 +31,5 @@ class ProfileRegistry:
         home = home or internals.home()
         with self._lock:
             if home not in self._by_home:
-                self._by_home[home] = Profile(home, self._plugin_context)
+                self._by_home[home] = Profile(home, self.plugin_context)
             return self._by_home[home]

@@ -108,7 +108,7 @@ class Profile:
         self.problems: list[str] = []  # with the settings
         self.archive = Archive(state_db.archive_path(home))
         self._plugin_context = plugin_context
-        self._sessions: OpenConversations[Session] = OpenConversations(self._remove_unwanted)
+        self._sessions: OpenConversations[Session] = OpenConversations(self.remove_unwanted)
         self._finder = ConversationFinder(self.archive, lambda: None)  # `sweep` covers its conversations too
         self._lock = threading.RLock()
         self._windows = Windows()
@@ -150,6 +150,8 @@ class Profile:
 
     def remember_model(self, model: Model, window: int, api_key: str) -> None:
         """Keep what Hermes passes to its context engine and withholds from middleware."""
+        if self._models.get((model.name, model.base_url), (window, ""))[0] != window:
+            self._windows = Windows()  # as when Hermes has restarted its own llama.cpp with more room
         self._models[model.name, model.base_url] = window, api_key
 
     def context(self, model: Model, *, side_run: bool = False) -> RequestContext:
@@ -179,7 +181,8 @@ class Profile:
         """Now and then, delete from the archive what the user deleted in Hermes, and what has expired."""
         self._sessions.sweep()
 
-    def _remove_unwanted(self) -> None:
+    def remove_unwanted(self) -> None:
+        """The same, at once."""
         with suppress(LeanError):
             SetupRecord.read(self.home)  # which rids an old record of its copy of config.yaml
         state_db.remove_unwanted(self.archive, self.home, self._defaults.settings.retention_days)

@@ -1,4 +1,4 @@
-"""`/lean` and `/router`. Hermes tells a slash command nothing about where it was typed, so that is worked out here."""
+"""`/lean` and `/router`. Later releases say in which session one was typed. For the others, that is worked out here."""
 
 from __future__ import annotations
 
@@ -35,15 +35,16 @@ class SlashCommands:
         self._serves_gateway = False
         self._parents: OrderedDict[str, str] = OrderedDict()
 
-    def lean(self, line: str) -> str:
+    def lean(self, line: str, **context: Any) -> str:
         return self._run(
             line,
             (*_ROUTER_WORDS, "show", "pin", "unpin"),
             "/lean status | show | on | off | reset | pin TEXT | unpin [NUMBER]",
+            context,
         )
 
-    def router(self, line: str) -> str:
-        return self._run(line, _ROUTER_WORDS, "/router status | on | off | reset")
+    def router(self, line: str, **context: Any) -> str:
+        return self._run(line, _ROUTER_WORDS, "/router status | on | off | reset", context)
 
     def on_gateway_event(self, event: Any = None, gateway: Any = None, **_: Any) -> None:
         self._serves_gateway = True
@@ -55,12 +56,12 @@ class SlashCommands:
         if len(self._parents) > _MAX_SUBAGENTS_KEPT:
             self._parents.popitem(last=False)
 
-    def _run(self, line: str, words: tuple[str, ...], usage: str) -> str:
+    def _run(self, line: str, words: tuple[str, ...], usage: str, context: dict[str, Any]) -> str:
         parts = line.split(maxsplit=1) or ["status"]
         word = parts[0].lower()
         if word not in words:
             return f"Usage: {usage}"
-        place = self._where()
+        place = _TypedIn(context["session_id"] or "") if "session_id" in context else self._where()
         if not place.session_id:
             return _UNKNOWN.format(remedy=place.remedy)
         session = self._profiles.get(place.home).session(place.session_id)

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from ....core.conventions import CLARIFY_TOOL, SCRIPT_TOOL
+from ....core.conventions import CLARIFY_TOOL, HOST_SEARCH_TOOLS, SCRIPT_TOOL
 from ....wire import read_tools
 from ....wire.values import Json
 from ....wire.view import Tool
@@ -38,6 +38,7 @@ def works_from_a_script(tool_name: str) -> bool:
     if not (registry and table.RUN_TOOL.find()):
         return False
     in_the_loop = {*_NEED_THE_AGENT, *(table.AGENT_LOOP_TOOLS.find() or ()), *(table.INLINE_TOOLS.find() or ())}
+    in_the_loop.update(HOST_SEARCH_TOOLS)  # only the loop tells them which toolsets the session may use
     return tool_name not in in_the_loop and registry.get_schema(tool_name) is not None
 
 
