@@ -58,6 +58,36 @@ def test_old_tool_output_comes_unasked_for_a_name_in_it_but_not_for_a_stray_word
     assert "in spring" not in agent.turn(stray).text and "in spring" in agent.turn(named).text
 
 
+@pytest.mark.parametrize("question", ["What is my name?", "what is my name"])
+def test_a_question_in_the_words_of_small_talk_is_a_query(question):
+    agent = chat([(f"{prose(300, 'intro')}\n\nMy name is Ottoline. {prose(100)}", "Noted."), *chores(150)])
+    assert "Ottoline" not in agent.turn("thanks").text
+    assert "Ottoline" in agent.turn(question).text
+
+
+def test_a_filler_word_recalls_nothing():
+    agent = chat([("Hello.", "You can get a walrus permit at the harbour."), *chores(150)])
+    assert "walrus" not in agent.turn("Can I get a zither?").text
+    assert "walrus" in agent.turn("Can I get a permit?").text
+
+
+def test_an_old_call_comes_for_a_question_about_it_and_not_for_an_order():
+    agent = Agent()
+    agent.turn("Shrink it.", Call("terminal", {"command": f"run ffmpeg {'-v quiet ' * 30}-crf 31 {'-y ' * 80}out.mp4"}))
+    work(agent, 12)
+    assert "-crf 31" not in agent.turn("Run ffmpeg again.").text
+    assert "-crf 31" in agent.turn("Which options did you give ffmpeg?").text
+
+
+def test_of_many_results_that_match_only_a_few_come_unasked():
+    agent = Agent(window=32_768)
+    for number in range(8):
+        agent.turn("Look.", (Call("terminal", {"command": "ls"}), f"{prose(200, f'dir{number}')}\nzebra {number}"))
+    work(agent, 60)
+    recalled = recalled_unasked(agent.turn("Where was the zebra?"), "the zebra?")
+    assert 0 < recalled.count("zebra") <= 3
+
+
 def test_a_nearly_full_request_gets_the_passages_that_fit():
     notes = [(text, f"The heron nests at pond {n}. {prose(40)}") for n, text in enumerate(chores(12))]
     counts = set()

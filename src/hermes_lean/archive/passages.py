@@ -15,6 +15,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..core.history.passages import passage_spans
+from ..core.language.index import word_list
 from ..core.language.words import indexable, query_parts
 
 _CREATE = (
@@ -85,6 +86,8 @@ class PassageIndex:
         return sorted(weighed, reverse=True)[:limit]
 
     def _is_rare(self, part: str) -> bool:
+        if part.strip('"') in word_list("filler"):  # "get" names no subject, however seldom it was said
+            return False
         most = max(int(len(self._spans) * _MAX_RARE_SHARE), _MIN_RARE_PASSAGES)
         sql = "SELECT count(*) FROM (SELECT 1 FROM passages(?) LIMIT ?)"
         return bool(0 < self._database.execute(sql, (part, most + 1)).fetchone()[0] <= most)

@@ -118,9 +118,7 @@ class Recall:
             return whole.isdisjoint((stored.number, stored.parent)) and not all_carried
 
         found = self.search(query, out_of_view, draft.context, rare_terms_only=True)
-        unseen = [passage for passage in found if passage.text.strip() not in shown]
-        # A tool's output is most of the archive, so some of it shares a rare word with any message.
-        return [one for one in unseen if one.stored.role is not Role.RESULT or ranking.matches_closely(one, query)]
+        return ranking.likely_to_matter([one for one in found if one.text.strip() not in shown], query)
 
     def _whole(self, passage: Passage) -> Passage:
         stored = passage.stored

@@ -27,6 +27,7 @@ class Passage(NamedTuple):
     text: str
     untrusted: bool  # the host had marked the message as coming from outside
     score: float = 0.0
+    alike: bool = False  # it was found by its meaning, so it need not share a word with the query
 
     @property
     def place(self) -> tuple[int, int]:

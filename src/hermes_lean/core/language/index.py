@@ -12,7 +12,7 @@ from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 from .. import data
-from .words import ends, fts_query, spelled_out, terms
+from .words import ends, fts_query, spelled_out, stems, terms
 
 _WEIGHTS = "3.0, 1.0, 1.0, 0.5"  # of Document's columns
 _WORD_WEIGHT = 0.6  # this and the next are fitted with benchmarks/tool_search.py
@@ -59,6 +59,12 @@ class SearchHit:
 @cache
 def word_list(name: str) -> frozenset[str]:
     return frozenset(data.load("words")[name].split())
+
+
+@cache
+def commonplace() -> frozenset[str]:
+    """The stems of the words that any piece of work has, such as "run" and "file"."""
+    return stems(data.load("words")["generic"])
 
 
 def content_terms(text: str) -> list[str]:

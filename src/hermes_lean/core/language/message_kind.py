@@ -22,6 +22,7 @@ _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(?<!\S)[^\s/\\]*[/\\]\S*", 
 _CLAUSE_END = re.compile(r"[.?!;]\s|\n| and | then ")
 _STEP_END = re.compile(r"[.?!;:,]\s|\n| and | then ")
 _NUMBERED_ITEM = re.compile(r"^ {0,3}\d{1,2}[.)] ", re.MULTILINE)
+_QUESTION_END = re.compile(r"[?؟](?!\w)|？")
 _CODE = re.compile(r"`|\w_\w|\w\(\)|\b[a-z]{2,}[A-Z][a-z]")
 
 
@@ -49,6 +50,12 @@ class UserRequest:
         if len(words) == 1 and words[0] in _words("alone"):
             return True
         return len(words) <= _MAX_SMALL_TALK_WORDS and _words("small_talk").issuperset(words)
+
+    @property
+    def asks(self) -> bool:
+        """Whether it has a question mark, or opens as a question does."""
+        opening = f" {' '.join(_request_words(fold(self.text)))} "
+        return bool(_QUESTION_END.search(self.text)) or opening.startswith(_needles("questions"))
 
     @property
     def is_foreign(self) -> bool:

@@ -6,8 +6,6 @@ The notes that urge a small model to call are in `assistance.py`.
 
 from __future__ import annotations
 
-import re
-
 from ...wire.view import Role
 from ..history.carry import standing
 from ..history.carry.past import Originals
@@ -24,7 +22,6 @@ _MAX_RULES_SHARE = 1 / 6  # of the window
 _PASSAGES_SHARE = 1 / 14  # of the window; it can be paid with every message, at the uncached price
 _MAX_PASSAGES_TOKENS = 1_500  # a large window loses little, and carries more
 _QUESTION_FACTOR = 1.5  # beyond it, more passages answer hardly any more questions
-_QUESTION_END = re.compile(r"[?؟](?!\w)|？")
 _MAX_QUERY_CHARS = 2_000  # of a message; the middle of a longer one was pasted
 
 
@@ -74,8 +71,8 @@ def recall_query(draft: Draft) -> str:
         return ""
     if not draft.state.carry and all(message.stored.short is None for message in draft.visible()):
         return ""  # everything is in view
-    words = ends(new.stored.words, _MAX_QUERY_CHARS)
-    return "" if UserRequest(words).is_small_talk else words
+    request = UserRequest(ends(new.stored.words, _MAX_QUERY_CHARS))
+    return "" if request.is_small_talk and not request.asks else request.text
 
 
 def recall_room(draft: Draft) -> int:
@@ -84,4 +81,4 @@ def recall_room(draft: Draft) -> int:
     if not words:
         return 0
     tokens = min(draft.budget.share(_PASSAGES_SHARE), _MAX_PASSAGES_TOKENS)
-    return int(tokens * _QUESTION_FACTOR) if _QUESTION_END.search(words) else tokens
+    return int(tokens * _QUESTION_FACTOR) if UserRequest(words).asks else tokens

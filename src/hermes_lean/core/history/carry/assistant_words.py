@@ -11,13 +11,12 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import islice, pairwise
 
 from ....wire.view import Role
-from ... import data
+from ...language.index import commonplace
 from ...language.thoughts import without_thoughts
-from ...language.words import ends, sentences_of, stems, terms
+from ...language.words import ends, sentences_of, terms
 from ...messages import Author, StoredMessage
 from ...tokens import estimate
 from ...wording import without_labels
@@ -103,7 +102,7 @@ class AssistantWords:
 
     def _news_first(self, newest_first: Iterable[StoredMessage]) -> list[StoredMessage]:
         """Most words beside a call only announce it, in much the same way each time. Those go to the end."""
-        subjects = {stored: subject_of(self._text(stored)) - _commonplace() for stored in newest_first}
+        subjects = {stored: subject_of(self._text(stored)) - commonplace() for stored in newest_first}
         counts = Counter(stem for subject in subjects.values() for stem in subject)
 
         def is_routine(stored: StoredMessage) -> bool:
@@ -204,8 +203,3 @@ def _refers_back(reply: StoredMessage) -> bool:
 def _is_proposal(text: str) -> bool:
     """Whether it lays out numbered steps or choices, or ends by asking something."""
     return len(_NUMBERED_ITEM.findall(text)) >= 2 or bool(_QUESTION_MARK.search(text[-_QUESTION_CHARS:]))
-
-
-@cache
-def _commonplace() -> frozenset[str]:
-    return stems(data.load("words")["generic"])
