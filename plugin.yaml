@@ -46,6 +46,13 @@ config_schema:
   cache_seconds:
     type: int
     description: How long the server keeps a cached prefix; 0 for no limit. By default it goes by the provider.
+  read_ahead:
+    type: str
+    choices: [auto, "on", "off"]
+    default: auto
+    description: >-
+      Have the server read the next request while you read and type.
+      auto means llama.cpp, vLLM and Ollama on your own network, if they run the model themselves.
   assist:
     type: str
     choices: [auto, "on", "off"]

@@ -26,17 +26,19 @@ class Model:
     function of the body.
     `count` is the tokenizer; a request that llama.cpp's counting routes were asked about lands in `counts`.
     Whatever in a request the official SDK's types do not allow lands in `type_problems`, and fails the test.
+    With `runs_model` set, it says that it is llama.cpp itself, and so is read ahead. Such a request lands in `ahead`.
     As an HTTP proxy, the server refuses everything and notes the target in `blocked`.
     """
 
     name = "qwen3-9b"
+    runs_model = False
 
     def __init__(self, window=65_536, *, props=True, side=Say("A side answer."), routes=None, count=None):  # noqa: B008
         self.window, self.props, self.side, self.routes = window, props, side, dict(routes or {})
         self.count = count or (lambda request: request.tokens)
         self.script = deque()
         self.requests, self.side_requests, self.overflows, self.blocked = [], [], [], []
-        self.counts = []
+        self.counts, self.ahead = [], []
         self.type_problems = set()
         self._lock = threading.RLock()
         self._answered = 0
@@ -82,8 +84,9 @@ class Model:
                 self.side_requests.append(request)
                 step = self.side
             else:
-                self.requests.append(request)
-                step = self.script.popleft() if self.script else Say()
+                only_reads = 1 in (request.get("max_tokens"), request.get("max_output_tokens"))
+                (self.ahead if only_reads else self.requests).append(request)
+                step = self.script.popleft() if self.script and not only_reads else Say()
                 shared = os.path.commonprefix([self._cache, request.prompt])
                 cached = size * len(shared) // (len(request.prompt) or 1)
                 self._cache = request.prompt
@@ -100,6 +103,7 @@ class Model:
             return self.routes[path](body) if callable(self.routes[path]) else self.routes[path]
         if path == "/props" and self.props:
             settings = {"default_generation_settings": {"n_ctx": self.window}, "total_slots": 1}
+            settings |= {"model_alias": self.name} if self.runs_model else {}
             return settings | {"chat_template_caps": {"supports_tools": True}}
         if path == "/apply-template" and self.props:
             return {"prompt": json.dumps(body)}  # so that `count` gets the request back

@@ -13,6 +13,7 @@ from ..core.settings import is_local
 from ..wire.values import try_json
 
 _MAX_RESPONSE_BYTES = 16 << 20  # several times the longest list of models
+_VERSIONED_PATH = re.compile(r"[^/]/v\d")
 
 
 class Unreachable(Exception):
@@ -39,12 +40,19 @@ def bearer(api_key: str) -> dict[str, str]:
     return {"Authorization": f"Bearer {api_key}"} if api_key else {}
 
 
+def route_url(base_url: str, route: str) -> str:
+    """The URL of a route of the API, whose version the base URL may or may not name."""
+    base_url = base_url.rstrip("/")
+    return f"{base_url}/{route}" if _VERSIONED_PATH.search(base_url) else f"{base_url}/v1/{route}"
+
+
 def is_same_server(url: str, other: str) -> bool:
     """Whether a key that was given for one URL may go to the other: they have the same scheme, host and port."""
-    return _server_of(url) == _server_of(other)
+    return server_of(url) == server_of(other)
 
 
-def _server_of(url: str) -> tuple[str, str]:
+def server_of(url: str) -> tuple[str, str]:
+    """A URL's scheme, and its host with its port."""
     parts = urlsplit(url)
     address = parts.netloc.lower().rpartition("@")[2].removesuffix(":443" if parts.scheme == "https" else ":80")
     return parts.scheme, re.sub(r"^localhost(?=:|$)", "127.0.0.1", address)

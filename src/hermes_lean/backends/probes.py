@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from ..core.settings import is_local
 from ..wire.values import Json, as_count, as_list, as_object, as_text, get
-from .http_json import Unreachable, bearer, fetch_json
+from .http_json import Unreachable, bearer, fetch_json, route_url
 
 LLAMA_CPP = "llama.cpp"
 LLAMA_SWAP = "llama-swap"
@@ -39,7 +39,6 @@ _WINDOW_FIELDS = {
     ("max_context_length",): _MODEL_LIST,
     ("metadata", "context_length"): _MODEL_LIST,
 }
-_VERSIONED_PATH = re.compile(r"[^/]/v\d")
 _OLLAMA_NUM_CTX = re.compile(r"^num_ctx[ \t]+(\d{1,9})", re.MULTILINE)
 
 
@@ -52,6 +51,8 @@ class ServerInfo:
     supports_tools: bool | None = None
     supports_parallel_calls: bool | None = None  # Llama 3's template raises for a message with two calls
     count_tokens: Callable[[Json], int | None] | None = field(default=None, compare=False)
+    # It is no gateway: it has this model loaded itself. And it is of a kind that stops when its client hangs up.
+    runs_model: bool = field(default=False, compare=False)
 
     @property
     def advice(self) -> str:
@@ -88,9 +89,8 @@ class _Server:
         return self._fetch(self.base_url.removesuffix("/v1") + route, body)
 
     def fetch_api(self, route: str) -> Any:
-        """A route of the API, whose version the base URL may or may not name."""
-        has_version = _VERSIONED_PATH.search(self.base_url)
-        return self._fetch(self.base_url + route if has_version else f"{self.base_url}/v1{route}", None)
+        """A route of the API."""
+        return self._fetch(route_url(self.base_url, route), None)
 
     def _fetch(self, url: str, body: object) -> Any:
         headers = bearer(self.api_key)
@@ -122,7 +122,10 @@ def _read_properties(properties: Any, source: str) -> ServerInfo | None:
         return None
     template = as_object(get(properties, "chat_template_caps"))
     window = as_count(settings.get("n_ctx")) or None
-    return ServerInfo(window, source, template.get("supports_tools"), template.get("supports_parallel_tool_calls"))
+    abilities = template.get("supports_tools"), template.get("supports_parallel_tool_calls")
+    # Other servers imitate this route for the window's sake, but give no alias.
+    runs_model = bool(properties.get("model_alias")) and not properties.get("is_sleeping")
+    return ServerInfo(window, source, *abilities, runs_model=runs_model)
 
 
 def _ollama(server: _Server, model: str) -> ServerInfo | None:
@@ -140,11 +143,12 @@ def _ollama(server: _Server, model: str) -> ServerInfo | None:
         # Such a model is never loaded here, and is served with all the window that it was trained on.
         return ServerInfo(trained, OLLAMA_CLOUD, supports_tools) if trained else None
     window = as_count(get(_named(running, (model, f"{model}:latest"), "name", "model"), "context_length"))
+    is_loaded = bool(window)
     # Until a model is loaded, only its Modelfile can say what will be served.
     configured = _OLLAMA_NUM_CTX.search(as_text(get(shown, "parameters")))
     if configured and not window:
         window = min(int(configured[1]), trained or int(configured[1]))
-    return ServerInfo(window or None, OLLAMA, supports_tools)
+    return ServerInfo(window or None, OLLAMA, supports_tools, runs_model=is_loaded)
 
 
 def _lm_studio(server: _Server, model: str) -> ServerInfo | None:
@@ -166,14 +170,14 @@ def _older_lm_studio(server: _Server, model: str) -> ServerInfo | None:
 
 
 def _model_list(server: _Server, model: str) -> ServerInfo | None:
-    answer = server.fetch_api("/models")
+    answer = server.fetch_api("models")
     models = as_list(get(answer, "data")) or as_list(answer)  # Together AI gives the bare list
     entry = _named(models, (model,), "id") or _named(models, (model.partition(":")[0],), "id")
     entry = entry or _named(models, (model,), "aliases")
     if any(get(listed, "owned_by") == LLAMA_SWAP for listed in models):
         return _read_entry(entry) or _llama_swap(server, model)
     if models and not entry:  # Anthropic lists neither aliases nor all its models, and resolves both here
-        entry = server.fetch_api(f"/models/{quote(model, safe='')}")
+        entry = server.fetch_api(f"models/{quote(model, safe='')}")
     if not get(entry, "id") and len(models) == 1:  # a server with one model answers to any name
         entry = models[0]
     return _read_entry(entry)
@@ -185,7 +189,8 @@ def _read_entry(entry: Any) -> ServerInfo | None:
         for key in path:
             value = get(value, key)
         if as_count(value):
-            return ServerInfo(value, OPENROUTER if get(entry, "top_provider") else source)
+            is_vllm = source == VLLM and get(entry, "owned_by") == "vllm"
+            return ServerInfo(value, OPENROUTER if get(entry, "top_provider") else source, runs_model=is_vllm)
     return None
 
 

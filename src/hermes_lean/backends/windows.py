@@ -93,6 +93,7 @@ def with_window(context: RequestContext, server_info: ServerInfo | None, host_wi
         takes_tools=server.supports_tools is not False,
         parallel_calls=server.supports_parallel_calls is not False,
         count_tokens=server.count_tokens,
+        runs_on=server.source if server.runs_model else "",
     )
 
 

@@ -26,6 +26,7 @@ class RequestContext:
     window_stated: bool = False  # by the user or the server, so that no guess of ours replaces it
     model: str = ""
     local: bool = True
+    runs_on: str = ""  # the kind of server, if it is known to run the model itself and to stop when told
     truncates_silently: bool = False
     cuts_middle: bool = False  # the server is OpenRouter, which would cut the middle out of a long request
     takes_tools: bool = True  # false where the server says that the model's template has no place for them
@@ -49,6 +50,12 @@ class RequestContext:
     def assists(self) -> bool:
         """Whether the model gets the help that small ones need. One that is never shown a tool cannot be helped."""
         return self.takes_tools and (self.settings.assist == "on" or (self.settings.assist == "auto" and self.local))
+
+    @property
+    def reads_ahead(self) -> bool:
+        """Whether the server reads the next request in the user's pause. Unasked, only where that costs nothing."""
+        wish = self.settings.read_ahead
+        return wish == "on" or (wish == "auto" and self.local and bool(self.runs_on))
 
     def threshold_for(self, window: int) -> float:
         """The share of the window at which the history is compacted."""

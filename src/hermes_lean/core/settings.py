@@ -97,6 +97,7 @@ class Settings:
     window: int | None = _number(None, int, 2_048)
     answer_tokens: int | None = _number(None, int, 256)
     cache_seconds: int | None = _number(None, int, 0)
+    read_ahead: str = _choice("auto", "on", "off")
     assist: str = _choice("auto", "on", "off")
     auto_recall: bool = _flag(True)
     retention_days: int | None = _number(None, int, 1)

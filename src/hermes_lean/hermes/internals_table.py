@@ -51,6 +51,14 @@ _WARMS_ALL = "a cache warmer may send, and you pay for, the request with everyth
 WARM_AFTER_REPLY = Internal("start_prompt_cache_warming", _WARMER, lost=_WARMS_ALL, since="0.24")
 WARM_DURING_REPLY = Internal("start_in_flight_prompt_cache_warming", _WARMER, lost=_WARMS_ALL, since="0.24")
 
+_NO_READ_AT_RESUME = "a session is not read ahead after a resume or a switch of model"
+SESSION_DB = Member(AGENT, "_session_db", lost=_NO_READ_AT_RESUME)
+CACHED_PROMPT = Member(AGENT, "_cached_system_prompt", lost=_NO_READ_AT_RESUME)
+BUILD_REQUEST = Member(AGENT, "_build_api_kwargs", lost=_NO_READ_AT_RESUME)
+PROMPT_TIERS = Internal(
+    "build_system_prompt_parts", "agent.system_prompt", lost=f"no request can be recorded, and {_NO_READ_AT_RESUME}"
+)
+
 _STALE_READS = 'reading a file again after it has left the window answers "unchanged"'
 FORGET_FILE_READS = Internal(
     "reset_file_dedup", "tools.file_tools_read_tracking", "tools.file_tools", lost=_STALE_READS
@@ -164,7 +172,6 @@ PLUGIN_TOOLSETS = Internal("_get_plugin_toolset_keys", "hermes_cli.tools_config"
 SEARCH_TOOL_NAMES = Internal("BRIDGE_TOOL_NAMES", "tools.tool_search", lost=_NO_RECORDING)
 SEARCH_CONFIG = Internal("load_config", "tools.tool_search", lost=_NO_RECORDING)
 IS_DEFERRABLE = Internal("is_deferrable_tool_name", "tools.tool_search", lost=_NO_RECORDING)
-PROMPT_TIERS = Internal("build_system_prompt_parts", "agent.system_prompt", lost=_NO_RECORDING)
 DEFAULT_IDENTITY = Internal("DEFAULT_AGENT_IDENTITY", "agent.prompt_builder", lost=_NO_RECORDING)
 LOAD_SOUL = Internal("load_soul_md", "agent.prompt_builder", lost=_NO_RECORDING)
 PLATFORM_HINTS = Internal("PLATFORM_HINTS", "agent.prompt_builder", lost=_NO_RECORDING)

@@ -75,10 +75,14 @@ def plan_pause(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: Eff
     No request is recorded, so the next real one still reports why the prefix has moved.
     """
     state = draft.state
+    fitter = Fitter(draft, diff, effects)
     choose_modes(draft, diff)
+    if section_choice.choose_outline(draft):
+        fitter.warnings.append(explanations.files_outlined(draft))
     follow_host(draft, diff)
-    tool_choice.choose_tools(draft, skills, partial(effects.route, draft=draft), effects.recent_calls)
-    fitter = Fitter(draft, diff, effects, coming=_expected_turn(draft))
+    if state.layout_due:
+        tool_choice.choose_tools(draft, skills, partial(effects.route, draft=draft), effects.recent_calls)
+    fitter.coming = _expected_turn(draft)
     fitter.fit()
     if state.break_due:
         state.stale_through = len(draft.stored_messages)

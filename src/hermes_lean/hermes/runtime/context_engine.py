@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import copy
 import logging
+import weakref
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ...errors import LeanError
@@ -47,6 +49,7 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
         self._session_id = ""
         self._subagent = False
         self._shared = True  # Hermes 0.17 gives all agents one instance
+        self._agent: Callable[[], Any] = lambda: None  # a weak reference, once the agent is set up
 
     def __deepcopy__(self, _memo: object) -> LeanContextEngine:
         twin = copy.copy(self)
@@ -69,16 +72,20 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
         self._profile.remember_model(self._model, context_length, api_key if isinstance(api_key, str) else "")
         # Hermes refuses to start below its minimum. The first response puts the real window back.
         self._report_window(max(context_length, HERMES_MINIMUM))
+        self._read_ahead()
 
     def on_session_start(self, session_id: str, **details: Any) -> None:
         self._subagent = details.get("platform") == "subagent"
         if not (self._shared and self._subagent):
+            if agent := internals.calling_agent(session_id):
+                self._agent = weakref.ref(agent)
             self.bind_session_state(session_id=session_id)
 
     def bind_session_state(self, session_db: object = None, session_id: str = "") -> None:
         """Hermes calls this, and not `on_session_start`, at `/new` and `/resume`."""
         self._session_id = session_id
         session_here.set(session_id)
+        self._read_ahead()
 
     def on_session_reset(self) -> None:
         super().on_session_reset()
@@ -134,6 +141,17 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
         if force and kept is not messages:
             _tell_real_size(session, self._profiles.plugin_context)
         return kept
+
+    def _read_ahead(self) -> None:
+        """The session or the model is another now, and the server has yet to read the one for the other."""
+        agent = self._agent()
+        if self._profile and agent and agent.session_id == self._session_id:
+            from . import pauses  # not at the top, since every start of Hermes loads this file
+
+            try:
+                pauses.after_resume_or_switch(self._profile, agent, self._model)
+            except Exception:
+                log.debug("hermes-lean: nothing is read ahead", exc_info=True)
 
     def _report_failure(self, cause: str | None) -> None:
         """Hermes shows this to the user."""

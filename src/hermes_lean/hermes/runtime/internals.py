@@ -8,6 +8,7 @@ from __future__ import annotations
 import inspect
 import logging
 import os
+import threading
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path, PurePath
@@ -24,6 +25,7 @@ log = logging.getLogger("hermes_lean")
 _LISTED_UNDER = {"browser-use": "browser"}  # for users and models, as `hermes tools` has it
 _DIM = "\x1b[2m"
 _PLAIN = "\x1b[0m"
+_ASKING_THREADS = ("auto-title", "bg-review", "lean-summary")
 _PLATFORMS_WITH_STATUS_BAR = ("tui", "desktop")  # elsewhere, a status would be posted as a chat message
 
 
@@ -71,7 +73,7 @@ def calling_agent(session_id: str) -> Any:
     Later releases have a public way to it. In the others it is taken from further up this stack.
     """
     current = table.CURRENT_AGENT.if_loaded()
-    agent = current() if current else _agent_on_stack()
+    agent = (current() if current else None) or _agent_on_stack()
     return agent if agent and (agent.session_id or "") == session_id else None
 
 
@@ -86,6 +88,45 @@ def _agent_on_stack() -> Any:
                 return candidate
         frame = frame.f_back
     return None
+
+
+def on_behalf_of(agent: Any, work: Callable[[], None]) -> None:
+    """Do work in another thread than the agent's, such that `calling_agent` finds it here."""
+    work()
+
+
+def is_asking_aside() -> bool:
+    """Whether the model is being asked for a title, a review or our summary. Most such requests bypass middleware."""
+    return any(thread.name in _ASKING_THREADS for thread in threading.enumerate())
+
+
+def stored_history(holder: Any) -> list[Json]:
+    """The messages that state.db has for the session of an agent or of the CLI."""
+    history = table.SESSION_DB.of(holder).get_messages_as_conversation(holder.session_id)
+    return [message for message in history if message.get("role") != "session_meta"]
+
+
+def stored_system_prompt(holder: Any) -> str:
+    """The system prompt that state.db has for the session of an agent or of the CLI."""
+    return as_text(table.SESSION_DB.of(holder).get_session(holder.session_id).get("system_prompt"))
+
+
+def next_system_prompt(agent: Any) -> str:
+    """The system prompt of the agent's next request. Hermes builds a stored one anew if it names another model."""
+    prompt = table.CACHED_PROMPT.of(agent) or stored_system_prompt(agent)
+    if f"Model: {agent.model}" not in prompt.splitlines():
+        prompt = "\n\n".join(filter(None, table.PROMPT_TIERS.require()(agent).values()))
+    return f"{prompt}\n\n{agent.ephemeral_system_prompt or ''}"
+
+
+def request_of(agent: Any, messages: list[Json]) -> Json:
+    """The request that the agent would make of these chat messages, in its provider's format."""
+    return dict(table.BUILD_REQUEST.of(agent)(messages))
+
+
+def tools_of_cli(cli: Any) -> list[Json]:
+    """The tools that the CLI will give its agent, as far as they are registered by now."""
+    return list(table.TOOL_DEFINITIONS.require()(enabled_toolsets=cli.enabled_toolsets, quiet_mode=True))
 
 
 def iteration_limit(session_id: str) -> int | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -15,6 +15,7 @@ from ...core.window.overflow import read_overflow
 from ...core.wording import Wording
 from ...engine.conversation import MAX_HIDDEN_MESSAGES, Prepared
 from ...engine.error_log import ErrorLog
+from ...engine.read_ahead import RealRequest
 from ...errors import LeanError, WindowTooSmall
 from ...wire import FORMATS, Format, read_tools
 from ...wire.prefixed import Prefixed
@@ -23,7 +24,7 @@ from ...wire.view import Call
 from ..config import HERMES_MINIMUM
 from ..endpoint import Model
 from ..locate import find_home
-from . import approvals, internals, notices, wrapped_calls
+from . import approvals, internals, notices, pauses, wrapped_calls
 from .cache_warmer import WARMING_TASK, CacheWarmer
 from .files.file_reader import READ_TOOL
 from .registry import ProfileRegistry, session_here
@@ -53,6 +54,10 @@ class Middleware:
 
     def on_request(self, request: Json, next_call: NextCall, **call_info: Any) -> Any:
         """Send the lean request in place of Hermes' own, and give the response with the calls for Hermes to run."""
+        with closing(RealRequest(_model(call_info).base_url)) as real:
+            return self._exchange(request, next_call, call_info, real)
+
+    def _exchange(self, request: Json, next_call: NextCall, call_info: Json, real: RealRequest) -> Any:
         session = None
         turn = _session_id(call_info), _turn_id(call_info)
         self._asking.pop(turn, None)
@@ -86,8 +91,14 @@ class Middleware:
             _receive(response, request, wire_format, session)
             if session.conversation.question and streamed and call_info.get("platform") == "cli":
                 self._show_apart(session.conversation.question)  # the CLI does not show a streamed answer again
-            if not any(map(session.conversation.needs_yes, wire_format.read_reply(response).calls)):
+            reply = wire_format.read_reply(response)
+            if not any(map(session.conversation.needs_yes, reply.calls)):
                 self._asking.pop(turn, None)
+            real.note_usage(prepared.request, reply.usage)
+            real.is_aside = session.side_run
+            if not (reply.calls or call_info.get("platform") in pauses.WITHOUT_USER):
+                destination = self._profiles.get().destination(_model(call_info), request, wire_format)
+                real.pause = pauses.after_reply(session, request, wire_format, reply.text, destination)
         except Exception as error:  # noqa: BLE001
             self._report(session, error)
         return response
@@ -255,6 +266,10 @@ def _turn_id(call_info: Json) -> str:
     return str(call_info.get("turn_id") or call_info.get("task_id") or "")
 
 
+def _model(call_info: Json) -> Model:
+    return Model(call_info.get("model") or "", str(call_info.get("base_url") or ""), call_info.get("provider") or "")
+
+
 def _session(profile: Profile, call_info: Json) -> Session:
     """The session that a request belongs to, set up for that request's model."""
     session_id = _session_id(call_info)
@@ -262,10 +277,9 @@ def _session(profile: Profile, call_info: Json) -> Session:
     session = profile.turn_session(session_id, _turn_id(call_info), call_info.get("platform") or "", side_run=side_run)
     if not side_run:
         session_here.set(session_id)
-    model = Model(call_info.get("model") or "", str(call_info.get("base_url") or ""), call_info.get("provider") or "")
     session.host.session_id = session_id
     session.host.task_id = call_info.get("task_id") or ""
-    session.context = profile.context(model, side_run=side_run)
+    session.context = profile.context(_model(call_info), side_run=side_run)
     profile.sweep()
     for problem in profile.problems:
         text = f"{problem}. The default is used."

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import logging
 import os
+import sys
 import threading
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -13,7 +15,7 @@ from ...core.wording import Wording
 from ...invocation import command
 from .. import ISOLATED
 from ..internals_table import HOOK_NAMES
-from . import connectors
+from . import connectors, internals
 from .context_engine import LeanContextEngine
 from .registry import ProfileRegistry
 from .replies import unanswered
@@ -22,6 +24,9 @@ from .slash import SlashCommands
 log = logging.getLogger("hermes_lean")
 
 TOOLSET = "lean"
+_RESUME_FLAGS = ("--resume", "-r", "--continue", "-c")
+_START_SECONDS = 60  # that the CLI may take to start
+_LOOK_SECONDS = 0.25
 _ISOLATED_PROCESS = "HERMES_PLUGIN_HOST_PROCESS"  # Hermes sets this in the process that it runs isolated plugins in
 
 
@@ -58,6 +63,23 @@ def register(ctx: Any) -> None:
         schema = {"name": name, "description": tool.description, "parameters": tool.parameters}
         ctx.register_tool(name, TOOLSET, schema, unanswered)
     connectors.register()
+    if any(argument.partition("=")[0] in _RESUME_FLAGS for argument in sys.argv):
+        threading.Thread(target=_read_ahead_once_started, args=(profiles,), name="lean-resume", daemon=True).start()
+
+
+def _read_ahead_once_started(profiles: ProfileRegistry) -> None:
+    """Hermes tells no plugin that its CLI has opened an earlier session, so this looks out for that."""
+    deadline = time.monotonic() + _START_SECONDS
+    while not (cli := internals.interactive_cli()):
+        if time.monotonic() > deadline:
+            return
+        time.sleep(_LOOK_SECONDS)
+    try:
+        from . import pauses
+
+        pauses.after_start_of_cli(profiles.get(), cli)
+    except Exception:
+        log.debug("hermes-lean: nothing was read ahead", exc_info=True)
 
 
 class _LateMiddleware:

@@ -12,6 +12,7 @@ from typing import Any
 
 from ...archive.conversation_store import ConversationStore
 from ...archive.tables import Archive
+from ...backends.reading import Destination
 from ...backends.windows import Windows, with_window
 from ...core.request_context import RequestContext
 from ...core.settings import is_local
@@ -21,8 +22,10 @@ from ...engine.open_conversations import OpenConversations
 from ...errors import ArchiveError, LeanError
 from ...recognition.finder import Claim, ConversationFinder, Lease
 from ...recognition.history import History
+from ...wire import Format
 from ...wire.memo import Memo
 from ...wire.openrouter import is_openrouter
+from ...wire.values import Json
 from ...wire.view import Reply, Role, View, WireMessage
 from .. import redaction, state_db
 from ..config import HERMES_MINIMUM
@@ -176,6 +179,25 @@ class Profile:
             wording=_WORDING,
         )
         return with_window(context, server_info, host_window(read_endpoint(self._config, {}), model.name, window))
+
+    def configured_model(self) -> Model:
+        """The default model, before any agent has named it. It gets the key that config.yaml has for its server."""
+        self._follow_config()
+        endpoint = read_endpoint(self._config, os.environ)
+        model = Model(endpoint.model, endpoint.base_url, endpoint.provider)
+        if (model.name, model.base_url) not in self._models:
+            self.remember_model(model, endpoint.context_length or 0, endpoint.api_key)
+        return model
+
+    def destination(self, model: Model, request: Json, wire_format: Format) -> Destination:
+        """Where Hermes sends a request for this model, whose `context` has been asked for."""
+        return Destination.of_sdk(model.base_url, self._models[model.name, model.base_url][1], request, wire_format)
+
+    def has_archived(self, session_id: str) -> bool:
+        """Whether there is a conversation with this id. Asking creates no archive."""
+        with suppress(ArchiveError):
+            return state_db.archive_path(self.home).exists() and bool(self.archive.find(session_id))
+        return False
 
     def sweep(self) -> None:
         """Now and then, delete from the archive what the user deleted in Hermes, and what has expired."""

@@ -48,9 +48,7 @@ class ChatRequests(Format):
         message = get(choice, "message")
         text = "\n".join(parts.texts_of(get(message, "content")))
         cut_off = get(choice, "finish_reason") == "length"
-        return Reply(
-            text, _read_calls(message), _read_usage(get(response, "usage")), cut_off, reasoning.chat_text(message)
-        )
+        return Reply(text, _read_calls(message), _read_usage(response), cut_off, reasoning.chat_text(message))
 
     def replace_call(self, response: Any, index: int, call: Call) -> None:
         original = get(get(first_choice(response), "message"), "tool_calls")[index]
@@ -64,11 +62,13 @@ def first_choice(response: Any) -> Any:
     return next(iter(as_list(get(response, "choices"))), None)
 
 
-def _read_usage(usage: Any) -> Usage | None:
+def _read_usage(response: Any) -> Usage | None:
+    usage = get(response, "usage")
     prompt = as_count(get(usage, "prompt_tokens"))
     if not prompt:
         return None
     cached = get(get(usage, "prompt_tokens_details"), "cached_tokens") or get(usage, "prompt_cache_hit_tokens")
+    cached = cached or get(get(response, "timings"), "cache_n")  # older llama.cpp says it only there
     of_request = 0 if parts.counts_server_tools(usage) else prompt
     return Usage(prompt, as_count(cached), as_count(get(usage, "completion_tokens")), of_request)
 
