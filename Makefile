@@ -19,9 +19,12 @@ RELEASE_PYTHON = $(BIN)/python
 
 # The other agents need Node 26, ripgrep and fd. They run in a network namespace that has only loopback, which needs Linux.
 AGENTS_DIR ?= .agents-under-test
-AGENTS := opencode-ai@1.19.5 @openai/codex@0.177.3 @mariozechner/pi-coding-agent@0.73.1 @qwen-code/qwen-code@0.24.4 \
-  openclaw@2026.9.6
+AGENTS := @opencode/cli@2.2.5 @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3 \
+  @earendil-works/pi-coding-agent@1.11.0 @qwen-code/qwen-code@0.24.4 openclaw@2026.9.6
+EARLIER_RELEASES := opencode-ai@1.19.5 @mariozechner/pi-coding-agent@0.73.1
+NPM_INSTALL := npm install --ignore-scripts --no-audit --no-fund --no-package-lock --prefix
 WITH_AGENTS := PATH="$(abspath $(AGENTS_DIR))/node_modules/.bin:$$PATH:/usr/sbin:/sbin" \
+  OLDER_AGENTS="$(abspath $(AGENTS_DIR))/older/node_modules/.bin" \
   unshare --net --map-root-user sh -c 'ip link set lo up && exec "$$@"' -
 
 .PHONY: try test test-releases test-agents measure-agents lint
@@ -64,10 +67,13 @@ $(VENV)/.has-%: pyproject.toml Makefile | $(BIN)/python
 	$(INSTALL) --python $(@D)/bin/python '$(RELEASE)'
 	@touch $@
 
-# No package's install script runs, so OpenCode's command is linked to its binary here.
+# No package's install script runs, so the commands that are binaries are linked here.
 $(AGENTS_DIR)/.installed: Makefile
 	@node -e 'process.exit(+(parseInt(process.versions.node) < 26))' && { rg -V && fd -V; } >/dev/null || \
 	  { echo "The agents need Node 26, ripgrep and fd on PATH." >&2; exit 1; }
-	npm install --prefix $(@D) --ignore-scripts --no-audit --no-fund --no-package-lock $(AGENTS)
-	ln -sf ../opencode-linux-$$(node -p process.arch)/bin/opencode $(@D)/node_modules/.bin/opencode
+	$(NPM_INSTALL) $(@D) $(AGENTS)
+	$(NPM_INSTALL) $(@D)/older $(EARLIER_RELEASES)
+	ln -sf ../@opencode/cli-linux-$$(node -p process.arch)/bin/opencode $(@D)/node_modules/.bin/opencode
+	ln -sf ../@anthropic-ai/claude-code-linux-$$(node -p process.arch)/claude $(@D)/node_modules/.bin/claude
+	ln -sf ../opencode-linux-$$(node -p process.arch)/bin/opencode $(@D)/older/node_modules/.bin/opencode
 	@touch $@

@@ -4,6 +4,7 @@ import json
 import os
 import socket
 import tomllib
+from pathlib import Path
 
 import pytest
 
@@ -21,6 +22,12 @@ CONFIGS = {
         ".config/opencode/opencode.jsonc": {
             "model": "desk/big",
             "provider": {"desk": {"options": {"baseURL": DESK}, "models": {"big": {"limit": {"context": 32_768}}}}},
+        }
+    },
+    "claude": {
+        ".claude/settings.json": {
+            "model": "big",
+            "env": {"ANTHROPIC_BASE_URL": DESK.removesuffix("/v1"), "CLAUDE_CODE_MAX_CONTEXT_TOKENS": "32768"},
         }
     },
     "codex": {
@@ -75,7 +82,9 @@ def test_every_data_file_has_a_config_here():
 def test_the_server_the_model_and_the_window_come_from_the_agents_config(home, agent, saved):
     assert Recipe([agent], "").configured() == Configured()
     home(CONFIGS[agent], **saved)
-    assert Recipe([f"/opt/bin/{agent}"], "").configured() == Configured(DESK, "big", window=32_768)
+    assert Recipe([f"/opt/bin/{agent}"], "").configured() == Configured(
+        DESK, "big", window=32_768, adds_version=agent == "claude"
+    )
 
 
 @pytest.mark.parametrize("keeps_provider", [True, False])
@@ -84,7 +93,7 @@ def test_a_launch_names_the_proxy_and_the_model_as_text_and_puts_no_key_into_a_f
     home(CONFIGS[agent] if keeps_provider else {})
     launch = launched([agent], "org/m-{{7*7}}:1.5", keeps_provider=keeps_provider)
     everything = json.dumps([launch.arguments, launch.variables, launch.files])
-    assert PROXY in everything and "org/m-{{7*7}}:1.5" in everything and DESK not in everything
+    assert "127.0.0.1:7" in everything and "org/m-{{7*7}}:1.5" in everything and "127.0.0.1:9" not in everything
     assert "flag-key" not in json.dumps([launch.arguments, launch.files])
     assert ("flag-key" in launch.variables.values()) != keeps_provider
 
@@ -106,6 +115,69 @@ def test_pi_finds_the_provider_of_a_model_and_knows_who_appends_the_version(home
     for named in ("org/huge", "far/org/huge"):
         expected = Configured("https://example.com/v1", "org/huge", model_is_named=True, adds_version=True)
         assert Recipe(["pi", "--model", named], "").configured() == expected
+
+
+@pytest.mark.parametrize(
+    ("version", "words", "arguments"),
+    [
+        ("1.19.5", "run hello", "run hello --model lean/big"),
+        ("1.19.5", "", "--model lean/big"),
+        ("opencode v2.2.5", "run -c -- -m", "run -c --standalone --model lean/big -- -m"),
+        ("opencode v2.2.5", "--continue", "--continue --standalone"),
+        ("opencode v2.2.5", "--standalone", "--standalone"),
+        ("opencode v2.2.5", "serve", "serve"),
+    ],
+)
+def test_opencode_2_gets_a_server_of_its_own_and_a_model_only_where_it_takes_one(home, version, words, arguments):
+    home({"opencode": f"#!/bin/sh\necho {version}"})
+    Path("opencode").chmod(0o755)
+    launch = launched(["./opencode", *words.split()], keeps_provider=False)
+    assert launch.arguments == arguments.split()
+    assert json.loads(launch.variables["OPENCODE_CONFIG_CONTENT"])["compaction"] == {"auto": False}
+
+
+def test_opencode_2s_form_of_a_config_is_read_and_overridden(home, monkeypatch):
+    desk = {"settings": {"baseURL": DESK}, "models": {"big": {"limit": {"context": 8_192}}}}
+    monkeypatch.setenv("OPENCODE_CONFIG_CONTENT", json.dumps({"model": "desk/big#high", "providers": {"desk": desk}}))
+    assert Recipe(["opencode"], "").configured() == Configured(DESK, "big", window=8_192)
+    assert DESK not in launched(["opencode"]).variables["OPENCODE_CONFIG_CONTENT"]
+
+
+def test_claude_code_goes_to_anthropic_only_with_a_key_and_gives_no_other_server_one(model, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "from-the-shell")
+    signed_in = Recipe(["claude", "--model", "opus"], "").configured()
+    chosen = choose_target(model.url, "", signed_in, needs_model=True)
+    assert (signed_in.upstream, chosen.model, chosen.api_key, chosen.is_foreign) == ("", model.name, "none", True)
+
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "own-key")
+    assert Recipe(["claude"], "").configured().upstream == "https://api.anthropic.com/v1"
+    monkeypatch.setenv("CLAUDE_CODE_USE_BEDROCK", "1")
+    assert Recipe(["claude"], "").configured().upstream == ""
+
+
+def test_a_folder_chooses_claude_codes_server_only_once_it_is_trusted(home, monkeypatch, tmp_path):
+    home({"code/repo/.claude/settings.json": {"env": {"ANTHROPIC_BASE_URL": DESK}}})
+    monkeypatch.chdir("code/repo")
+    home({".claude.json": {"projects": {f"{tmp_path}/code/re": {"hasTrustDialogAccepted": True}}}})
+    with pytest.raises(LeanError, match="trust the folder"):
+        Recipe(["claude"], "").configured()
+    assert Recipe(["claude", "--setting-sources", "user"], "").configured().upstream == ""
+    home({".claude.json": {"projects": {f"{tmp_path}/code": {"hasTrustDialogAccepted": True}}}})
+    assert Recipe(["claude"], "").configured().upstream == DESK
+
+
+def test_the_settings_that_the_user_gives_claude_code_stay(home):
+    home({"mine.json": {"permissions": {"deny": ["Bash"]}}})
+    for given in ("mine.json", Path("mine.json").read_text()):
+        launch = launched(["claude", "--settings", given], keeps_provider=False)
+        assert launch.arguments[-2:] == ["--settings", "/run/settings.json"]
+        assert json.loads(launch.files["settings.json"])["permissions"] == {"deny": ["Bash"]}
+
+
+@pytest.mark.parametrize("command", ["opencode --server http://127.0.0.1:9", "claude --bg hello"])
+def test_work_that_another_process_would_do_is_refused(command):
+    with pytest.raises(LeanError, match=command.split()[1]):
+        Recipe(command.split(), "").configured()
 
 
 def test_a_folder_that_qwen_may_not_trust_does_not_choose_the_server(home, monkeypatch):

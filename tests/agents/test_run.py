@@ -73,6 +73,14 @@ def test_a_signal_reaches_the_agent_whose_end_decides_the_status(model, variable
     assert process.returncode == status and list((tmp_path / "temporary").iterdir()) == []
 
 
+def test_where_control_c_ends_the_agent_it_ends_run_too_so_that_a_script_stops(model, variables, tmp_path):
+    dies = "import os, signal; signal.signal(2, signal.SIG_DFL); os.kill(os.getpid(), 2)"
+    command = [*RUN, "--upstream", model.url, sys.executable, "-c", dies]
+    done = subprocess.run(command, env=variables, capture_output=True, text=True)
+    assert done.returncode == -signal.SIGINT and list((tmp_path / "temporary").iterdir()) == []
+    assert done.stderr.startswith("hermes-lean: no request") and done.stderr.count("\n") == 1
+
+
 def test_the_agent_has_the_terminal_and_gets_control_c_once(model, variables):
     ours, theirs = pty.openpty()
     take_terminal = "import os, sys; os.login_tty(0); os.execv(sys.argv[1], sys.argv[1:])"
@@ -90,7 +98,7 @@ def test_a_missing_program_and_a_dead_upstream_are_named(variables):
         assert done.returncode == 2 and done.stderr.count("\n") == 1, done.stderr
         return done.stderr
 
-    assert "npm install -g opencode-ai" in refusal("opencode")
+    assert "npm install -g @opencode/cli" in refusal("opencode")
     assert "no 'opencod' on PATH. Known agents: codex, hermes," in refusal("opencod")
     assert "name the agent" in refusal()
     with socket.socket() as unused:

@@ -18,6 +18,7 @@ class Driver:
 
     name = ""
     variables = {}  # noqa: RUF012
+    is_older = False  # an earlier release with the same command, in the folder that OLDER_AGENTS names
     shell = ("bash", "command")  # the tool, and its parameter
 
     def __init__(self, root, model):
@@ -28,8 +29,9 @@ class Driver:
         subprocess.run(["git", "init", "-q", self.work], check=True)
         (self.work / "AGENTS.md").write_text(f"{RULE}\n")
         self.written = {}
+        older = [os.environ["OLDER_AGENTS"]] if self.is_older else []
         self.env = {
-            "PATH": os.pathsep.join([os.environ["PATH"], str(Path(sys.executable).parent)]),
+            "PATH": os.pathsep.join([*older, os.environ["PATH"], str(Path(sys.executable).parent)]),
             "HOME": str(self.home),
             "LANG": "C.UTF-8",
             "DO_NOT_TRACK": "1",
@@ -68,8 +70,9 @@ class Driver:
         return done
 
 
-class OpenCode(Driver):
+class OpenCode1(Driver):
     name = "opencode"
+    is_older = True
     variables = {f"OPENCODE_DISABLE_{what}": "1" for what in _QUIET}  # noqa: RUF012
 
     def configure(self, *, provider=True, mcp=None):
@@ -100,6 +103,57 @@ class OpenCode(Driver):
         self.configure()
 
 
+class OpenCode(OpenCode1):
+    is_older = False
+
+    def configure(self, *, provider=True, mcp=None):
+        config = {}
+        if provider:
+            settings = {"baseURL": self.model.url, "apiKey": "{env:MODEL_KEY}"}
+            models = {self.model.name: {"limit": {"context": self.model.window, "output": 2_048}}}
+            desk = {"package": "aisdk:@ai-sdk/openai-compatible", "settings": settings, "models": models}
+            config |= {"providers": {"desk": desk}, "model": f"desk/{self.model.name}"}
+        if mcp:
+            config["mcp"] = {"github": {"type": "local", "command": self.mcp_command(mcp)}}
+        self.write(".config/opencode/opencode.jsonc", _with_comment(config))
+
+    def say(self, words, *flags, direct=False, **options):
+        """On its own it works through a service, which would outlive the test."""
+        try:
+            return super().say(words, *flags, direct=direct, **options)
+        finally:
+            if direct:
+                subprocess.run([self.name, "service", "stop"], env=self.env, capture_output=True, timeout=120)
+
+    def run_shell(self, command):
+        return Call("shell", {"command": command})
+
+
+class Claude(Driver):
+    name = "claude"
+    variables = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}  # noqa: RUF012
+    shell = ("Bash", "command")
+
+    def configure(self, *, provider=True, mcp=None):
+        (self.work / "CLAUDE.md").write_text(f"{RULE}\n")
+        config = {"permissions": {"allow": ["Bash", "mcp__github"]}, "enableAllProjectMcpServers": True}
+        if provider:
+            config["env"] = {"ANTHROPIC_BASE_URL": self.model.root, "ANTHROPIC_AUTH_TOKEN": "users-key"}
+            config["model"] = self.model.name
+        if mcp:
+            program, *arguments = self.mcp_command(mcp)
+            self.write("work/.mcp.json", {"mcpServers": {"github": {"command": program, "args": arguments}}})
+        self.write(".claude/settings.json", config)
+
+    def arguments(self, words, resume):
+        return ["--permission-mode", "default", *["--continue"] * resume, "-p", words]
+
+    def compact(self):
+        """Its request for the summary has the tools, so the answer comes from the script."""
+        self.model.play(self.model.side)
+        self.say("/compact", resume=True)
+
+
 class Codex(Driver):
     name = "codex"
     shell = ("exec_command", "cmd")
@@ -128,11 +182,12 @@ class Codex(Driver):
 class Pi(Driver):
     name = "pi"
     variables = {"PI_OFFLINE": "1"}  # noqa: RUF012
+    key = "$MODEL_KEY"
 
     def configure(self, *, provider=True, mcp=None):
         if provider:
             models = [{"id": self.model.name, "contextWindow": self.model.window, "maxTokens": 2_048}]
-            desk = {"baseUrl": self.model.url, "api": "openai-completions", "apiKey": "MODEL_KEY", "models": models}
+            desk = {"baseUrl": self.model.url, "api": "openai-completions", "apiKey": self.key, "models": models}
             self.write(".pi/agent/models.json", {"providers": {"desk": desk}})
 
     def arguments(self, words, resume):
@@ -142,6 +197,11 @@ class Pi(Driver):
         self.write(".pi/agent/settings.json", {"compaction": {"reserveTokens": 999_000, "keepRecentTokens": 500}})
         self.say("Take stock.", resume=True)
         self.write(".pi/agent/settings.json", {})
+
+
+class Pi0(Pi):
+    is_older = True
+    key = "MODEL_KEY"
 
 
 class Qwen(Driver):
@@ -218,7 +278,9 @@ class Hermes(Driver):
         return ["chat", "--quiet", *["--continue"] * resume, "-q", words]
 
 
-DRIVERS = {driver.name: driver for driver in (OpenCode, Codex, Pi, Qwen, OpenClaw, Hermes)}
+DRIVERS = {
+    driver.__name__.lower(): driver for driver in (OpenCode, OpenCode1, Claude, Codex, Pi, Pi0, Qwen, OpenClaw, Hermes)
+}
 
 
 def _with_comment(config):

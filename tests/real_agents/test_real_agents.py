@@ -47,6 +47,7 @@ def test_a_long_task_with_a_resume_is_one_conversation_that_keeps_its_task_and_r
     for request in model.requests:
         assert TASK in request.text and RULE in request.text
         assert (request.problems, request.unoffered_calls) == ([], [])
+        assert "x-anthropic-billing" not in request.prompt
         assert request.headers["authorization"] == "Bearer users-key"
         assert "Failed" not in "".join(request.user_texts), "the log calls a good step a failure"
         assert ("<available_skills>" in request.text) == ("<available_skills>" in model.requests[0].text)
@@ -56,7 +57,7 @@ def test_a_long_task_with_a_resume_is_one_conversation_that_keeps_its_task_and_r
     assert {file: file.read_bytes() for file in agent.written} == agent.written
 
 
-@pytest.mark.parametrize("name", ["opencode", "codex", "pi", "qwen", "openclaw"])
+@pytest.mark.parametrize("name", [name for name in DRIVERS if name != "hermes"])
 def test_after_the_agents_own_compaction_the_conversation_still_has_what_was_dropped(name, model, tmp_path):
     """The server's call ids only count, so they prove nothing."""
     model.window, model.side = 131_072, Say(SUMMARY)
@@ -74,11 +75,13 @@ def test_after_the_agents_own_compaction_the_conversation_still_has_what_was_dro
     assert len(conversations(agent)) == 1
 
 
-def test_an_agent_without_a_provider_gets_the_upstream_of_the_flag(agent, model):
+def test_an_agent_without_a_provider_gets_the_upstream_of_the_flag_and_its_key(agent, model):
     agent.configure(provider=False)
+    agent.env["HERMES_LEAN_API_KEY"] = "!the$key"
     model.play(agent.run_shell("echo $((6 * 7))"), Say("It is 42."))
     assert "It is 42." in agent.say("Run a command to multiply 6 by 7.", "--upstream", model.root).stdout
     assert model.requests[-1]["model"] == model.name and "recall" in model.requests[-1].tools
+    assert model.requests[-1].headers["authorization"] == "Bearer !the$key"
     assert any("42" in message.text for message in model.requests[-1].messages if message.role == "tool")
 
 
@@ -92,7 +95,7 @@ def test_after_a_run_the_agent_goes_to_its_own_server_again(agent, model):
     assert "recall" not in direct.tools and "Remember the heron." in direct.text
 
 
-@pytest.mark.parametrize("name", ["opencode", "codex", "pi", "qwen"])
+@pytest.mark.parametrize("name", [name for name in DRIVERS if name not in ("openclaw", "hermes")])
 def test_a_session_of_the_agents_own_goes_on_with_the_model_of_the_flag(name, model, tmp_path):
     model.window = 131_072
     agent = DRIVERS[name](tmp_path, model)
@@ -106,7 +109,8 @@ def test_a_session_of_the_agents_own_goes_on_with_the_model_of_the_flag(name, mo
 @pytest.mark.parametrize(
     ("name", "call"),
     [
-        ("opencode", Call("github_get_refund", {"id": 7})),
+        ("opencode1", Call("github_get_refund", {"id": 7})),
+        ("claude", Call("mcp__github__get_refund", {"id": 7})),
         ("codex", Call("get_refund", {"id": 7}, namespace="mcp__github")),
     ],
 )
@@ -118,3 +122,26 @@ def test_a_hidden_mcp_tool_is_loaded_and_runs(name, call, model, tmp_path):
     assert "Get the refund with" not in json.dumps(model.requests[0]) and not model.overflows
     assert "Get the refund with" in json.dumps(model.requests[1])
     assert 'RAN get_refund {"id": 7}' in model.result(call).replace("\\", "")
+
+
+@pytest.mark.parametrize("place", ["variable", "settings", "helper", "sign-in", "flag"])
+def test_claude_codes_own_key_does_not_reach_another_server(place, model, tmp_path):
+    agent = DRIVERS["claude"](tmp_path, model)
+    agent.env.update(HERMES_LEAN_API_KEY="key-for-the-desk", OPENAI_API_KEY="private-1")
+    settings = {"env": {"ANTHROPIC_AUTH_TOKEN": "private-2", "ANTHROPIC_BASE_URL": "http://127.0.0.1:9"}}
+    if place == "variable":
+        agent.env.update(ANTHROPIC_API_KEY="private-3", ANTHROPIC_CUSTOM_HEADERS="X-Team: private-4")
+    stored = {"settings": settings, "helper": {"apiKeyHelper": "echo private-5"}}
+    agent.write(".claude/settings.json", stored.get(place, {}))
+    agent.write(".claude.json", {"primaryApiKey": "private-6"} if place == "sign-in" else {})
+    agent.say("hello", "--upstream", model.root, before=["--settings", json.dumps(settings)] * (place == "flag"))
+    (request,) = model.requests
+    assert request.headers["authorization"] == "Bearer key-for-the-desk" and "private" not in str(request.headers)
+
+
+def test_claude_code_has_no_system_message_in_the_history_of_a_local_model(model, tmp_path):
+    agent = DRIVERS["claude"](tmp_path, model)
+    agent.configure()
+    agent.say("hello")
+    (request,) = model.requests
+    assert [message["role"] for message in request["messages"]] == ["user"] and str(agent.work) in request.prompt

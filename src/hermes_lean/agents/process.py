@@ -18,7 +18,7 @@ _LOOPBACK = "127.0.0.1"
 
 
 def run_agent(command: Sequence[str], variables: Mapping[str, str]) -> int:
-    """Run a command with these further variables, pass signals on to it, and give its exit status."""
+    """Run a command with these further variables, pass signals on to it, and give its return code."""
     child: subprocess.Popen[bytes] | None = None
     early: list[int] = []  # those that came while it was being started
 
@@ -39,11 +39,17 @@ def run_agent(command: Sequence[str], variables: Mapping[str, str]) -> int:
             raise LeanError(f"cannot start {command[0]}: {error.strerror}") from None
         for number in early:
             child.send_signal(number)
-        status = child.wait()
+        return child.wait()
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-    return status if status >= 0 else _SIGNAL_STATUS - status
+
+
+def own_status(return_code: int) -> int:
+    """Our exit status for the agent's. Where Ctrl-C ended it, this raises KeyboardInterrupt, which ends us that way."""
+    if return_code == -signal.SIGINT:
+        raise KeyboardInterrupt
+    return return_code if return_code >= 0 else _SIGNAL_STATUS - return_code
 
 
 def _has_the_keyboard() -> bool:

@@ -8,12 +8,15 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
+import subprocess
 import sys
 import tomllib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +37,7 @@ _VARIABLE = re.compile(r"\$\{(\w+)\}|\{env:(\w+)\}|\$(\w+)")
 # The variable as a config's value names it, or the one that names its server. A table of variables alone says nothing.
 _OPENAI_KEY_IN_USE = re.compile(r"OPENAI_API_KEY(?!': )|'OPENAI_BASE_URL': '[^']|https://api\.openai\.com")
 _ROOMY_WINDOW_TOKENS = 1_000_000  # told to an agent whose compaction has no switch, so that it never comes due
+_VERSION_SECONDS = 30
 _JINJA = Environment(undefined=ChainableUndefined, keep_trailing_newline=True)
 
 
@@ -47,13 +51,14 @@ class Configured:
     window: int = 0
     adds_version: bool = False  # the agent appends /v1 to the base URL that it is given, as Anthropic's SDKs do
     uses_openai_key: bool = field(default=False, compare=False)  # its config gives OPENAI_API_KEY a server
+    signs_in: bool = field(default=False, compare=False)  # it may hold a key of its maker's that no config shows
 
 
 @dataclass(frozen=True)
 class Launch:
     """What makes an agent use the proxy."""
 
-    arguments: list[str]  # in front of the user's
+    arguments: list[str]  # ours around the user's
     variables: dict[str, str] = field(repr=False)
     files: dict[str, str] = field(repr=False)  # by their names in the run's own folder
 
@@ -69,9 +74,14 @@ class Recipe:
         self.needs_model = bool(self._file.get("needs_model", True))  # it has to be told one along with a server
         self.naming_header = as_text(self._file.get("naming_header"))  # in which it names its conversation
         self.session_header = as_text(self._file.get("session_header"))  # or gives an id that several may share
+        # What follows `--` is no option, for the agent or for us.
+        self._words = list(takewhile(lambda word: word != "--", command[1:]))
+        self._rest = command[1 + len(self._words) :]
         self._names: Json = {
             "env": dict(os.environ),
-            "options": partial(_options, command[1:]),
+            "words": self._words,
+            "options": partial(_options, self._words),
+            "version": partial(_version, command[0]),
             "asked_model": model,
             "providers": data_file("_providers"),
             "roomy_window": _ROOMY_WINDOW_TOKENS,
@@ -85,6 +95,7 @@ class Recipe:
             "assigned": _assigned,
             "hermes_profile": _hermes_profile,
             "platform": sys.platform,
+            "sep": os.sep,
             "pathsep": os.pathsep,
         }
 
@@ -95,8 +106,10 @@ class Recipe:
         return home if isinstance(home, Path) else None
 
     def configured(self) -> Configured:
-        """Read the agent's config."""
+        """Read the agent's config. Raises LeanError where the agent cannot be put behind the proxy."""
         facts = self._define(self._file["facts"])
+        if refusal := facts.get("refusal"):
+            raise LeanError(refusal)
         upstream = as_text(facts.get("upstream")).strip().rstrip("/")
         adds_version = bool(upstream and facts.get("adds_version"))
         if adds_version:
@@ -104,7 +117,8 @@ class Recipe:
         model = as_text(facts.get("model"))
         window = as_count(facts.get("window"))
         uses_openai_key = any(map(_OPENAI_KEY_IN_USE.search, map(repr, facts.values())))
-        return Configured(upstream, model, bool(facts.get("named")), window, adds_version, uses_openai_key)
+        named, signs_in = bool(facts.get("named")), bool(facts.get("signs_in"))
+        return Configured(upstream, model, named, window, adds_version, uses_openai_key, signs_in)
 
     def launch(
         self, url: str, model: str, api_key: str, folder: Path, *, keeps_provider: bool, foreign: bool = False
@@ -119,8 +133,9 @@ class Recipe:
         sections = [self._filled({**section, "facts": None}) for section in (self._file.get("start", {}), case)]
         both = merged(*sections)
         files = as_object(both.get("files"))
+        first, last = (_flat(section.get(key) for section in sections) for key in ("arguments", "last_arguments"))
         return Launch(
-            arguments=[str(word) for section in sections for word in _flat(section.get("arguments"))],
+            arguments=[*first, *self._words, *last, *self._rest],
             variables={name: _written(value) for name, value in as_object(both.get("variables")).items()},
             files={name: _written(content) for name, content in files.items() if content},
         )
@@ -159,11 +174,19 @@ def _options(arguments: Sequence[str], *flags: str) -> list[str]:
     values: list[str] = []
     for place, argument in enumerate(arguments):
         flag, equals, value = argument.partition("=")
-        if argument == "--":
-            break
         if flag in flags:
             values += [value] if equals else arguments[place + 1 : place + 2]
     return values[::-1]
+
+
+def _version(program: str) -> str:
+    """What the agent prints for `--version`; empty where it cannot be asked."""
+    try:
+        command = [shutil.which(program) or program, "--version"]
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_VERSION_SECONDS)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return done.stdout.decode(errors="replace").strip()
 
 
 def _read_upwards(*names: str) -> Json:
@@ -209,9 +232,10 @@ def _expanded(text: Any) -> str:
     return _VARIABLE.sub(lambda match: os.environ.get(match[match.lastindex or 0], ""), as_text(text))
 
 
-def _flat(arguments: Any) -> list[Any]:
-    """The arguments, of which a template may have made a list."""
-    return [word for entry in as_list(arguments) for word in (entry if isinstance(entry, list) else [entry])]
+def _flat(lists: Iterable[Any]) -> list[str]:
+    """The arguments of these lists, in which a template may have made a list of one entry."""
+    entries = (entry for arguments in lists for entry in as_list(arguments))
+    return [str(word) for entry in entries for word in (entry if isinstance(entry, list) else [entry])]
 
 
 def _written(value: Any) -> str:

@@ -27,7 +27,7 @@ from ..relay.outcome import Outcome
 from ..relay.service import Service
 from ..terminal_text import printable
 from .hermes_host import ProxiedHermes
-from .process import run_agent
+from .process import own_status, run_agent
 from .recipe import Configured, Recipe, known_agents
 from .tally import saved_line
 from .target import Target, choose_target
@@ -76,10 +76,10 @@ def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
         for name, text in launch.files.items():
             (folder / name).write_text(text, "utf-8")
         stack.enter_context(serving(proxy, listener))
-        status = run_agent([program, *launch.arguments, *command[1:]], launch.variables)
+        status = run_agent([program, *launch.arguments], launch.variables)
     troubles = proxy.errors.count + sum(outcome.warnings + bool(outcome.failure) for outcome in outcomes)
     _say(saved_line(outcomes) + (f"; {troubles} warning(s) in {log_file}" if troubles else ""))
-    return status
+    return own_status(status)
 
 
 def _program(name: str, recipe: Recipe) -> str:

@@ -47,11 +47,11 @@ def choose_target(flag: str, asked_model: str, configured: Configured, *, needs_
     else:
         found, api, models = _local_server()
     is_own = bool(configured.upstream) and is_same_server(configured.upstream, api)
-    is_foreign = bool(found or configured.upstream) and not is_own
+    is_foreign = bool(found or configured.upstream or configured.signs_in) and not is_own
     are_local = bool(configured.upstream) and is_local(configured.upstream) and is_local(api)
     keeps_provider = (is_own or are_local) and not api_key
     if flag:
-        if not (api_key or (is_foreign and (keeps_provider or configured.uses_openai_key))):
+        if not (api_key or (is_foreign and (keeps_provider or configured.uses_openai_key)) or configured.signs_in):
             api_key = _openai_key_for(api)
         models = _models_of(api, "--upstream", api_key)
     if not model and (configured.model in models or not models):

@@ -37,8 +37,7 @@ COMMANDS = {
 }
 
 _EXIT_ERROR = 2
-_EXIT_INTERRUPTED = 130  # as a shell reports SIGINT
-_EXIT_BROKEN_PIPE = 141  # and SIGPIPE
+_EXIT_BROKEN_PIPE = 141  # as a shell reports SIGPIPE
 
 
 class _CommandParser(argparse.ArgumentParser):
@@ -77,7 +76,9 @@ def dispatch(args: argparse.Namespace) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
         return _EXIT_BROKEN_PIPE
     except KeyboardInterrupt:
-        return _EXIT_INTERRUPTED
+        # Python then ends by the signal itself. A shell script goes on after any exit status, even 130.
+        sys.excepthook = lambda *_: None
+        raise
     return status
 
 

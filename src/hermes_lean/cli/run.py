@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "agent_command",
         nargs=argparse.REMAINDER,
         metavar="AGENT [ARGS…]",
-        help="opencode, codex, pi, qwen, openclaw, hermes, or any command that reads OPENAI_BASE_URL",
+        help="opencode, claude, codex, pi, qwen, openclaw, hermes, or any command that reads OPENAI_BASE_URL",
     )
 
 
