@@ -16,7 +16,9 @@ from hermes_lean import Lean
 from hermes_lean.backends import summariser
 from hermes_lean.backends.probes import LLAMA_CPP, probe_server
 from hermes_lean.backends.token_count import ServerCount
+from hermes_lean.cli import main
 from hermes_lean.core.settings import Endpoint
+from hermes_lean.proxy.server import serving
 
 HELLO = {"model": "qwen3-9b", "messages": [{"role": "user", "content": "hello"}], "max_tokens": 50}
 # The command, with its usual ports replaced by the test's own server.
@@ -118,6 +120,18 @@ def with_options_of_anthropic(world):
         client.messages.create(**HELLO)
 
 
+def proxy_finds_a_server(world):
+    def serve(proxy, listener):
+        with serving(proxy, listener):
+            url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
+            openai.OpenAI(base_url=url, api_key="key-of-nobody").chat.completions.create(**HELLO)
+
+    world.monkeypatch.setattr("hermes_lean.agents.target.usual_servers", lambda: {"test": world.b.url})
+    world.monkeypatch.setattr("hermes_lean.cli.proxy.serve", serve)
+    assert main(["proxy", "--port", "0", "--archive", str(world.folder / "archive.db")]) == 0
+    assert any(line.startswith("/v1/chat/completions") for line in world.b.heard)
+
+
 def run_finds_a_server(world):
     run(world, OPENAI_API_KEY="key-of-nobody", ANTHROPIC_API_KEY="key-of-nobody", OWN_KEY="key-of-nobody")
     assert world.b.side_requests
@@ -173,6 +187,7 @@ ROUTES = {
     wrap_with_another_base_url: "ab",
     with_options: "ab",
     with_options_of_anthropic: "ab",
+    proxy_finds_a_server: "",
     run_finds_a_server: "",
     run_with_the_configured_server: "a",
     run_with_upstream: "b",

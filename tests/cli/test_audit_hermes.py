@@ -97,6 +97,8 @@ def test_with_the_plugin_on_the_limit_applies_to_what_it_sends(model, make_home)
     assert report["sent_tokens"] < 2000 < report["tokens"]["fixed"]
     assert report["window"] == {"tokens": 65_536, "source": "llama.cpp"}
     assert_is_the_wire(report["lean"], wire)
+    assert report["advice"]["sessions"] == 1
+    assert report["advice"]["toolset_commands"] == []
 
 
 def test_a_wrong_toolset_gets_the_right_ones(model, make_home):

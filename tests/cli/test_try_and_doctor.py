@@ -74,7 +74,8 @@ def test_doctor_passes_with_warnings_about_the_server_and_the_settings(make_mode
     done = home.run("hermes-lean", "doctor", "--no-mcp")
 
     said = words(done)
-    assert "OK: Trimming works" in said
+    assert done.stdout.startswith("OK: Trimming works")
+    assert "hermes_cli" not in said
     assert "model.context_length is 131,072, but llama.cpp serves 16,384" in said
     assert "The summariser's window (4,096) is smaller than the main model's (16,384)" in said
     assert "drops tools" in said

@@ -82,7 +82,7 @@ def test_doctor_finds_every_internal_but_one_that_is_taken_away(model, make_home
     (tmp_path / "sitecustomize.py").write_text(
         "import sys\nsys.modules.update(dict.fromkeys(['tui_gateway', 'hermes_agent.tui_gateway']))"
     )
-    printed = make_home(model).run("hermes-lean", "doctor", env={"PYTHONPATH": str(tmp_path)}).stdout
+    printed = make_home(model).run("hermes-lean", "doctor", "--internals", env={"PYTHONPATH": str(tmp_path)}).stdout
 
     rows = re.findall(r"^  (found|missing|not needed) +(\S+)$", printed, re.MULTILINE)
     assert len(rows) == len(internals_table.all_internals())

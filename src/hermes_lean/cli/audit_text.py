@@ -22,7 +22,7 @@ _PARTS = {
 def show_report(report: Json) -> None:
     """Prints a whole audit, section by section."""
     page = TerminalPage()
-    for section in (_summary, _toolsets, _tools, _prompt, _skills, _advice):
+    for section in (_summary, _sent_now, _toolsets, _tools, _prompt, _skills, _advice):
         section(report, page)
     if report["notes"]:
         page.heading("Notes")
@@ -54,7 +54,7 @@ def _summary(report: Json, page: TerminalPage) -> None:
         columns = {"stock": report["tokens"], "lean": lean["tokens"]}
     page.line(headline, "bold")
     if report["platform"]:
-        state = "on" if lean and lean["active"] else "off"
+        state = "on" if _is_on(report) else "off"
         page.line(f"Hermes {report['hermes']}, {report['platform']}, {report['model']}; the plugin is {state}")
     basis = f"Counted with: {report['counter']}"
     if window:
@@ -74,6 +74,22 @@ def _fixed_cost(tokens: Json, window: Json | None) -> str:
     return f"{tokens['fixed']:,} tokens"
 
 
+def _is_on(report: Json) -> bool:
+    return bool(report["lean"] and report["lean"]["active"])
+
+
+def _stock_heading(title: str, report: Json, page: TerminalPage) -> None:
+    page.heading(f"{title}, without the plugin" if _is_on(report) else title)
+
+
+def _sent_now(report: Json, page: TerminalPage) -> None:
+    if _is_on(report):
+        rows = [(f"tool {tool['name']}", tool["tokens"]) for tool in report["lean"]["tools_breakdown"]]
+        rows += [(block["name"], block["tokens"]) for block in report["lean"]["blocks_breakdown"]]
+        page.heading('What the plugin sends for "hello"')
+        page.table(("part", "tokens"), sorted(rows, key=lambda row: -row[1]), bars=1)
+
+
 def _toolsets(report: Json, page: TerminalPage) -> None:
     toolsets = report["toolsets_breakdown"]
     deferred = report["deferred_toolsets"]
@@ -82,12 +98,12 @@ def _toolsets(report: Json, page: TerminalPage) -> None:
         return
     head = ("toolset", "tools", "tokens")
     cells = itemgetter("toolset", "tool_count", "tokens")
-    page.heading("Toolsets")
+    _stock_heading("Toolsets", report, page)
     page.table(head, map(cells, toolsets), bars=2)
     if deferred:
         page.line("Behind Hermes' Tool Search, and not sent:")
         page.table(head, map(cells, deferred))
-    if not advice:
+    if not advice or _is_on(report):
         return
     page.line("To turn one off:")
     page.command(f"{advice['disable_command']} TOOLSET")
@@ -104,7 +120,7 @@ def _tools(report: Json, page: TerminalPage) -> None:
     tools = report["tools_breakdown"]
     if not tools:
         return
-    page.heading("Tools")
+    _stock_heading("Tools", report, page)
     rows = []
     for tool in tools:
         mark = "*" if tool["deferrable"] else ""
@@ -118,22 +134,16 @@ def _prompt(report: Json, page: TerminalPage) -> None:
     blocks = report["blocks_breakdown"]
     if not blocks:
         return
-    page.heading("System prompt")
-    tiers = [(row["tier"], row["bytes"], row["tokens"]) for row in report["tiers_breakdown"] if row["tier"]]
-    if tiers:
-        total = report["system_prompt"]
-        page.table(("cache tier", "bytes", "tokens"), [*tiers, ("total", total["bytes"], total["tokens"])])
-        page.line()
-    cells = itemgetter("name", "tier", "tool", "tokens")
-    rows = [cells(block) for block in blocks if block["tier"] != block["name"]]
-    page.table(("block", "tier" if tiers else "", "comes with", "tokens"), rows, bars=3)
+    _stock_heading("System prompt", report, page)
+    rows = map(itemgetter("name", "tool", "tokens"), blocks)
+    page.table(("part", "comes with the tool", "tokens"), rows, bars=2)
 
 
 def _skills(report: Json, page: TerminalPage) -> None:
     skills = report["skills_breakdown"]
     if not skills:
         return
-    page.heading("Skills")
+    _stock_heading("Skills", report, page)
     page.line(f"The index of {len(skills)} skills takes {report['skills_index']['tokens']:,} tokens in every request.")
     largest_first = sorted(skills, key=lambda skill: (-(skill["skill_md_tokens"] or 0), -skill["tokens"]))
     rows = [(skill["name"], skill["tokens"], skill["skill_md_tokens"]) for skill in largest_first[:_MAX_SKILLS_SHOWN]]
@@ -150,11 +160,14 @@ def _advice(report: Json, page: TerminalPage) -> None:
     if not advice:
         return
     page.heading("Advice")
+    if _is_on(report):
+        page.line("Keep your toolsets on: one that the plugin hides costs only its name until it is needed.")
     _unused_toolsets(advice, page)
     _unused_skills(advice, page)
     if advice["floor_command"]:
         page.line()
-        page.line(f"Most sessions use {', '.join(advice['floor_toolsets'])}. To have the plugin always load that:")
+        toolsets = ", ".join(advice["floor_toolsets"]) or "no further toolset"
+        page.line(f"By what your sessions use, the plugin should always send {toolsets}:")
         page.command(advice["floor_command"])
     if report["lean"] and not report["lean"]["active"]:
         page.line()
@@ -164,16 +177,16 @@ def _advice(report: Json, page: TerminalPage) -> None:
 
 def _unused_toolsets(advice: Json, page: TerminalPage) -> None:
     unused = advice["unused_toolsets"]
-    if not advice["sessions"]:
-        page.line(f"There is no history yet. A lean set to grow from: {', '.join(advice['starting_set']) or 'none'}.")
+    if advice["starting_set"]:
+        page.line(f"There is no history yet. A small set to grow from: {', '.join(advice['starting_set'])}.")
     if unused:
-        which = f"Never used in {advice['sessions']:,} sessions" if advice["sessions"] else "Beyond that set"
+        which = f"Never used in {advice['sessions']:,} sessions" if advice["sessions"] else "Beyond a starting set"
         saving = sum(row["tokens"] for row in unused)
-        page.line(f"{which}: {saving:,} tokens of every stock request, guidance included.")
+        page.line(f"{which}: {saving:,} tokens of every request, guidance included.")
         page.table(("toolset", "tokens"), ((row["toolset"], row["tokens"]) for row in unused), bars=1)
         for command in advice["toolset_commands"]:
             page.command(command)
-    elif advice["sessions"]:
+    elif advice["sessions"] and all(row["calls"] for row in advice["usage"]):
         page.line("You have used every toolset.")
 
 

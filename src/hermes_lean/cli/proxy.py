@@ -7,9 +7,12 @@ import logging
 import os
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..agents.recipe import Configured
+from ..agents.target import choose_target
 from ..core.settings import Settings, strict_settings
 from ..errors import LeanError
 from ..hermes.locate import find_home
@@ -28,7 +31,7 @@ _TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)  # too long to guess, and usable 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--upstream", required=True, metavar="URL", help="the model server, with or without /v1")
+    add("--upstream", metavar="URL", help="the model server, with or without /v1; by default a local one")
     add("--port", type=_port, default=8777, metavar="N", help="the port to listen on (%(default)s); 0 for any")
     add("--host", default="127.0.0.1", help=f"the address to listen on; beyond loopback, set {_TOKEN_VARIABLE}")
     add("--allow-host", action="append", default=[], metavar="NAME", help="accept this name as Host and as Origin")
@@ -41,9 +44,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    upstream = Upstream(args.upstream)
     guard = _guard(args)
     settings = _settings(args)
+    if args.upstream is None:
+        target = choose_target("", "", Configured(), needs_model=False)
+        print(f"Found a server on the usual port of {target.found}. It gets no keys.", file=sys.stderr)
+        upstream = Upstream(target.api)
+        guard = replace(guard, only_key=target.api_key)
+    else:
+        upstream = Upstream(args.upstream)
     archive = args.archive.expanduser() if args.archive else archive_path(find_home())
     service = Service(upstream.api, settings, archive, "proxy", max_rounds=args.max_rounds, script_seconds=args.scripts)
     service.check_archive()

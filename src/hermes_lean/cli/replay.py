@@ -172,7 +172,7 @@ def _print(player: Player, prices: costs.UserPrices) -> None:
     _print_worst(page, player)
     page.line()
     if floor := player.suggested_floor():
-        page.line("Many sessions had to load the same tools. Try them in the floor:")
+        page.line("Many sessions had to load the same tools. Try always sending them:")
         names = ",".join(dict.fromkeys([*player.context.settings.floor_toolsets, *floor]))
         page.command(command(f"replay --set {shlex.quote(f'floor_toolsets={names}')}"))
     page.line(f"{costs.cost_unit(prices)} {_METHOD}", "dim")

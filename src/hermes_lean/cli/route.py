@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
             continue
         print_text(message)
         verdict = "Sure" if decision.sure else "Unsure"
-        print(f"  {verdict} ({decision.confidence:.2f}): {len(names)} of {len(catalog.tools)} tools, besides the floor")
+        print(f"  {verdict} ({decision.confidence:.2f}): adds {len(names)} of {len(catalog.tools)} tools")
         width = max(map(len, names), default=0)
         for name, reason in reasons.items():
             print(f"  {printable(name):{width}}  {printable(reason)}")

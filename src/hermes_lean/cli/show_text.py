@@ -61,7 +61,7 @@ def show_request(timeline: Timeline, request: Request, *, whole_lists: bool) -> 
         return
     page.table(("Part", "Tokens"), request.contents.parts.items(), bars=1)
     page.heading("Tools")
-    tools = [f"{tool.name} (through the bridge)" if tool.bridged else tool.name for tool in request.contents.tools]
+    tools = [f"{tool.name} (described in a message)" if tool.bridged else tool.name for tool in request.contents.tools]
     page.line(", ".join(tools) or "None.")
     messages = list(timeline.messages_at(request))
     sent = [(entry, version) for entry, version in messages if version.fate is Fate.SENT]

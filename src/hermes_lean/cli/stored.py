@@ -20,10 +20,15 @@ def add_archive_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def open_archive(args: argparse.Namespace) -> Archive:
-    """The archive that the options name. Looking creates nothing: where there is none yet, an empty one stands in."""
+    """The archive that the options name."""
     if args.archive and not args.archive.is_file():
         raise LeanError(f"there is no archive at {args.archive}")
-    path = args.archive or archive_path(find_home(args.profile))
+    return Archive(args.archive) if args.archive else archive_of(find_home(args.profile))
+
+
+def archive_of(home: Path) -> Archive:
+    """A profile's archive. Looking creates nothing: where there is none yet, an empty one stands in."""
+    path = archive_path(home)
     return Archive(path if path.exists() else None)
 
 

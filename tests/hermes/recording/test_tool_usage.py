@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from hermes_lean.errors import LeanError
-from hermes_lean.hermes.recording.advice import Switches, advise
+from hermes_lean.hermes.recording.advice import Switches, ToolUsage, advise
 from hermes_lean.hermes.recording.tool_usage import read_history
 from hermes_lean.reports.audit import ESTIMATE, AgentFacts, audit
 
@@ -53,3 +53,22 @@ def test_a_damaged_database_is_named(tmp_path):
     (tmp_path / "state.db").write_text("not a database" * 100)
     with pytest.raises(LeanError, match=r"state\.db: file is not a database"):
         read_history(tmp_path)
+
+
+def test_with_the_plugin_on_advice_is_about_what_it_sends():
+    def sending(**sizes):
+        tools = [{"name": name, "toolset": name, "tokens": tokens} for name, tokens in sizes.items()]
+        return {"tools_breakdown": tools, "toolsets_breakdown": tools, "blocks_breakdown": [], "skills_breakdown": []}
+
+    stock = sending(terminal=1500, memory=700, web=600, shop=900, file=1400)
+    stock["skills_breakdown"] = [{"name": "slides", "tokens": 800}]
+    lean = sending(memory=140, web=600, shop=900, file=600)
+    history = ToolUsage(3, {"file": ["one"]}, {"file": 2})
+    switches = Switches(None, "cli", ["terminal", "memory", "web", "shop", "file"])
+
+    advice = advise(stock, history, switches, lean, always=["web", "file"])
+
+    assert advice["toolset_commands"] == ["hermes tools disable --platform cli shop"]
+    assert advice["floor_command"].endswith("floor_toolsets file")
+    assert advice["unused_skills"] == []
+    assert advise(stock, ToolUsage(), switches, lean)["toolset_commands"] == []

@@ -171,7 +171,7 @@ function recalledItems(sent) {
 
 function fixedItems({ system, tools, parts }) {
   const offered = sharedList(tools);
-  const lines = offered.map(([name, why, isBridged]) => `${name} (${why}${isBridged ? ", through the bridge" : ""})`);
+  const lines = offered.map(([name, why, isBridged]) => `${name} (${why}${isBridged ? "; described in a message" : ""})`);
   const names = offered.map(([name]) => name).join(", ");
   return [
     { name: "System prompt", tokens: parts[0], pieces: [{ text: sharedList(system).join("\n\n") }] },

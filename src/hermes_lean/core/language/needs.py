@@ -46,11 +46,15 @@ def detect(text: str) -> list[Clue]:
     vocabulary = _vocabulary()
     folded = fold(ends(text, MAX_MESSAGE_CHARS))
     words = tokens(folded)
-    found = [Clue(need, ASK, label) for need, label, pattern in vocabulary.patterns if pattern.search(folded)]
+    found = [
+        Clue(need, ASK, f"the message has {label}")
+        for need, label, pattern in vocabulary.patterns
+        if pattern.search(folded)
+    ]
     found += _phrases(words)
     found += _pairs(words)
     spaced = padded(folded)
-    found += [Clue(need, ASK, f'"{phrase.strip()}"', True) for need, phrase in vocabulary.foreign if phrase in spaced]
+    found += [Clue(need, ASK, _says(phrase.strip()), True) for need, phrase in vocabulary.foreign if phrase in spaced]
     return sorted(dict.fromkeys(found), key=lambda evidence: -evidence.strength)
 
 
@@ -121,7 +125,7 @@ def _phrases(words: Sequence[str]) -> Iterator[Clue]:
                 break
             for phrase in begun:
                 for need, strength in vocabulary.phrases.get(phrase, ()):
-                    yield Clue(need, strength, f'"{" ".join(words[start : end + 1])}"')
+                    yield Clue(need, strength, _says(" ".join(words[start : end + 1])))
 
 
 def _pairs(words: Sequence[str]) -> Iterator[Clue]:
@@ -130,7 +134,11 @@ def _pairs(words: Sequence[str]) -> Iterator[Clue]:
         for need, objects in (entry for form in forms(word) for entry in _vocabulary().verbs.get(form, ())):
             for later in takewhile("about".__ne__, words[start + 1 : start + 1 + _MAX_PAIR_DISTANCE_WORDS]):
                 if not objects.isdisjoint(forms(later)) and set(forms(word)).isdisjoint(forms(later)):
-                    yield Clue(need, ASK, f'"{word} … {later}"')
+                    yield Clue(need, ASK, _says(f"{word} … {later}"))
+
+
+def _says(words: str) -> str:
+    return f'the message says "{words}"'
 
 
 @cache

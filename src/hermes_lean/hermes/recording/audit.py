@@ -50,10 +50,12 @@ def audit_installation(installation: Installation, job: Job, counter: TokenCount
     except LeanError as error:
         history = ToolUsage()
         notes.append(f"The advice uses no history: {error}")
-    report["advice"] = advise(report, history, switches)
     if "cronjob" in stock.facts["enabled_toolsets"] and "cronjob" not in stock.toolsets.values():
         notes.append("This is the request of `hermes -z`. Interactive chat adds cronjob, which --all-tools shows.")
-    report["lean"] = _lean(installation, job, counter, notes)
+    lean = _lean(installation, job, counter, notes)
+    report["lean"] = lean and {"active": installation.is_active} | {key: lean[key] for key in _KEYS_OF_LEAN}
+    in_use = lean if installation.is_active else None
+    report["advice"] = advise(report, history, switches, in_use, installation.settings.floor_toolsets)
     return report | {"sent_tokens": _sent_tokens(installation, job, counter, report), "notes": notes}
 
 
@@ -79,16 +81,15 @@ def differences_from_real(installation: Installation, stock: Recording) -> list[
 
 
 def _lean(installation: Installation, job: Job, counter: TokenCounter, notes: list[str]) -> Json | None:
-    """The figures with the plugin, or None with the reason added to `notes`."""
+    """The audit of the plugin's request, or None with the reason added to `notes`."""
     if not installation.hermes.has_middleware:
         notes.append(f"The plugin needs Hermes 0.17 or later, and this is {installation.hermes.version}.")
         return None
     try:
-        report = audit_recording(installation.record_lean(job), counter)
+        return audit_recording(installation.record_lean(job), counter)
     except NoRequest as error:
         notes.append(f"With the plugin, {error}")
         return None
-    return {"active": installation.is_active} | {key: report[key] for key in _KEYS_OF_LEAN}
 
 
 def _sent_tokens(installation: Installation, job: Job, counter: TokenCounter, report: Json) -> int:

@@ -138,6 +138,15 @@ class Installation:
         return ""
 
     @property
+    def why_not_ready(self) -> str:
+        """The same, or else that `setup` has something left to do."""
+        if self.why_inactive:
+            return self.why_inactive
+        if needed_changes(self.config, self.endpoint):
+            return f"config.yaml lacks settings that the plugin needs. {self.run_setup}"
+        return ""
+
+    @property
     def is_active(self) -> bool:
         return not self.why_inactive
 
