@@ -41,7 +41,7 @@ def test_search_answers_each_line_with_the_best_tools(run, tools):
 
 
 def test_decisions_are_explained_in_plain_text(run):
-    assert 'web_search  "latest news"' in run("route", "latest", "news")[1]
+    assert 'web_search  the message says "latest news"' in run("route", "latest", "news")[1]
     assert "mcp__sea__?tides  words: tide" in run("search", "tide")[1]
 
 
