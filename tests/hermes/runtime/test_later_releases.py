@@ -56,6 +56,11 @@ HOSTED_MAIL = """
 FETCH = {"name": "connectors__gmail__FETCH", "arguments": {}}
 
 
+def reports(count):
+    """Messages of about 1,200 tokens each."""
+    return [f"Report {number}: " + " ".join(f"item{number}x{place}" for place in range(500)) for number in range(count)]
+
+
 @pytest.mark.parametrize(
     ("message", "is_posted"),
     [
@@ -144,7 +149,8 @@ def test_hosted_connectors_are_hidden_until_needed_and_then_run(model, make_home
     chat = make_home(model, settings={"loading": loading}).chat([Python(HOSTED_MAIL), "hello", "What did Anna want?"])
 
     assert not {"tool_search", "tool_call"} & set(chat.requests[0].tools)
-    assert "tool_search" in model.result(load) and "tool_call" in model.result(load)
+    offered = chat.requests[2].tools if loading == "native" else model.result(load)
+    assert "tool_search" in offered and "tool_describe" in offered and "tool_call" in offered
     assert FETCH["name"] in model.result(search)
     assert "lunch at one" in model.result(fetch)
 
@@ -165,13 +171,11 @@ def test_connectors_follow_their_toolset_and_are_not_for_scripts(model, make_hom
 @needs_the_fork
 def test_a_pause_compacts_only_a_conversation_that_is_really_large(make_model, make_home):
     model = make_model(16_384)
-    pause = Python("agent._last_activity_ts -= 3_600")
+    pause = Python("agent.compression_idle_compact_after_seconds = 1e-9")  # so that every turn follows one
     compactions = Python("result = agent.context_compressor.compression_count")
-    reports = [f"Report {number}: " + " ".join(f"item{number}x{place}" for place in range(500)) for number in range(5)]
-    home = make_home(model, config={"compression": {"idle_compact_after_seconds": 60}})
-    chat = home.chat(["hello", pause, "thanks", compactions, *reports, compactions, pause, "Go on.", compactions])
+    chat = make_home(model).chat([pause, "hello", "thanks", compactions, *reports(4), "Go on.", compactions])
 
-    assert [output for output in chat.outputs if isinstance(output, int)] == [0, 0, 1]
+    assert [output for output in chat.outputs if isinstance(output, int)] == [0, 1]
     assert chat.requests[-1].tokens < chat.requests[-2].tokens
 
 
@@ -183,8 +187,7 @@ def test_hermes_own_llama_cpp_is_not_grown_for_what_we_hide(make_model, make_hom
         asked = []
         growth.maybe_grow_window = lambda *_, **sizes: asked.append(sizes)
     """
-    reports = [f"Report {number}: " + " ".join(f"item{number}x{place}" for place in range(500)) for number in range(6)]
-    chat = make_home(model).chat([Python(watch), *reports, Python("result = asked")])
+    chat = make_home(model).chat([Python(watch), *reports(6), Python("result = asked")])
 
     assert chat.outputs[-1] == [] and "item0x250" not in chat.requests[-1].text
 

@@ -6,13 +6,14 @@ import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..conventions import MEMORY_TOOL, SKILL_TOOL
+from ..conventions import HOST_SEARCH_TOOLS, MEMORY_TOOL, SKILL_TOOL
 from ..request_context import RequestContext
 from ..state import Cause, Offer, Part, State, Why
 from ..tokens import estimate
 from ..tools.pricing import LIKELY, MAX_WHOLE_CATALOG_TOKENS, Prospects, worth_loading
 from ..tools.roles import ToolRole
 from ..tools.short_schema import SchemaForm, has_own_text, left_out
+from ..tools.toolsets import CONNECTIONS
 from ..window.budget import Budget
 from ..wording import paragraphs
 from .tool_forms import RenderedTool, ToolForms
@@ -116,6 +117,8 @@ class Loader:
         """
         state = self.state
         wording = self.context.wording
+        needed = self._with_connector_tools(needed)
+        optional = self._with_connector_tools(optional)
         before = state.offered
         uncut = {name: offer for name, offer in before.items() if offer.detail != SchemaForm.CUT}
         whole = {} if tight else self._whole_catalog()
@@ -148,6 +151,7 @@ class Loader:
     def load(self, wanted: Mapping[str, str]) -> tuple[str, list[str]]:
         """Make tools callable. Gives the schemas that the bridge has to show, and the names that found no room."""
         state = self.state
+        wanted = self._with_connector_tools(wanted)
         state.keep_for_turn(wanted)
         known = self.known()
         offers = {name: self._offer(name, why) for name, why in wanted.items() if name not in known}
@@ -215,6 +219,12 @@ class Loader:
         if self.state.loading == "bridge":
             return [wording.recall, wording.use_tool, wording.request_toolset]
         return [wording.recall, wording.request_toolset]
+
+    def _with_connector_tools(self, wanted: Mapping[str, str]) -> Mapping[str, str]:
+        """Of the tools that find, describe and run a connector's, none is of use without the others."""
+        three = [name for name in HOST_SEARCH_TOOLS if self.tool_forms.catalog.toolset_of(name) == CONNECTIONS]
+        reasons = [wanted[name] for name in three if name in wanted]
+        return {**wanted, **dict.fromkeys(three, reasons[0])} if reasons else wanted
 
     def _whole_catalog(self) -> dict[str, Offer]:
         """Every tool with every parameter, if the catalog is small. Otherwise nothing."""
