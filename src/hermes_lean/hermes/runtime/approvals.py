@@ -16,6 +16,7 @@ from ...wire.view import Call
 from .. import internals_table as table
 from . import internals
 
+_READ_ONLY_MARKS = ("readOnlyHint", "read_only_hint")  # the second is that of version 2 of the MCP library
 _MAX_PANEL_CHARS = 300  # of a call; the CLI's panel may cut a longer one
 
 
@@ -48,7 +49,7 @@ def is_read_only_mcp_tool(name: str) -> bool:
     servers = table.MCP_SERVERS.if_loaded()
     name_of = table.MCP_TOOL_NAME.if_loaded()
     marks = [
-        get(get(tool, "annotations"), "readOnlyHint") is True
+        any(get(get(tool, "annotations"), mark) is True for mark in _READ_ONLY_MARKS)
         for server in list((servers or {}).values())
         for tool in table.MCP_SERVER_TOOLS.of(server) or ()
         if name_of and name_of(server.name, tool.name) == name
