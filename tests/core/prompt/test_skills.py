@@ -17,8 +17,13 @@ INDEX = SkillIndex(
     ("message", "names"),
     [
         ("The bank statement won't reconcile. Fix the bug in ledger/match.py and run pytest.", ["ledger-reconcile"]),
-        ("anything on arxiv about long context windows lately?", ["arxiv"]),
-        ("check my email", ["postbox"]),
+        ("any papers on arxiv about long context windows lately?", ["arxiv"]),
+        ("anything on arXiv about long context windows lately?", ["arxiv"]),
+        ("use the postbox skill", ["postbox"]),
+        ("try morning-brief", ["morning-brief"]),
+        ("Is there a postbox near the station?", []),
+        ("Where are my papers?", []),
+        ("Keep it brief. Then add a test, update the docs and start the build.", []),
         ("good morning, thanks!", []),
         ("write a function to search a list, and tell me how it works", []),
         ("the river bank flooded our village last spring", []),
@@ -37,7 +42,7 @@ def test_a_query_by_the_model_needs_only_one_shared_word():
     "message",
     [
         "my sourdough starter smells odd",
-        "bake me some baguettes for the party on Sunday",
+        "bake me a baguette or a loaf",
         "oven spring, scoring, crust?",
     ],
 )

@@ -67,6 +67,11 @@ def commonplace() -> frozenset[str]:
     return stems(data.load("words")["generic"])
 
 
+def telling(words: Iterable[str]) -> frozenset[str]:
+    """The stems of those words that are neither commonplace nor numbers."""
+    return frozenset(stem for stem in stems(" ".join(words)) - commonplace() if not stem.isdigit())
+
+
 def content_terms(text: str) -> list[str]:
     """The search terms of a text, without the words that fill requests and descriptions alike."""
     filler = word_list("filler")

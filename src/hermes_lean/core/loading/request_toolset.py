@@ -13,7 +13,7 @@ from ..tools.pricing import siblings
 from ..tools.signatures import signature
 from ..wording import Wording, one_line, paragraphs
 from . import bridge
-from .loader import Loader
+from .loader import OPENING_SHARE, Loader
 from .notations import try_value
 
 _CATALOG_SIZE = 4  # times the listing in the tool's description
@@ -28,7 +28,9 @@ def answer(arguments: Json, loader: Loader, skills: SkillIndex) -> str:
     toolsets = _names(arguments.get("toolsets") or arguments.get("toolset"))
     tool_names = _names(arguments.get("tool_name") or arguments.get("name"))
     query = str(arguments.get("query") or "")
-    found = catalog.find([*toolsets, *tool_names[1:]], "".join(tool_names[:1]), query)
+    found = catalog.find(
+        [*toolsets, *tool_names[1:]], "".join(tool_names[:1]), query, loader.budget.share(OPENING_SHARE)
+    )
     named = catalog.find([], tool_names[0]).tools if tool_names else ()
     lines = _load(found.tools, named[0] if len(named) == 1 else "", loader)
     for toolset in found.too_large:
@@ -71,7 +73,7 @@ def _load(names: Sequence[str], named: str, loader: Loader) -> list[str]:
     schemas, no_room = loader.load(dict.fromkeys(names, Why.ASKED_FOR))
     loaded = [name for name in names if name not in known and name not in no_room]
     if loaded and not loader.bridging:  # the prefix moves anyway, and need not do so again for each of the others
-        loader.load_worthwhile(siblings(loaded, catalog))
+        loader.load_worthwhile(siblings(loaded, catalog, loader.budget.share(OPENING_SHARE)))
     lines = [
         schemas if loader.bridging else _listed(loader, "loaded", loaded),
         loader.complete(named) if named in known else "",

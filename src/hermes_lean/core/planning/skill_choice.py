@@ -62,7 +62,7 @@ def list_of_skills(draft: Draft) -> str:
     text = "\n".join(_described(category, members) for category, members in by_category.items())
     if draft.budget.window <= COMPACT_WINDOW or estimate(text) > draft.budget.share(_DESCRIPTIONS_SHARE):
         names = {category: [skill.name for skill in members] for category, members in by_category.items()}
-        text = listing.render([], names, min(draft.budget.share(_NAMES_SHARE), _MAX_NAMES_TOKENS), "skills")
+        text = listing.render([], names, min(draft.budget.share(_NAMES_SHARE), _MAX_NAMES_TOKENS))
     return f"{draft.context.wording.say('loading.all_skills')}\n{text}"
 
 

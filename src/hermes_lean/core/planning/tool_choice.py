@@ -224,7 +224,7 @@ def _likely_next(draft: Draft, results: Sequence[Message]) -> Prospects:
     catalog = draft.loader.tool_forms.catalog
     called = [result.stored.source for result in results]
     first_of_unit = [name for name in called if set(catalog.unit_of(name)).isdisjoint(draft.state.called_tools)]
-    prospects = siblings(first_of_unit, catalog)
+    prospects = siblings(first_of_unit, catalog, draft.budget.share(OPENING_SHARE))
     if draft.context.scripts and SCRIPT_TOOL in catalog.tools:
         counts = Counter(message.stored.source for message in current_turn(draft.visible()))
         for name, count in counts.items():

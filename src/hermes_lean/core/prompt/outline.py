@@ -9,8 +9,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from ..language.index import word_list
-from ..language.words import ends, stems
+from ..language.index import commonplace, word_list
+from ..language.words import ends, stems, terms
 from ..tokens import estimate
 from ..wording import Wording, one_line, paragraphs
 from .context_files import ContextFile
@@ -91,7 +91,7 @@ class Outline:
         """
         asked = _words(ends(text, _MAX_QUERY_CHARS))
         most = max(len(self.waiting) * _MAX_TELLING_SHARE, 1)
-        rare = {word for word in asked - _listed("generic") if self._holders[word] <= most}
+        rare = {word for word in asked - commonplace() if self._holders[word] <= most}
         ranked = sorted(self.waiting, key=lambda section: -self._score(section, asked))
         by_heading = [section for section in ranked if asked & self._heading_words[section]]
         by_text = [section for section in ranked if len(rare & self._words[section]) >= min_words]
@@ -145,9 +145,5 @@ _cached_outline = lru_cache(maxsize=_CACHED_OUTLINES)(Outline)
 
 
 def _words(text: str) -> frozenset[str]:
-    return frozenset(word for word in stems(text) - _listed("filler") if not word.isdigit())
-
-
-@lru_cache
-def _listed(name: str) -> frozenset[str]:
-    return stems(" ".join(word_list(name)))
+    filler = word_list("filler")
+    return stems(" ".join(term for term in terms(text) if term not in filler and not term.isdigit()))

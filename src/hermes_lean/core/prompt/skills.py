@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..language import needs
-from ..language.index import Document, Embedder, Index, SearchHit, content_terms, word_list
+from ..language.index import Document, Embedder, Index, SearchHit, content_terms, telling
 from ..language.message_kind import unwrap
 
 _SKILL = re.compile(r" {2}( {2})?- (.+?)(?:: (.*))?")  # one that is alone in its category may have no heading
@@ -18,10 +18,13 @@ _CATEGORY = re.compile(r" {2}(\S[^:]*):.*")
 _REQUIREMENT = re.compile(r"^[ \t]*requires_tool(?:set)?s:(.*(?:\n[ \t]*- .*)*)", re.MULTILINE)
 _SHELL_BLOCK = re.compile(r"^[ \t]*```(?:bash|sh|shell|zsh|console|powershell)\b", re.MULTILINE)
 _NAME = re.compile(r"\w[\w-]*")
+_MID_SENTENCE = re.compile(r"[\w,] ")
 _CANDIDATES = 10  # hits that are looked at
 _MIN_SHARE_OF_BEST_SCORE = 0.5  # a weaker hit only distracts from the best one
 _MIN_SIMILARITY = 0.45  # from which a skill matches by meaning alone
-_MAX_TERSE_WORDS = 2  # "check my email"
+_MIN_WORDS = 2  # that a message and a skill share, if one is in the skill's name
+_SURE_WORDS = 3  # wherever they are
+_MIN_SHARE_OF_MESSAGE = 1 / 2
 _CACHED_INDEXES = 12  # a gateway serves a few profiles
 
 
@@ -87,31 +90,14 @@ class SkillIndex:
         if request.is_small_talk or request.runs_skill or not self._listed:
             return []
         hits = self._search(request.text, _CANDIDATES)
-        sharing = [hit for hit in hits if any(len(word) > 3 for word in hit.words - word_list("generic"))]
-        # A terse message has one word to go by, which is enough when only one skill has it.
-        if len(content_terms(request.text)) <= _MAX_TERSE_WORDS and len(sharing) == 1:
-            return self._best(sharing)
-        called_for = [hit for hit in hits if _is_called_for(hit)]
-        if not _is_plain_work(request.text):
-            called_for = [hit for hit in hits if hit in called_for or self._is_suggested(hit, hit is hits[0])]
-        return self._best(called_for)[:limit]
+        is_plain_work = _is_plain_work(request.text)
+        return self._best([hit for hit in hits if _is_called_for(hit, request.text, is_plain_work)])[:limit]
 
     def search(self, query: str, limit: int = 3) -> list[Skill]:
         """The best skills for a query by the model, which is looking for one: any shared word will do."""
         if not self._listed:
             return []
         return self._best([hit for hit in self._search(query, limit) if hit.words or _is_close(hit)])
-
-    def _is_suggested(self, hit: SearchHit, is_best: bool) -> bool:
-        """Weaker evidence: words in the skill's headings, or for the best hit a single tag."""
-        generic = word_list("generic")
-        enough_words = 2 if hit.words - generic else 3
-        return len((hit.words | hit.detail_words) - generic) >= enough_words or (is_best and self._has_tag(hit))
-
-    def _has_tag(self, hit: SearchHit) -> bool:
-        """Whether a word of the message is one by which the skill's author wants it to be found."""
-        tags = {form for tag in content_terms(self._skills[hit.name].tags) for form in needs.forms(tag)}
-        return any(form in tags for word in hit.words - word_list("generic") for form in needs.forms(word))
 
     def _search(self, text: str, limit: int) -> list[SearchHit]:
         index = _index_of(tuple(self._skills.values()), self._embedder)
@@ -143,13 +129,30 @@ def _is_close(hit: SearchHit) -> bool:
     return hit.similarity is not None and hit.similarity >= _MIN_SIMILARITY
 
 
-def _is_called_for(hit: SearchHit) -> bool:
-    """Whether the message shares enough with a skill: its name, two words that are not common, or its meaning."""
-    generic = word_list("generic")
-    name = set(content_terms(hit.name))
-    if hit.name_words - generic and (len(hit.words) >= 2 or hit.name_words >= name - generic):
+def _is_called_for(hit: SearchHit, text: str, is_plain_work: bool) -> bool:
+    """Whether a message shares enough with a skill. One word never does, since it may be meant in its everyday sense.
+
+    The skill's name is listed anyway, while a suggestion has the model read thousands of tokens.
+    """
+    if _is_close(hit) or _names(text, hit.name):
         return True
-    return _is_close(hit) or len(hit.words - generic) >= 2
+    shared = telling(hit.words)
+    if len(shared) >= _MIN_WORDS and (shared & telling(hit.name_words) or len(shared) >= _SURE_WORDS):
+        return True
+    # Any long message has a few words of any skill, so weaker evidence has to account for much of the message.
+    if not is_plain_work and (shared or len(telling(hit.detail_words)) >= _SURE_WORDS):
+        shared |= telling(hit.detail_words)
+    return len(shared) >= max(_MIN_WORDS, len(telling(content_terms(text))) * _MIN_SHARE_OF_MESSAGE)
+
+
+def _names(text: str, name: str) -> bool:
+    """Whether a text has a skill's name as a name: hyphenated, capitalised, as a file's ending, or before "skill"."""
+    for found in re.finditer(rf"(?<![\w/-]){re.escape(name)}(?![\w/-])( skill)?", text, re.IGNORECASE):
+        before = text[: found.start()][-2:]
+        is_proper = not found[0].islower() and bool(_MID_SENTENCE.search(before))
+        if found[1] or is_proper or before.endswith(".") or not name.isalpha():
+            return True
+    return False
 
 
 def _is_plain_work(text: str) -> bool:

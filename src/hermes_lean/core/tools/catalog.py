@@ -19,9 +19,9 @@ from .roles import ToolRole, role_of
 from .short_schema import SchemaForm, shorten
 from .toolsets import CONNECTIONS, MCP, OTHER, assign, known_tools, plain, short_name
 
-# A server within both of these loads as a unit.
-_MAX_UNIT_TOOLS = 12
-_MAX_UNIT_TOKENS = 1_500
+# A server within both of these is small, and loads as a unit: one task tends to use many of its tools.
+_MAX_UNIT_TOOLS = 30
+_MAX_UNIT_TOKENS = 5_000
 
 _MIN_SHARE_OF_BEST_SCORE = 0.5  # a query loads the hits that score at least this share of the best one
 _MIN_SIMILARITY = 0.3  # the similarity below which a hit that shares no word is no match
@@ -162,17 +162,22 @@ class Catalog:
         return self._indexed().search(query, limit, among)
 
     def listing(self, hidden: Collection[str], budget: int) -> str:
-        """The names of these tools for the model to read, in at most `budget` tokens."""
+        """The names of these tools for the model to read, in `budget` tokens if that holds every server's actions."""
         hidden = set(hidden)
         others = {}
-        for toolset, names in self.toolsets.items():
-            shown = [self.short_name(name) for name in names if name in hidden and name not in self._builtin]
-            if shown:
+        for toolset, entries in self._listed.items():
+            if shown := [short for short, (name, _) in entries.items() if name in hidden]:
                 others[toolset] = shown
-        return listing.render([name for name in self.builtins if name in hidden], others, budget)
+        own = [name for name in self.builtins if name in hidden]
+        return listing.render(own, others, budget, lambda toolset, short: self._listed[toolset][short][1])
 
-    def find(self, toolsets: Sequence[str] = (), tool_name: str = "", query: str = "") -> Requested:
-        """What a call of `request_toolset` asks for. Models mix up tools and toolsets, so each may name the other."""
+    def find(
+        self, toolsets: Sequence[str] = (), tool_name: str = "", query: str = "", room: int = _MAX_UNIT_TOKENS
+    ) -> Requested:
+        """What a call of `request_toolset` asks for. Models mix up tools and toolsets, so each may name the other.
+
+        Of a server that is larger than `room` tokens, the model has to name a part.
+        """
         tools: list[str] = []
         missed: list[str] = []
         groups: list[str] = []
@@ -189,7 +194,7 @@ class Catalog:
             else:
                 missed.append(word)
 
-        large = [group for group in dict.fromkeys(groups) if self._is_large(group)]
+        large = [group for group in dict.fromkeys(groups) if self._is_large(group, min(room, _MAX_UNIT_TOKENS))]
         tools += [name for group in groups if group not in large for name in self.toolsets[group]]
         for group in large:
             if not any(self._toolset[name] == group for name in tools):
@@ -213,9 +218,9 @@ class Catalog:
             return False
         return not all(self.tools[name].description.lower().startswith(toolset) for name in self.toolsets[toolset])
 
-    def _is_large(self, toolset: str) -> bool:
+    def _is_large(self, toolset: str, room: int = _MAX_UNIT_TOKENS) -> bool:
         names = [name for name in self.toolsets[toolset] if name not in self._builtin]
-        return len(names) > _MAX_UNIT_TOOLS or sum(map(self.short_tokens, names)) > _MAX_UNIT_TOKENS
+        return len(names) > _MAX_UNIT_TOOLS or sum(map(self.short_tokens, names)) > room
 
     def _toolset_named(self, word: str) -> str:
         if word in self.toolsets:
@@ -238,6 +243,16 @@ class Catalog:
         if name:
             return [name]
         return self.toolsets.get(known_tools().get(plain(word), ""), [])
+
+    @cached_property
+    def _listed(self) -> dict[str, dict[str, tuple[str, str]]]:
+        """For each toolset, the short names of its tools that are not built in, each with its full name and action."""
+        listed: dict[str, dict[str, tuple[str, str]]] = {}
+        for toolset, names in self.toolsets.items():
+            full = {self.short_name(name): name for name in names if name not in self._builtin}
+            actions = {short: listing.action_of(short, self.tools[full[short]].description, toolset) for short in full}
+            listed[toolset] = {short: (full[short], actions[short]) for short in listing.most_telling_first(actions)}
+        return listed
 
     @cached_property
     def _distinctive(self) -> dict[str, set[str]]:

@@ -6,6 +6,7 @@ paid for once in full, and then at the cached price with each later request. `ro
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _CARRY_PRICE = 1 + CACHE_READ_PRICE * _LATER_REQUESTS  # of one token of schema
 _MISS_TOKENS = 12_000
 _MAX_CHEAP_REREAD_TOKENS = 4_000  # which is worth it for any unused tool, since each is one more to choose wrongly
 _SIBLING_CHANCE = 0.6  # that a conversation which needs one tool of a unit will need another
+_MIN_FITTING_SHARE = 2 / 3  # of a server; with room for less, the next tool would mostly be missing anyway
 
 MAX_WHOLE_CATALOG_TOKENS = int(_MISS_TOKENS / _CARRY_PRICE)  # hiding all of this would not pay for a single miss
 
@@ -45,12 +47,19 @@ def combined(*sources: Prospects) -> dict[str, Prospect]:
     return best
 
 
-def siblings(names: Iterable[str], catalog: Catalog) -> dict[str, Prospect]:
-    """The rest of each tool's unit, once the model has shown that it wants the tool."""
+def siblings(names: Iterable[str], catalog: Catalog, room: int) -> dict[str, Prospect]:
+    """The rest of each tool's unit, once the model has shown that it wants the tool.
+
+    A server within `room` tokens counts as needed, so that earlier guesses cannot keep it out.
+    """
     prospects = {}
     for name in names:
         if name in catalog.tools and name not in catalog.essential:
-            prospects.update(dict.fromkeys(catalog.unit_of(name), Prospect(_SIBLING_CHANCE, f"goes with {name}")))
+            unit = catalog.unit_of(name)
+            size = 0 if catalog.is_builtin(name) else sum(map(catalog.short_tokens, unit))
+            if size * _MIN_FITTING_SHARE <= room:
+                chance = LIKELY if 0 < size <= room else _SIBLING_CHANCE
+                prospects.update(dict.fromkeys(unit, Prospect(chance, f"goes with {name}")))
     return prospects
 
 
@@ -81,6 +90,10 @@ def worth_loading(
             missing = [tool for tool in option if tool not in loaded and tool not in chosen]
             size = sum(map(catalog.short_tokens, missing))
             profit = chance * _MISS_TOKENS - size * _CARRY_PRICE
+            if len(option) > 1 and not catalog.is_builtin(name):
+                # The first call of any of a server's tools brings them all, so they are wasted only if none is needed.
+                unneeded = math.prod(1 - prospects[tool].chance for tool in option if tool in prospects)
+                profit = (1 - unneeded) * _MISS_TOKENS - unneeded * size * _CARRY_PRICE
             if missing and profit >= 0 and size <= room:
                 chosen.update(dict.fromkeys(missing, reason))
                 room -= size

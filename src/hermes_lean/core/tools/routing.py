@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..language import needs
-from ..language.index import SearchHit, content_terms, word_list
+from ..language.index import SearchHit, content_terms, telling, word_list
 from ..language.message_kind import MessageKind, UserRequest, unwrap
 from ..language.needs import ASK, HINT, TOPIC, Clue
+from ..language.words import stems
 from ..messages import Span
 from ..state import Why
 from .catalog import Catalog
@@ -22,13 +23,14 @@ _GUESS = 0.8  # the most that evidence can give which does not account for the w
 _MAX_FOUND_TOOLS = 5  # taken from one search
 _MAX_GUESSED_TOOLS = 3  # of those, on a weak match
 _LONG_MESSAGE_WORDS = 25  # from here on, one topic does not account for a whole message
-_MAX_SEARCHED_CLAUSES = 8  # of one message; each takes a search
+_POOLED_HITS = 30  # in small servers; enough that one wish of a message does not crowd out the others
+_MAX_RELATED_SERVERS = 3
 _MIN_STEPS = 3  # from which work is worth a todo list
 
 # The chance that a tool will be needed, by the strength of the evidence for it.
 _CHANCES = {ASK: 0.95, TOPIC: 0.85, _GUESS: 0.5, HINT: 0.25}
 _HINT_BONUS = 0.05  # what a mere hint adds to a built-in tool's usual chance
-_RELATED_CHANCE = 0.2  # of a small server that has one of the best search hits, however weak
+_CHANCE_PER_SIGN = 0.1  # that a small server is needed, for each sign of it, such as a word that it shares
 # The usual chance of a built-in toolset, where a task says nothing that we understand.
 _USUAL_CHANCES = {"terminal": 0.5, "file": 0.5, "web": 0.3}
 _OTHER_USUAL_CHANCE = 0.09
@@ -152,17 +154,25 @@ def _helpers(request: UserRequest, choices: list[_Choice], catalog: Catalog) -> 
 
 
 def _related(request: UserRequest, catalog: Catalog, explained: bool) -> dict[str, float]:
-    """Weak search hits in small servers. The hit itself is often wrong, but the right tool is mostly beside it."""
+    """The small servers that are closest to the message, each by its best hit, with the chance that it is needed.
+
+    The hit itself is often wrong, but the right tool is mostly beside it, so all of a server's hits count together.
+    """
     among = catalog.in_small_servers
-    if not among:
-        return {}
-    hits = []
-    if not explained:
-        found = _leading(catalog.search_descriptions(request.text, _MAX_FOUND_TOOLS, among))
-        hits += [hit for hit in found if hit.words - word_list("generic")]
-    for clause in request.clauses[:_MAX_SEARCHED_CLAUSES]:  # in a search for the whole, one wish crowds out the others
-        hits += [hit for hit in catalog.search_descriptions(clause, 1, among) if len(hit.name_words) > 1]
-    return {hit.name: _RELATED_CHANCE for hit in hits}
+    hits = catalog.search_descriptions(request.text, _POOLED_HITS, among) if among else []
+    by_server: dict[str, list[SearchHit]] = {}
+    for hit in hits:
+        by_server.setdefault(catalog.toolset_of(hit.name), []).append(hit)
+    named = catalog.mentioned(set(content_terms(request.text)))
+    signs = {}
+    for server, its_hits in by_server.items():
+        words = telling(word for hit in its_hits for word in hit.words)
+        in_names = stems(" ".join(word for hit in its_hits for word in hit.name_words))
+        is_best_guess = not explained and its_hits[0] in _leading(hits)
+        is_named = server in named or any(len(hit.name_words) > 1 for hit in its_hits)
+        signs[its_hits[0].name] = len(words) + len(words & in_names) + 2 * is_named + is_best_guess
+    closest = sorted(signs, key=lambda name: -signs[name])[:_MAX_RELATED_SERVERS]
+    return {name: min(signs[name] * _CHANCE_PER_SIGN, _CHANCES[_GUESS]) for name in closest if signs[name]}
 
 
 def _is_partly_read(request: UserRequest, evidence: list[Clue], confidence: float) -> bool:
