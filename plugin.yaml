@@ -65,6 +65,10 @@ config_schema:
     type: bool
     default: true
     description: Bring archived passages back with each new message.
+  earlier_sessions:
+    type: bool
+    default: true
+    description: Let recall reach the same person's earlier sessions.
   retention_days:
     type: int
     description: Delete a conversation's archive this many days after its last use. By default it is kept.

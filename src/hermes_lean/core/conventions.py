@@ -60,6 +60,8 @@ CONTEXT_FILES_END = re.compile(
 )
 USERS_BLOCK_HEADING = re.compile(rf"{CONTEXT_FILE_HEADING.pattern}|^═{{20,80}}\n(MEMORY|USER PROFILE)\b", re.MULTILINE)
 
+JSON_MARK = "\0json:"  # in state.db, in front of content that is a list of parts
+
 
 def is_untrusted(result: str) -> bool:
     """Whether the host marked a tool result as coming from outside."""

@@ -58,6 +58,7 @@ class NoteKind(StrEnum):
     FOLDER_RULES = auto()  # its subject is the id of the message that had them, a space, and their file
     SECTION = auto()  # of a context file; its subject is the section's key
     PASSAGES = auto()  # recalled unasked
+    EARLIER = auto()  # passages of earlier sessions; its subject says where they lie, and its text is never stored
     PUSH = auto()  # our words that urge a call
 
 
@@ -152,6 +153,9 @@ def dump_message(stored: StoredMessage) -> Json:
     values = {name: value for name, default in _DEFAULTS.items() if (value := getattr(stored, name)) != default}
     for name in values.keys() & {"spans", "facts", "notes"}:
         values[name] = list(map(list, values[name]))
+    for note in values.get("notes", ()):
+        if note[0] is NoteKind.EARLIER:
+            note[2] = ""
     return values
 
 

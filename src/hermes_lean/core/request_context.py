@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date, datetime, tzinfo
 
 from ..wire.values import Json
 from .settings import Settings
@@ -35,6 +36,7 @@ class RequestContext:
     cache_seconds: int | None = None  # how long the server keeps this request's prefix, if that is known
     cache_renewed: float = 0.0  # when the host last had the server keep that prefix for another while
     clock: Callable[[], float] = time.time  # a replay has the times of its recording
+    timezone: tzinfo | None = None  # the user's; None for this machine's
     owner: str = ""  # a digest of the client's credentials; empty where the archive has one user
     settings: Settings = Settings()
     threshold: float | None = None  # the share of the window at which the user wants a compaction
@@ -56,6 +58,10 @@ class RequestContext:
         """Whether the server reads the next request in the user's pause. Unasked, only where that costs nothing."""
         wish = self.settings.read_ahead
         return wish == "on" or (wish == "auto" and self.local and bool(self.runs_on))
+
+    def day_of(self, seconds: float) -> date:
+        """The user's date at that time."""
+        return datetime.fromtimestamp(seconds, self.timezone).date()
 
     def threshold_for(self, window: int) -> float:
         """The share of the window at which the history is compacted."""

@@ -100,6 +100,7 @@ class Settings:
     read_ahead: str = _choice("auto", "on", "off")
     assist: str = _choice("auto", "on", "off")
     auto_recall: bool = _flag(True)
+    earlier_sessions: bool = _flag(True)
     retention_days: int | None = _number(None, int, 1)
     classifier: Endpoint = field(default=Endpoint())
     summary: Endpoint = field(default=Endpoint(timeout_ms=120_000))

@@ -18,7 +18,7 @@ through the methods of `State`, which come in five groups:
 3. *Tools.* Between two rebuilds the list only grows (`offer`), and the bridge only adds schemas (`describe`).
 4. *The server's count.* `learned.reported` is the server's count of the last request. It holds only while the next
    request extends that one, so whatever removes text calls `learned.forget_count`.
-5. *The user's wishes:* `switch`, `pin`, `unpin`.
+5. *The user's wishes:* `switch`, `pin`, `unpin`, `set_lasting_pins`.
 
 Field names and the values of the enums are the stored format. A new field needs only a default; any other
 change needs a step in `archive/migrations/`.
@@ -54,6 +54,7 @@ class Cause(StrEnum):
     PROMPT_TOO_LARGE = auto()
     PINS_CHANGED = auto()
     PUSHES_ENDED = auto()
+    PASSAGES_WITHDRAWN = auto()
     COMPACTION = auto()
     CACHE_EXPIRED = auto()
     TOOL_LOADED = auto()
@@ -73,6 +74,7 @@ _PHRASES = {
     Cause.MODEL_CHANGED: "model changed to",
     Cause.PROMPT_TOO_LARGE: "the full prompt is too large for the window",
     Cause.PUSHES_ENDED: "the model needs no more hints",
+    Cause.PASSAGES_WITHDRAWN: "a quoted session was deleted or is out of reach",
     Cause.CACHE_EXPIRED: "the cache had expired",
     Cause.TOOL_LOADED: "loaded",
     Cause.SCHEMA_COMPLETED: "full schema of",
@@ -238,6 +240,8 @@ class State:
     # The user's wishes.
     off: bool = False
     pins: list[str] = field(default_factory=list)
+    lasting_pins: list[str] = field(default_factory=list)  # for all of the user's sessions, or from a subagent's parent
+    parent_words: str = ""  # for a subagent: what the user said to its parent, quoted
 
     # Work that is due at the next request.
     layout_due: Reason | None = None  # why the tool list is to be built anew
@@ -267,6 +271,10 @@ class State:
     def sent_fixed(self) -> int:
         """The part of it that no compaction of the history can shrink."""
         return self.sent_parts.get(Part.SYSTEM, 0) + self.sent_parts.get(Part.TOOLS, 0)
+
+    @property
+    def all_pins(self) -> list[str]:
+        return list(dict.fromkeys([*self.lasting_pins, *self.pins]))
 
     # Modes
 
@@ -429,6 +437,11 @@ class State:
     def unpin(self, texts: Collection[str]) -> None:
         self.pins = [pin for pin in self.pins if pin not in texts]
         self.break_prefix(Cause.PINS_CHANGED)
+
+    def set_lasting_pins(self, pins: Sequence[str]) -> None:
+        if list(pins) != self.lasting_pins:
+            self.lasting_pins = list(pins)
+            self.break_prefix(Cause.PINS_CHANGED)
 
     def add_notice(self, text: str) -> None:
         self.notices = [*self.notices, text][-_MAX_NOTICES_KEPT:]

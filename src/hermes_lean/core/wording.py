@@ -22,10 +22,11 @@ _IN_WORDS = "{0}(?P<aside>(?:(?!{0}|{1}).)*+){1}".format(re.escape(_ASIDE_OPEN),
 _QUOTE = re.compile(rf"(?:\n\n)?(?:{_IN_TAGS}|{_IN_WORDS})(?:\n\n)?", re.DOTALL)
 _ASIDE_MARK = re.compile(r"(?<=\()hint(?= from the host:)|(?<=end of )hint(?=\.\))", re.IGNORECASE)
 _FENCE_TAG_START = re.compile(r"<(?=\s*+/?\s*+lean\s*+:)", re.IGNORECASE)
-_LABEL_START = re.compile(r"(?<![^\n\r\v\f\x85\u2028\u2029])([^\w\n\r\[]{0,8}+)\[(?=\s?m\d)", re.IGNORECASE)
+_LABEL_START = re.compile(r"(?<![^\n\r\v\f\x85\u2028\u2029])([^\w\n\r\[]{0,8}+)\[(?=\s?(?:m|past)\d)", re.IGNORECASE)
 _MAX_SOURCE_VALUE_CHARS = 200  # a path or a name inside a fence's source
 _FILE_SOURCES = ("file", "skill", "folder_rules", "instruction")  # in which only what is surely a key is masked
-_UNMASKED_SOURCES = ("archive", "hint", "section")  # what the model asked to read, our words, the system prompt's
+# What the model asked to read, our own words, and the system prompt's.
+_UNMASKED_SOURCES = ("archive", "earlier_page", "hint", "section")
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Wording:
     use_tool: str = "use_tool"
     recall: str = "recall"
     offered: bool = True  # a request without tools gets none of ours, so no text may tell the model to call one
+    reaches_earlier: bool = False  # whether `recall` also searches the user's earlier sessions
     redact: Callable[[str, bool], str] | None = field(default=None, compare=False)  # the host's `without_secrets`
 
     @property

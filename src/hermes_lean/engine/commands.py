@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 
+from ..core.messages import NoteKind, StoredMessage
 from ..core.state import Cause, Conduct, Lapse, State
 from ..core.tokens import estimate
 from ..core.wording import paragraphs
@@ -13,6 +15,7 @@ from ..core.wording import paragraphs
 CHANGES = ("on", "off", "reset", "pin", "unpin")
 
 _MAX_PINS_SHARE = 1 / 8  # of the window; pins never leave, so they must not crowd out the work
+_MAX_LASTING_TOKENS = 500  # of the pins for every session, which have to fit any window
 _MAX_NAMES_SHOWN = 12  # tools in one line of status
 _MAX_COMPACTIONS_SHOWN = 5  # the latest, so that status fits a screen
 # A terminal would obey these where a tool's output has them, and cannot print a lone surrogate.
@@ -40,6 +43,24 @@ def change(state: State, word: str, text: str) -> str:
     return "On in this conversation."
 
 
+def change_lasting(pins: list[str], word: str, text: str) -> str:
+    """Carry out `pin --always` or `unpin --always` on a person's pins, in place, and give the answer for the user."""
+    if not text:
+        usage = "Usage: /lean pin --always TEXT, /lean unpin --always NUMBER | TEXT | all"
+        return "\n".join([*(_lasting_lines(pins) or ["Nothing is pinned for every session."]), usage])
+    if word == "unpin":
+        chosen = _chosen(pins, text)
+        pins[:] = [pin for pin in pins if pin not in chosen]
+        return "\n".join([f"Unpinned: {pin}" for pin in chosen] or ["No pin matches.", *_lasting_lines(pins)])
+    if text in pins:
+        return "That is already pinned for every session."
+    size = estimate("\n".join([*pins, text]))
+    if size > _MAX_LASTING_TOKENS:
+        return f"Not pinned: such pins would take {size:,} tokens, over {_MAX_LASTING_TOKENS}. Shorten or unpin one."
+    pins.append(text)
+    return f"Pinned as {len(pins)} for every session of yours. /lean pin --always lists these."
+
+
 def status(state: State) -> str:
     """What fills the window, what is loaded and why, and what has happened lately."""
     lines = [f"hermes-lean is {'off' if state.off else 'on'} in this conversation."]
@@ -54,19 +75,24 @@ def status(state: State) -> str:
     for at, messages, before, after in state.compactions[-_MAX_COMPACTIONS_SHOWN:]:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
         lines.append(f"Compacted {when}: {messages} messages archived, about {before:,} -> {after:,} tokens.")
-    lines += _pin_lines(state)
+    lines += _pin_lines(state) + _lasting_lines(state.lasting_pins)
     lines += [f"Note: {notice}" for notice in state.notices]
     return "\n".join(lines)
 
 
-def show(state: State) -> str:
-    """The carried text, as the model reads it."""
-    if not state.carry:
-        return "Nothing has been compacted in this conversation, so the model sees every message."
-    request = f"(your message m{state.carry.turn_start}, and after these blocks the latest messages)"
-    return _CONTROL_CHARACTER.sub(
-        "\N{REPLACEMENT CHARACTER}", paragraphs(state.carry.before, request, state.carry.after)
-    )
+def show(state: State, stored_messages: Sequence[StoredMessage]) -> str:
+    """The carried text and the passages from earlier sessions, as the model reads them."""
+    if state.carry:
+        request = f"(your message m{state.carry.turn_start}, and after these blocks the latest messages)"
+        parts = [state.carry.before, request, state.carry.after]
+    else:
+        parts = ["Nothing has been compacted in this conversation, so the model sees every message."]
+    for stored in stored_messages:
+        for note in () if stored.compacted or stored.withdrawn else stored.notes:
+            if note.kind is NoteKind.EARLIER:
+                text = note.text or "(They are read again with your next message.)"
+                parts.append(f"Recalled from earlier sessions for your message {stored.id}:\n{text}")
+    return _CONTROL_CHARACTER.sub("\N{REPLACEMENT CHARACTER}", paragraphs(*parts))
 
 
 def _size_lines(state: State) -> list[str]:
@@ -99,9 +125,13 @@ def _pin_lines(state: State) -> list[str]:
     return [f"Pin {number}: {pin}" for number, pin in enumerate(state.pins, 1)]
 
 
+def _lasting_lines(pins: Sequence[str]) -> list[str]:
+    return [f"Pin {number} for every session: {pin}" for number, pin in enumerate(pins, 1)]
+
+
 def _pin(state: State, text: str) -> str:
     if not text:
-        return "\n".join(_pin_lines(state)) or "Nothing is pinned. Usage: /lean pin TEXT"
+        return "\n".join(_pin_lines(state)) or "Nothing is pinned. Usage: /lean pin [--always] TEXT"
     if text in state.pins:
         return "That is already pinned."
     size = estimate("\n".join([*state.pins, text]))
@@ -112,16 +142,20 @@ def _pin(state: State, text: str) -> str:
 
 
 def _unpin(state: State, which: str) -> str:
-    """Remove all pins, the one with this number, or those that contain this text. A number is never a text."""
-    if not state.pins:
-        return "Nothing is pinned."
+    chosen = _chosen(state.pins, which)
+    if chosen:
+        state.unpin(chosen)
+    lines = [f"Unpinned: {pin}" for pin in chosen]
+    lines = lines or (["No pin matches.", *_pin_lines(state)] if state.pins else ["Nothing is pinned."])
+    if state.lasting_pins:
+        lines.append("Pins for every session are removed with /lean unpin --always.")
+    return "\n".join(lines)
+
+
+def _chosen(pins: Sequence[str], which: str) -> list[str]:
+    """All pins, the one with this number, or those that contain this text. A number is never a text."""
     if which in ("", "all"):
-        chosen = state.pins
-    elif which.isdecimal():
-        chosen = [pin for number, pin in enumerate(state.pins, 1) if str(number) == which.lstrip("0")]
-    else:
-        chosen = [pin for pin in state.pins if which.lower() in pin.lower()]
-    if not chosen:
-        return "\n".join(["No pin matches.", *_pin_lines(state)])
-    state.unpin(chosen)
-    return "\n".join(f"Unpinned: {pin}" for pin in chosen)
+        return list(pins)
+    if which.isdecimal():
+        return [pin for number, pin in enumerate(pins, 1) if str(number) == which.lstrip("0")]
+    return [pin for pin in pins if which.lower() in pin.lower()]

@@ -31,7 +31,7 @@ from ..wire.openrouter import without_middle_out
 from ..wire.options import allows_parallel_calls
 from ..wire.values import Json
 from ..wire.view import Call, Reply, Tool, View
-from . import commands
+from . import commands, earlier
 from .assist import Assistance
 from .effects import ArchivedOriginals, RequestEffects
 from .holder import Holder
@@ -201,7 +201,7 @@ class Conversation:
                 return self._update(lambda: written_calls.answer(call, flight.loader(self.state)))
             if call.name == wording.recall:
                 outline = outline_of(flight.index.prompts if flight else (), self.state.outlined_for)
-                from_archive = partial(self._recall.answer, arguments, context)
+                from_archive = partial(self._recall.answer, arguments, context, flight.host if flight else Host())
                 try:
                     return section_choice.answer(arguments, outline, wording, from_archive)
                 except ArchiveError as error:
@@ -243,7 +243,10 @@ class Conversation:
                 reply = self._update(lambda: commands.change(self.state, word, text))
             else:
                 self.store.refresh()
-                reply = commands.show(self.state) if word == "show" else commands.status(self.state)
+                is_show = word == "show"
+                reply = (
+                    commands.show(self.state, self.store.stored_messages) if is_show else commands.status(self.state)
+                )
             failing = f"The archive is failing: {self.store.last_error}" if self.store.last_error else ""
             return paragraphs(reply, failing)
 
@@ -419,6 +422,7 @@ class Conversation:
         self._flight = flight
         loader = flight.loader(self.state)
         draft = Draft(view, diff.messages, stored_messages, index.prompts, self.state, context, loader.budget, loader)
+        self._changed += earlier.follow_user(draft, host)
         return draft, diff, flight
 
     def _announce(self, line: str, host: Host) -> None:

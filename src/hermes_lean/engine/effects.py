@@ -19,7 +19,7 @@ from ..core.tools.routing import Route, route
 from ..wire import Format
 from ..wire.values import Json
 from ..wire.view import Call, Role
-from . import assist
+from . import assist, earlier
 from .host import Host
 from .recall import Recall
 
@@ -103,3 +103,4 @@ class RequestEffects(ArchivedOriginals):
 
     def recall_unasked(self, draft: Draft) -> None:
         self.recall.offer_unasked(draft)
+        earlier.offer_unasked(draft, self.host)

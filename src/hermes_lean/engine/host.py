@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 
 from ..backends.summariser import Complete
+from ..core.history.earlier.source import EarlierSessions
 from ..core.history.intake import MessageInspector
 from ..core.prompt.skills import SkillFile
+from ..core.wording import Wording
 from ..wire.values import Json
 from ..wire.view import Call, Tool, WireMessage
 
@@ -41,6 +44,18 @@ class Host(MessageInspector):
     def without_secrets(self, text: str, is_file: bool) -> str:
         """The text with what the host takes for a secret masked."""
         return text
+
+    def earlier_sessions(self) -> AbstractContextManager[EarlierSessions] | None:
+        """A way to the same person's other sessions, where the host has them and knows who that is."""
+        return None
+
+    def lasting_pins(self) -> Sequence[str] | None:
+        """The user's pins from outside this conversation; None where they cannot be read just now."""
+        return ()
+
+    def parent_words(self, window: int, wording: Wording) -> str:
+        """For a subagent with this window: what the user said to its parent, quoted."""
+        return ""
 
     def after_request(self, conversation: str, messages: Sequence[WireMessage]) -> None:
         """Hear under which name a request with these messages was archived, where the host gave none."""

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from datetime import date
+from functools import cache, partial
 from itertools import islice
 
 from ..archive.conversation_store import ConversationStore
 from ..core.history import ranking
+from ..core.history.earlier.quoting import earlier_number
 from ..core.history.passages import Passage, in_whole_paragraphs, message_number, passage_spans
 from ..core.history.quotation import Quotation, page, page_tokens
 from ..core.history.statements import Statements
@@ -16,8 +19,11 @@ from ..core.planning import notes
 from ..core.planning.draft import Draft
 from ..core.request_context import RequestContext
 from ..core.tokens import estimate
+from ..core.wording import paragraphs
 from ..wire.values import Json
 from ..wire.view import Role
+from . import earlier
+from .host import Host
 from .shared_cache import embedder_for
 
 _CANDIDATES = 48  # passages that are ranked: about three times what the largest quotation holds
@@ -40,7 +46,7 @@ class Recall:
         self._prose: dict[StoredMessage, list[Passage]] = {}
         self.statements = Statements()  # shared with compaction, so that each message is read once
 
-    def answer(self, arguments: Json, context: RequestContext) -> str:
+    def answer(self, arguments: Json, context: RequestContext, host: Host) -> str:
         """The result of a call of `recall`."""
         wording = context.wording
         window = self._store.state.window or context.window
@@ -48,18 +54,22 @@ class Recall:
         stored = self._store.message(message_number(written_id))
         query = str(arguments.get("query") or "")
         offset = message_number(arguments.get("offset"))
+        elsewhere = "" if stored and (offset or not query) else earlier.answer(arguments, window, context, host)
+        if elsewhere and earlier_number(written_id):
+            return elsewhere
         found = self._search_asked(query, stored, context) if query and not offset else []
         if found:
             tokens = min(int(page_tokens(window) * _ASKED_SHARE), _MAX_ASKED_TOKENS)
-            quotation = Quotation(self._current_statements(), tokens - estimate(found[0].text), wording)
+            tokens = min(tokens, page_tokens(window) - estimate(elsewhere) - _FENCE_TOKENS)
+            quotation = self._quotation(tokens - estimate(found[0].text), context)
             quotation.insist(found[0])
             quotation.fill(found)
-            return f"{quotation.text('archive')}\n{wording.say('recall.more')}"
+            return f"{paragraphs(elsewhere, quotation.text('archive'))}\n{wording.say('recall.more')}"
         if stored:
             text = self._store.read(stored).readable
-            return page(stored, text, offset, window, self._current_statements(), wording)
+            return page(stored, text, offset, window, partial(self._quotation, context=context), wording)
         if query:
-            return wording.say("recall.nothing")
+            return elsewhere or wording.say("earlier.nothing" if wording.reaches_earlier else "recall.nothing")
         if written_id:
             return wording.say("recall.no_item", id=str(written_id)[:_MAX_ID_CHARS])
         return wording.say("recall.usage")
@@ -77,7 +87,7 @@ class Recall:
             return
         tokens = notes.recall_room(draft)
         tokens -= draft.budget.excess(draft.size() + tokens + _FENCE_TOKENS)
-        quotation = Quotation(self._current_statements(), tokens, context.wording, new.stored)
+        quotation = self._quotation(tokens, context, new.stored)
         quotation.fill(unseen)
         quoted = quotation.text("passages")
         if draft.budget.fits(draft.size() + estimate(quoted)):
@@ -126,8 +136,16 @@ class Recall:
             return passage
         return in_whole_paragraphs(passage, self._store.read(stored).text)
 
-    def _current_statements(self) -> Statements:
-        return self.statements.update(self._store.stored_messages)
+    def _quotation(self, tokens: int, context: RequestContext, live: StoredMessage | None = None) -> Quotation:
+        today = context.day_of(context.clock())
+
+        @cache
+        def earlier_day(stored: StoredMessage) -> date | None:
+            day = context.day_of(self._store.read(stored).at)
+            return day if day < today else None
+
+        statements = self.statements.update(self._store.stored_messages)
+        return Quotation(statements, tokens, context.wording, earlier_day, live)
 
     def _index_prose(self, context: RequestContext) -> Embedder | None:
         """Hand new messages to the embedder, if there is one. Tool output is left to the search by words.

@@ -20,6 +20,7 @@ def all_internals() -> list[Internal | Member]:
 CONTEXT_ENGINE = Internal("ContextEngine", "agent.context_engine", lost="the plugin cannot load")
 HOME = Internal("get_hermes_home", "hermes_constants", lost="all profiles of one gateway share an archive")
 RAW_CONFIG = Internal("read_raw_config", "hermes_cli.config", lost="the plugin's settings are ignored")
+TIMEZONE = Internal("get_timezone", "hermes_time", lost="passages are dated in the machine's time zone")
 SECRET = Internal(
     "get_secret", "agent.secret_scope", lost="a helper model's key comes from the process, not the profile"
 )
@@ -44,6 +45,10 @@ SANITISE_MEMORY = Internal(
     "sanitize_memory_context", "agent.context_engine", lost="a memory provider's text is only redacted", since="0.19"
 )
 MODEL_CLIENT = Member(AGENT, "client", lost="a summary on the main model makes the server read the conversation again")
+_NO_SENDER = "a gateway's private chats get no earlier sessions and no pins for every session"
+AGENT_SENDER = Member(AGENT, "_user_id", argument="user_id", lost=_NO_SENDER)
+AGENT_CHAT = Member(AGENT, "_chat_id", argument="chat_id", lost=_NO_SENDER)
+AGENT_CHAT_TYPE = Member(AGENT, "_chat_type", argument="chat_type", lost=_NO_SENDER)
 HAS_HOOK = Internal("has_hook", "hermes_cli.plugins", lost="only the preview of a very large result is archived")
 
 _WARMER = "agent.prompt_cache_lifecycle"

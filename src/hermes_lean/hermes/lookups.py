@@ -80,10 +80,14 @@ class Internal:
 
 
 class Member:
-    """An attribute of the objects of one of Hermes' classes. `lost` and `since` are as for `Internal`."""
+    """An attribute of the objects of one of Hermes' classes. `lost` and `since` are as for `Internal`.
 
-    def __init__(self, owner: Internal, name: str, *, lost: str, since: str = "") -> None:
+    `argument` is for one that the class itself never names: the argument of its constructor that it is set from.
+    """
+
+    def __init__(self, owner: Internal, name: str, *, lost: str, since: str = "", argument: str = "") -> None:
         self.name = name
+        self._argument = argument
         self.lost = lost
         self.since = since
         self._owner = owner
@@ -99,7 +103,7 @@ class Member:
     def place(self) -> str | None:
         """Its full name in the running Hermes, or None where the class neither defines nor uses it."""
         owner = self._owner.place()
-        if owner and self.name in _names_in(self._owner.find()):
+        if owner and (self._argument or self.name) in _names_in(self._owner.find()):
             return f"{owner}.{self.name}"
         return None
 

@@ -70,7 +70,7 @@ def archive_path(home: Path) -> Path:
 
 def look_up(home: Path, session: str) -> SessionFacts:
     """What state.db says about a session; the defaults where it cannot be read or lacks it."""
-    with suppress(sqlite3.Error, OSError), _state_db(home) as (database, inode):
+    with suppress(sqlite3.Error, OSError), opened(home) as (database, inode):
         if row := database.execute(f"{_WITNESSES} WHERE id = ?", (session,)).fetchone():
             source = database.execute(_SOURCE, (session,)).fetchone() or ()
             return SessionFacts(_origin(inode, row[1]), *source)
@@ -79,7 +79,7 @@ def look_up(home: Path, session: str) -> SessionFacts:
 
 def next_message(home: Path) -> int:
     """The id that Hermes will give its next message."""
-    with suppress(sqlite3.Error, OSError), _state_db(home) as (database, _):
+    with suppress(sqlite3.Error, OSError), opened(home) as (database, _):
         return int(database.execute(f"SELECT {_LAST_ID} + 1").fetchone()[0])
     return 0
 
@@ -90,7 +90,7 @@ def origin_by_message(home: Path, text: str, first: int) -> str | None:
     Hermes stores a message before it sends it. So of those from the id `first` on, it is the newest that fits best.
     """
     values = {"text": text.encode("utf-8", "replace").decode(), "first": first}
-    with suppress(sqlite3.Error, OSError), _state_db(home) as (database, inode):
+    with suppress(sqlite3.Error, OSError), opened(home) as (database, inode):
         if row := database.execute(f"{_WITNESSES} WHERE id = ({_SESSION_OF_MESSAGE})", values).fetchone():
             return _origin(inode, row[1], row[0])
     return None
@@ -103,7 +103,7 @@ def remove_unwanted(archive: Archive, home: Path, retention_days: int | None) ->
     conversations = [row for row in archive.conversations() if row.origin.startswith(UNSEEN)]
     origins = {}
     unseen = []
-    with suppress(sqlite3.Error, OSError), _state_db(home) as (database, inode):
+    with suppress(sqlite3.Error, OSError), opened(home) as (database, inode):
         for row in conversations:
             origin = _current_origin(database, inode, row)
             if origin is None:
@@ -118,7 +118,7 @@ def remove_unwanted(archive: Archive, home: Path, retention_days: int | None) ->
 
 
 @contextmanager
-def _state_db(home: Path) -> Iterator[tuple[sqlite3.Connection, int]]:
+def opened(home: Path) -> Iterator[tuple[sqlite3.Connection, int]]:
     """The database as it is at one moment, and the number of its file."""
     path = (home / "state.db").resolve()
     with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", timeout=_WAIT_SECONDS, uri=True)) as database:
@@ -146,7 +146,7 @@ def _of_other_profiles(home: Path, unseen: list[ConversationRow]) -> Iterator[in
     if not (unseen and home.parent.name == "profiles"):
         return
     for other in {home.parents[1], *home.parent.glob("*")} - {home}:
-        with suppress(sqlite3.Error, OSError), _state_db(other) as (database, _):
+        with suppress(sqlite3.Error, OSError), opened(other) as (database, _):
             for row in unseen:
                 values = {"session": row.name.partition(BRANCH_SIGN)[0], "at": row.created}
                 if database.execute(_WAS_RUNNING, values).fetchone()[0]:

@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from itertools import pairwise
 from pathlib import Path
 
+from ..core.conventions import JSON_MARK
 from ..core.language import authors
 from ..core.messages import Author
 from ..core.wording import without_quotes
@@ -15,7 +16,6 @@ from ..errors import LeanError
 from ..wire.values import Json, as_list, as_text, get, try_json
 from ..wire.view import Role
 
-_JSON_MARK = "\0json:"  # in front of content that is a list of parts
 _BULK_SECONDS = 1e-5  # rows that are written at once are a microsecond apart, or keep their old times
 _ACTIVE_SINCE = """
     SELECT id FROM sessions
@@ -67,7 +67,7 @@ def _as_held(rows: Sequence[Json]) -> Iterator[Json]:
         if row.get("compacted"):
             compacted.add(key)
         if not is_copy and (row.get("active", True) or row.get("compacted")):
-            content = try_json(text.removeprefix(_JSON_MARK)) if text.startswith(_JSON_MARK) else text
+            content = try_json(text.removeprefix(JSON_MARK)) if text.startswith(JSON_MARK) else text
             yield row | {"content": content, "tool_calls": calls or None}
 
 

@@ -157,7 +157,7 @@ def test_twenty_chats_at_once_in_one_process_recall_only_their_own(model, make_h
         return Call("recall", {"query": "My locker"}) if last.text.startswith("Look.") else Say(last.text)
 
     model.play(*[answer] * 60)
-    (answers,) = make_home(model).chat([Python(crowd)]).outputs
+    (answers,) = make_home(model, settings={"earlier_sessions": False}).chat([Python(crowd)]).outputs
 
     assert [set(re.findall(r"locker(\d+)x", text)) for text in answers] == [{str(number)} for number in range(20)]
 

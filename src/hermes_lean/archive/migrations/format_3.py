@@ -176,4 +176,5 @@ STEPS = (
     "DROP TABLE old_commits",
     "CREATE INDEX commits_by_parent ON commits (parent)",
     "CREATE INDEX commits_by_path ON commits (path) WHERE path IS NOT NULL",
+    "CREATE TABLE pins (person TEXT PRIMARY KEY, texts TEXT NOT NULL)",  # a JSON list, for all of a person's sessions
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from ...wire.view import Role
@@ -77,7 +78,7 @@ def message_number(written: object) -> int:
     return int(found[1]) if found else 0
 
 
-def labelled(passage: Passage, wording: Wording) -> str:
+def labelled(passage: Passage, wording: Wording, day: date | None = None) -> str:
     """The passage, with a label above the part of each author. Nothing in its text can pass for such a label."""
     parts = []
     for span in passage.spans:
@@ -86,16 +87,17 @@ def labelled(passage: Passage, wording: Wording) -> str:
             text = f"{text.rstrip()} {wording.say('recall.goes_on')}"
         if passage.untrusted:
             text = wording.untrusted(passage.stored.source, text)
-        parts.append(f"{label(passage.stored, span, wording)}\n{text}")
+        parts.append(f"{label(passage.stored, span, wording, day)}\n{text}")
     return paragraphs(*parts)
 
 
-def label(stored: StoredMessage, span: Span, wording: Wording) -> str:
-    """The line that gives the id, the author and the offset that `recall` takes."""
+def label(stored: StoredMessage, span: Span, wording: Wording, day: date | None = None) -> str:
+    """The line that gives the id, the author, any day of archiving, and the offset that `recall` takes."""
     name = (stored.source or wording.say("author.any_tool")) if span.author is Author.TOOL else span.label
     author = wording.say(f"author.{span.author}", name=one_line(name, _MAX_NAME_CHARS).translate(_NO_BRACKETS))
     offset = f", offset {span.start}" if span.start else ""
-    return f"[{stored.id}, {author.rstrip(': ')}{offset}]"
+    dated = wording.say("recall.archived", day=day) if day else ""
+    return f"[{stored.id}, {author.rstrip(': ')}{dated}{offset}]"
 
 
 def _goes_on(stored: StoredMessage, part: Span) -> bool:

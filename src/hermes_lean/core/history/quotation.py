@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import date
 from itertools import combinations
 
 from ...wire.view import Role
@@ -23,21 +24,29 @@ _MAX_NAMED_FOLLOW_UPS = 12  # ids of those that do not fit; the model would not 
 _MIN_SHARE_OF_BEST = 0.1  # a passage that scores less has matched by chance
 _EDGE_CHARS = 30  # of a statement: enough to know it by in a passage that cuts it
 _LABEL_TOKENS = 8  # "[m123, user]" and the line ends around it
+_DATE_TOKENS = 12  # ", archived Tuesday 2025-12-30"
 
 
 class Quotation:
     """Passages that fit a number of tokens, each with the user's later statements that are likeliest to bear on it.
 
     Such a follow-up is quoted even where it is in view, since a compaction could take it and leave the quotation.
-    Only `live` is not: the message that the quotation will be attached to.
+    Only `live` is not: the message that the quotation will be attached to. `earlier_day` gives the day on which
+    a message was archived, unless that is today, so that an old "tomorrow" can be read.
     """
 
     def __init__(
-        self, statements: Statements, tokens: int, wording: Wording, live: StoredMessage | None = None
+        self,
+        statements: Statements,
+        tokens: int,
+        wording: Wording,
+        earlier_day: Callable[[StoredMessage], date | None],
+        live: StoredMessage | None = None,
     ) -> None:
         self._statements = statements
         self._tokens = tokens
         self._wording = wording
+        self._earlier_day = earlier_day
         self._live = live
         self._passages: list[Passage] = []
         self._later: set[Statement] = set()  # follow-ups that lie in none of the passages
@@ -56,19 +65,19 @@ class Quotation:
         """Take a passage that the model asked for, whatever its size. Follow-ups that do not fit are named."""
         self._passages.append(passage)
         for statement in sorted(set(self._follow_ups(passage)), key=lambda later: -later.place):
-            if self._unquoted or _cost(statement) > self._tokens:
+            if self._unquoted or self._cost(statement) > self._tokens:
                 self._unquoted.append(statement.stored.id)
             else:
                 self._later.add(statement)
-                self._tokens -= _cost(statement)
+                self._tokens -= self._cost(statement)
 
     def text(self, source: str) -> str:
         """All that was taken, in the order in which it was said; empty if nothing was."""
         wording = self._wording
-        parts = [((*passage.place, 0), labelled(passage, wording)) for passage in self._passages]
+        parts = [((*passage.place, 0), self._labelled(passage)) for passage in self._passages]
         for statement in self._later:
             stored = statement.stored
-            heading = label(stored, Span(Author.USER, 0, 0, stored.speaker), wording)
+            heading = label(stored, Span(Author.USER, 0, 0, stored.speaker), wording, self._earlier_day(stored))
             after_passages = (stored.number, sys.maxsize, statement.place)
             parts.append((after_passages, f"{heading}\n{without_labels(statement.text)}"))
         texts = [text for _, text in sorted(parts)]
@@ -93,12 +102,20 @@ class Quotation:
         passages = self._passages + group
         needed = self._later.union(*map(self._follow_ups, group))
         later = {statement for statement in needed if not _lies_in(statement, passages)}
-        cost = sum(estimate(labelled(passage, self._wording)) + 1 for passage in group)
-        cost += sum(map(_cost, later)) - sum(map(_cost, self._later))
+        cost = sum(estimate(self._labelled(passage)) + 1 for passage in group)
+        cost += sum(map(self._cost, later)) - sum(map(self._cost, self._later))
         if cost <= self._tokens:
             self._passages = passages
             self._later = later
             self._tokens -= cost
+
+    def _labelled(self, passage: Passage) -> str:
+        return labelled(passage, self._wording, self._earlier_day(passage.stored))
+
+    def _cost(self, statement: Statement) -> int:
+        stored = statement.stored
+        date_tokens = _DATE_TOKENS if self._earlier_day(stored) else 0
+        return statement.tokens + _LABEL_TOKENS + date_tokens + estimate(stored.speaker)
 
     def _has(self, passage: Passage) -> bool:
         return any(passage.text in other.text for other in self._passages)
@@ -118,13 +135,23 @@ def page_tokens(window: int) -> int:
     return min(int(window * _PAGE_SHARE), _MAX_PAGE_TOKENS)
 
 
-def page(stored: StoredMessage, text: str, offset: int, window: int, statements: Statements, wording: Wording) -> str:
-    """As much of a message from `offset` on as one result may hold, and how to read on."""
+def page(
+    stored: StoredMessage,
+    text: str,
+    offset: int,
+    window: int,
+    quotation_of: Callable[[int], Quotation],
+    wording: Wording,
+) -> str:
+    """As much of a message from `offset` on as one result may hold, and how to read on.
+
+    `quotation_of` makes an empty quotation with room for so many tokens.
+    """
     if offset and offset >= len(text):
         return wording.say("recall.past_end", id=stored.id, length=len(text))
     longest = max(window // 2, _MIN_PAGE_CHARS)
     stop = page_end(text, offset, fitting_length(text[offset : offset + longest], page_tokens(window)))
-    quotation = Quotation(statements, int(page_tokens(window) * _FOLLOW_UPS_SHARE), wording)
+    quotation = quotation_of(int(page_tokens(window) * _FOLLOW_UPS_SHARE))
     quotation.insist(Passage(stored, offset, text[offset:stop], is_untrusted(text)))
     ending = "marker.page" if stop < len(text) else "recall.end"
     return (
@@ -141,10 +168,6 @@ def _revisions(found: Sequence[Passage]) -> dict[Passage, Passage]:
         if later.stored is not passage.stored and have_one_subject(subjects[passage], subjects[later]):
             revisions.setdefault(passage, later)
     return revisions
-
-
-def _cost(statement: Statement) -> int:
-    return statement.tokens + _LABEL_TOKENS + estimate(statement.stored.speaker)
 
 
 def _lies_in(statement: Statement, passages: Sequence[Passage]) -> bool:

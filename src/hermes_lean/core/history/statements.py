@@ -103,7 +103,8 @@ class Statements:
         return bisect_right(self._numbers, stored.number)
 
     def _add(self, stored: StoredMessage) -> None:
-        for text in _joined_paragraphs(stored.words):
+        for start, stop in statement_spans(stored.words):
+            text = stored.words[start:stop]
             pattern = hash((stored.speaker, _DIGITS.sub("0", fold(text))))
             statement = Statement(stored, len(self._all), text, estimate(text), subject_of(text), pattern)
             self._all.append(statement)
@@ -140,14 +141,15 @@ def _between(separator: re.Pattern[str], text: str, start: int, stop: int) -> It
         yield start, stop
 
 
-def _joined_paragraphs(text: str) -> list[str]:
+def statement_spans(text: str) -> list[tuple[int, int]]:
+    """Where each statement of a user's message starts and stops."""
     spans: list[tuple[int, int]] = []
     for start, stop in paragraph_spans(text):
         if spans and stop - spans[-1][0] <= _MAX_JOINED_CHARS:
             spans[-1] = (spans[-1][0], stop)
         else:
             spans.append((start, stop))
-    return [text[start:stop] for start, stop in spans]
+    return spans
 
 
 @cache

@@ -28,6 +28,8 @@ def render(
     wording: Wording,
     focus: str = "",
     in_view: Iterable[StoredMessage] = (),
+    *,
+    with_ids: bool = True,
 ) -> str:
     """The user's words in `said`, each behind its message's id, within `budget` tokens.
 
@@ -35,7 +37,7 @@ def render(
     """
     among = [statement for stored in said for statement in statements.of(stored)]
     if sum(map(_cost, among)) <= budget:
-        return "\n".join(_labelled(stored, stored.words) for stored in said)
+        return "\n".join(_labelled(stored, stored.words, with_ids) for stored in said)
     kept = _Selection(among, budget - estimate(wording.say("recall.omitted", count=len(among))), wording)
     for stored in in_view:
         kept.add_each(later for statement in statements.of(stored) for later in statements.follow_ups(statement))
@@ -50,7 +52,7 @@ def render(
     kept.add_each(sorted(follow_ups, key=_by_size))
     kept.add_while_they_fit(shortest)
     kept.add_while_they_fit(reversed(among))
-    return kept.text()
+    return kept.text(with_ids)
 
 
 class _Selection:
@@ -92,7 +94,7 @@ class _Selection:
             if not self.add([statement], up_to):
                 return
 
-    def text(self) -> str:
+    def text(self, with_ids: bool) -> str:
         """The chosen statements in order, with a line for each gap, and one on all that is missing after the first."""
         places = sorted(self._places[statement] for statement in self.shown)
         lines = []
@@ -100,7 +102,7 @@ class _Selection:
         for place in [*places, len(self._among)] if places else ():
             if place > expected:
                 lines.append(self._wording.say("recall.gap", count=place - expected))
-            lines += [_labelled(statement.stored, statement.text) for statement in self._among[place : place + 1]]
+            lines += [_labelled(one.stored, one.text, with_ids) for one in self._among[place : place + 1]]
             expected = place + 1
         if places and (missing := len(self._among) - places[0] - len(places)):
             lines.append(self._wording.say("recall.omitted", count=missing))
@@ -127,12 +129,13 @@ def _by_size(statement: Statement) -> tuple[int, int]:
     return statement.tokens, -statement.place
 
 
-def _labelled(stored: StoredMessage, text: str) -> str:
+def _labelled(stored: StoredMessage, text: str, with_id: bool) -> str:
     """The text behind its message's id. In a group chat each line has the speaker, so none can claim another."""
+    name = stored.id if with_id else "user"
     if not stored.speaker:
-        return f"[{stored.id}] {without_labels(text)}"
+        return f"[{name}] {without_labels(text)}"
     lines = filter(str.strip, without_labels(text).splitlines())
-    return "\n".join(f"[{stored.id}, {stored.speaker}] {line}" for line in lines)
+    return "\n".join(f"[{name}, {stored.speaker}] {line}" for line in lines)
 
 
 def _cost(statement: Statement) -> int:

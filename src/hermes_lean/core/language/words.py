@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from .. import data
@@ -18,7 +18,8 @@ _WORD = re.compile(r"[^\W_]+(?:[\u0900-\u0963\u0981-\u0df3]+[^\W_]*)*")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _SENTENCE = re.compile(r"[^\n]{1,400}?(?:(?<!\d)[.!?](?= )|[。！？]|$)\n?|[^\n]{400}|\n", re.MULTILINE)
 _ACCENT = re.compile("[\u0300-\u036f]")
-_ENGLISH_ENDING = re.compile(r"(?<=...)(?:ing|ies|ed|es|s|e|y)$")
+_ENGLISH_ENDINGS = ("ing", "ies", "ed", "es", "s", "e", "y")
+_ENGLISH_ENDING = re.compile(rf"(?<=...)(?:{'|'.join(_ENGLISH_ENDINGS)})$")
 
 # Writers of Arabic and Hebrew add or leave out the vowel marks, and spell some letters in several ways.
 _SEMITIC_LETTER = re.compile("[\u05d0-\u06ff]")
@@ -31,6 +32,7 @@ _ARABIC_ARTICLE = re.compile(r"\b(?:[وف]?(?:[بك]?ال|لل)){1,2}(?=\w\w)")
 
 _STEM_CHARS = 6  # of a word in Latin letters: few longer words differ in meaning only after that
 _FOREIGN_STEM_CHARS = 5  # of a word in another alphabet, whose endings we do not know
+_CACHED_STEMS = 8_192  # about the vocabulary of a long conversation
 _MAX_TERM_CHARS = 100  # anything longer is encoded data, not a word
 _MAX_RUN_CHARS = 65_536  # a longer run is taken in parts, which bounds the memory for its bigrams
 _CHARS_READ_PER_TERM = 200  # of a long query: enough text to fill it with distinct terms
@@ -96,7 +98,28 @@ def phrases(text: str) -> list[str]:
 
 def stems(text: str) -> frozenset[str]:
     """The text's terms without accents and endings, to compare two texts without the help of SQLite."""
-    return frozenset(map(_stem, terms(fold(text))))
+    return frozenset(map(_stem, set(terms(fold(text)))))
+
+
+def words_by_stem(text: str, limit: int) -> dict[str, str]:
+    """The same stems, each with one word that has it. Of more than `limit`, the first and the last."""
+    return {_stem(fold(term)): term for term in _at_the_ends(terms(text), limit)}
+
+
+def unstemmed_query(term: str) -> str:
+    """An FTS5 query for a term in all its forms, for an index that has words as they were written.
+
+    Empty where such an index cannot find it: in scripts without spaces, or with particles written onto a word.
+    """
+    if not term.isascii() and (unspaced_run().search(term) or _SEMITIC_LETTER.search(term)):
+        return ""
+    stem = _stem(fold(term))
+    if not stem.isascii():
+        return f'"{term[:_FOREIGN_STEM_CHARS]}"*'
+    if len(stem) == _STEM_CHARS:
+        return f'"{stem}"* OR "{term}"'
+    forms = [term, stem, *(stem + ending for ending in _ENGLISH_ENDINGS)]
+    return " OR ".join([*(f'"{form}"' for form in dict.fromkeys(forms)), f'"{stem}{stem[-1]}"*'])
 
 
 def indexable(text: str) -> str:
@@ -150,9 +173,12 @@ def _at_the_ends(found: list[str], limit: int) -> list[str]:
     return distinct[: limit - limit // 2] + distinct[len(distinct) - limit // 2 :]
 
 
+@lru_cache(_CACHED_STEMS)
 def _stem(term: str) -> str:
     if term.isascii():
-        return _ENGLISH_ENDING.sub("", term)[:_STEM_CHARS]
+        stem = _ENGLISH_ENDING.sub("", term)
+        is_doubled = len(stem) > 3 and stem[-1] == stem[-2] and stem[-1].isalpha()  # "jogging", "classes"
+        return (stem[:-1] if is_doubled else stem)[:_STEM_CHARS]
     return term[:_FOREIGN_STEM_CHARS]
 
 

@@ -19,7 +19,7 @@ def own_tools(wording: Wording, listing: str = "") -> dict[str, Tool]:
     tools = (
         Tool(
             wording.recall,
-            wording.say("tools.recall"),
+            wording.say("earlier.tool" if wording.reaches_earlier else "tools.recall"),
             object_schema(query=_TEXT, id=_TEXT, offset={"type": "integer"}),
         ),
         Tool(

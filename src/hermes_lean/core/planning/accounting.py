@@ -45,7 +45,7 @@ def _price_cache_break(stats: RequestStats, draft: Draft, diff: HistoryDiff, sys
     if state.break_due and state.break_due.cause is Cause.COMPACTION:
         stats.break_reason = state.break_due
         stats.stock_fresh = history  # stock compacts too
-    elif state.break_due and not fixed_part_holds:
+    elif state.break_due and (state.break_due.cause is Cause.PASSAGES_WITHDRAWN or not fixed_part_holds):
         stats.break_reason = state.break_due
     elif change := _host_change(draft, diff, system, tools):
         stats.break_reason = Reason(Cause.HOST_CHANGED, change)

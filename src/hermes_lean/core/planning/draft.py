@@ -82,12 +82,14 @@ class Draft:
         return outline_of(self.prompts, window or self.state.outlined_for)
 
     def system(self) -> list[str]:
-        """The blocks of the system prompt as they go out, with the pins."""
+        """The blocks of the system prompt as they go out, with the pins and what a subagent is told of the user."""
         texts = [prompt.text for prompt in self.prompts] if self.state.short_prompt else list(self.view.system)
         if self.state.outlined_for:
             texts = [self.outline().apply(text, self.state.sections_in_prompt, self.context.wording) for text in texts]
-        if self.state.pins and texts:
-            pins = "\n".join([self.context.wording.say("carry.pins"), *(f"- {pin}" for pin in self.state.pins)])
+        if self.state.parent_words and texts:
+            texts[-1] = paragraphs(texts[-1], self.state.parent_words)
+        if self.state.all_pins and texts:
+            pins = "\n".join([self.context.wording.say("carry.pins"), *(f"- {pin}" for pin in self.state.all_pins)])
             texts[-1] = paragraphs(texts[-1], pins)
         return texts
 

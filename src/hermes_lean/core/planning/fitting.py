@@ -203,7 +203,7 @@ class Fitter:
         live = self.draft.latest_message()
         since = self.draft.stored_messages[live.stored.number :] if live else []
         if live and any(fact.kind == Kind.CHANGED for stored in since for fact in stored.facts):
-            live.stored.drop_notes(NoteKind.PASSAGES)
+            live.stored.drop_notes(NoteKind.PASSAGES, NoteKind.EARLIER)
             self.diff.changed.append(live.stored)
 
     def _wishes(self, visible: list[Message]) -> Wishes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from ...core.conventions import (
     UNTRUSTED_CLOSE,
     is_untrusted,
 )
+from ...core.history.earlier.source import EarlierSessions
 from ...core.history.results.body import body_of, file_lines
 from ...core.language.thoughts import without_thoughts
 from ...core.messages import Fact
@@ -36,6 +38,7 @@ from .files.repeated_reads import RepeatedReads
 from .files.shell_watch import ShellWatch
 from .files.skill_files import read_skill_files
 from .files.unread_files import UnreadFiles
+from .ties.session_ties import Ties
 
 _PREVIEW_CHARS = 1_500  # Hermes keeps this much of a result that it moves to a file
 _OPENING_CHARS = 200  # of an output are enough to recognise it in its preview
@@ -52,6 +55,7 @@ class HermesHost(Host):
         self.session_id = ""  # Hermes' own
         self.task_id = ""  # under which Hermes keeps the working directory
         self.typed = ""  # the current turn's message, before Hermes and other plugins add to it
+        self.ties = Ties()
         self.file_reader = FileReader()
         self.repeated_reads = RepeatedReads()
         self.shell_watch = ShellWatch()
@@ -136,6 +140,15 @@ class HermesHost(Host):
     def secret(self, variable: str) -> str:
         return internals.secret(variable)
 
+    def earlier_sessions(self) -> AbstractContextManager[EarlierSessions] | None:
+        return self.ties.reach.open() if self.ties.reach else None
+
+    def lasting_pins(self) -> Sequence[str] | None:
+        return self.ties.briefing.pins if self.ties.briefing else self.ties.pins
+
+    def parent_words(self, window: int, wording: Wording) -> str:
+        return self.ties.briefing.words(window, wording) if self.ties.briefing else ""
+
     def before_compaction(self, messages: Sequence[WireMessage]) -> str:
         """Give the memory provider its turn, which Hermes itself does only when it rewrites its own history."""
         if internals.in_side_run():
@@ -147,7 +160,7 @@ class HermesHost(Host):
     def announce(self, line: str) -> bool:
         """Shown in the CLI and the TUI. Anywhere else it would become a part of the answer, so it is only logged."""
         if not internals.in_side_run():
-            internals.show_status(self.session_id, f"hermes-lean: {line} /lean show has what stayed.")
+            internals.show_status(self.session_id, f"hermes-lean: {line} /lean show has the text.")
         return True
 
     def has_approval_gate(self) -> bool:

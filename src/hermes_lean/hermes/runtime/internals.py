@@ -10,6 +10,7 @@ import logging
 import os
 import threading
 from collections.abc import Callable, Iterable
+from datetime import tzinfo
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any
@@ -19,6 +20,7 @@ from ...wire.values import Json, as_text
 from ...wire.view import Call
 from .. import internals_table as table
 from ..redaction import as_stored
+from .ties import persons
 
 log = logging.getLogger("hermes_lean")
 
@@ -41,6 +43,12 @@ def written_config() -> Json:
     """config.yaml without Hermes' defaults, which are tuned to its own compressor."""
     read = table.RAW_CONFIG.find()
     return dict(read()) if read else {}
+
+
+def timezone() -> tzinfo | None:
+    """The time zone that the user has set in Hermes, if any."""
+    read = table.TIMEZONE.find()
+    return read() if read else None
 
 
 def secret(variable: str) -> str:
@@ -127,6 +135,16 @@ def request_of(agent: Any, messages: list[Json]) -> Json:
 def tools_of_cli(cli: Any) -> list[Json]:
     """The tools that the CLI will give its agent, as far as they are registered by now."""
     return list(table.TOOL_DEFINITIONS.require()(enabled_toolsets=cli.enabled_toolsets, quiet_mode=True))
+
+
+def calling_person(session_id: str, platform: str) -> str:
+    """Whom the calling agent is talking to, as `persons.py` names them."""
+    agent = calling_agent(session_id)
+    if agent is None:
+        return persons.NOBODY
+    members = (table.AGENT_SENDER, table.AGENT_CHAT, table.AGENT_CHAT_TYPE)
+    person = persons.person_of(platform, *(member.of(agent) for member in members))
+    return persons.NOBODY if person == persons.OWNER and persons.was_started_for_another() else person
 
 
 def iteration_limit(session_id: str) -> int | None:

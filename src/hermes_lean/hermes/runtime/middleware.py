@@ -143,6 +143,11 @@ class Middleware:
             session.host.typed = as_text(user_message).strip()
             session.host.repeated_reads.start_turn()
 
+    def on_subagent(self, parent_session_id: str = "", child_session_id: str = "", **call_info: Any) -> None:
+        """Note for a new subagent what the user has said to its parent."""
+        if parent_session_id and child_session_id:
+            self._profiles.get().brief(child_session_id, parent_session_id, call_info.get("parent_turn_id") or "")
+
     def on_final_text(self, response_text: str = "", session_id: str = "", platform: str = "", **_: Any) -> str | None:
         """Show the turn's notices, if need be below its answer. None leaves the answer as it is."""
         session = None if internals.in_side_run() else self._profiles.get().running(session_id, "")
@@ -180,6 +185,7 @@ class Middleware:
         report = partial(self._report, session)
         view = wire_format.read(request, session.memo)
         session.recognise(view)
+        session.context = self._profiles.get().tie(session, call_info.get("platform") or "", view.tools)
         may_read = any(tool.name == READ_TOOL for tool in view.tools)
         session.host.file_reader.note_request(call_info.get("task_id") or "", may_read=may_read)
         prepared = session.conversation.prepare_or_replay(

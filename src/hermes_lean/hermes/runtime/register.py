@@ -43,12 +43,17 @@ def register(ctx: Any) -> None:
     profiles = ProfileRegistry(ctx)
     middleware = _LateMiddleware(profiles)
     slash = SlashCommands(profiles)
+
+    def on_subagent(**arguments: Any) -> None:
+        slash.on_subagent(**arguments)
+        middleware.on_subagent(**arguments)
+
     ctx.register_middleware("llm_execution", middleware.on_request)
     ctx.register_middleware("tool_execution", middleware.on_tool)
     ctx.register_hook("pre_llm_call", middleware.on_turn_start)
     ctx.register_hook("transform_llm_output", middleware.on_final_text)
     ctx.register_hook("pre_gateway_dispatch", slash.on_gateway_event)
-    ctx.register_hook("subagent_start", slash.on_subagent)
+    ctx.register_hook("subagent_start", on_subagent)
     later_hooks = {
         "on_session_delete": middleware.on_session_delete,
         "post_auxiliary_call": middleware.on_auxiliary_call,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
@@ -11,12 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from ...archive.conversation_store import ConversationStore
+from ...archive.pins import editing_pins
 from ...archive.tables import Archive
 from ...backends.reading import Destination
 from ...backends.windows import Windows, with_window
 from ...core.request_context import RequestContext
 from ...core.settings import is_local
 from ...core.wording import Wording
+from ...engine import commands
+from ...engine.briefing import Briefing
 from ...engine.conversation import Conversation
 from ...engine.open_conversations import OpenConversations
 from ...errors import ArchiveError, LeanError
@@ -26,7 +30,7 @@ from ...wire import Format
 from ...wire.memo import Memo
 from ...wire.openrouter import is_openrouter
 from ...wire.values import Json
-from ...wire.view import Reply, Role, View, WireMessage
+from ...wire.view import Reply, Role, Tool, View, WireMessage
 from .. import redaction, state_db
 from ..config import HERMES_MINIMUM
 from ..configured import host_window, read_context
@@ -177,6 +181,7 @@ class Profile:
             floor=tuple(floor),
             cuts_middle=is_openrouter(model.base_url),
             wording=_WORDING,
+            timezone=internals.timezone(),
         )
         return with_window(context, server_info, host_window(read_endpoint(self._config, {}), model.name, window))
 
@@ -198,6 +203,31 @@ class Profile:
         with suppress(ArchiveError):
             return state_db.archive_path(self.home).exists() and bool(self.archive.find(session_id))
         return False
+
+    def tie(self, session: Session, platform: str, tools: Sequence[Tool]) -> RequestContext:
+        """Settle whose a request is, and so what it gets from other sessions. Gives its context, which says so."""
+        assert session.context
+        session_id = session.host.session_id
+        ties = session.host.ties
+        if not session.side_run:
+            ties.person = internals.calling_person(session_id, platform)
+        elif parent := self._sessions.get(session_id):  # a review starts as its parent's request did
+            ties.person = parent.host.ties.person
+        ties.read_pins(self.archive, is_subagent=platform == "subagent")
+        ties.set_reach(self.home, session_id, session.context, tools)
+        return replace(session.context, wording=replace(session.context.wording, reaches_earlier=bool(ties.reach)))
+
+    def change_pins(self, person: str, word: str, text: str) -> str:
+        """Carry out `/lean WORD --always TEXT` for that person, and give the answer."""
+        with editing_pins(self.archive, person) as pins:
+            return commands.change_lasting(pins, word, text)
+
+    def brief(self, child_id: str, parent_id: str, parent_turn_id: str) -> None:
+        """Give a subagent the user's words and pins. Its parent's own goal, if that is a subagent too, is not those."""
+        if parent := self.running(parent_id, parent_turn_id):
+            with parent.conversation.lock:
+                briefing = parent.host.ties.briefing or Briefing.of(parent.conversation.store)
+            self.session(child_id, subagent=True).host.ties.briefing = briefing
 
     def sweep(self) -> None:
         """Now and then, delete from the archive what the user deleted in Hermes, and what has expired."""

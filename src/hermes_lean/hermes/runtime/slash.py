@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 import asyncio
+import re
 from collections import OrderedDict
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...errors import ArchiveError
 from . import internals
 from .registry import ProfileRegistry
+from .ties import persons
 
 _ROUTER_WORDS = ("status", "on", "off", "reset")
 _UNKNOWN = "hermes-lean cannot tell which conversation this is, so it changed nothing. {remedy}"
+_NOT_PRIVATE = "Nothing was changed: pins for every session work only in the CLI, TUI, Desktop or a private chat."
+_ALWAYS = re.compile(r"(?:--|[–—])always(?:\s+|$)", re.IGNORECASE)  # a phone turns two hyphens into a dash
 _MAX_SUBAGENTS_KEPT = 1_000  # only those still running matter
 
 # Each gateway message is handled in a task of its own, so this never holds another chat's event.
@@ -39,7 +44,7 @@ class SlashCommands:
         return self._run(
             line,
             (*_ROUTER_WORDS, "show", "pin", "unpin"),
-            "/lean status | show | on | off | reset | pin TEXT | unpin [NUMBER]",
+            "/lean status | show | on | off | reset | pin [--always] TEXT | unpin [--always] [NUMBER]",
             context,
         )
 
@@ -62,11 +67,33 @@ class SlashCommands:
         if word not in words:
             return f"Usage: {usage}"
         place = _TypedIn(context["session_id"] or "") if "session_id" in context else self._where()
+        text = "".join(parts[1:]).strip()
+        if word in ("pin", "unpin") and (option := _ALWAYS.match(text)):
+            return self._change_lasting(word, text[option.end() :], place)
         if not place.session_id:
             return _UNKNOWN.format(remedy=place.remedy)
         session = self._profiles.get(place.home).session(place.session_id)
-        reply = session.conversation.control(word, "".join(parts[1:]).strip())
+        reply = session.conversation.control(word, text)
         return "\n".join([reply, *(f"Note: {fault}" for fault in session.faults if word == "status")])
+
+    def _change_lasting(self, word: str, text: str, place: _TypedIn) -> str:
+        """Carry out `pin --always` or `unpin --always`. They need no session, where it is known who typed them."""
+        profile = self._profiles.get(place.home)
+        if (event := _gateway_event.get()) and _is_being_handled(*event):
+            source = event[1]
+            person = persons.person_of(source.platform.value, source.user_id, source.chat_id, source.chat_type)
+        elif not self._serves_gateway and (internals.interactive_cli() or internals.terminal_ui_sessions()):
+            person = persons.OWNER
+        elif place.session_id and (session := profile.running(place.session_id, "")) and session.context:
+            person = session.host.ties.person
+        else:
+            return _UNKNOWN.format(remedy=place.remedy)
+        if not person:
+            return _NOT_PRIVATE
+        try:
+            return profile.change_pins(person, word, text)
+        except ArchiveError as error:
+            return f"Nothing was changed, since the archive is failing: {error}"
 
     def _where(self) -> _TypedIn:
         if (event := _gateway_event.get()) and _is_being_handled(*event):

@@ -173,6 +173,8 @@ def _version(request: int, snapshot: Snapshot, entry: Entry) -> Version:
 
 
 def _note_blocks(note: Note) -> tuple[Block, ...]:
+    if note.kind is NoteKind.EARLIER:
+        return (Block("passages from earlier sessions", "Their text is not archived. `/lean show` prints it."),)
     blocks = _blocks(note.text)
     if note.kind is NoteKind.FOLDER_RULES:
         return tuple(block._replace(quotes=(message_number(note.subject.split()[0]),)) for block in blocks)

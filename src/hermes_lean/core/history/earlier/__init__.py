@@ -1,0 +1,1 @@
+"""Searching and quoting a person's earlier sessions, which the host keeps. Nothing of them is copied."""

@@ -1,0 +1,146 @@
+"""One person's earlier sessions, read from Hermes' state.db through Hermes' own full-text index.
+
+So there is no index of ours to build or to clean: sessions from before the plugin are in it, and a deleted one is not.
+"""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from ....core.conventions import JSON_MARK
+from ....core.history.earlier.source import EarlierMessage
+from ....core.language import authors
+from ....core.language.words import unstemmed_query
+from ....core.messages import Author
+from ....core.wording import without_quotes
+from ....errors import ArchiveError
+from ....wire.values import as_list, as_text, get, try_json
+from ....wire.view import Role
+from ...state_db import opened
+from . import persons
+
+_MAPPED_BYTES = 1 << 30  # a search reads a few bytes of many pages, which costs a system call each unless mapped
+_MAX_MESSAGE_CHARS = 100_000  # the rest of a longer one was pasted
+_IDENTITY = ("user_id", "chat_id", "chat_type")
+
+# A subagent or a job that the TUI starts has the TUI for its source, and a kanban worker has the CLI.
+_SESSIONS = """
+    SELECT id, source, {identity} FROM sessions WHERE source IN (SELECT value FROM json_each(?))
+    AND id NOT GLOB 'cron_*' AND instr(coalesce(model_config, ''), '"_delegate_from"') = 0
+"""
+_CHILDREN = "SELECT id, parent_session_id FROM sessions WHERE parent_session_id > ''"
+_INDEXED = "messages_fts JOIN messages ON id = messages_fts.rowid WHERE messages_fts MATCH :query"
+_KANBAN_WORKERS = f"SELECT session_id FROM {_INDEXED} AND role = 'user'"
+_KANBAN_OPENING = '^"work kanban task"'
+_HAVING = """
+    SELECT id, session_id, role = 'user' FROM {source} AND {order} > :after AND role IN ('user', :other_role) {scans}
+    ORDER BY {order} DESC
+"""
+_SAID = """
+    SELECT id, session_id, timestamp, role, content, compacted FROM messages
+    WHERE {condition} AND role IN ('user', 'assistant') AND (active OR compacted) AND timestamp >= ? ORDER BY id
+"""
+
+
+@dataclass(frozen=True)
+class Reach:
+    """Which earlier sessions a running one may see."""
+
+    home: Path
+    session: str
+    person: str
+    since: float = 0.0  # nothing older is read
+    day_of: Callable[[float], date] = date.fromtimestamp  # in the user's time zone
+
+    @contextmanager
+    def open(self) -> Iterator[StoredSessions]:
+        """Those sessions as they are now. Raises `ArchiveError` where state.db cannot be read."""
+        try:
+            with opened(self.home) as (database, _):
+                database.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
+                database.text_factory = lambda raw: raw.decode("utf-8", "replace")
+                yield StoredSessions(database, self)
+        except (sqlite3.Error, OSError) as error:
+            raise ArchiveError(f"{self.home / 'state.db'}: {error}") from error
+
+
+class StoredSessions:
+    """`EarlierSessions` on an open state.db."""
+
+    def __init__(self, database: sqlite3.Connection, reach: Reach) -> None:
+        self._database = database
+        self._reach = reach
+
+    def having(self, words: Sequence[str], limit: int, *, users_after: int | None = None) -> dict[int, bool]:
+        if not self._sessions:
+            return {}
+        queries = {word: unstemmed_query(word) if self._has_index else "" for word in words}
+        query = " AND ".join(f"({query})" for query in queries.values() if query)
+        scanned = {f"word{place}": f"%{word}%" for place, word in enumerate(words) if not queries[word]}
+        sql = _HAVING.format(
+            source=_INDEXED if query else "messages WHERE true",
+            order="messages_fts.rowid" if query else "id",
+            scans="".join(f" AND content LIKE :{name}" for name in scanned),
+        )
+        other_role = "assistant" if users_after is None else "user"
+        rows = self._database.execute(
+            sql, {"query": query, "after": users_after or 0, "other_role": other_role} | scanned
+        )
+        own = ((number, bool(is_users)) for number, session, is_users in rows if session in self._sessions)
+        return dict(islice(own, limit))
+
+    def read(self, numbers: Collection[int]) -> list[EarlierMessage]:
+        return list(self._said("id IN (SELECT value FROM json_each(?))", json.dumps(list(numbers))))
+
+    def following(self, message: EarlierMessage, limit: int) -> list[EarlierMessage]:
+        later = self._said("session_id = ? AND +id > ? AND role = 'user'", message.session, message.number)
+        return list(islice(later, limit))
+
+    @cached_property
+    def _has_index(self) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'messages_fts'").fetchone())
+
+    @cached_property
+    def _sessions(self) -> set[str]:
+        """The person's other sessions. None, where the running one began as somebody else's and was resumed here."""
+        database = self._database
+        reach = self._reach
+        columns = {row[1] for row in database.execute("PRAGMA table_info(sessions)")}
+        identity = ", ".join(name if name in columns else "NULL" for name in _IDENTITY)
+        rows = database.execute(_SESSIONS.format(identity=identity), (json.dumps(persons.platforms_of(reach.person)),))
+        own = {session for session, *place in rows if persons.person_of(*place) == reach.person}
+        if self._has_index:
+            own -= {session for (session,) in database.execute(_KANBAN_WORKERS, {"query": _KANBAN_OPENING})}
+        parents = dict(database.execute(_CHILDREN))
+        while copies := {child for child, parent in parents.items() if child in own and parent not in own}:
+            own -= copies  # a branch starts with its parent's messages
+        return own - {reach.session} if reach.session in own else set()
+
+    def _said(self, condition: str, *values: object) -> Iterator[EarlierMessage]:
+        """Without what the user undid, and without the copies that a compression writes of what it keeps."""
+        compacted = set()
+        rows = self._database.execute(_SAID.format(condition=condition), (*values, self._reach.since))
+        for number, session, at, role, content, is_compacted in rows:
+            text = _own_words(Role(role), as_text(content)) if session in self._sessions else ""
+            if text and (session, text) not in compacted:
+                yield EarlierMessage(number, session, self._reach.day_of(at), role == "user", text)
+            if is_compacted:
+                compacted.add((session, text))
+
+
+def _own_words(role: Role, content: str) -> str:
+    """What a message's author wrote: no picture, attached file, skill or summary, and nothing that we quoted."""
+    if content.startswith(JSON_MARK):
+        content = "\n".join(as_text(get(part, "text")) for part in as_list(try_json(content.removeprefix(JSON_MARK))))
+    text = without_quotes(content)
+    spans = [span for span in authors.split(role, text) if span.author in (Author.USER, Author.ASSISTANT)]
+    unnamed = (span for span in spans if not span.label)  # one with a speaker's name was written in a group
+    return "\n".join(text[span.start : span.stop] for span in unnamed)[:_MAX_MESSAGE_CHARS]
