@@ -32,12 +32,14 @@ _GLANCED_SHARE = 0.25  # of its use counts in a file that was only glanced at, s
 _BLOCK_LINES = 8  # lines are kept or left out this many at a time, so that each has some context
 _MENTION_WEIGHT = 0.5  # of a block that alone has a name from the latest messages
 _QUOTED_WEIGHT = 0.5  # of a block that alone has a line which a search or an error has just quoted
+_IMPORTS_WEIGHT = 0.5  # in a file that is worked on: new code needs new imports, however far from them it is
 _OPEN_ITEM_WEIGHT = 1.0  # of a file's first block with an unticked box
 _OPEN_ITEM_DECAY = 0.8  # from one such block to the next
 _MENTIONING_MESSAGES = 6  # the latest, which show what the model is after
 _MAX_QUOTING_CHARS = 20_000  # of such a result are looked at
 _FILE_TOKENS = 40  # a fence, without its path
 _GAP_TOKENS = 4  # each block's part in the remarks that give line numbers
+_IMPORT = re.compile(r"(?:import|from \S+ import|use|using|#include|require)\b")
 _OPEN_ITEM = re.compile(r"^[ \t]{0,12}(?:[-*+]|\d{1,3}[.)]) \[ \] ", re.MULTILINE)
 
 
@@ -114,6 +116,8 @@ def _blocks(view: FileView, named: float, task: TaskNames, newest: int) -> Itera
             lines = run[start : start + _BLOCK_LINES]
             use = sum(line.use for line in lines) / len(lines)
             score = use * fading + _NAMED_DEFINITION_WEIGHT * max(defined[start : start + _BLOCK_LINES])
+            if view.is_worked_on and any(_IMPORT.match(line.text) for line in lines):
+                score += _IMPORTS_WEIGHT * view.fading(newest)
             yield _Block(view, lines, not start, score + (_NAMED_FILE_WEIGHT * named if use else 0.0))
 
 
