@@ -21,8 +21,12 @@ AGENT = Agent(system=["You are a coding agent. Read before you edit, and run the
 
 
 def transcript(row: dict) -> Transcript:
+    """The recording has the time of each reply. The messages that led to it get the same, so a pause precedes them."""
+    messages = row["messages"]
+    start = 0
     for request in row.get("requests", []):
-        row["messages"][request["message"] - 1]["timestamp"] = request["seconds"]
+        messages[start]["timestamp"] = request["seconds"]
+        start = request["message"] + 1
     return transcript_of(row["id"], row)
 
 

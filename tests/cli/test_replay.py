@@ -100,6 +100,16 @@ def test_the_report_has_the_users_prices_and_says_what_is_modelled(capsys, tmp_p
     assert status == 0 and all(words in text for words in ("window of 8,192", "given 64,000", "Modelled:"))
 
 
+def test_a_local_servers_speed_gives_the_time_waited_and_uses_the_pauses(capsys, tmp_path):
+    timed = [{**message, "timestamp": 60 * place} for place, message in enumerate(MESSAGES)]
+    hosted, local = (json.loads(replay(capsys, tmp_path, timed, "--json", *more)[1]) for more in ([], ["--speed", "1"]))
+    assert local["lean"]["waited_tokens"] < hosted["lean"]["waited_tokens"] == hosted["lean"]["uncached_tokens"]
+    row = next(
+        line for line in replay(capsys, tmp_path, timed, "--speed", "1")[1].splitlines() if "Time waited" in line
+    )
+    assert f"{local['stock']['waited_tokens']} s" in row and f"{local['lean']['waited_tokens']} s" in row
+
+
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [

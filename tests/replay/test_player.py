@@ -24,8 +24,8 @@ def session(*steps, words="hello"):
     return [*messages, {"role": "assistant", "content": "Done."}]
 
 
-def played(*sessions, window=65_536, **settings):
-    context = RequestContext(window, local=False, settings=strict_settings(settings))
+def played(*sessions, window=65_536, local=False, **settings):
+    context = RequestContext(window, local=local, settings=strict_settings(settings))
     player = Player(context, Agent(["You are an agent."], SHOP, SHOP))
     for messages in sessions:
         player.play(transcript_of("session", {"messages": messages}))
@@ -65,6 +65,23 @@ def test_the_cache_expires_in_a_recorded_pause(pause, cached):
     messages[2]["timestamp"] = pause
     for tally in played(messages, cache_seconds=300).total()[1:]:
         assert (tally.uncached_tokens < tally.prompt_tokens) == cached
+
+
+def turns_with_pauses(seconds):
+    turns = [session(one, words="Run the next job.") for one in noise(20)]
+    return [{**message, "timestamp": number * seconds} for number, turn in enumerate(turns) for message in turn]
+
+
+def test_a_compaction_is_waited_for_as_far_as_the_pause_is_too_short_to_read_it():
+    _, stock, without = played(turns_with_pauses(60), window=8_192, local=True, read_ahead="off").total()
+    none, short, long = (
+        played(turns_with_pauses(seconds), window=8_192, local=True, read_ahead="on").total().lean
+        for seconds in (0, 2, 60)
+    )
+    assert stock.waited_tokens == stock.uncached_tokens and without.waited_tokens == without.uncached_tokens
+    assert none == without and long.requests == without.requests and long.compactions
+    assert long.waited_tokens < short.waited_tokens < short.uncached_tokens
+    assert long.waited_tokens == pytest.approx(20 * 900, rel=0.35)  # the results, which nobody can read sooner
 
 
 def test_calls_of_our_own_tools_are_not_replayed():

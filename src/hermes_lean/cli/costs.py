@@ -6,6 +6,7 @@ import argparse
 import math
 
 from ..core.tokens import CACHE_READ_PRICE, CACHE_WRITE_PRICE
+from ..core.window.waiting import duration
 from ..reports.savings import Totals
 
 UserPrices = tuple[float, float] | None  # of a million tokens: read from the cache, and written to it
@@ -35,6 +36,10 @@ def cost_unit(prices: UserPrices) -> str:
         rates = f"a cached one counts {CACHE_READ_PRICE} and any other {CACHE_WRITE_PRICE}"
         return f"Cost is in input tokens: {rates}. --prices takes yours."
     return f"Cost is at {prices[0]:g} for a million cached tokens and {prices[1]:g} for a million others."
+
+
+def time_row(stock_seconds: float, lean_seconds: float) -> tuple[str, str, str, str]:
+    return "Time waited", duration(stock_seconds), duration(lean_seconds), change(stock_seconds, lean_seconds)
 
 
 def change(stock: float, lean: float) -> str:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.progress import track
 
+from ..backends.probes import LLAMA_CPP
 from ..core.request_context import RequestContext
 from ..errors import LeanError
 from ..hermes import stored_sessions
@@ -37,6 +38,7 @@ _COSTS = {
     "requests": "Requests",
     "prompt_tokens": "Prompt tokens",
     "uncached_tokens": "Of those, uncached",
+    "waited_tokens": "Of those, waited for",
     "cost": "Cost",
 }
 _METHOD = (
@@ -62,6 +64,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--days", type=positive, metavar="N", help="only the sessions of the last N days")
     parser.add_argument(
         "--set", action="append", default=[], dest="changes", metavar="KEY=VALUE", help="try a setting; may be repeated"
+    )
+    parser.add_argument(
+        "--speed", type=positive, metavar="TOKENS", help="try a local server that reads this many tokens a second"
     )
     costs.add_price_argument(parser)
     parser.add_argument("--json", action="store_true", help="print JSON, with every session")
@@ -89,7 +94,7 @@ def run(args: argparse.Namespace) -> int:
 def _from_files(args: argparse.Namespace, since: float) -> _Source:
     """A transcript brings its own prompt and tools, so no Hermes is needed. Its model is taken for a hosted one."""
     context = _context({}, args, _FILE_WINDOW_TOKENS)
-    player = Player(replace(context, local=False, scripts=False), Agent())
+    player = _player(replace(context, local=False, scripts=False), Agent(), args)
     # A first reading counts the sessions and finds a fault early, without keeping them. A pipe can be read only once.
     can_read_twice = all(name != "-" and Path(name).expanduser().is_file() for name in args.files)
     sessions = sum(1 for _ in _saved_transcripts(args.files, since)) if can_read_twice else None
@@ -118,7 +123,15 @@ def _from_hermes(args: argparse.Namespace, since: float) -> _Source:
     local = installation.endpoint.local or not installation.has_model
     context = _context(installation.config, args, installation.window.tokens)
     transcripts = (transcript_of(name, stored_sessions.read_session(installation.home, name)) for name in ids)
-    return _Source(Player(replace(context, local=local), agent), transcripts, len(ids))
+    server = installation.server_info
+    context = replace(context, local=local, runs_on=server.source if server and server.runs_model else "")
+    return _Source(_player(context, agent, args), transcripts, len(ids))
+
+
+def _player(context: RequestContext, agent: Agent, args: argparse.Namespace) -> Player:
+    if args.speed:
+        return Player(replace(context, local=True, runs_on=LLAMA_CPP), agent, args.speed)
+    return Player(context, agent)
 
 
 def _context(config: Json, args: argparse.Namespace, window: int) -> RequestContext:
@@ -143,6 +156,7 @@ def _as_json(player: Player, prices: costs.UserPrices) -> Json:
     return {
         "stock": _figures(total.stock, prices) | {"window": player.stock_window},
         "lean": _figures(total.lean, prices) | {"window": player.context.window},
+        "tokens_a_second": player.speed,
         "suggested_floor": player.suggested_floor(),
         "sessions": [
             {"name": name, "stock": _figures(stock, prices), "lean": _figures(lean, prices)}
@@ -161,6 +175,8 @@ def _print(player: Player, prices: costs.UserPrices) -> None:
         page.line(f"Stock Hermes refuses that window, so it is given {player.stock_window:,}.")
     page.line()
     rows = [(title, stock[key], lean[key], costs.change(stock[key], lean[key])) for key, title in _COSTS.items()]
+    if player.context.local:
+        rows.append(costs.time_row(total.stock.waited_tokens / player.speed, total.lean.waited_tokens / player.speed))
     lacks = {
         "compactions": "Compactions",
         "overflows": "Requests that did not fit",
@@ -175,6 +191,8 @@ def _print(player: Player, prices: costs.UserPrices) -> None:
         page.line("Many sessions had to load the same tools. Try always sending them:")
         names = ",".join(dict.fromkeys([*player.context.settings.floor_toolsets, *floor]))
         page.command(command(f"replay --set {shlex.quote(f'floor_toolsets={names}')}"))
+    if player.context.local:
+        page.line(f"Time is for reading {player.speed:,.0f} tokens a second; --speed takes another figure.", "dim")
     page.line(f"{costs.cost_unit(prices)} {_METHOD}", "dim")
 
 

@@ -65,8 +65,17 @@ class LeanArm:
         self._receive(reply.raw, size)
         self.meter.tally.compactions = self.conversation.state.compaction_count
 
+    def pause(self, time: float, tokens: int) -> None:
+        """Use a pause that starts at `time`, and in which the server can read that many tokens."""
+        context = replace(self.context, clock=lambda: time)
+        if ahead := self.conversation.prepare_ahead(self._request(), CHAT, context, self.host):
+            self.meter.take_ahead(ahead.get("tools") or [], CHAT.read(ahead), time, tokens)
+
+    def _request(self) -> Json:
+        return {"model": self.context.model, "messages": [*self.system, *self.history], "tools": list(self.tools)}
+
     def _send(self, context: RequestContext, time: float) -> int:
-        request = {"model": context.model, "messages": [*self.system, *self.history], "tools": list(self.tools)}
+        request = self._request()
         prepared = self.conversation.prepare(request, CHAT, context, self.host, CHAT.read(request, self._memo))
         view = CHAT.read(prepared.request)
         self.shown = view.messages

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, field
 
@@ -23,6 +24,7 @@ class Measurements:
     requests: int = 0
     prompt_tokens: int = 0
     uncached_tokens: int = 0
+    waited_tokens: int = 0  # those of them that were not read in a pause of the user's
     compactions: int = 0
     overflows: int = 0  # requests that did not fit the window
     calls: int = 0
@@ -40,35 +42,55 @@ class Measurements:
 
 @dataclass
 class Meter:
-    """A server that counts by our estimate, and caches the longest common prefix in whole messages."""
+    """A server that counts by our estimate, and caches the longest common prefix with the last request."""
 
     window: int
     cache_seconds: int | None
+    local: bool  # its cache can end inside a message; a provider's ends between two
     tally: Measurements = field(default_factory=Measurements)
     _pieces: list[RequestPart] = field(default_factory=list)  # of the last request
     _sizes: list[int] = field(default_factory=list)  # of each
+    _read: int = 0  # tokens from its start
     _time: float = 0.0
 
     def take(self, tools: Sequence[Json], view: View, time: float) -> int:
         """Count a request, and give its tokens."""
-        pieces: list[RequestPart] = [*tools, *view.system, *view.messages]
-        same = common_start(pieces, self._pieces)
-        self._sizes[same:] = map(tokens_of, pieces[same:])
-        size = sum(self._sizes)
-        expired = self.cache_seconds and time - self._time > self.cache_seconds
-        cached = 0 if expired else sum(self._sizes[:same])
-        self._pieces = pieces
-        self._time = time
+        size, cached = self._replace_last(self.laid_out(tools, view), time)
         self.take_uncached(size - cached)
         self.tally.prompt_tokens += cached
         self.tally.overflows += size > self.window
         return size
+
+    def take_ahead(self, tools: Sequence[Json], view: View, time: float, most: int) -> None:
+        """Read a request in a pause, which has time for `most` tokens."""
+        size, cached = self._replace_last(self.laid_out(tools, view), time)
+        self._read = min(size, cached + most)
+        self.tally.uncached_tokens += self._read - cached
 
     def take_uncached(self, tokens: int) -> None:
         """Count a request that shares no prefix with the conversation."""
         self.tally.requests += 1
         self.tally.prompt_tokens += tokens
         self.tally.uncached_tokens += tokens
+        self.tally.waited_tokens += tokens
+
+    def laid_out(self, tools: Sequence[Json], view: View) -> list[RequestPart]:
+        """The parts of a request in the order in which the server reads them."""
+        return [*tools, *view.system, *view.messages]
+
+    def _replace_last(self, pieces: list[RequestPart], time: float) -> tuple[int, int]:
+        """Put a request into the cache. Gives its tokens, and how many of them were there."""
+        same = common_start(pieces, self._pieces)
+        self._sizes[same:] = map(tokens_of, pieces[same:])
+        cached = sum(self._sizes[:same])
+        if self.local and same < min(len(pieces), len(self._pieces)):
+            cached += _shared_tokens(pieces[same], self._pieces[same])
+        expired = self.cache_seconds and time - self._time > self.cache_seconds
+        cached = 0 if expired else min(cached, self._read)
+        self._pieces = pieces
+        self._read = sum(self._sizes)
+        self._time = time
+        return self._read, cached
 
     def check_edits(self, lines: Sequence[str], shown: Sequence[WireMessage]) -> None:
         """Count edits by the lines that they replace, given the messages of the request that they answer."""
@@ -80,6 +102,13 @@ def tokens_of(piece: RequestPart) -> int:
     if isinstance(piece, WireMessage):
         return message_tokens(piece)
     return MESSAGE_TOKENS + estimate(as_json_text(piece))
+
+
+def _shared_tokens(first: RequestPart, second: RequestPart) -> int:
+    """The size of the text with which two messages of one role both start."""
+    if isinstance(first, WireMessage) and isinstance(second, WireMessage) and first.role is second.role:
+        return estimate(os.path.commonprefix([first.text, second.text]))
+    return 0
 
 
 def replaced_lines(calls: Sequence[Call]) -> list[str]:

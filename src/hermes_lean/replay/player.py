@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 from ..archive.conversation_store import ConversationStore
@@ -23,8 +24,11 @@ from .meter import Measurements, Meter, is_shown, replaced_lines
 from .stock import MIN_WINDOW_TOKENS, StockArm
 from .transcript import CHAT, Transcript
 
+USUAL_SPEED = 200  # tokens that a server reads in a second, where that is not known: a laptop with a middling model
+
 _FLOOR_SHARE = 0.2  # of the sessions; a toolset that so many had to load costs less to carry in all of them
 _MIN_FLOOR_SESSIONS = 2  # one is no habit
+_MIN_PAUSE_SECONDS = 1.0  # after a shorter one, no reading would have begun
 _FIRST_SECOND = 1.0  # is added to every time, since a state takes the time 0 for unknown
 
 
@@ -49,11 +53,15 @@ class Comparison(NamedTuple):
 class Player:
     """Call `play` for each session, oldest first: as in real use, the engine learns habits from the earlier ones."""
 
-    def __init__(self, context: RequestContext, agent: Agent) -> None:
+    def __init__(
+        self, context: RequestContext, agent: Agent, speed: float = USUAL_SPEED, meter_type: type[Meter] = Meter
+    ) -> None:
         offline = replace(context.settings, classifier=Endpoint(), summary=Endpoint(), semantic=Semantic())
         self.outcomes: list[Comparison] = []
         self.context = replace(context, settings=offline, count_tokens=None, truncates_silently=False)
+        self.speed = speed
         self._agent = agent
+        self._meter_type = meter_type
         self._archive = Archive(None)
         self._archived: deque[str] = deque()
         self._missed_toolsets: Counter[str] = Counter()  # in how many sessions
@@ -89,6 +97,10 @@ class Player:
                 for meter, shown in ((stock.meter, stock.history), (lean.meter, lean.shown)):
                     meter.check_edits(lines, shown)
                     meter.tally.calls += len(wire.calls)
+            elif place and messages[place - 1].ends_turn and self.context.reads_ahead:
+                start, stop = transcript.times[place - 1 : place + 1]
+                if stop - start >= _MIN_PAUSE_SECONDS:
+                    lean.pause(start + _FIRST_SECOND, int((stop - start) * self.speed))
             stock.add(wire)
             lean.add(wire)
         self.outcomes.append(Comparison(transcript.name, stock.meter.tally, lean.meter.tally))
@@ -103,13 +115,13 @@ class Player:
         system = transcript.system or [{"role": "system", "content": text} for text in agent.system]
         tools = transcript.tools or agent.tools
         unknown = _tools_by_their_calls(messages, {tool.name for tool in read_tools(list(tools))})
-        seconds = prefix_cache.lifetime({}, context)
+        meter = partial(self._meter_type, cache_seconds=prefix_cache.lifetime({}, context), local=context.local)
         stock_tools = [*(transcript.tools or agent.stock_tools), *unknown]
-        stock = StockArm(CHAT.read({"messages": system}), stock_tools, Meter(self.stock_window, seconds))
+        stock = StockArm(CHAT.read({"messages": system}), stock_tools, meter(self.stock_window))
         self._archived.append(str(len(self.outcomes)))
         conversation = Conversation(ConversationStore(self._archive, self._archived[-1]))
         host = RecordedHost(agent.toolsets)
-        return stock, LeanArm(conversation, context, host, system, [*tools, *unknown], Meter(context.window, seconds))
+        return stock, LeanArm(conversation, context, host, system, [*tools, *unknown], meter(context.window))
 
     def _forget_old_sessions(self) -> None:
         """The archive is in memory, and habits need only the latest sessions."""

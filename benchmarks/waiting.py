@@ -1,0 +1,104 @@
+"""How many tokens a local server reads while the user waits, over recorded coding sessions with their real pauses.
+
+    python benchmarks/waiting.py DATA [--half tuning|held-out] [--speed TOKENS_A_SECOND]
+
+The sessions of `claude_code` are played as `hermes-lean replay` does; even ones were tuned on. The server keeps the
+longest common prefix with its last request, and in a pause reads as much as its speed allows. A pause lasts from one
+reply to the next, since the recording has no other times. Stock and lean get the same short prompt and few tools, so
+the smaller first request earns nothing here. Stock is our model of Hermes 0.19's compression.
+
+The floor is what is new in each request: all of the first, and then the last reply and what follows it, as sent but
+without anything that we add. "Rereads" is a template such as Qwen3's, which lays a turn out anew once the user has
+spoken again. The long waits are those of over 5,000 tokens beyond the floor.
+"""
+
+import argparse
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+from replay import AGENT, transcript
+from transcripts import HALVES, rows
+
+from hermes_lean.core.request_context import RequestContext
+from hermes_lean.core.settings import Settings
+from hermes_lean.core.wording import without_quotes
+from hermes_lean.replay.meter import Meter, tokens_of
+from hermes_lean.replay.player import USUAL_SPEED, Player
+from hermes_lean.wire.view import Role
+
+LONG_WAIT_TOKENS = 5_000
+RUNS = (  # the window, whether the template rereads, and `read_ahead`
+    (32_768, False, "off"),
+    (32_768, False, "on"),
+    (65_536, False, "off"),
+    (65_536, False, "on"),
+    (65_536, True, "off"),
+    (65_536, True, "on"),
+)
+
+
+def new_tokens(tools, view) -> int:
+    """The size of the last reply and what follows it; of all that there is, before the first."""
+    replies = [place for place, wire in enumerate(view.messages) if wire.role is Role.ASSISTANT]
+    new = [replace(wire, text=without_quotes(wire.text)) for wire in view.messages[replies[-1] if replies else 0 :]]
+    return sum(map(tokens_of, new if replies else [*tools, *view.system, *new]))
+
+
+def play(sessions: list[dict], window: int, rereads: bool, read_ahead: str, speed: float) -> list[str]:
+    meters = []
+
+    class Server(Meter):
+        def __init__(self, *args, **more):
+            super().__init__(*args, **more)
+            self.waits = []  # for each request: the tokens waited, and the floor
+            meters.append(self)
+
+        def laid_out(self, tools, view):
+            pieces = super().laid_out(tools, view)
+            if rereads:
+                spoken = max(place for place, wire in enumerate(view.messages) if wire.role is Role.USER)
+                if later := len(view.messages) - spoken - 1:
+                    pieces.insert(-later, "<think>")
+            return pieces
+
+        def take(self, tools, view, time):
+            before = self.tally.waited_tokens
+            size = super().take(tools, view, time)
+            self.waits.append((self.tally.waited_tokens - before, new_tokens(tools, view)))
+            return size
+
+    settings = Settings(assist="off", read_ahead=read_ahead)
+    player = Player(RequestContext(window, settings=settings), AGENT, speed, Server)
+    for session in sessions:
+        player.play(transcript(session))
+    _, stock, lean = player.total()
+    waits = [wait for meter in meters[1::2] for wait in meter.waits]  # each session makes stock's meter first
+    return [
+        f"{lean.waited_tokens:,}",
+        f"{lean.waited_tokens / sum(floor for _, floor in waits):.2f}",
+        f"{lean.waited_tokens / stock.waited_tokens:.2f}" if window == player.stock_window else "",
+        str(sum(waited - floor > LONG_WAIT_TOKENS for waited, floor in waits)),
+        str(lean.compactions),
+        f"{1 - lean.edits_out_of_view / lean.edits:.1%}",
+        f"{stock.waited_tokens:,}; {1 - stock.edits_out_of_view / stock.edits:.1%}",
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--half", choices=HALVES, default="held-out")
+    parser.add_argument("--speed", type=float, default=USUAL_SPEED)
+    args = parser.parse_args()
+    logging.disable(logging.WARNING)
+    sessions = rows(args.data / "sessions/claude_code.jsonl")[HALVES[args.half]]
+    titles = "Window | Rereads | Read ahead | Waited | Of the floor | Of stock's | Long waits | Compactions | Edits"
+    print(f"| {titles} | Stock at 64K: waited; edits |\n{'|--:' * 10}|")
+    for window, rereads, read_ahead in RUNS:
+        cells = play(sessions, window, rereads, read_ahead, args.speed)
+        print(f"| {window // 1024}K | {'yes' * rereads} | {read_ahead} | {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
