@@ -129,7 +129,10 @@ class Model:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         model, path = self.server.model, urlsplit(self.path).path
-        body = json.loads(self.rfile.read(int(self.headers.get("content-length") or 0)) or "{}")
+        length = int(self.headers.get("content-length") or 0)
+        if len(written := self.rfile.read(length)) < length:  # Hermes ended while it was asking for a title
+            return None
+        body = json.loads(written or "{}")
         api_mode = next((mode for ending, mode in _ENDPOINTS.items() if path.endswith(ending)), None)
         if not self.path.startswith("/"):
             model.blocked.append(self.path)
