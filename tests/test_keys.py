@@ -10,6 +10,7 @@ import anthropic
 import openai
 import pytest
 from proxy.harness import Running, chat_body
+from proxy.test_read_ahead import pause
 from rig.model import _Handler
 
 from hermes_lean import Lean
@@ -102,6 +103,23 @@ def proxy(world, status=200):
         running.close()
 
 
+def read_ahead(world):
+    lean = Lean(world.a.url, api_key="key-of-a", settings={"read_ahead": "on"})
+    lean.wrap(openai.OpenAI(base_url=world.b.url, api_key="key-of-b")).chat.completions.create(**chat_body())
+    pause()
+    assert world.b.ahead and not world.a.ahead
+
+
+def read_ahead_is_redirected(world):
+    client = openai.OpenAI(base_url=world.a.url, api_key="key-of-a")
+    turn = Lean(world.a.url, api_key="key-of-a", settings={"read_ahead": "on"}).turn(chat_body())
+    response = client.chat.completions.create(**turn.request)
+    world.a.moved_to = world.b.root
+    turn.receive(response)
+    pause()
+    assert "event-stream" in world.a.heard[-1]
+
+
 def wrap_with_another_base_url(world):
     lean = Lean(world.a.url, api_key="key-of-a")
     lean.wrap(openai.OpenAI(base_url=world.b.url, api_key="key-of-b")).chat.completions.create(**HELLO)
@@ -184,6 +202,8 @@ ROUTES = {
     embeddings: "a",
     redirects: "a",
     proxy: "a",
+    read_ahead: "ab",
+    read_ahead_is_redirected: "a",
     wrap_with_another_base_url: "ab",
     with_options: "ab",
     with_options_of_anthropic: "ab",

@@ -56,8 +56,13 @@ class Windows:
     def _recall_or_probe(self, base_url: str, model: str, api_key: str, *, local: bool) -> ServerInfo | None:
         known = self._answers.get((base_url, model, None), _Answer())
         failed = self._answers.get((base_url, model, hash(api_key)), _Answer())
-        if known.is_fresh or failed.is_fresh:
+        if known.is_fresh:
             return known.server_info
+        # A server that is busy, or has unloaded an idle model, still has the window that it had. But a gateway may
+        # have taken its address.
+        earlier = replace(known.server_info, runs_model=False) if known.server_info else None
+        if failed.is_fresh:
+            return earlier
         server_info = probe_server(base_url, model, api_key)
         seconds: float = _LOCAL_RECHECK_SECONDS if local else _HOSTED_RECHECK_SECONDS
         if server_info and server_info.window:
@@ -66,8 +71,7 @@ class Windows:
         if not server_info:  # a model that is not loaded yet is asked about with each request
             seconds = min(failed.seconds * 2 or _FIRST_RETRY_SECONDS, seconds)
             self._keep((base_url, model, hash(api_key)), _Answer(None, time.monotonic(), seconds))
-        # A server that is busy, or has unloaded an idle model, still has the window that it had.
-        return known.server_info or server_info
+        return earlier or server_info
 
     def _keep(self, key: tuple[str, str, int | None], answer: _Answer) -> None:
         with self._lock:

@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 from weakref import WeakSet
 
@@ -36,7 +36,6 @@ _MIN_JUDGED_TOKENS = 256  # a read of less shows nothing about the server
 _NOISE_TOKENS = 32
 _MAX_MISSES = 3  # in a row; another program may have displaced one read
 _REST_SECONDS = 3_600  # after those, since servers are restarted with other flags
-_MAX_SERVERS = 64
 
 
 class Upcoming(NamedTuple):
@@ -57,6 +56,7 @@ class Pause:
     upcoming: Callable[[], Upcoming | None]
     within: Callable[[Callable[[], None]], None] = lambda work: work()  # what the host has to put around our work
     is_server_busy: Callable[[], bool] = lambda: False  # with requests that do not pass through us
+    owner: object = None  # see `end_pauses_of`
     reads_left: int = _MAX_READS
     variables: contextvars.Context = field(default_factory=contextvars.copy_context)
 
@@ -71,8 +71,7 @@ class RealRequest:
     def __init__(self, url: str) -> None:
         self.pause: Pause | None = None  # that begins with `close`, where the request has ended a turn
         self.is_aside = False  # as for a title: it displaces the conversation that waits, which is then read again
-        with _readers_lock:
-            self._reader = _reader_of(server_of(url))
+        self._reader = _reader_of(url)
         self._reader.begin(self)
 
     def note_usage(self, sent: Json, usage: Usage | None) -> None:
@@ -83,11 +82,19 @@ class RealRequest:
         self._reader.end(self)
 
 
-def begin_pause(url: str, pause: Pause | None) -> None:
-    """Put a pause that no request leads up to, or none, in place of the server's present one."""
+def begin_pause(url: str, pause: Pause) -> None:
+    """Put a pause that no request leads up to in place of the server's present one."""
     stand_in = RealRequest(url)
     stand_in.pause = pause
     stand_in.close()
+
+
+def end_pauses_of(owner: object) -> None:
+    """End the reading for a host that is closing."""
+    for reader in list(_readers.values()):
+        if (pause := reader.pause) and pause.owner is owner:
+            reader.pause = None
+            reader.stop()
 
 
 class _Read(NamedTuple):
@@ -102,7 +109,7 @@ class _Reader:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._requests: WeakSet[RealRequest] = WeakSet()  # a caller may just walk away
-        self._pause: Pause | None = None
+        self.pause: Pause | None = None
         self._running: tuple[ReadCall, threading.Thread] | None = None
         self._unjudged: _Read | None = None
         self._reports_cache = False
@@ -112,8 +119,11 @@ class _Reader:
     def begin(self, request: RealRequest) -> None:
         with self._lock:
             self._requests.add(request)
-            running = self._running
-        if running:
+        self.stop()
+
+    def stop(self) -> None:
+        """End the reading, and wait until the server has let go."""
+        if running := self._running:
             call, thread = running
             call.stop()
             thread.join(_STOP_SECONDS)
@@ -124,10 +134,10 @@ class _Reader:
         with self._lock, suppress(RuntimeError):  # no thread can start while the interpreter ends
             self._requests.discard(request)
             if not request.is_aside:
-                self._pause = request.pause
-            if self._pause and not (self._requests or self._running):
+                self.pause = request.pause
+            if self.pause and not (self._requests or self._running):
                 call = ReadCall()
-                work = partial(self._pause.variables.copy().run, self._run, self._pause, call)
+                work = partial(self.pause.variables.copy().run, self._run, self.pause, call)
                 thread = threading.Thread(target=work, name="lean-read-ahead", daemon=True)
                 thread.start()
                 self._running = call, thread
@@ -192,12 +202,15 @@ class _Reader:
             self._resting_until[model] = time.monotonic() + _REST_SECONDS
 
 
-_readers_lock = threading.Lock()
+_readers: dict[tuple[str, str], _Reader] = {}
 
 
-@lru_cache(_MAX_SERVERS)
-def _reader_of(_server: tuple[str, str]) -> _Reader:
-    return _Reader()
+def _reader_of(url: str) -> _Reader:
+    try:
+        server = server_of(url)
+    except ValueError:  # the request itself fails on that, with a better message
+        server = "", ""
+    return _readers.get(server) or _readers.setdefault(server, _Reader())
 
 
 def _goes_on_from(read: _Read, sent: Json) -> bool:

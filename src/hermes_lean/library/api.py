@@ -5,9 +5,11 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
+from ..backends.reading import Destination
 from ..core.settings import strict_settings
 from ..core.tools.catalog import Catalog
 from ..errors import LeanError
@@ -43,7 +45,10 @@ class Lean:
         if not (isinstance(max_rounds, int) and max_rounds > 0):
             raise LeanError(f"max_rounds is {max_rounds!r}; allowed: a whole number above 0")
         path = Path(archive).expanduser() if archive else None
-        self._service = Service(str(base_url), strict_settings(settings), path, "library", max_rounds=max_rounds)
+        chosen = strict_settings(settings)
+        if chosen.read_ahead == "auto":  # a library sends nothing in the background unless it is asked to
+            chosen = replace(chosen, read_ahead="off")
+        self._service = Service(str(base_url), chosen, path, "library", max_rounds=max_rounds)
         self._api_key = api_key
 
     def __enter__(self) -> Self:
@@ -110,7 +115,10 @@ class Lean:
         wire_format = by_api[api] if api else detect(request)
         if not is_supported(request, wire_format):
             raise LeanError(f"a request needs `{wire_format.key}`, and can have neither `n` above 1 nor `background`")
-        caller = Caller(json.dumps([self._api_key, user]), self._api_key, checked_name(conversation or ""))
+        base_url = self._service.base_url
+        destination = Destination.of_sdk(base_url, self._api_key, request, wire_format) if base_url else None
+        credentials = json.dumps([self._api_key, user])
+        caller = Caller(credentials, self._api_key, checked_name(conversation or ""), destination=destination)
         return Turn(Exchange(self._service, request, wire_format, caller))
 
     def close(self) -> None:

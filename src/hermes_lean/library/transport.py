@@ -107,7 +107,14 @@ class _Transport(ABC):
         body = as_object(try_json(request.content))
         if not is_supported(body, wire_format):
             return None
-        return ClientRequest(body, wire_format, headers, request.url.params.multi_items())
+        url = str(request.url) if self._goes_to_its_url() else ""
+        return ClientRequest(body, wire_format, headers, request.url.params.multi_items(), url)
+
+    def _goes_to_its_url(self) -> bool:
+        """Whether the client connects to the host that a URL names. A transport of its own may lead anywhere."""
+        transport = self._inner._transport
+        is_usual = type(transport) in (self._http.HTTPTransport, self._http.AsyncHTTPTransport)
+        return is_usual and not getattr(transport._pool, "_uds", None)
 
     async def _pieces(self, request: Any, client_request: ClientRequest) -> Pieces:
         url = str(request.url.copy_with(query=None))

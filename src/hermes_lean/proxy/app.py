@@ -6,7 +6,7 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -19,6 +19,7 @@ from starlette.types import Receive, Scope, Send
 
 from .. import __version__
 from ..engine.error_log import ErrorLog
+from ..engine.read_ahead import RealRequest
 from ..relay.exchange import is_supported
 from ..relay.loop import Link, Relay, Untouched
 from ..relay.messages import CONVERSATION_HEADER, SESSION_HEADER, ClientRequest, Piece, RawHeaders, passed
@@ -35,6 +36,7 @@ from .client import ClientConnection
 from .upstream import Upstream
 
 _VERSIONS = re.compile(r"^(?:/v1)*/")  # a client may add one to a base URL that has one
+_RUNS_MODEL = re.compile(r"/(?:completions?|messages|responses|infill|embed(?:dings?)?|api/chat|api/generate)/?$")
 _REWRITE_COUNT = re.compile(r":\d+$")  # OpenClaw ends a session's id in the number of its compactions and resets
 _MAX_WORKER_THREADS = 96  # a script or a slow classifier holds one for long
 _MAX_INLINE_BODY_BYTES = 1 << 20  # a larger one is parsed off the event loop
@@ -100,7 +102,8 @@ class Proxy:
             await self._pass(request, path, body, client)
             return
         headers = [*request.headers.raw, *self._name_of(request, asked, wire_format)]
-        client_request = ClientRequest(asked, wire_format, headers, request.query_params.multi_items())
+        url = self.upstream.url_of(request, path)
+        client_request = ClientRequest(asked, wire_format, headers, request.query_params.multi_items(), url)
         client.relay = Relay(self._link, client_request, partial(self.upstream.ask, request, path), asyncio.to_thread)
         try:
             async with aclosing(client.relay.pieces()) as pieces:
@@ -122,7 +125,15 @@ class Proxy:
         return [(CONVERSATION_HEADER.encode(), name.encode("latin-1"))] if name else []
 
     async def _pass(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
-        """Send the request on as it came, and its answer back. Only an advertised window is changed."""
+        """Send the request on as it came, and its answer back. If it runs a model, reading ahead gives way to it."""
+        if request.method != "POST" or not _RUNS_MODEL.search(path):
+            return await self._forward(request, path, body, client)
+        with closing(await asyncio.to_thread(RealRequest, self.upstream.api)) as real:
+            real.is_aside = True
+            return await self._forward(request, path, body, client)
+
+    async def _forward(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
+        """Only an advertised window is changed."""
         window = self.advertised_window if describes_models(path) else None
         async with self.upstream.send(request, path, body, rewritten=bool(window)) as answer:
             piece = partial(Piece, answer.status_code, passed(answer.headers.raw, rewritten=bool(window)))

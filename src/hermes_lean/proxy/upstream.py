@@ -50,11 +50,8 @@ class Upstream:
         Leaving the block ends the call, which is how a model server learns to stop.
         """
         headers = passed(client.headers.raw, rewritten=rewritten)
-        url = self._url_of(path)
-        if query := client.scope["query_string"].decode("latin-1"):
-            url += f"?{query}"
         try:
-            request = httpx.Request(client.method, url, headers=headers, content=body)
+            request = httpx.Request(client.method, self.url_of(client, path), headers=headers, content=body)
             request.extensions["timeout"] = self._client.timeout.as_dict()
             response = await self._client.send(request, stream=True)
             try:
@@ -78,8 +75,10 @@ class Upstream:
     async def close(self) -> None:
         await self._client.aclose()
 
-    def _url_of(self, path: str) -> str:
+    def url_of(self, client: Request, path: str) -> str:
         """An API route lies under the base URL, and a server's own, such as /props, under its root."""
+        if query := client.scope["query_string"].decode("latin-1"):
+            path += f"?{query}"
         if path.startswith("/v1/"):
             return self.api + path.removeprefix("/v1")
         if path.startswith(_API_PATHS):

@@ -14,6 +14,7 @@ from ..core.loading.notations import try_value
 from ..core.state import RequestStats
 from ..engine.conversation import Prepared
 from ..engine.host import Host
+from ..engine.read_ahead import Pause, RealRequest, Upcoming
 from ..recognition.finder import Claim
 from ..recognition.history import History
 from ..wire import Format
@@ -42,6 +43,8 @@ class Exchange:
         self.response: Json | None = None
         self.synthetic_text = ""  # the text of `response`, where no model wrote it
         self._service = service
+        self._destination = caller.destination
+        self._real = RealRequest(caller.destination.url if caller.destination else base_url or service.base_url)
         self._given = request
         self._format = wire_format
         self._view = wire_format.read(request)
@@ -59,6 +62,7 @@ class Exchange:
         self.outcome = Outcome(self._model, "" if self._lease.temporary else self.conversation.store.name)
         self._known_before = {*self.conversation.state.offered, *self.conversation.state.described}
         self._stats: RequestStats | None = None  # of the round under way
+        self._sent: Json = {}  # likewise
         self._items: list[Json] = []  # all that the model said and heard since the client's request
         self._records: dict[str, Json] = {}  # of hidden rounds, to be stored
         self._texts: list[str] = []  # what the client has been shown of earlier rounds
@@ -88,6 +92,7 @@ class Exchange:
             else:
                 prepared = self.conversation.prepare(*given, view)
             self._note(prepared)
+            self._sent = prepared.request
             return self.prepare(report) if prepared.granted and not self._make_granted_calls() else prepared.request
 
     def learn_from_error(self, text: str, response_id: str = "") -> bool:
@@ -107,6 +112,8 @@ class Exchange:
             said = _as_stored(self._format.as_history_items(response), self._service.host)
             results = self._answer(own, response)
             self._items += [*said, *results]
+            self._real.note_usage(self._sent, reply.usage)
+            self._real.pause = None if reply.calls else self._pause_after(said)
             if self.conversation.question:
                 self._respond_with_question(response, reply.text, made, shown=shown)
                 return
@@ -141,8 +148,20 @@ class Exchange:
             if self._run and not self.response and self._service.scripts:
                 self._service.scripts.end(self._run.id)
             self._service.finder.release(self._lease, self._records, self._server_ids())
+            self._real.is_aside = self._lease.temporary
+            self._real.close()
             if not self._lease.temporary:
                 self._service.host.after_request(self.conversation.store.name, self._view.messages)
+
+    def _pause_after(self, said: list[Json]) -> Pause | None:
+        """The pause that begins with the reply which ends a turn, if the server is to read in it."""
+        if not (self._destination and self._context.reads_ahead):
+            return None
+        wire_format = self._format
+        request = {**self._request, wire_format.key: [*wire_format.history(self._request), *said]}
+        host = self._service.host
+        upcoming = Upcoming(self.conversation, request, wire_format, self._context, host, self._destination)
+        return Pause(lambda: upcoming, owner=self._service)
 
     def _note(self, prepared: Prepared) -> None:
         """Add what was done to a round's request to the outcome."""

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..backends.reading import Destination
 from ..errors import LeanError
 from ..wire import Format
 from ..wire.errors import HttpError
@@ -35,10 +36,11 @@ class ClientRequest:
     wire_format: Format
     headers: RawHeaders = field(repr=False)
     query: Sequence[tuple[str, str]] = field(repr=False)
+    url: str = field(repr=False)  # at which the model server takes it; empty where only the client can reach that
 
     def caller(self, api_key: str | None) -> Caller:
         """Who sent it. `api_key` is for our own questions, where those go to another server than the request."""
-        headers = [(name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in self.headers]
+        headers = _decoded(self.headers)
         named = (pair for pair in (*headers, *self.query) if _CREDENTIAL.search(pair[0]))
         credentials = sorted(pair for pair in named if not pair[0].endswith(("idempotency-key", TOKEN_HEADER)))
         if api_key is None:
@@ -49,7 +51,10 @@ class ClientRequest:
         except LeanError as error:
             raise HttpError(400, f"X-Lean-Conversation: {error}") from None
         cookies = ";".join(value for name, value in headers if name == "cookie")
-        return Caller(json.dumps(credentials), api_key, conversation, header(self.headers, SESSION_HEADER), cookies)
+        onward = passed(self.headers, rewritten=True)
+        destination = Destination(self.url, dict(_decoded(onward))) if self.url else None
+        session = header(self.headers, SESSION_HEADER)
+        return Caller(json.dumps(credentials), api_key, conversation, session, cookies, destination)
 
 
 class Answer(NamedTuple):
@@ -82,6 +87,10 @@ def passed(headers: Iterable[tuple[bytes, bytes]], *, rewritten: bool) -> RawHea
     """The headers that go on to the other side, in either direction. `rewritten` says that the body is a new one."""
     dropped = _NEVER_PASSED + _OF_THE_OLD_BODY if rewritten else _NEVER_PASSED
     return [(name.lower(), value) for name, value in headers if name.decode("latin-1").lower() not in dropped]
+
+
+def _decoded(headers: RawHeaders) -> list[tuple[str, str]]:
+    return [(name.decode("latin-1").lower(), value.decode("latin-1")) for name, value in headers]
 
 
 def refusal(error: HttpError, wire_format: Format) -> Piece:

@@ -6,6 +6,7 @@ import json
 import re
 from dataclasses import dataclass
 
+from ..backends.reading import Destination
 from ..errors import LeanError
 from ..wire.values import Json, get
 
@@ -23,6 +24,7 @@ class Caller:
     conversation: str = ""  # the client's own name for it
     session: str = ""  # an id that the conversation shares with its side chats
     cookies: str = ""
+    destination: Destination | None = None  # of its requests, if we can send one there by ourselves
 
     def scope(self, request: Json) -> str:
         """All that tells this client from another, the user whom the body names included. It only ever seeds a hash."""

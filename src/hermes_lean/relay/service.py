@@ -13,6 +13,7 @@ from ..core.request_context import RequestContext
 from ..core.settings import Settings, is_local
 from ..core.wording import Wording
 from ..engine.host import Host
+from ..engine.read_ahead import end_pauses_of
 from ..recognition.finder import ConversationFinder
 from ..wire.openrouter import is_openrouter
 from .paused_scripts import Scripts
@@ -80,6 +81,7 @@ class Service:
         return context
 
     def close(self) -> None:
+        end_pauses_of(self)
         if self.scripts:
             self.scripts.close()
         self.finder.close()
