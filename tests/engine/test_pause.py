@@ -110,9 +110,9 @@ def test_nothing_is_read_or_stored_for_a_history_that_is_not_the_archived_one(ch
         agent.round(*read(9))
     else:
         agent.archive.delete([agent.archive.find(agent.name).id])
-    before = archived(agent)
+    before = agent.archive.conversations()
     assert pause(agent) is None
-    assert archived(agent) == before
+    assert agent.archive.conversations() == before
 
 
 def test_a_thinking_budget_does_not_raise_the_cap():

@@ -11,6 +11,8 @@ from rig import Call, Fail, Say
 from rig.model import _Handler
 
 from hermes_lean import Lean
+from hermes_lean.archive.conversation_store import ConversationStore
+from hermes_lean.archive.tables import Archive
 from hermes_lean.backends import windows
 from hermes_lean.engine import read_ahead
 
@@ -36,6 +38,36 @@ def server(make_model):
     model = make_model(8_192)
     model.runs_model = True
     return model
+
+
+def start_of(request):
+    """All that comes before the user's message. Clients differ in whether they send a reply's reasoning back."""
+    return request["tools"], request.messages[:-2], request.messages[-2].text
+
+
+def test_each_turn_starts_with_what_was_read_and_stays_in_its_conversation(server, start, make_agent):
+    proxy = start(server)
+    agent = make_agent(proxy, run=lambda name, arguments: f"{name} gave {arguments['key']}. {LONG.text}")
+    for number in range(14):
+        loading = [Call("request_toolset", {"tool_name": "share_flight"})] * (number == 1)
+        server.play(*loading, Call("fetch_invoice", {"key": f"k{number}"}), Say("It is fetched.", thinking="Hm."))
+        first = len(server.requests)
+        agent.say(f"Fetch invoice {number}.")
+        assert not number or start_of(server.requests[first]) == start_of(server.ahead[number - 1])
+        assert number == 1 or server.requests[-1].messages[:-2] == server.requests[first].messages
+        pause()
+        assert len(server.ahead) == number + 1
+
+    assert "invoice 0." not in server.ahead[-1].messages[1].text and len(server.ahead[-1].messages) < 40
+    assert server.ahead[-1].headers.items() >= {
+        (name, value) for name, value in server.requests[-1].headers.items() if "key-one" in value
+    }
+    archive = Archive(proxy.archive)
+    (row,) = archive.conversations()
+    store = ConversationStore(archive, row.name)
+    store.refresh()
+    said = [stored.words for stored in store.stored_messages if stored.opens_turn]
+    assert said == [f"Fetch invoice {number}." for number in range(14)]
 
 
 def test_it_is_read_again_after_a_side_request_but_not_for_ever(server, start):
@@ -88,6 +120,17 @@ def test_a_request_ends_the_reading_and_goes_out_once_the_server_has_let_go(serv
     assert server.reading.wait(60)
     server.play(lambda _: Say("busy" if server.reading.is_set() else "free"))
     assert agent.say("Hello again.").text == ("free" if notices else "busy")
+
+
+def test_a_deleted_conversation_is_not_sent(server, start):
+    proxy = start(server)
+    ChatAgent(proxy).say("Hello.")
+    pause()
+    archive = Archive(proxy.archive)
+    archive.delete([row.id for row in archive.conversations()])
+    proxy.http.post("/v1/chat/completions", json=TITLE)
+    pause()
+    assert len(server.ahead) == 1 and not archive.conversations()
 
 
 def _ollama(loaded, **shown):

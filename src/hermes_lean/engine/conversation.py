@@ -359,13 +359,11 @@ class Conversation:
             flight.sent = without_middle_out(flight.sent)
         return Prepared(flight.sent, hid_text, hidden, None, flight.stats, compacted, len(warnings), granted)
 
-    def _plan_pause(
-        self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host
-    ) -> Json | None:
+    def _plan_pause(self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host) -> Json:
         last = view.messages[-1] if view.messages else None
         archived = [stored.key for stored in self.store.stored_messages[-1:]]
         if view.history_on_server or not (last and last.ends_turn and archived == [key_of(last)]):
-            return None
+            raise _OtherHistory
         context = replace(context, cache_seconds=prefix_cache.lifetime(request, context))
         draft, diff, flight = self._draft(view, wire_format, context, host)
         if diff.new or diff.withdrawn or diff.edited_at is not None:

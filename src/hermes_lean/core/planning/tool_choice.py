@@ -93,6 +93,8 @@ def keep_tools_at_compaction(draft: Draft, before: Sequence[Message], kept: Sequ
         state.break_prefix(Cause.COMPACTION)
     elif not (state.carry and _is_worth_a_new_list(draft, {name for name in (*needed, *optional) if name in known})):
         optional += state.offered
+    if kept and kept[-1].wire.ends_turn:  # a pause: if the next message brought a tool back, all would be read again
+        optional += state.offered
     if tight:
         needed += _still_fitting(draft, awaited, needed)
     draft.loader.rebuild(
