@@ -5,10 +5,13 @@ from __future__ import annotations
 import json
 from operator import itemgetter
 
+from ..core.conventions import SOUL_FILE
+from ..reports.prompt_blocks import IDENTITY
 from ..wire.values import Json
 from .terminal import TerminalPage, share
 
 _MAX_SKILLS_SHOWN = 20  # about a screen; --json has them all
+_MIN_OUTLINED_TOKENS = 30  # a smaller difference in a file's size may come from counting alone
 _PARTS = {
     "system_prompt": "System prompt",
     "tools": "Tool schemas",
@@ -22,7 +25,7 @@ _PARTS = {
 def show_report(report: Json) -> None:
     """Prints a whole audit, section by section."""
     page = TerminalPage()
-    for section in (_summary, _sent_now, _toolsets, _tools, _prompt, _skills, _advice):
+    for section in (_summary, _sent_now, _context_files, _toolsets, _tools, _prompt, _skills, _advice):
         section(report, page)
     if report["notes"]:
         page.heading("Notes")
@@ -88,6 +91,20 @@ def _sent_now(report: Json, page: TerminalPage) -> None:
         rows += [(block["name"], block["tokens"]) for block in report["lean"]["blocks_breakdown"]]
         page.heading('What the plugin sends for "hello"')
         page.table(("part", "tokens"), sorted(rows, key=lambda row: -row[1]), bars=1)
+
+
+def _context_files(report: Json, page: TerminalPage) -> None:
+    files = report.get("context_files")
+    if not files:
+        return
+    page.heading("Context files and memory")
+    whole = sum(file["tokens"] for file in files)
+    page.line(f"Whole, they take {whole:,} tokens ({share(whole, report['window']['tokens'])}) of every request.")
+    names = {IDENTITY: f"{SOUL_FILE} ({IDENTITY})"}
+    rows = [(names.get(file["name"], file["name"]), file["tokens"], file["lean_tokens"]) for file in files]
+    page.table(("file", "whole", "lean"), rows)
+    if any((file["lean_tokens"] or file["tokens"]) < file["tokens"] - _MIN_OUTLINED_TOKENS for file in files):
+        page.line("They leave too little room, so with the plugin some sections wait behind an outline.")
 
 
 def _toolsets(report: Json, page: TerminalPage) -> None:

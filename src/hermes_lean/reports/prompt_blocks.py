@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..core import data
 from ..core.conventions import CONTEXT_FILE_HEADING
 from ..core.prompt import guidance
 
@@ -133,6 +134,9 @@ def _exact_spans(prompt: str, texts: Texts, known_guidance: Texts) -> Iterator[t
         yield _Label(block.name, kind, block.tool), block.span
     if blocks and IDENTITY not in texts:
         texts = {IDENTITY: prompt[: blocks[0].span[0]], **texts}
+    before_help, short_help, _ = prompt.partition(data.load("guidance")["help"]["short"])
+    if short_help:  # the plugin's prompt, which may have an outline in place of a part of the identity
+        texts = {**texts, IDENTITY: before_help}
     for name, (start, end) in _located(prompt, texts):
         if not any(start < block.span[1] and block.span[0] < end for block in blocks):
             yield _label_of(name), (start, end)

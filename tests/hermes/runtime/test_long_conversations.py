@@ -219,13 +219,12 @@ def test_the_closing_summary_at_the_iteration_limit_fits(make_model, make_home):
 def test_a_fixed_part_that_cannot_fit_is_explained_and_not_sent(make_model, make_home, api_mode):
     model = make_model(4_096)
     home = make_home(model, api_mode=api_mode)
-    (home.work / "AGENTS.md").write_text("Keep every function short and plain. " * 500)
+    (home.path / "memories").mkdir(exist_ok=True)
+    (home.path / "memories/MEMORY.md").write_text("Likes every function short and plain. " * 500)
     chat = home.chat(["hello"])
 
     assert (
-        "4,096-token window" in chat.outputs[0]
-        and "system prompt" in chat.outputs[0]
-        and "AGENTS.md" in chat.outputs[0]
+        "4,096-token window" in chat.outputs[0] and "system prompt" in chat.outputs[0] and "memory" in chat.outputs[0]
     )
     assert not model.requests and not model.overflows
 

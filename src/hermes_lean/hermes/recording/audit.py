@@ -8,7 +8,7 @@ from pathlib import Path
 from ...core.tools.toolsets import MCP
 from ...errors import LeanError
 from ...reports.audit import ESTIMATE, AgentFacts, SkillSource, TokenCounter, audit, tool_rows, toolset_rows
-from ...reports.prompt_blocks import IDENTITY, MEMORY, OWN_PROMPT, USER_PROFILE
+from ...reports.prompt_blocks import IDENTITY, MEMORY, OWN, OWN_PROMPT, USER_PROFILE
 from ...wire import read_tools
 from ...wire.values import Json
 from .. import ISOLATED
@@ -54,6 +54,7 @@ def audit_installation(installation: Installation, job: Job, counter: TokenCount
         notes.append("This is the request of `hermes -z`. Interactive chat adds cronjob, which --all-tools shows.")
     lean = _lean(installation, job, counter, notes)
     report["lean"] = lean and {"active": installation.is_active} | {key: lean[key] for key in _KEYS_OF_LEAN}
+    report["context_files"] = _context_files(report, lean)
     in_use = lean if installation.is_active else None
     report["advice"] = advise(report, history, switches, in_use, installation.settings.floor_toolsets)
     return report | {"sent_tokens": _sent_tokens(installation, job, counter, report), "notes": notes}
@@ -90,6 +91,16 @@ def _lean(installation: Installation, job: Job, counter: TokenCounter, notes: li
     except NoRequest as error:
         notes.append(f"With the plugin, {error}")
         return None
+
+
+def _context_files(stock: Json, lean: Json | None) -> list[Json]:
+    """The tokens of each text of the user's in the system prompt: whole, and in the plugin's first request."""
+    sent = {block["name"]: block["tokens"] for block in lean["blocks_breakdown"]} if lean else {}
+    return [
+        {"name": block["name"], "tokens": block["tokens"], "lean_tokens": sent.get(block["name"])}
+        for block in stock["blocks_breakdown"]
+        if block["kind"] == OWN
+    ]
 
 
 def _sent_tokens(installation: Installation, job: Job, counter: TokenCounter, report: Json) -> int:
