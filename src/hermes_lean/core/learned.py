@@ -13,7 +13,8 @@ class Learned:
     window: int = 0
     is_inferred: bool = False  # that window, from counts that showed silent truncation; a stated one outranks it
     cap: int = 0  # on the answer
-    until: float = 0.0  # when window and cap are forgotten, in seconds since 1970
+    refused_pictures: int = 0  # the fewest in one request that are too many
+    until: float = 0.0  # when these three are forgotten, in seconds since 1970
     guess_answers: int = 0  # for how many more answers they hold, where they are only a guess
     suspected_window: int = 0  # what one count that was too low suggested; a second has to confirm it
     media_bytes: int = 0  # how much of attachments a request may have
@@ -28,6 +29,7 @@ class Learned:
         self.window = 0
         self.is_inferred = False
         self.cap = 0
+        self.refused_pictures = 0
         self.guess_answers = 0
         self.suspected_window = 0
 

@@ -341,7 +341,7 @@ class Conversation:
         granted = bool(flight.assistance.granted)
         flight.stats = None if granted else plan.stats
         flight.last_prompt_tokens = plan.last_prompt_tokens
-        flight.media_bytes = draft.media_bytes()
+        flight.media = [message.wire for message in draft.with_media()]
         warnings = [warning for warning in plan.warnings if warning not in self.state.notices]
         for warning in warnings:
             self.warn_once(warning)

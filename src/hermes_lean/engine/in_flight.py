@@ -40,7 +40,7 @@ class InFlight:
     assistance: Assistance
     sent: Json = field(default_factory=dict)
     shown: Sequence[WireMessage] = ()  # the messages in it
-    media_bytes: int = 0
+    media: Sequence[WireMessage] = ()  # those that went out with their attachments
     stats: RequestStats | None = None  # None for a replayed request, and once the response is in
     last_prompt_tokens: int = 0  # the server's count of the request before
 
@@ -69,7 +69,10 @@ class InFlight:
     def learn_from_overflow(self, state: State, overflow: Overflow) -> bool:
         """Whether the server's refusal has taught the state something new about its limits."""
         if overflow.too_many_bytes:
-            return hard_limits.learn_from_too_many_bytes(state, self.media_bytes)
+            return hard_limits.learn_from_too_many_bytes(state, sum(wire.media_bytes for wire in self.media))
+        if overflow.too_many_pictures:
+            sent = sum(wire.media for wire in self.media)
+            return calibration.learn_from_too_many_pictures(state, overflow.pictures, sent)
         return calibration.learn_from_overflow(state, overflow, self.output_cap, self.context)
 
     def learn_from_reply(self, state: State, stats: RequestStats, reply: Reply) -> list[str]:

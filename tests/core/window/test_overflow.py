@@ -107,6 +107,8 @@ def test_overflow_errors_are_read(error, overflow):
         "Post /completion: context deadline exceeded",
         "Invalid 'messages[3].tool_calls[0].id': string too long. Expected a string with maximum length 400",
         "messages.0.content.1.image.source.base64: image exceeds 5 MB maximum: 6000000 bytes > 5242880 bytes",
+        "At least one of the image dimensions exceed max allowed size: 8000 pixels",
+        "HTTP 400. Invalid image: could not decode it",
         "`max_tokens` must be greater than `thinking.budget_tokens`",
         "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.",
         "top_k: Input should be less than or equal to 1000",
@@ -115,6 +117,24 @@ def test_overflow_errors_are_read(error, overflow):
 )
 def test_other_errors_are_no_overflow(error):
     assert read_overflow(error) is None
+
+
+@pytest.mark.parametrize(
+    ("error", "limit"),
+    [
+        ("HTTP 400. At most 5 image(s) may be provided in one prompt. Set `--limit-mm-per-prompt`", 5),
+        ("{'message': 'At most 0 image(s) may be provided in one request.', 'code': 400}", 0),
+        ("request contains 52 images, exceeding the maximum of 50 allowed per request", 50),
+        ('{"message":"Image count 5 exceeds limit 4 per request.","type":"BadRequestError","code":400}', 4),
+        ("Too much media: 0 document pages + 107 images > 100", 100),
+        ("error, status code: 400, message: Too many images in request. Max is 10.", 10),
+        ("Error code: 413 - too many images: 11 images were provided, but the model supports a maximum of 10", 10),
+        ("请求中的图像过多: 提供了 11 个图像，但模型最多支持 10 个图像。", 10),
+        ("this model only supports one image while more than one image requested", None),
+    ],
+)
+def test_a_limit_on_the_number_of_pictures_is_read(error, limit):
+    assert read_overflow(error) == Overflow(too_many_pictures=True, pictures=limit)
 
 
 def test_an_error_that_a_host_quotes_twice_reads_the_same():

@@ -1,5 +1,8 @@
 """Room for the answer, the server's own count, and pictures."""
 
+import time
+from itertools import pairwise
+
 import pytest
 from engine.simulated import Agent, prose, read, work
 from rig import Call, Request, Say
@@ -90,6 +93,33 @@ def test_a_413_is_learned_as_a_limit_in_bytes():
         request = agent.turn(picture(number, 400_000))
         assert 1 <= pictures_in(request) <= 3 and len(request["messages"][-1]["content"]) == 2
     assert agent.conversation.state.window == 131_072 and "shot0 line 3 " in request.text
+
+
+@pytest.mark.parametrize(("error", "most"), [("At most 4 image(s) may be provided", 4), ("Too many images", 2)])
+def test_a_limit_on_the_number_of_pictures_is_learned_for_an_hour(error, most, monkeypatch):
+    agent = Agent(window=131_072)
+    for number in range(5):
+        agent.turn(picture(number, 100))
+    assert agent.conversation.learn_from_error(error)
+    agent.restart()
+    requests = [agent.turn(picture(number, 100)) for number in range(5, 12)]
+    assert max(map(pictures_in, requests)) == most and agent.conversation.state.window == 131_072
+    assert all(len(request["messages"][-1]["content"]) == 2 for request in requests)
+    assert any(later.extends(earlier) for earlier, later in pairwise(requests))
+
+    later = time.time() + 3_601
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert [pictures_in(agent.turn(picture(number, 100))) for number in range(12, 17)][-1] > most
+
+
+def test_the_user_hears_of_a_picture_that_the_model_never_saw():
+    agent = Agent(window=131_072)
+    agent.turn(picture(0, 100))
+    assert not agent.conversation.learn_from_error("At most 4 image(s) may be provided")
+    assert agent.conversation.learn_from_error("At most 0 image(s) may be provided")
+    assert pictures_in(agent.turn(picture(1, 100))) == 0
+    (notice,) = agent.conversation.take_notices()
+    assert "are not sent" in notice
 
 
 def test_a_413_of_plain_text_lowers_the_window():

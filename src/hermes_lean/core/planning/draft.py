@@ -61,9 +61,6 @@ class Draft:
         messages = (message for message in self.visible() if message.wire.role in (Role.USER, Role.RESULT))
         return [message for message in messages if message.wire.media and not message.stored.media_dropped]
 
-    def media_bytes(self) -> int:
-        return sum(message.wire.media_bytes for message in self.with_media())
-
     def latest_message(self) -> Message | None:
         """The user's message that opened the current turn."""
         return next((message for message in reversed(self.messages) if message.stored.opens_turn), None)

@@ -50,6 +50,13 @@ def attachment_too_large(message: Message, limit: int) -> str:
     )
 
 
+def too_many_pictures(message: Message, limit: int) -> str:
+    return (
+        f"The {message.wire.media} attachment(s) of {message.stored.id} are not sent: the server refused the request, "
+        f"and at most {limit} now go in one. Send fewer at a time."
+    )
+
+
 def message_cut(draft: Draft, message: Message) -> str:
     rest = "can page through the rest" if draft.context.wording.offered else "has no tool to read the rest"
     return (
@@ -73,7 +80,7 @@ def refused(state: State, context: RequestContext, view: View, overflow: Overflo
     """Why the server refuses a request's size, although we have made it as small as we can."""
     if overflow.too_many_bytes:
         return "The server refuses this request for its size in bytes. Send fewer or smaller attachments."
-    if overflow.cap or not state.sent_parts:
+    if overflow.cap or overflow.too_many_pictures or not state.sent_parts:
         return ""  # the server's own words say more
     opening = "The server refused this request as too long"
     if overflow.prompt:

@@ -7,6 +7,7 @@ newest results' length, the length of the user's message, and last the newest ca
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...errors import WindowTooSmall
@@ -69,7 +70,7 @@ class Fitter:
         if self.diff.edited_at is not None:
             self.diff.changed += compaction.restore_repeats(draft.visible())
         self._shorten_new_results()
-        self._fit_bytes()
+        self._fit_media()
         if draft.state.learned.reported:
             draft.budget.unseen = sum(message.tokens for message in draft.new_messages())
         self._ask_for_count()
@@ -97,18 +98,36 @@ class Fitter:
         for message in new[first:]:
             self._shortener.shorten_new_result(message, crowded=crowded)
 
-    def _fit_bytes(self) -> None:
-        """Under a limit in bytes, drop the oldest pictures: half of it, so that the next picture moves nothing."""
-        limit = self.draft.state.learned.media_bytes
-        if not limit or self.draft.media_bytes() <= limit:
-            return
+    def _fit_media(self) -> None:
+        """Keep to the server's limits on the bytes and on the number of attachments."""
+        learned = self.draft.state.learned
+        if limit := learned.media_bytes:
+            unseen = self._drop_media_beyond(limit, lambda message: message.wire.media_bytes)
+            self.warnings += [explanations.attachment_too_large(message, limit) for message in unseen]
+        if learned.refused_pictures:
+            limit = learned.refused_pictures - 1
+            unseen = self._drop_media_beyond(limit, lambda message: message.wire.media)
+            self.warnings += [explanations.too_many_pictures(message, limit) for message in unseen]
+
+    def _drop_media_beyond(self, limit: int, size_of: Callable[[Message], int]) -> list[Message]:
+        """Drop the oldest attachments, down to half the limit so that the next one moves nothing.
+
+        Those that no reply has followed yet go only where they must. Gives their messages.
+        """
         with_media = self.draft.with_media()
-        for message in with_media[:-1]:
-            if self.draft.media_bytes() > limit // 2:
+        size = sum(map(size_of, with_media))
+        if size <= limit:
+            return []
+        replies = (message.stored.number for message in self.draft.messages if message.stored.role is Role.ASSISTANT)
+        last_reply = max(replies, default=0)
+        unseen = []
+        for message in with_media:
+            is_unseen = message.stored.number > last_reply
+            if size > (limit if is_unseen else limit // 2):
                 self._shortener.drop_media(message)
-        if self.draft.media_bytes() > limit:
-            self._shortener.drop_media(with_media[-1])
-            self.warnings.append(explanations.attachment_too_large(with_media[-1], limit))
+                size -= size_of(message)
+                unseen += [message] if is_unseen else []
+        return unseen
 
     def _ask_for_count(self) -> None:
         """Near the limit, a margin would cost a compaction or a part of the answer that an exact count can spare."""

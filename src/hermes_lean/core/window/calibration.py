@@ -46,7 +46,7 @@ def settle_window(state: State, context: RequestContext) -> int:
         learned.answer_room = 0
         learned.forget_limits()
     is_outranked = context.window_stated and learned.is_inferred
-    if (learned.window or learned.cap) and (is_outranked or learned.until < time.time()):
+    if (learned.window or learned.cap or learned.refused_pictures) and (is_outranked or learned.until < time.time()):
         learned.forget_limits()
     if not learned.window:
         state.set_window(context.window, context.window_source)
@@ -85,6 +85,16 @@ def learn_from_overflow(state: State, overflow: Overflow, cap_sent: int | None, 
         refused = min(overflow.prompt or expected, state.window)
         guess = max(min(int(refused * _GUESS_SHARE), refused - overflow.excess), MIN_WINDOW_TOKENS)
         learn_window(state, guess, "a guess after an overflow error without numbers", _GUESS_ANSWERS)
+    return True
+
+
+def learn_from_too_many_pictures(state: State, stated: int | None, sent: int) -> bool:
+    """Take in a refusal of `sent` pictures, and say whether fewer would now go out. `stated` is the server's limit."""
+    limit = sent // 2 if stated is None else stated
+    if limit >= sent:
+        return False
+    state.learned.refused_pictures = limit + 1
+    _hold_for_now(state.learned, state.learned.guess_answers)
     return True
 
 

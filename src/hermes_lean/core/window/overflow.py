@@ -45,6 +45,10 @@ _EXCESS = re.compile(
     r"exceed|overflow|too (?:long|large|big|many tokens)|(?:longer|larger|greater|more) than|(?:not|n't) fit"
     r"|reduce the length|limit reached|\bis full|超[过出长]|过长"
 )
+_PICTURES = re.compile(r"image|picture|photo|\bmedia\b|图[片像]")
+_OF_ONE_PICTURE = re.compile(r"byte|[km]i?b\b|pixel|\bpx\b|dimension|resolution|width|height|size|large|ratio\b")
+_TOO_MANY = re.compile(r"too m(?:any|uch)|number of|\bcount|multiple|\b(?:one|single) (?:image|picture)|过多|数量")
+_AT_MOST_BEFORE = re.compile(r"(?:more than|only) $|最多")
 
 # What a number is, by the words before and after it.
 _LIMIT_BEFORE = re.compile(
@@ -69,6 +73,8 @@ class Overflow:
     prompt: int = 0
     cap: int = 0  # the model's own limit on output, which has nothing to do with the input's length
     too_many_bytes: bool = False  # the body was too large, whatever its tokens
+    too_many_pictures: bool = False
+    pictures: int | None = None  # how many it takes, which may be none; None where it did not say
     excess: int = 0  # by how many tokens the request was too long
 
 
@@ -88,6 +94,8 @@ def read_overflow(error: str) -> Overflow | None:
     if _OTHER_TROUBLE.search(text):
         return None
     if not _LENGTH.search(text):
+        if overflow := _read_picture_limit(text):
+            return overflow
         if _BODY_TOO_LARGE.search(text):
             return Overflow(too_many_bytes=True)
         if _MEDIA.search(text):
@@ -109,6 +117,21 @@ def read_overflow(error: str) -> Overflow | None:
     # A host may quote an error twice, so each part counts once.
     prompt = next(iter(stated[_Meaning.PROMPT]), 0) + sum(set(stated[_Meaning.PROMPT_PART]))
     return Overflow(min(stated[_Meaning.LIMIT], default=0), prompt, excess=max(stated[_Meaning.EXCESS], default=0))
+
+
+def _read_picture_limit(text: str) -> Overflow | None:
+    """A refusal for the number of pictures. One for a single picture's size is none: fewer would not help."""
+    if not _PICTURES.search(text) or _OF_ONE_PICTURE.search(text):
+        return None
+    limits = []
+    for clause in _CLAUSE_END.split(text):
+        pieces = _NUMBER.split(clause)
+        for before, digits in zip(pieces[::3], pieces[1::3], strict=False):
+            if _LIMIT_BEFORE.search(_SIZE_BEFORE.split(before)[-1]) or _AT_MOST_BEFORE.search(before):
+                limits.append(int(digits.replace(",", "")))
+    if not (limits or _TOO_MANY.search(text)):
+        return None
+    return Overflow(too_many_pictures=True, pictures=min(limits, default=None))
 
 
 def _uniform(error: str) -> str:
