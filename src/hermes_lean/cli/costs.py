@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import math
 
-from ..core.tokens import CACHE_READ_PRICE, CACHE_WRITE_PRICE
 from ..core.window.waiting import duration
 from ..reports.savings import Totals
 
@@ -27,13 +26,13 @@ def cost(totals: Totals, prices: UserPrices) -> float:
     """In the user's money, or else in plain input tokens."""
     if prices is None:
         return round(totals.cost())
-    return round(totals.cost(*prices) / _MILLION, 6)
+    return round(totals.cost(prices) / _MILLION, 6)
 
 
-def cost_unit(prices: UserPrices) -> str:
+def cost_unit(totals: Totals, prices: UserPrices) -> str:
     """A sentence on what `cost` counts."""
     if prices is None:
-        rates = f"a cached one counts {CACHE_READ_PRICE} and any other {CACHE_WRITE_PRICE}"
+        rates = f"a cached one counts {totals.prices.read:g} and any other {totals.prices.write:g}"
         return f"Cost is in input tokens: {rates}. --prices takes yours."
     return f"Cost is at {prices[0]:g} for a million cached tokens and {prices[1]:g} for a million others."
 

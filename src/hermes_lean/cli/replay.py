@@ -193,7 +193,7 @@ def _print(player: Player, prices: costs.UserPrices) -> None:
         page.command(command(f"replay --set {shlex.quote(f'floor_toolsets={names}')}"))
     if player.context.local:
         page.line(f"Time is for reading {player.speed:,.0f} tokens a second; --speed takes another figure.", "dim")
-    page.line(f"{costs.cost_unit(prices)} {_METHOD}", "dim")
+    page.line(f"{costs.cost_unit(total.lean.totals, prices)} {_METHOD}", "dim")
 
 
 def _print_worst(page: TerminalPage, player: Player) -> None:

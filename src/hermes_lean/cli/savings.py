@@ -90,7 +90,7 @@ def _print_totals(savings: Savings, prices: costs.UserPrices) -> None:
         print(f"{label:20}{figure(stock):>13}{figure(lean):>13}{costs.change(stock, lean):>12}{reported:>15}")
     print(f"\nExtra turns: {savings.loading_turns} to load tools, {savings.recall_turns} to recall.")
     print("Stock and lean are estimates for a server that caches every repeated prefix.")
-    print(costs.cost_unit(prices))
+    print(costs.cost_unit(savings.lean, prices))
 
 
 def _print_breaks(breaks: list[_Request]) -> None:

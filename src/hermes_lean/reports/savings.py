@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..core.state import RequestStats
-from ..core.tokens import CACHE_READ_PRICE, CACHE_WRITE_PRICE
+from ..core.window.prefix_cache import CachePrices, documented_prices
 
 
 @dataclass(frozen=True)
@@ -16,14 +16,16 @@ class Totals:
     requests: int
     tokens: int
     uncached: int
+    prices: CachePrices = field(default_factory=CachePrices)  # in plain input tokens
 
     @property
     def cached(self) -> int:
         return self.tokens - self.uncached
 
-    def cost(self, read_price: float = CACHE_READ_PRICE, write_price: float = CACHE_WRITE_PRICE) -> float:
+    def cost(self, prices: tuple[float, float] | None = None) -> float:
         """Their price, where each token that is not read from the cache is written to it."""
-        return self.cached * read_price + self.uncached * write_price
+        read, write = prices or self.prices
+        return self.cached * read + self.uncached * write
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,20 @@ def add_up(records: Sequence[RequestStats]) -> Savings:
     recall_turns = sum(record.extra_turn == "recall" for record in records)
     stock = total(lambda record: 0 if record.extra_turn else record.stock)
     stock_uncached = min(total(lambda record: record.stock_fresh), stock)
+    prices = _prices_of(records)
     return Savings(
-        lean=Totals(len(records), total(lambda record: record.sent), total(lambda record: record.fresh)),
-        stock=Totals(len(records) - loading_turns - recall_turns, stock, stock_uncached),
-        reported=Totals(len(counted), prompt, prompt - cached),
+        lean=Totals(len(records), total(lambda record: record.sent), total(lambda record: record.fresh), prices),
+        stock=Totals(len(records) - loading_turns - recall_turns, stock, stock_uncached, prices),
+        reported=Totals(len(counted), prompt, prompt - cached, prices),
         loading_turns=loading_turns,
         recall_turns=recall_turns,
     )
+
+
+def _prices_of(records: Sequence[RequestStats]) -> CachePrices:
+    """The provider's prices where all these requests have the same, else the usual ones."""
+    prices = {documented_prices(model) or CachePrices() for model in {record.model for record in records}}
+    return prices.pop() if len(prices) == 1 else CachePrices()
 
 
 def _correction(record: RequestStats) -> float:
