@@ -5,6 +5,7 @@ from rig import Fail
 
 from hermes_lean.backends.probes import ServerInfo, probe_server
 
+MLX_LIST = {"/v1/models": {"data": [{"id": "m", "object": "model", "created": 1}]}}
 OLLAMA_SHOW = {"model_info": {"qwen3.context_length": 131_072}, "capabilities": ["completion", "tools"]}
 
 
@@ -57,6 +58,9 @@ def listing(entry):
             },
             ServerInfo(200_000, "OpenRouter"),
         ),
+        (listing({"id": "m", "owned_by": "sglang", "max_model_len": 40_960}), ServerInfo(40_960, "SGLang")),
+        (MLX_LIST | {"/health": {"status": "ok"}}, ServerInfo(None, "mlx_lm")),
+        (MLX_LIST, None),
         ({"/v1/models": {"data": [{"id": "m", "max_input_tokens": 200_000}]}}, ServerInfo(200_000, "Anthropic")),
         (listing({"id": "m", "context_window": 32_768}), ServerInfo(32_768, "the model list")),
         (

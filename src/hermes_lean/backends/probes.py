@@ -16,9 +16,11 @@ from .http_json import Unreachable, bearer, fetch_json, route_url
 LLAMA_CPP = "llama.cpp"
 LLAMA_SWAP = "llama-swap"
 LM_STUDIO = "LM Studio"
+MLX_LM = "mlx_lm"
 OLLAMA = "Ollama"
 OLLAMA_CLOUD = "Ollama's cloud"
 OPENROUTER = "OpenRouter"
+SGLANG = "SGLang"
 VLLM = "vLLM"
 _MODEL_LIST = "the model list"
 
@@ -26,7 +28,9 @@ _ADVICE = {
     LLAMA_CPP: "Or start llama-server with a larger --ctx-size; --parallel divides it among the slots.",
     LLAMA_SWAP: "Or give the model's command a larger --ctx-size in llama-swap's configuration.",
     LM_STUDIO: "Or load the model with a larger context length in LM Studio.",
+    MLX_LM: "mlx_lm neither states a window nor refuses a long request, so set `window` to what the model takes.",
     OLLAMA: "Or start Ollama with a larger OLLAMA_CONTEXT_LENGTH; it ignores what a client asks for.",
+    SGLANG: "Or start SGLang with a larger --context-length.",
     VLLM: "Or start vLLM with a larger --max-model-len.",
 }
 # Where an entry of a model list may state the window, and whose way that is. The first that is there counts.
@@ -39,6 +43,7 @@ _WINDOW_FIELDS = {
     ("max_context_length",): _MODEL_LIST,
     ("metadata", "context_length"): _MODEL_LIST,
 }
+_ENGINES = {"vllm": VLLM, "sglang": SGLANG}  # which share that field, by the owner that each gives its models
 _OLLAMA_NUM_CTX = re.compile(r"^num_ctx[ \t]+(\d{1,9})", re.MULTILINE)
 
 
@@ -176,11 +181,19 @@ def _model_list(server: _Server, model: str) -> ServerInfo | None:
     entry = entry or _named(models, (model,), "aliases")
     if any(get(listed, "owned_by") == LLAMA_SWAP for listed in models):
         return _read_entry(entry) or _llama_swap(server, model)
+    if _is_mlx_lm(server, models):
+        return ServerInfo(None, MLX_LM)
     if models and not entry:  # Anthropic lists neither aliases nor all its models, and resolves both here
         entry = server.fetch_api(f"models/{quote(model, safe='')}")
     if not get(entry, "id") and len(models) == 1:  # a server with one model answers to any name
         entry = models[0]
     return _read_entry(entry)
+
+
+def _is_mlx_lm(server: _Server, models: list[Any]) -> bool:
+    """It names itself nowhere, but lists its models with no owner, and has a route for its health."""
+    has_its_fields = all(set(as_object(entry)) == {"id", "object", "created"} for entry in models)
+    return bool(models) and has_its_fields and server.fetch("/health") == {"status": "ok"}
 
 
 def _read_entry(entry: Any) -> ServerInfo | None:
@@ -189,8 +202,9 @@ def _read_entry(entry: Any) -> ServerInfo | None:
         for key in path:
             value = get(value, key)
         if as_count(value):
-            is_vllm = source == VLLM and get(entry, "owned_by") == "vllm"
-            return ServerInfo(value, OPENROUTER if get(entry, "top_provider") else source, runs_model=is_vllm)
+            engine = _ENGINES.get(as_text(get(entry, "owned_by"))) if source == VLLM else None
+            kind = OPENROUTER if get(entry, "top_provider") else engine or source
+            return ServerInfo(value, kind, runs_model=bool(engine))
     return None
 
 
