@@ -24,6 +24,16 @@ def test_an_unloaded_model_is_unknown_and_is_asked_about_again(make_model):
     assert context().window == 24_000
 
 
+def test_mlx_lm_is_not_asked_with_each_request_for_a_window_that_it_never_states(make_model):
+    asked = []
+    routes = {"/v1/models": {"data": [{"id": "m", "object": "model", "created": 1}]}}
+    server = make_model(props=False, routes=routes | {"/health": lambda _: asked.append(1) or {"status": "ok"}})
+    windows = Windows()
+    for _ in range(2):
+        context = with_window(RequestContext(0), windows.server_info(server.url, "m", "", local=True), HostWindow())
+    assert len(asked) == 1 and "mlx_lm" in context.window_source and "set `window`" in context.window_source
+
+
 @pytest.mark.parametrize(
     ("setting", "server_info", "host_window", "window"),
     [

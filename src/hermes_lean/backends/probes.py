@@ -28,7 +28,7 @@ _ADVICE = {
     LLAMA_CPP: "Or start llama-server with a larger --ctx-size; --parallel divides it among the slots.",
     LLAMA_SWAP: "Or give the model's command a larger --ctx-size in llama-swap's configuration.",
     LM_STUDIO: "Or load the model with a larger context length in LM Studio.",
-    MLX_LM: "mlx_lm neither states a window nor refuses a long request, so set `window` to what the model takes.",
+    MLX_LM: "Or set `window` to what the model takes, since mlx_lm has no limit of its own.",
     OLLAMA: "Or start Ollama with a larger OLLAMA_CONTEXT_LENGTH; it ignores what a client asks for.",
     SGLANG: "Or start SGLang with a larger --context-length.",
     VLLM: "Or start vLLM with a larger --max-model-len.",

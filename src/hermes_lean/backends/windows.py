@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..core.request_context import RequestContext
-from .probes import LM_STUDIO, OLLAMA, OPENROUTER, ServerInfo, probe_server
+from .probes import LM_STUDIO, MLX_LM, OLLAMA, OPENROUTER, ServerInfo, probe_server
 from .token_count import COUNTING_SERVERS, ServerCount
 
 _GUESSED_WINDOW_TOKENS = 65_536  # where it is too large, the server's refusal says so
@@ -65,7 +65,7 @@ class Windows:
             return earlier
         server_info = probe_server(base_url, model, api_key)
         seconds: float = _LOCAL_RECHECK_SECONDS if local else _HOSTED_RECHECK_SECONDS
-        if server_info and server_info.window:
+        if server_info and (server_info.window or server_info.source == MLX_LM):  # which will never state one
             self._keep((base_url, model, None), _Answer(server_info, time.monotonic(), seconds))
             return server_info
         if not server_info:  # a model that is not loaded yet is asked about with each request
@@ -119,6 +119,8 @@ def _guessed_window(server: ServerInfo, host_window: HostWindow) -> tuple[int, s
         ), f"a cautious guess: {unknown}"
     if host_window.window:
         return host_window.window, host_window.source
+    if server.source == MLX_LM:
+        return _GUESSED_WINDOW_TOKENS, "a guess: mlx_lm neither states it nor refuses a longer request; set `window`"
     if server.source:
         return _GUESSED_WINDOW_TOKENS, f"a guess: {unknown}"
     return _GUESSED_WINDOW_TOKENS, "a guess: the server does not state it; set `window`"
