@@ -10,6 +10,10 @@ HERMES := 0.19.0
 WITH_hermes := --editable . 'hermes-agent[mcp]==$(HERMES)'
 WITH_dev := --editable '.[dev]' 'hermes-agent[mcp,anthropic]==$(HERMES)'
 
+# Hermes pins old releases of the SDKs, so the library's tests run a second time, beside the newest.
+NEWEST_SDKS := openai==3.76.1 anthropic==2.25.0
+SDK_TESTS := $(addprefix tests/library/test_,wrap.py library.py sdk_values.py) tests/wire/test_sdk_types.py
+
 # Hermes left PyPI after 0.19. "fork" is a third party's build of 0.22, and runs on the Python that Hermes now brings.
 RELEASES ?= 0.17.0 0.18.2 $(HERMES) fork
 RELEASE = hermes-agent[mcp,anthropic]==$*
@@ -27,13 +31,16 @@ WITH_AGENTS := PATH="$(abspath $(AGENTS_DIR))/node_modules/.bin:$$PATH:/usr/sbin
   OLDER_AGENTS="$(abspath $(AGENTS_DIR))/older/node_modules/.bin" \
   unshare --net --map-root-user sh -c 'ip link set lo up && exec "$$@"' -
 
-.PHONY: try test test-releases test-agents measure-agents lint
+.PHONY: try test test-sdks test-releases test-agents measure-agents lint
 
 try: $(VENV)/.has-hermes
 	@$(BIN)/hermes-lean try
 
-test: $(VENV)/.has-dev
+test: $(VENV)/.has-dev $(if $(ARGS),,test-sdks)
 	$(BIN)/pytest -n 2 $(ARGS)
+
+test-sdks: .venv-sdks/.installed
+	.venv-sdks/bin/pytest $(SDK_TESTS) $(ARGS)
 
 test-releases: $(VENV)/.has-dev $(RELEASES:%=.venv-hermes-%/.installed)
 	set -e; for release in $(RELEASES); do \
@@ -65,6 +72,11 @@ $(VENV)/.has-%: pyproject.toml Makefile | $(BIN)/python
 .venv-hermes-%/.installed: | $(VENV)/.has-dev
 	$(RELEASE_PYTHON) -m venv --without-pip $(@D)
 	$(INSTALL) --python $(@D)/bin/python '$(RELEASE)'
+	@touch $@
+
+.venv-sdks/.installed: pyproject.toml Makefile | $(VENV)/.has-dev
+	$(BIN)/python -m venv --without-pip $(@D)
+	$(INSTALL) --python $(@D)/bin/python --editable '.[sandbox]' pytest hypothesis $(NEWEST_SDKS)
 	@touch $@
 
 # No package's install script runs, so the commands that are binaries are linked here.

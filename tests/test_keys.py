@@ -57,11 +57,40 @@ class Listening(_Handler):
     do_GET = do_HEAD = do_POST
 
 
-def run(world, *flags, **variables):
-    command = [sys.executable, "-c", RUN, world.b.url, *flags, sys.executable, "-c", AGENT]
+def run(world, *flags, agent=(sys.executable, "-c", AGENT), **variables):
+    command = [sys.executable, "-c", RUN, world.b.url, *flags, *agent]
     variables |= {"PATH": os.defpath, "HOME": str(world.folder)}
     done = subprocess.run(command, env=variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+# What Claude Code does with its settings, its variables and a key of its sign-in. tests/real_agents has the real one.
+CLAUDE = f"""#!{sys.executable}
+import json, os, sys, urllib.request as web
+given = {{**os.environ, **json.load(open(sys.argv[2]))["env"]}}
+keys = {{"Authorization": "Bearer " + given.get("ANTHROPIC_AUTH_TOKEN", "")}}
+keys["X-Api-Key"] = given.get("ANTHROPIC_API_KEY") or "key-of-nobody"
+web.urlopen(web.Request(given["ANTHROPIC_BASE_URL"] + "/v1/messages", {json.dumps(HELLO).encode()}, keys))
+"""
+
+
+def run_claude(world, *flags, **variables):
+    (world.folder / "claude").write_text(CLAUDE)
+    (world.folder / "claude").chmod(0o755)
+    run(world, *flags, agent=[world.folder / "claude"], OPENAI_API_KEY="key-of-nobody", **variables)
+
+
+def claude_with_its_own_server(world):
+    run_claude(world, ANTHROPIC_BASE_URL=world.a.root, ANTHROPIC_API_KEY="key-of-a")
+
+
+def claude_signed_in_with_upstream(world):
+    run_claude(world, "--upstream", world.b.url)
+    assert world.b.side_requests
+
+
+def claude_with_another_upstream_and_its_key(world):
+    run_claude(world, "--upstream", world.b.url, ANTHROPIC_API_KEY="key-of-nobody", HERMES_LEAN_API_KEY="key-of-b")
 
 
 def library(world):
@@ -213,6 +242,9 @@ ROUTES = {
     run_with_upstream: "b",
     run_with_another_upstream: "",
     run_with_another_upstream_and_its_key: "b",
+    claude_with_its_own_server: "a",
+    claude_signed_in_with_upstream: "",
+    claude_with_another_upstream_and_its_key: "b",
     doctor: "ab",
     audit_with_a_server_left_over_in_the_config: "b",
 }

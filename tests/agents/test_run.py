@@ -62,6 +62,14 @@ def test_any_command_goes_through_a_proxy_that_ends_with_it(model, variables, tm
     assert url != model.url and list((tmp_path / "temporary").iterdir()) == []
 
 
+def test_a_request_that_passed_untouched_is_named_at_the_end(model, variables):
+    command = [*RUN, "--upstream", model.url, sys.executable, "-c", ASKS]
+    done = subprocess.run(
+        command, input=json.dumps(chat_body() | {"n": 2}), env=variables, capture_output=True, text=True
+    )
+    assert done.stderr == "hermes-lean: a request passed untouched: it has `n` above 1\n"
+
+
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 11), (signal.SIGTERM, 143)])
 def test_a_signal_reaches_the_agent_whose_end_decides_the_status(model, variables, tmp_path, number, status):
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -99,7 +107,7 @@ def test_a_missing_program_and_a_dead_upstream_are_named(variables):
         return done.stderr
 
     assert "npm install -g @opencode/cli" in refusal("opencode")
-    assert "no 'opencod' on PATH. Known agents: codex, hermes," in refusal("opencod")
+    assert "no 'opencod' on PATH. Known agents: claude, codex, hermes," in refusal("opencod")
     assert "name the agent" in refusal()
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

@@ -38,7 +38,9 @@ APIS = {
 
 def client_for(server, kind=openai.OpenAI, **options):
     url = server.root if "Anthropic" in kind.__name__ else server.url
-    http = (httpx.AsyncClient if "Async" in kind.__name__ else httpx.Client)(trust_env=False, verify=False)
+    sdk = anthropic if "Anthropic" in kind.__name__ else openai  # each builds on httpx or on its fork, by its release
+    connections = sdk.DefaultAsyncHttpxClient if "Async" in kind.__name__ else sdk.DefaultHttpxClient
+    http = connections(trust_env=False, verify=False)
     return kind(**{"base_url": url, "api_key": "k", "max_retries": 0, "http_client": http, **options})
 
 
@@ -77,6 +79,20 @@ def test_a_wrapped_client_gives_the_sdks_types_and_hides_our_rounds(model, api, 
     said = response.model_dump_json(exclude={"tools"}, warnings=False)
     assert isinstance(response, response_type) and "share_flight" in said and "request_toolset" not in said
     assert ["share_flight" in request.tools for request in model.requests] == [False, True]
+
+
+def test_anthropics_own_agent_loop_gets_lean_requests_without_a_thread(model):
+    @anthropic.beta_tool
+    def weather(city: str) -> str:
+        """Tells the weather."""
+        return f"Rain in {city}."
+
+    create = Lean().wrap(client_for(model, anthropic.Anthropic)).beta.messages.tool_runner
+    options = {"thread": False} if "thread" in inspect.signature(create).parameters else {}
+    model.play(Call("recall", {"query": "x"}), call := Call("weather", {"city": "Oslo"}), Say("It rains."))
+    reply = create(model="m", max_tokens=99, messages=HELLO, tools=[weather], **options).until_done()
+    assert (reply.content[0].text, model.result(call)) == ("It rains.", "Rain in Oslo.")
+    assert_prefix_holds(model.requests)
 
 
 def test_the_clients_settings_hold_and_the_original_is_unchanged(make_model):

@@ -10,7 +10,8 @@ from real_agents.drivers import DRIVERS, RULE
 from rig import Call, Model, Say
 
 TASK = "Check each part of the ledger for negative amounts."
-SUMMARY = " ".join(f"Part {part} was read, and no amount in it was found to be negative." for part in range(12))
+SUMMARY = "## Objective\n"  # OpenCode 2 takes no summary without one of its headings
+SUMMARY += " ".join(f"Part {part} was read, and no amount in it was found to be negative." for part in range(12))
 STEPS = 25
 RESUMED_AT = 13
 

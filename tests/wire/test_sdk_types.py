@@ -11,7 +11,7 @@ from hermes_lean.wire import FORMATS
 
 # Anthropic's types do not say which role a block belongs to.
 USER_BLOCKS = ("text", "image", "document", "search_result", "tool_result", "container_upload")
-STATE = ("compaction", "additional_tools", "configuration_update", "reasoning_deadline")
+STATE = ("compaction", "configuration_update", "reasoning_deadline")
 START = {"role": "user", "content": "Start."}
 LONG_TALK = [
     {"role": role, "content": prose(size, f"{role}{number}")}
@@ -57,7 +57,8 @@ def must_stay(item):
 
 @pytest.mark.parametrize("api_mode", [CHAT, ANTHROPIC, RESPONSES])
 def test_each_kind_of_input_goes_out_whole_or_leaves_with_its_turn(api_mode):
-    items = [item for item in specimens(api_mode) if not is_signed(item)]
+    # A list of tools gains ours.
+    items = [item for item in specimens(api_mode) if not is_signed(item) and item.get("type") != "additional_tools"]
     assert len(items) > 10
     for item in items:
         assert send(api_mode, [START, item]) == [START, item]

@@ -77,8 +77,11 @@ def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
             (folder / name).write_text(text, "utf-8")
         stack.enter_context(serving(proxy, listener))
         status = run_agent([program, *launch.arguments], launch.variables)
+    for obstacle in service.obstacles:
+        _say(f"a request passed untouched: {obstacle}")
     troubles = proxy.errors.count + sum(outcome.warnings + bool(outcome.failure) for outcome in outcomes)
-    _say(saved_line(outcomes) + (f"; {troubles} warning(s) in {log_file}" if troubles else ""))
+    if outcomes or not service.obstacles:
+        _say(saved_line(outcomes) + (f"; {troubles} warning(s) in {log_file}" if troubles else ""))
     return own_status(status)
 
 

@@ -13,7 +13,7 @@ from ..backends.reading import Destination
 from ..core.settings import strict_settings
 from ..core.tools.catalog import Catalog
 from ..errors import LeanError
-from ..relay.exchange import Exchange, is_supported
+from ..relay.exchange import Exchange, obstacle
 from ..relay.scope import Caller, checked_name
 from ..relay.service import MAX_ROUNDS, Service
 from ..reports import audit as auditing
@@ -21,6 +21,7 @@ from ..scripts import Limits, ScriptResult, runner
 from ..wire import FORMATS, detect, read_tools
 from ..wire.values import Json
 from ..wire.view import Tool
+from .values import plain, plain_request
 
 Client = TypeVar("Client")
 _LIMITS = Limits()
@@ -106,15 +107,13 @@ class Lean:
 
         Different `user`s never share a conversation. Without a name for it, one is recognised by its messages.
         """
-        if not isinstance(request, dict):
-            raise LeanError(f"a request is a dict, not {type(request).__name__}")
+        request = plain_request(request)
         by_api = {wire_format.api: wire_format for wire_format in FORMATS.values()}
         if api and api not in by_api:
             raise LeanError(f"api is {api!r}; allowed: {' | '.join(by_api)}")
-        request = request | {known.key: _plain(request[known.key]) for known in by_api.values() if known.key in request}
         wire_format = by_api[api] if api else detect(request)
-        if not is_supported(request, wire_format):
-            raise LeanError(f"a request needs `{wire_format.key}`, and can have neither `n` above 1 nor `background`")
+        if reason := obstacle(request, wire_format):
+            raise LeanError(f"this request cannot be made lean: {reason}")
         base_url = self._service.base_url
         destination = Destination.of_sdk(base_url, self._api_key, request, wire_format) if base_url else None
         credentials = json.dumps([self._api_key, user])
@@ -142,10 +141,10 @@ class Turn:
         """Takes a whole response, as a dict or an SDK's object, and answers its calls of our own tools."""
         if self.response is not None:
             raise LeanError("this turn has its response; start another with Lean.turn")
-        plain = _plain(response)
-        if not isinstance(plain, dict):
+        whole = plain(response)
+        if not isinstance(whole, dict):
             raise LeanError(f"{type(response).__name__} is not a whole response; of a stream, pass the final one")
-        self._exchange.receive(plain)
+        self._exchange.receive(whole)
         if self.response is None:
             self.request = self._prepare()
         else:
@@ -172,9 +171,7 @@ class Turn:
 
 def audit(request: Json) -> Json:
     """Where the tokens of a request go: the report of `hermes-lean audit --json`, by the built-in estimate."""
-    if not isinstance(request, dict):
-        raise LeanError(f"a request is a dict, not {type(request).__name__}")
-    return auditing.audit(request)
+    return auditing.audit(plain_request(request))
 
 
 def search_tools(query: str, tools: Iterable[Json], top: int = 5) -> list[str]:
@@ -206,17 +203,8 @@ def run_script(
 
 
 def _tools(entries: Iterable[Json]) -> list[Tool]:
-    listed = list(entries)
+    listed = plain(list(entries))
     tools = read_tools(listed)
     if listed and not tools:
         raise LeanError("none of the tools has a name; pass the `tools` array of a request, or of MCP's tools/list")
     return tools
-
-
-def _plain(value: Any) -> Any:
-    """The value as plain JSON. Agent loops put the SDK's own objects into their history."""
-    if hasattr(value, "model_dump"):
-        return value.model_dump(mode="json", by_alias=True, exclude_unset=True, warnings=False)
-    if isinstance(value, dict):
-        return {key: _plain(inner) for key, inner in value.items()}
-    return [_plain(inner) for inner in value] if isinstance(value, list | tuple) else value

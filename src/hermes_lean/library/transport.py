@@ -16,13 +16,13 @@ from typing import Any, TypeVar
 
 from ..backends.http_json import is_same_server
 from ..errors import LeanError
-from ..relay.exchange import is_supported
+from ..relay.exchange import obstacle
 from ..relay.loop import Link, Pieces, Relay, Untouched
 from ..relay.messages import Answer, ClientRequest, Piece, header, passed
 from ..relay.service import Service
-from ..wire import at_route
+from ..wire import Format, at_route
 from ..wire.errors import HttpError
-from ..wire.values import as_object, try_json
+from ..wire.values import MAX_NESTING_LEVELS, TOO_DEEP, as_object, nesting, try_json
 
 Result = TypeVar("Result")
 Client = TypeVar("Client")
@@ -102,13 +102,18 @@ class _Transport(ABC):
         wire_format = at_route(request.url.path)
         headers = request.headers.raw
         is_json = request.method == "POST" and header(headers, "content-type").startswith("application/json")
-        if not (wire_format and is_json) or header(headers, "authorization").startswith(_SIGNED_BODY):
+        if not (wire_format and is_json):
             return None
         body = as_object(try_json(request.content))
-        if not is_supported(body, wire_format):
+        is_signed = header(headers, "authorization").startswith(_SIGNED_BODY)
+        if reason := "its body is signed for AWS" if is_signed else obstacle(body, wire_format):
+            self._link_for(request, wire_format).service.note_untouched(reason)
             return None
         url = str(request.url) if self._goes_to_its_url() else ""
         return ClientRequest(body, wire_format, headers, request.url.params.multi_items(), url)
+
+    def _link_for(self, request: Any, wire_format: Format) -> Link:
+        return self._link_to(str(request.url.copy_with(query=None)).removesuffix(f"/{wire_format.route}"))
 
     def _goes_to_its_url(self) -> bool:
         """Whether the client connects to the host that a URL names. A transport of its own may lead anywhere."""
@@ -117,10 +122,11 @@ class _Transport(ABC):
         return is_usual and not getattr(transport._pool, "_uds", None)
 
     async def _pieces(self, request: Any, client_request: ClientRequest) -> Pieces:
-        url = str(request.url.copy_with(query=None))
-        link = self._link_to(url.removesuffix(f"/{client_request.wire_format.route}"))
+        link = self._link_for(request, client_request.wire_format)
         relay = Relay(link, client_request, lambda body: self._ask(request, body), self._offload)
         try:
+            if nesting([client_request.body]) > MAX_NESTING_LEVELS:
+                raise HttpError(400, TOO_DEEP)
             async with aclosing(relay.pieces()) as pieces:
                 async for piece in pieces:
                     yield piece

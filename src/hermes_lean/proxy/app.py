@@ -20,7 +20,7 @@ from starlette.types import Receive, Scope, Send
 from .. import __version__
 from ..engine.error_log import ErrorLog
 from ..engine.read_ahead import RealRequest
-from ..relay.exchange import is_supported
+from ..relay.exchange import obstacle
 from ..relay.loop import Link, Relay, Untouched
 from ..relay.messages import CONVERSATION_HEADER, SESSION_HEADER, ClientRequest, Piece, RawHeaders, passed
 from ..relay.outcome import Outcome
@@ -98,7 +98,8 @@ class Proxy:
             return
         path = f"/v1/{route}"
         asked = await _parse(body, request.headers.get("content-encoding", ""))
-        if not is_supported(asked, wire_format):
+        if reason := obstacle(asked, wire_format):
+            self.service.note_untouched(reason)
             await self._pass(request, path, body, client)
             return
         headers = [*request.headers.raw, *self._name_of(request, asked, wire_format)]

@@ -8,10 +8,9 @@ import zlib
 from starlette.requests import Request
 
 from ..wire.errors import HttpError
-from ..wire.values import Json, nesting
+from ..wire.values import MAX_NESTING_LEVELS, TOO_DEEP, Json, nesting
 
 MAX_BODY_BYTES = 64 << 20  # twice what Anthropic takes; a body is held in memory
-MAX_NESTING_LEVELS = 128  # far beyond any real schema, and well within Python's stack
 _ANY_ZLIB_HEADER = 32 + zlib.MAX_WBITS  # has zlib tell gzip from deflate
 
 
@@ -28,17 +27,16 @@ async def read_body(request: Request) -> bytes:
 
 def parse(body: bytes, encoding: str) -> Json:
     """The JSON object in a body, or an `HttpError` that says why there is none."""
-    too_deep = HttpError(400, f"the body is nested more than {MAX_NESTING_LEVELS} levels deep")
     try:
         value = json.loads(_decompressed(body, encoding.strip().lower()))
     except ValueError as error:
         raise HttpError(400, f"the body is not JSON: {error}") from None
     except RecursionError:
-        raise too_deep from None
+        raise HttpError(400, TOO_DEEP) from None
     if not isinstance(value, dict):
         raise HttpError(400, "the body is not a JSON object")
     if nesting([value]) > MAX_NESTING_LEVELS:
-        raise too_deep
+        raise HttpError(400, TOO_DEEP)
     return value
 
 

@@ -18,6 +18,7 @@ from ..engine.read_ahead import Pause, RealRequest, Upcoming
 from ..recognition.finder import Claim
 from ..recognition.history import History
 from ..wire import Format
+from ..wire.open_model import OpenModel, without_billing_line
 from ..wire.options import wants_json
 from ..wire.values import Json, as_object, as_text
 from ..wire.view import EXTRA_FIELD, Call, Role, Usage, WireMessage
@@ -28,10 +29,17 @@ from .scope import Caller
 from .service import Service
 
 
-def is_supported(request: Json, wire_format: Format) -> bool:
-    """Whether our tools can be answered: not for several choices, a response fetched later, or a server's thread."""
-    has_history = isinstance(request.get(wire_format.key), list | str) or bool(server_id(request))
-    return has_history and request.get("n") in (None, 1) and not (request.get("background") or request.get("thread"))
+def obstacle(request: Json, wire_format: Format) -> str:
+    """Why our own tools could not be answered in this request, so that it cannot be made lean; else empty."""
+    if not (isinstance(request.get(wire_format.key), list | str) or server_id(request)):
+        return f"it has no `{wire_format.key}`"
+    if request.get("n") not in (None, 1):
+        return "it has `n` above 1"
+    if request.get("background"):
+        return "it has `background`"
+    if request.get("thread"):
+        return "it has `thread`, so the server keeps its tools. Give Anthropic's tool_runner `thread=False`"
+    return ""
 
 
 class Exchange:
@@ -50,9 +58,12 @@ class Exchange:
         self._view = wire_format.read(request)
         self._model = as_text(request.get("model"))
         self._server_id = server_id(request)
-        self._history = History(caller.scope(request), self._view, caller.session)
         tool_names = self._view.tool_names
         context = service.context(self._model, caller.api_key, tool_names, base_url)
+        if context.local and (context.runs_on or "claude" not in self._model.lower()):  # not a gateway to Anthropic
+            self._format = OpenModel(wire_format)
+            self._view = without_billing_line(self._view)
+        self._history = History(caller.scope(request), self._view, caller.session)
         wording = replace(context.wording, redact=service.host.without_secrets)
         self._context = replace(context, owner=self._history.mark("owner").hex(), wording=wording)
         self._script_name = service.script_name(tool_names)

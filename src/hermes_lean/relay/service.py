@@ -42,6 +42,7 @@ class Service:
         self.host = Host()
         self.scripts = Scripts(script_seconds) if script_seconds else None
         self.base_url = base_url
+        self.obstacles: list[str] = []  # for which requests have passed untouched
         self._host_windows = host_windows or {}  # by model
         self._settings = settings
         self._windows = Windows()
@@ -52,6 +53,12 @@ class Service:
     def check_archive(self) -> None:
         """Raises ArchiveError where the file cannot be used."""
         self._archive.find("")
+
+    def note_untouched(self, obstacle: str) -> None:
+        """Warn that a request for a model passes as it came, once for each reason."""
+        if obstacle not in self.obstacles:
+            self.obstacles.append(obstacle)
+            log.warning("hermes-lean: a request passed untouched, as will any like it: %s", obstacle)
 
     def script_name(self, client_tools: Collection[str]) -> str:
         """The name of the tool that runs scripts; empty where they are not offered."""

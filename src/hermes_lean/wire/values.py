@@ -7,6 +7,9 @@ from typing import Any
 
 Json = dict[str, Any]
 
+MAX_NESTING_LEVELS = 128  # of a request: far beyond any real schema, and well within Python's stack
+TOO_DEEP = f"the request is nested more than {MAX_NESTING_LEVELS} levels deep"
+
 
 def try_json(text: str | bytes) -> Any:
     """The value that `text` holds, or None where it is not JSON."""

@@ -1,0 +1,45 @@
+"""Makes what a caller hands in into the JSON that an SDK would send for it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from io import IOBase
+from typing import Any
+
+from ..errors import LeanError
+from ..wire import FORMATS
+from ..wire.values import MAX_NESTING_LEVELS, TOO_DEEP, Json
+
+_NO_VALUE = ("NotGiven", "Omit")  # the classes of the SDKs' `NOT_GIVEN` and `omit`, by name, since neither is imported
+_PROMPT_FIELDS = ("system", "tools", "functions")  # besides the history
+
+
+def plain_request(request: object) -> Json:
+    """A request with its prompt as plain JSON. Any other field may be an option of `send`'s, and stays as it is."""
+    if not isinstance(request, dict):
+        raise LeanError(f"a request is a dict, not {type(request).__name__}")
+    of_prompt = {*_PROMPT_FIELDS, *(wire_format.key for wire_format in FORMATS.values())}
+    return {key: plain(value, 2) if key in of_prompt else value for key, value in _given(request)}
+
+
+def plain(value: Any, level: int = 1) -> Any:
+    """A copy of the value as plain JSON. Agent loops put the SDK's own objects into their history.
+
+    What is not data, such as a class or a file, stays as it is.
+    """
+    if isinstance(value, str | bytes | int | float | type | IOBase | None):
+        return value
+    if hasattr(value, "model_dump"):
+        own_fields = getattr(value, "__api_exclude__", None)  # what the SDK parsed for its user, and the API refuses
+        value = value.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude=own_fields, warnings=False)
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return value
+    if level > MAX_NESTING_LEVELS:
+        raise LeanError(TOO_DEEP)
+    if isinstance(value, Mapping):
+        return {key: plain(inner, level + 1) for key, inner in _given(value)}
+    return [plain(inner, level + 1) for inner in value]
+
+
+def _given(fields: Mapping[str, Any]) -> Iterable[tuple[str, Any]]:
+    return ((key, value) for key, value in fields.items() if type(value).__name__ not in _NO_VALUE)
