@@ -206,3 +206,12 @@ def test_a_window_that_hermes_has_grown_is_used_at_once(make_model, make_home):
     chat = make_home(model).chat(["hello", Python(tell), "thanks", "/lean status"])
 
     assert "98,304" in chat.outputs[-1]
+
+
+@pytest.mark.parametrize(("platform", "is_posted"), [("cli", True), ("telegram", False)])
+def test_a_compaction_is_posted_only_to_hermes_own_screens(make_model, make_home, platform, is_posted):
+    posting = Python(POSTING.format(message={"ok": True, "pending": False, "result": {}}))
+    chat = make_home(make_model(8_192)).chat([posting, *reports(6), Python("result = posted")], platform=platform)
+
+    assert "item0x250" not in chat.requests[-1].text
+    assert bool(chat.outputs[-1]) == is_posted

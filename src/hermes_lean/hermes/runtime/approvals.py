@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Callable
 
 from ...core.loading import consent, reading
 from ...core.wording import Wording
 from ...wire.values import get
 from ...wire.view import Call
 from .. import internals_table as table
-from . import internals
 
 _READ_ONLY_MARKS = ("readOnlyHint", "read_only_hint")  # the second is that of version 2 of the MCP library
 _MAX_PANEL_CHARS = 300  # of a call; the CLI's panel may cut a longer one
@@ -26,13 +26,13 @@ def is_available() -> bool:
     return bool(table.APPROVAL_GATE.find() and is_bypassed and not is_bypassed())
 
 
-def refusal(call: Call, wording: Wording) -> str:
+def refusal(call: Call, wording: Wording, show: Callable[[str], None]) -> str:
     """Ask the user about this call. Gives the result to put in its place, or nothing if it may run."""
     if not is_available():
         return not_run(wording)
     shown = consent.shown(call)
     if len(shown) > _MAX_PANEL_CHARS:
-        internals.print_status(shown)
+        show(shown)
     rule, scope = _rule(call, wording)
     question = wording.say("consent.gate", call=shown, scope=scope)
     answer = table.APPROVAL_GATE.require()(call.name, question, rule_key=f"hermes-lean:{rule}")

@@ -27,9 +27,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("hermes_lean")
 
-_IDLE_SHARE = 1 / 2  # of the threshold; a smaller request is not worth a compaction after a pause
-_OUT_OF_REACH = 1_000_000.0
-
 
 class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
     """Hermes reads the window, its use and the count of compactions from here, for `/usage` and its status bar."""
@@ -37,9 +34,8 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
     name = "lean"
     last_real_prompt_tokens = 0
     compression_count = 0
-    # After a pause, Hermes may compact without asking, if its estimate is above this share of the threshold. That
-    # estimate counts all that we hide, so the share is out of reach until the real request is large.
-    summary_target_ratio = _OUT_OF_REACH
+    # After a pause, Hermes may call `compress` unasked, if the last request was above this share of the threshold.
+    summary_target_ratio = 1 / 2
 
     def __init__(self, profiles: ProfileRegistry) -> None:
         self._profiles = profiles
@@ -89,7 +85,6 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
 
     def on_session_reset(self) -> None:
         super().on_session_reset()
-        self.summary_target_ratio = _OUT_OF_REACH
         self.last_real_prompt_tokens = 0
 
     def update_from_response(self, usage: Json) -> None:
@@ -101,8 +96,6 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
             state = session.conversation.state
             self._report_window(state.window or session.context.window, session.context)
             self.compression_count = state.compaction_count
-        is_large = self.last_prompt_tokens > self.threshold_tokens * _IDLE_SHARE
-        self.summary_target_ratio = _IDLE_SHARE if is_large else _OUT_OF_REACH
 
     def should_defer_preflight_to_real_usage(self, rough_tokens: int) -> bool:
         """Hermes' estimate counts every schema and all history, and would replace the real figure on its status bar."""
@@ -128,7 +121,6 @@ class LeanContextEngine(CONTEXT_ENGINE.require()):  # type: ignore[misc]
         session = profile.session(self._current_id(), subagent=self._subagent)
         focus = None if session.should_compact_history and not force else focus_topic or ""
         session.should_compact_history = False
-        self.summary_target_ratio = _OUT_OF_REACH
         self._report_failure(None)
         # Hermes is about to read this, and from 2 on it warns of summaries made from summaries, which ours are not.
         self.compression_count = 0

@@ -27,12 +27,13 @@ from ...core.messages import Fact
 from ...core.prompt.skills import SkillFile
 from ...core.wording import Wording, paragraphs
 from ...engine.host import Host
+from ...terminal_text import printable
 from ...wire.chat.plain import chat_message
 from ...wire.values import Json, try_json
 from ...wire.view import Call, Tool, WireMessage
 from .. import redaction
 from ..guidance_texts import known_guidance
-from . import approvals, internals
+from . import approvals, internals, notices
 from .files.file_reader import FileReader
 from .files.repeated_reads import RepeatedReads
 from .files.shell_watch import ShellWatch
@@ -40,6 +41,7 @@ from .files.skill_files import read_skill_files
 from .files.unread_files import UnreadFiles
 from .ties.session_ties import Ties
 
+_OWN_SCREENS = ("cli", "tui", "desktop")
 _PREVIEW_CHARS = 1_500  # Hermes keeps this much of a result that it moves to a file
 _OPENING_CHARS = 200  # of an output are enough to recognise it in its preview
 _SOURCE = re.compile(r'source="([^"]*)"')
@@ -160,8 +162,14 @@ class HermesHost(Host):
     def announce(self, line: str) -> bool:
         """Shown in the CLI and the TUI. Anywhere else it would become a part of the answer, so it is only logged."""
         if not internals.in_side_run():
-            internals.show_status(self.session_id, f"hermes-lean: {line} /lean show has the text.")
+            self.show_status(f"hermes-lean: {line} /lean show has the text.")
         return True
+
+    def show_status(self, text: str) -> None:
+        """Shows a passing line on Hermes' own screens, and in no messaging chat."""
+        on_screen = getattr(internals.calling_agent(self.session_id), "platform", None) in _OWN_SCREENS
+        if not (on_screen and notices.post(self._plugin_context, printable(text))):
+            internals.show_status(self.session_id, text)
 
     def has_approval_gate(self) -> bool:
         return approvals.is_available()

@@ -228,7 +228,9 @@ class Middleware:
             unread = ""
         try:
             call = Call("", tool_name, json.dumps(args, default=str))
-            return (unread or approvals.refusal(call, Wording())) if session.conversation.needs_yes(call) else ""
+            if not session.conversation.needs_yes(call):
+                return ""
+            return unread or approvals.refusal(call, Wording(), session.host.show_status)
         except Exception as error:  # noqa: BLE001 - Hermes would skip this middleware and run the tool
             self._report(session, error)
             return approvals.not_run(Wording())
