@@ -1,5 +1,6 @@
 """A compaction is free once the server's cache has expired, and has to pay while it is warm."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -76,6 +77,18 @@ def test_a_long_history_is_compacted_after_a_pause_also_across_a_restart(api_mod
         agent.records[-1].fresh == agent.records[-1].sent and agent.records[-1].stock_fresh == agent.records[-1].stock
     )
     assert agent.turn("Thanks.").extends(cold)
+
+
+def test_a_cache_that_the_host_has_renewed_is_warm_for_another_lifetime():
+    agent, clock = hosted(ANTHROPIC, 131_072)
+    agent.turn("Run the checks.", *checks(12))
+    agent.context = replace(agent.context, cache_renewed=clock.now + 250)
+    clock.now += 500
+    warm = agent.turn("And now?")
+    assert warm.extends(agent.requests[-2])
+
+    clock.now += 301
+    assert agent.turn("And then?").tokens < warm.tokens * 0.6
 
 
 def test_a_short_history_stays_whole_after_a_pause_with_its_signed_reasoning():

@@ -40,7 +40,8 @@ class Draft:
     @cached_property
     def cold(self) -> bool:
         """Whether the server has dropped the last request's prefix, so that moving it costs nothing."""
-        return 0 < self.state.cached_until < self.context.clock()
+        renewed_until = self.context.cache_renewed + (self.context.cache_seconds or 0)
+        return bool(self.state.cached_until) and max(self.state.cached_until, renewed_until) < self.context.clock()
 
     def visible(self) -> list[Message]:
         """The messages that go out."""
