@@ -59,9 +59,16 @@ class _CommandParser(argparse.ArgumentParser):
 def add_commands(parser: argparse.ArgumentParser) -> None:
     """Adds every command to our own parser, or to the one that Hermes made for `hermes lean`."""
     parser.add_argument("--version", action="version", version=f"hermes-lean {__version__}")
-    commands = parser.add_subparsers(dest="lean_command", metavar="COMMAND", required=True, parser_class=_CommandParser)
+    parser.set_defaults(lean_run=_show_state)
+    commands = parser.add_subparsers(dest="lean_command", metavar="COMMAND", parser_class=_CommandParser)
     for name, summary in COMMANDS.items():
         commands.add_parser(name, command=name, help=summary, description=summary)
+
+
+def _show_state(_: argparse.Namespace) -> int:
+    from . import state
+
+    return state.run()
 
 
 def dispatch(args: argparse.Namespace) -> int:

@@ -107,6 +107,15 @@ class Why(StrEnum):
     SWITCHED_OFF = "lean is off"
 
 
+_WHY_PHRASES: dict[str, str] = {
+    Why.FLOOR: "always sent",
+    Why.ROUTED: "a message needed it",
+    Why.CALLED: "the model called it",
+    Why.ASKED_FOR: "the model asked for it",
+    Why.FORCED: "the agent requires it",
+}
+
+
 class Part(StrEnum):
     """The parts that a request's size is made of."""
 
@@ -121,6 +130,11 @@ class Offer(NamedTuple):
 
     detail: str
     why: str
+
+    @property
+    def reason(self) -> str:
+        """`why`, as the user is told."""
+        return _WHY_PHRASES.get(self.why, self.why)
 
 
 class Lapse(StrEnum):

@@ -33,7 +33,7 @@ def change(state: State, word: str, text: str) -> str:
         state.rebuild_tools(Cause.RESET)
         if state.model in state.conduct:
             state.note_conduct(state.model, Conduct(Lapse.NONE, time.time()))
-        return "Tools will be routed afresh at your next message."
+        return "Tools will be chosen afresh at your next message."
     off = word == "off"
     if state.off == off:
         return f"hermes-lean is already {word} in this conversation."
@@ -66,12 +66,11 @@ def status(state: State) -> str:
     lines = [f"hermes-lean is {'off' if state.off else 'on'} in this conversation."]
     if state.sent_parts:
         lines += _size_lines(state)
-        lines.append(f"Loading: {state.loading}. Detail: {state.detail}.")
         lines += _tool_lines(state)
         if lapse := _LAPSES.get(state.lapse_of(state.model)):
             lines.append(f"Hints: {state.model} {lapse}, so it is urged to call and its changes wait for your yes.")
     else:
-        lines.append("No request has been trimmed yet.")
+        lines.append("Nothing has been sent yet. After a message, this shows what fills the window.")
     for at, messages, before, after in state.compactions[-_MAX_COMPACTIONS_SHOWN:]:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(at))
         lines.append(f"Compacted {when}: {messages} messages archived, about {before:,} -> {after:,} tokens.")
@@ -102,7 +101,7 @@ def _size_lines(state: State) -> list[str]:
     saving = f"{1 - now / stock:.0%} less" if now <= stock else f"{now / stock - 1:.0%} MORE"
     parts = ", ".join(f"{part} {int(size * state.learned.scale):,}" for part, size in state.sent_parts.items() if size)
     return [
-        f"Last request: {now:,} tokens ({how_known}); stock would send about {stock:,} ({saving}).",
+        f"Last request: {now:,} tokens ({how_known}); without hermes-lean about {stock:,} ({saving}).",
         f"Window: {now / state.window:.0%} of {state.window:,} (from {state.window_source}): {parts}.",
     ]
 
@@ -110,11 +109,11 @@ def _size_lines(state: State) -> list[str]:
 def _tool_lines(state: State) -> list[str]:
     by_reason = defaultdict(list)
     for name, offer in state.offered.items():
-        by_reason[offer.why].append(name)
+        by_reason[offer.reason].append(name)
     for name, offer in state.described.items():
         if name not in state.offered:
-            by_reason[f"{offer.why}, through the bridge"].append(name)
-    lines = ["Loaded:"] if by_reason else []
+            by_reason[f"{offer.reason}; described in a message"].append(name)
+    lines = ["Tools in view (the model can ask for any other):"] if by_reason else []
     for why, names in by_reason.items():
         more = f" and {len(names) - _MAX_NAMES_SHOWN} more" if len(names) > _MAX_NAMES_SHOWN else ""
         lines.append(f"  {', '.join(names[:_MAX_NAMES_SHOWN])}{more} ({why})")

@@ -7,6 +7,7 @@ ISOLATED = (
     "plugins.isolation is host, and from a process of its own hermes-lean cannot change requests, so it stays off. "
     "To use it, run `hermes config set plugins.isolation in_process`."
 )
+NOT_SET_UP = "hermes-lean is not set up, so Hermes still refuses a window under 64K. Run `hermes lean setup`."
 
 
 def kill_switch(environment: Mapping[str, str]) -> str | None:

@@ -136,6 +136,9 @@ CHAT_HOME = Member(GATEWAY, "_resolve_profile_home_for_source", lost="/lean fail
 SESSION_STORE = Member(GATEWAY, "session_store", lost=_NOT_IN_GATEWAY)
 SESSION_STORE_CLASS = Internal("SessionStore", "gateway.session", lost=_NOT_IN_GATEWAY)
 PEEK_SESSION = Member(SESSION_STORE_CLASS, "peek_session_id", lost=_NOT_IN_GATEWAY, since="0.19")
+START_SESSION = Member(
+    SESSION_STORE_CLASS, "get_or_create_session", lost="/lean needs a message first in a gateway chat"
+)
 
 # Scripts
 

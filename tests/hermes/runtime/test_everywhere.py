@@ -20,7 +20,7 @@ GATEWAY = """
         return await asyncio.create_task(runner._handle_message(MessageEvent(text=text, source=source)))
 
     async def talk():
-        replies = [await send("ann", "/lean off")]
+        replies = [await send("ann", "/lean pin Ann likes tea.")]
         await asyncio.gather(send("ann", "hello, I am Ann"), send("bob", "run the tests in this repo, says Bob"))
         for chat_id, text in [("ann", "/lean off"), ("bob", "/lean status"), ("ann", "hi"), ("bob", "thanks")]:
             replies.append(await send(chat_id, text))
@@ -44,10 +44,11 @@ def test_gateway_chats_keep_their_own_tools_archive_and_switch(model, make_home)
     recall = Call("recall", {"query": "Ann Bob"})
     model.play(Say(), Say(), Say(), recall, Say())
     chat = home.chat([Python(GATEWAY)], env={"GATEWAY_ALLOW_ALL_USERS": "true"})
-    unknown, switched, status, *_ = chat.outputs[0]
+    pinned, switched, status, *_ = chat.outputs[0]
     ann_off, bob, _, ann_new = chat.requests[2:]
 
-    assert "cannot tell which conversation" in unknown
+    assert "Pinned as 1" in pinned
+    assert [("likes tea" in request.text) for request in (ann_off, bob, ann_new)] == [True, False, False]
     assert "Off in this conversation" in switched and "is on in this conversation" in status
     assert "delegate_task" in ann_off.tools
     assert "terminal" in bob.tools and "delegate_task" not in bob.tools

@@ -19,6 +19,7 @@ from ...terminal_text import printable
 from ...wire.values import Json, as_text
 from ...wire.view import Call
 from .. import internals_table as table
+from ..config import lookup
 from ..redaction import as_stored
 from .ties import persons
 
@@ -49,6 +50,11 @@ def timezone() -> tzinfo | None:
     """The time zone that the user has set in Hermes, if any."""
     read = table.TIMEZONE.find()
     return read() if read else None
+
+
+def lacks_setup() -> bool:
+    """Whether Hermes still has its own context engine. A third one is the user's choice."""
+    return lookup(written_config(), ("context", "engine"), None) in (None, "", "compressor")
 
 
 def secret(variable: str) -> str:
@@ -288,15 +294,24 @@ def is_bound_chat(gateway: Any, source: Any) -> bool:
 
 
 def gateway_session(gateway: Any, source: Any) -> tuple[str, Path]:
-    """The session of the chat that an event came from, or "" before its first message; and its profile's home."""
+    """The session of the chat that an event came from, started now if it has none; and its profile's home."""
     store = table.SESSION_STORE.of(gateway)
     key_of = table.CHAT_KEY.of(gateway)
     if store is None or key_of is None:
         return "", home()
-    session = _stored_session(store, key_of(source))
+    session = _stored_session(store, key_of(source)) or _start_session(store, source)
     if getattr(getattr(gateway, "config", None), "multiplex_profiles", False):
         return session, Path(table.CHAT_HOME.of(gateway)(source))
     return session, home()
+
+
+def _start_session(store: Any, source: Any) -> str:
+    start = table.START_SESSION.of(store)
+    if not start:
+        return ""
+    entry = start(source)
+    entry.is_fresh_reset = True  # as after /new: the first message still gets its channel's skills and the start hook
+    return str(entry.session_id)
 
 
 def _stored_session(store: Any, key: str) -> str:

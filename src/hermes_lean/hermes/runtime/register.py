@@ -13,7 +13,7 @@ from typing import Any
 from ...core.loading.own_tools import own_tools
 from ...core.wording import Wording
 from ...invocation import command
-from .. import ISOLATED
+from .. import ISOLATED, NOT_SET_UP
 from ..internals_table import HOOK_NAMES
 from . import connectors, internals
 from .context_engine import LeanContextEngine
@@ -40,6 +40,8 @@ def register(ctx: Any) -> None:
         log.warning("hermes-lean: %s", ISOLATED)
         ctx.register_command("lean", lambda _line: ISOLATED, "Say why hermes-lean is off")
         return
+    if internals.lacks_setup() and "lean" not in sys.argv:  # Hermes may refuse the model before any hook of ours runs
+        print(NOT_SET_UP, file=sys.stderr)
     profiles = ProfileRegistry(ctx)
     middleware = _LateMiddleware(profiles)
     slash = SlashCommands(profiles)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import ArchiveError
+from .. import NOT_SET_UP
 from . import internals
 from .registry import ProfileRegistry
 from .ties import persons
@@ -30,6 +31,7 @@ class _TypedIn(NamedTuple):
     session_id: str  # empty where that cannot be told
     home: Path | None = None  # of the profile, where a gateway serves several
     remedy: str = "Send a message first."  # for the user, where there is no session
+    is_new: bool = False  # Hermes says that the chat has none yet
 
 
 class SlashCommands:
@@ -66,15 +68,18 @@ class SlashCommands:
         word = parts[0].lower()
         if word not in words:
             return f"Usage: {usage}"
-        place = _TypedIn(context["session_id"] or "") if "session_id" in context else self._where()
+        place = self._where(context)
         text = "".join(parts[1:]).strip()
         if word in ("pin", "unpin") and (option := _ALWAYS.match(text)):
             return self._change_lasting(word, text[option.end() :], place)
+        if place.is_new and word in ("status", "show"):
+            return "hermes-lean is on. After a message, this shows what fills the window."
         if not place.session_id:
             return _UNKNOWN.format(remedy=place.remedy)
         session = self._profiles.get(place.home).session(place.session_id)
         reply = session.conversation.control(word, text)
-        return "\n".join([reply, *(f"Note: {fault}" for fault in session.faults if word == "status")])
+        faults = [*session.faults, NOT_SET_UP] if internals.lacks_setup() else session.faults
+        return "\n".join([reply, *(f"Note: {fault}" for fault in faults if word == "status")])
 
     def _change_lasting(self, word: str, text: str, place: _TypedIn) -> str:
         """Carry out `pin --always` or `unpin --always`. They need no session, where it is known who typed them."""
@@ -95,10 +100,14 @@ class SlashCommands:
         except ArchiveError as error:
             return f"Nothing was changed, since the archive is failing: {error}"
 
-    def _where(self) -> _TypedIn:
+    def _where(self, context: dict[str, Any]) -> _TypedIn:
+        if context.get("session_id"):
+            return _TypedIn(context["session_id"])
         if (event := _gateway_event.get()) and _is_being_handled(*event):
             gateway, source, _ = event
             return _TypedIn(*internals.gateway_session(gateway, source))
+        if "session_id" in context:
+            return _TypedIn("", is_new=True)
         if cli := internals.interactive_cli():
             return _TypedIn(str(cli.session_id))
         open_sessions = internals.terminal_ui_sessions()

@@ -194,7 +194,7 @@ def _carried(carry: CompactedText | None) -> tuple[Block, ...]:
 
 def _tools(state: State) -> tuple[OfferedTool, ...]:
     offers = state.offered | {name: offer for name, offer in state.described.items() if name not in state.offered}
-    return tuple(OfferedTool(name, offer.why, name not in state.offered) for name, offer in offers.items())
+    return tuple(OfferedTool(name, offer.reason, name not in state.offered) for name, offer in offers.items())
 
 
 def _marks(before: State, state: State, recalled: set[int]) -> dict[Mark, str]:
