@@ -7,7 +7,7 @@ from rig import Mcp
 from rig.browser import needs_chromium, use_page
 
 from hermes_lean.cli import main
-from hermes_lean.cli.audit import write_page
+from hermes_lean.cli.audit import page as audit_page
 from hermes_lean.hermes.recording.advice import Switches, ToolUsage, advise
 from hermes_lean.reports.audit import ESTIMATE, AgentFacts, audit
 
@@ -179,7 +179,7 @@ def test_the_page_draws_both_sides_and_its_checkboxes_give_the_total_and_the_com
         row["turn_off"] = switches.turn_off(row["toolset"])
     report |= {"platform": "cli", "window": {"tokens": 32_768, "source": "test"}, "notes": [HOSTILE]}
     report |= {"lean": audit({"messages": [HI], "tools": TOOLS[:1]}), "advice": advise(report, ToolUsage(), switches)}
-    write_page(report, tmp_path / "audit.html")
+    (tmp_path / "audit.html").write_text(audit_page(report), "utf-8")
     script = """
       const area = (selector) => all(selector).map((e) => e.getBoundingClientRect())
         .reduce((sum, box) => sum + box.width * box.height, 0);

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,8 +10,10 @@ import sysconfig
 import venv
 from pathlib import Path
 
+import httpx
 import pytest
 from rig import HERMES_PYTHON
+from rig.dashboard import dashboard
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -50,6 +53,16 @@ def assert_lean(request):
     assert "terminal" not in request.tool_names
 
 
+def assert_has_tab(home):
+    """Hermes' dashboard serves the tab, and the tab finds the one conversation."""
+    with dashboard(home) as url, httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+        token = re.search(r'__HERMES_SESSION_TOKEN__ *= *"(.+?)"', client.get("/").text)[1]
+        assert "register(" in client.get("/dashboard-plugins/hermes-lean/index.js").text
+        client.headers["X-Hermes-Session-Token"] = token
+        assert client.get("/api/plugins/hermes-lean/latest").json()["opening"] == "hello"
+        assert client.get("/api/plugins/hermes-lean/readiness").json() == {"problem": ""}
+
+
 def test_from_git(home, project):
     git = ("git", "-C", project, "-c", "user.name=Test", "-c", "user.email=test@example.invalid")
     for arguments in (["init"], ["add", "."], ["commit", "-m", "Release"]):
@@ -60,12 +73,15 @@ def test_from_git(home, project):
         home.run("git", "clone", project, home.path / "plugins/hermes-lean")
         home.configure({"plugins": {"enabled": ["hermes-lean"]}})
     else:
-        home.run("hermes", "plugins", "install", project.as_uri(), "--enable")
+        assert "hermes lean setup" in home.run("hermes", "plugins", "install", project.as_uri(), "--enable").stdout
+    assert "not ready" in home.run("hermes", "lean").stdout
+    assert "Run `hermes lean setup`" in home.run("hermes", "-z", "hello").stderr
     done = home.run("hermes", "lean", "setup", "--yes")
 
     assert "`hermes lean doctor`" in " ".join(done.stdout.split())
     assert home.config["context"] == {"engine": "lean"}
     assert_lean(home.first_request())
+    assert_has_tab(home)
 
 
 def test_the_catalogs_validator_accepts_it(home, project):
@@ -86,6 +102,7 @@ def test_from_a_wheel_in_an_environment_of_its_own(home, project, tmp_path):
     done = home.run(command, "setup", "--yes")
     assert f"`{command}doctor`" in "".join(done.stdout.split())  # it is not on PATH
     assert_lean(home.first_request())
+    assert_has_tab(home)
     home.run(command, "audit", "-", "--html", "page.html", stdin='[{"name": "ping"}]')
     assert "ping" in (home.work / "page.html").read_text()
 

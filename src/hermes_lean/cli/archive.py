@@ -7,7 +7,6 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 
-from ..archive.conversation_store import ConversationStore
 from ..archive.passages import PassageIndex, can_search
 from ..archive.repair import find_damage, repair
 from ..archive.tables import Archive, ConversationRow
@@ -18,7 +17,7 @@ from ..errors import LeanError
 from ..terminal_text import printable
 from ..wire.view import Role
 from .options import confirm, positive
-from .stored import add_archive_arguments, named, open_archive, when
+from .stored import add_archive_arguments, named, open_archive, store_of, when
 
 Action = Callable[[Archive, argparse.Namespace], int | None]  # gives an exit status other than 0
 
@@ -59,32 +58,28 @@ def run(args: argparse.Namespace) -> int:
     return args.archive_run(open_archive(args), args) or 0
 
 
-def _store(archive: Archive, row: ConversationRow) -> ConversationStore:
-    store = ConversationStore(archive, row.name)
-    store.open_at(row)
-    return store
-
-
-def _opening(archive: Archive, row: ConversationRow) -> str:
+def opening(archive: Archive, row: ConversationRow) -> str:
     """The user's first words, without what the agent put around them. Failing those, the first text."""
     first = archive.read(row.id, 1)
     text = first.text if first else ""
     words = authors.words_of(text, authors.split(Role.USER, text, opening=True))
     if words or not first:
-        return words
-    return next((stored.words for stored in _store(archive, row).stored_messages if stored.words), text)
+        return words[:_OPENING_CHARS]
+    return next((stored.words for stored in store_of(archive, row).stored_messages if stored.words), text)[
+        :_OPENING_CHARS
+    ]
 
 
 def _list(archive: Archive, args: argparse.Namespace) -> None:
     listed = []
     for row in archive.conversations():
         messages, size = archive.size(row.id)
-        opening = _opening(archive, row)[:_OPENING_CHARS]
+        words = opening(archive, row)
         facts = {"conversation": row.name, "updated": row.updated, "messages": messages, "bytes": size}
-        listed.append({**facts, "opening": opening})
+        listed.append({**facts, "opening": words})
         if not args.json:
             print(f"{printable(row.name):24} {when(row.updated)} {messages:>5} messages {size / 1000:>7,.0f} kB")
-            print(f"  {printable(opening)[:76]}")
+            print(f"  {printable(words)[:76]}")
     if args.json:
         print(json.dumps(listed, indent=2))
     elif not listed:
@@ -93,7 +88,7 @@ def _list(archive: Archive, args: argparse.Namespace) -> None:
 
 def _search(archive: Archive, args: argparse.Namespace) -> None:
     chosen = [named(archive, args.conversation)] if args.conversation else archive.conversations()
-    found = _best_passages(archive, chosen, " ".join(args.query), args.top)
+    found = best_passages(archive, chosen, " ".join(args.query), args.top)
     if args.json:
         rows = [{"conversation": name, **_described(p.stored), "offset": p.start, "text": p.text} for name, p in found]
         print(json.dumps(rows, indent=2))
@@ -104,13 +99,13 @@ def _search(archive: Archive, args: argparse.Namespace) -> None:
         print("Nothing matches.")
 
 
-def _best_passages(
-    archive: Archive, rows: Sequence[ConversationRow], query: str, top: int
-) -> list[tuple[str, Passage]]:
+def best_passages(archive: Archive, rows: Sequence[ConversationRow], query: str, top: int) -> list[tuple[str, Passage]]:
     """Each conversation's best passages, ranked against each other in an index of their own."""
     if not can_search():
         raise LeanError("this Python's SQLite lacks FTS5, which a search needs; `archive export` works without it")
-    found = [(row.name, passage) for row in rows for passage in _store(archive, row).search(query, lambda _: True, top)]
+    found = [
+        (row.name, passage) for row in rows for passage in store_of(archive, row).search(query, lambda _: True, top)
+    ]
     if len(rows) == 1:
         return found
     index = PassageIndex()
@@ -120,7 +115,7 @@ def _best_passages(
 
 
 def _show(archive: Archive, args: argparse.Namespace) -> None:
-    store = _store(archive, named(archive, args.conversation))
+    store = store_of(archive, named(archive, args.conversation))
     if args.id is None:
         for stored in store.stored_messages:
             start = printable(store.read(stored).readable[:300])[:46]
@@ -138,7 +133,7 @@ def _show(archive: Archive, args: argparse.Namespace) -> None:
 
 def _export(archive: Archive, args: argparse.Namespace) -> None:
     for row in [named(archive, name) for name in args.conversation] or archive.conversations():
-        store = _store(archive, row)
+        store = store_of(archive, row)
         for stored in store.stored_messages:
             text = store.read(stored)
             facts = {"conversation": row.name, **_described(stored), "at": text.at, "withdrawn": stored.withdrawn}
@@ -158,11 +153,17 @@ def _remove(archive: Archive, chosen: Sequence[ConversationRow], yes: bool) -> N
         print(f"{printable(row.name)}, last used {when(row.updated)}")
     if chosen and not yes and not confirm("Delete from the archive? Hermes' own history stays."):
         chosen = []
+    print(*delete(archive, chosen), sep="\n")
+
+
+def delete(archive: Archive, chosen: Sequence[ConversationRow]) -> list[str]:
+    """Deletes conversations, and gives the lines that tell the user what is gone and what stays."""
     archive.delete({row.id for row in chosen})
-    print(f"Deleted {len(chosen)} conversation(s).")
+    lines = [f"Deleted {len(chosen)} conversation(s)."]
     families = {row.family for row in chosen}
     if branches := [printable(row.name) for row in archive.conversations() if row.family in families]:
-        print(f"What they share with these branches stays: {', '.join(branches)}")
+        lines.append(f"What they share with these branches stays: {', '.join(branches)}")
+    return lines
 
 
 def _check(archive: Archive, _: argparse.Namespace) -> int:

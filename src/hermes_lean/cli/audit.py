@@ -17,7 +17,7 @@ from ..reports.tokenizers import open_counter, server_counter
 from ..wire.values import Json
 from .audit_text import show_difference, show_report
 from .files import read_json
-from .html_page import write_html
+from .html_page import render, write_html
 from .options import add_hermes_arguments, positive
 from .terminal import recording
 
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     if args.diff:
         report["diff"] = difference(old, report)
     if args.html:
-        write_page(report, args.html)
+        write_html(page(report), args.html)
         print(f"Wrote {args.html}", file=sys.stderr)
     if args.json:
         print(json.dumps(report, indent=2))
@@ -66,9 +66,9 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def write_page(report: Json, path: Path) -> None:
+def page(report: Json) -> str:
     skills = [{**skill, "path": ""} for skill in report["skills_breakdown"]]  # pages get shared
-    write_html("audit", "Token audit", report | {"skills_breakdown": skills}, path)
+    return render("audit", "Token audit", report | {"skills_breakdown": skills})
 
 
 def _of_file(args: argparse.Namespace) -> Json:

@@ -1,4 +1,4 @@
-"""Writes a report as one self-contained HTML file, from the parts in `page/`."""
+"""A report as one self-contained HTML page, from the parts in `page/`."""
 
 from __future__ import annotations
 
@@ -12,8 +12,8 @@ from ..wire.values import Json
 _PARTS = Path(__file__).with_name("page")
 
 
-def write_html(name: str, title: str, report: Json, path: Path, *, private: bool = False) -> None:
-    """Writes the page that has this name. Only its owner can read a `private` one.
+def render(name: str, title: str, report: Json) -> str:
+    """The page that has this name.
 
     Its content security policy lets nothing be fetched, and only our own script run, by its digest.
     """
@@ -23,9 +23,13 @@ def write_html(name: str, title: str, report: Json, path: Path, *, private: bool
     script = (_PARTS / f"{name}.js").read_text("utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(_PARTS), autoescape=True)
-    page = templates.get_template(f"{name}.html").render(
+    return templates.get_template(f"{name}.html").render(
         title=title, report=report, style=style, script=script, script_digest=digest
     )
+
+
+def write_html(page: str, path: Path, *, private: bool = False) -> None:
+    """Writes a page. Only its owner can read a `private` one."""
     target = path.expanduser()
     try:
         if private and (target.is_file() or not target.exists()):

@@ -65,6 +65,6 @@ def _show(plan: SetupPlan, page: TerminalPage, undo: bool) -> None:
         if change.key == ENGINE and not undo and change.before not in (ABSENT, None, "", "compressor"):
             page.line(f"This replaces your context engine {shown(change.before)}; --undo brings it back.", "yellow")
     if plan.link:
-        print(f"Write {link_folder(plan.old.path.parent)}, so that Hermes loads the plugin from this environment.")
+        print(f"Write {link_folder(plan.old.path.parent)}, from where Hermes loads the plugin and its dashboard tab.")
     if plan.unlink:
         print(f"Remove {link_folder(plan.old.path.parent)}, which setup wrote.")

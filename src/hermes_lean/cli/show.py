@@ -8,8 +8,9 @@ from pathlib import Path
 
 from ..errors import LeanError
 from ..reports.timeline.reader import read_timeline
+from .html_page import write_html
 from .options import positive
-from .show_page import write_page
+from .show_page import page
 from .show_text import show_conversation, show_request
 from .stored import add_archive_arguments, named, open_archive
 
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     if args.request and args.request > count:
         raise LeanError(f"there is no request {args.request}; {conversation.name!r} has requests 1 to {count}")
     if args.html:
-        write_page(timeline, args.request or count, args.html)
+        write_html(page(timeline, args.request or count), args.html, private=True)
     if args.request:
         show_request(timeline, timeline.requests[args.request - 1], whole_lists=args.all)
     else:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from pathlib import Path
 
 from ..core.state import Part
 from ..core.tokens import estimate_cached
 from ..reports.timeline.model import Block, Contents, Entry, Mark, Request, Timeline, Version
 from ..wire.values import Json
-from .html_page import write_html
+from .html_page import render
 
 _MAX_MESSAGE_CHARS = 100_000  # of one message in the page; a browser is slow to lay out more
 
@@ -28,8 +27,8 @@ class _Shared:
         return self.add(tuple(map(self.add, values)))
 
 
-def write_page(timeline: Timeline, picked: int, path: Path) -> None:
-    """Writes the page, which opens at the request with the number `picked`."""
+def page(timeline: Timeline, picked: int) -> str:
+    """The page, which opens at the request with the number `picked`."""
     shared = _Shared()
     report = {
         "name": timeline.name,
@@ -43,7 +42,7 @@ def write_page(timeline: Timeline, picked: int, path: Path) -> None:
         "messages": [_message(entry) for entry in timeline.messages],
         "shared": list(shared.places),
     }
-    write_html("show", f"Conversation {timeline.name}", report, path, private=True)
+    return render("show", f"Conversation {timeline.name}", report)
 
 
 def _request(request: Request, shared: _Shared) -> Json:

@@ -6,7 +6,7 @@ import argparse
 import time
 from pathlib import Path
 
-from ..archive.conversation_store import NAME_SIGN
+from ..archive.conversation_store import NAME_SIGN, ConversationStore
 from ..archive.tables import Archive, ConversationRow
 from ..errors import LeanError
 from ..hermes.locate import find_home
@@ -42,6 +42,13 @@ def named(archive: Archive, name: str) -> ConversationRow:
         problem = f"{len(alike)} conversations start with" if alike else "no archived conversation is named"
         raise LeanError(f"{problem} {name!r}; `{command('archive list')}` shows them")
     return alike[0]
+
+
+def store_of(archive: Archive, row: ConversationRow) -> ConversationStore:
+    """A listed conversation, loaded."""
+    store = ConversationStore(archive, row.name)
+    store.open_at(row)
+    return store
 
 
 def when(timestamp: float) -> str:

@@ -133,7 +133,7 @@ class Installation:
             return f"The plugin is in plugins.disabled. {self.run_setup}"
         if PLUGIN not in names(self.config, *ENABLED):
             return f"The plugin is not in plugins.enabled. {self.run_setup}"
-        if plugin_folders.needs_link(self.hermes, self.home) and not plugin_folders.is_linked(self.home):
+        if not plugin_folders.can_load(self.hermes, self.home):
             return f"Hermes' interpreter, {self.hermes.python}, has no way to load the plugin. {self.run_setup}"
         return ""
 
@@ -144,6 +144,8 @@ class Installation:
             return self.why_inactive
         if needed_changes(self.config, self.endpoint):
             return f"config.yaml lacks settings that the plugin needs. {self.run_setup}"
+        if plugin_folders.needs_link(self.hermes, self.home):
+            return f"The dashboard's tab is missing or out of date. {self.run_setup}"
         return ""
 
     @property
@@ -228,8 +230,8 @@ class Installation:
         with tempfile.TemporaryDirectory(prefix="hermes-lean-", ignore_cleanup_errors=True) as root:
             scratch = Scratch(Path(root).resolve(), self.home)
             scratch.fill(config)
-            if link and plugin_folders.needs_link(self.hermes, scratch.home):
-                plugin_folders.write_link(scratch.home)
+            if link and PLUGIN not in self.hermes.entry_points and plugin_folders.needs_link(self.hermes, scratch.home):
+                plugin_folders.write_link(self.hermes, scratch.home)
             with Recorder(scratch) as recorder:
                 yield recorder, scratch.environment(environment, config, recorder.url) | self.hermes.variables
 

@@ -24,7 +24,7 @@ class SetupPlan:
     new: ConfigFile
     changes: list[Change]
     setup_record: SetupRecord | None  # as it will be afterwards
-    link: bool = False  # write the folder that loads the plugin from this environment
+    link: Hermes | None = None  # write the folder from which this Hermes loads the plugin and its tab
     unlink: bool = False  # or remove it
 
     @property
@@ -38,7 +38,7 @@ class SetupPlan:
             self.old.check_replaceable()
         try:
             if self.link:
-                plugin_folders.write_link(home)
+                plugin_folders.write_link(self.link, home)
             if self.setup_record:
                 self.setup_record.save(home)
             if self.new != self.old:
@@ -62,7 +62,7 @@ def plan_setup(hermes: Hermes, home: Path) -> SetupPlan:
     rewritten = {change.key for change in changes}
     kept = [change for change in earlier.changes if change.key not in rewritten] if earlier else []
     setup_record = SetupRecord.of([*kept, *changes], plan_undo(home).new.text, new.text)
-    return SetupPlan(old, new, changes, setup_record, link=plugin_folders.needs_link(hermes, home))
+    return SetupPlan(old, new, changes, setup_record, link=hermes if plugin_folders.needs_link(hermes, home) else None)
 
 
 def plan_undo(home: Path) -> SetupPlan:

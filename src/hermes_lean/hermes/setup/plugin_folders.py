@@ -37,7 +37,10 @@ class Installed(NamedTuple):
 
 
 def link_folder(home: Path) -> Path:
-    """The place of the link: two small files that load the plugin from an environment other than Hermes' own."""
+    """The place of the link, which stands in for a clone where the plugin was installed as a package.
+
+    It has a loader for the package and the dashboard's tab, since Hermes looks for a tab only in such a folder.
+    """
     return home / "plugins" / PLUGIN
 
 
@@ -45,21 +48,24 @@ def is_linked(home: Path) -> bool:
     return _read(link_folder(home) / "__init__.py").startswith(_LINK_MARK)
 
 
+def can_load(hermes: Hermes, home: Path) -> bool:
+    """Whether Hermes finds this plugin at all."""
+    return PLUGIN in hermes.entry_points or any(plugin.name == PLUGIN for plugin in _folders(home))
+
+
 def needs_link(hermes: Hermes, home: Path) -> bool:
-    """Whether Hermes has no way to load this plugin, or only a link to where it once was."""
-    if PLUGIN in hermes.entry_points:
-        return False
+    """Whether the profile has no folder of this plugin, or only a link that another copy or version wrote."""
     if is_linked(home):
-        return _read(link_folder(home) / "__init__.py") != _link_source()
+        return any(_read(link_folder(home) / name) != text for name, text in _link_files(hermes).items())
     return not any(plugin.name == PLUGIN for plugin in _folders(home))
 
 
-def write_link(home: Path) -> None:
+def write_link(hermes: Hermes, home: Path) -> None:
     folder = link_folder(home)
     if not is_linked(home) and (folder.is_symlink() or any(folder.glob("*"))):
         raise LeanError(f"{folder} is in the way and holds no plugin. Move it, and run this again.")
-    write_atomically(folder / "__init__.py", _link_source())
-    write_atomically(folder / "plugin.yaml", f"name: {PLUGIN}\nversion: {__version__}\n")
+    for name, text in _link_files(hermes).items():
+        write_atomically(folder / name, text)
 
 
 def remove_link(home: Path) -> None:
@@ -90,10 +96,17 @@ def _is_ours(plugin: Installed) -> bool:
     return plugin.name == PLUGIN or (plugin.path / "src/hermes_lean/plugin.py").exists()
 
 
-def _link_source() -> str:
+def _link_files(hermes: Hermes) -> dict[str, str]:
+    """The text of each file of the link, the one with the mark first."""
+    package = Path(__file__).resolve().parents[2]
     # Only this package's path grows, so none of our environment's libraries can shadow Hermes' own.
-    site = str(Path(__file__).resolve().parents[3])
-    return f"{_LINK_MARK}\n__path__.append({site!r})\n\nfrom .hermes_lean.plugin import register\n"
+    loader = f"__path__.append({str(package.parent)!r})\n\nfrom .hermes_lean.plugin import register\n"
+    files = {"__init__.py": f"{_LINK_MARK}\n{loader}"}
+    if PLUGIN not in hermes.entry_points:  # or Hermes would find the plugin twice
+        files["plugin.yaml"] = f"name: {PLUGIN}\nversion: {__version__}\n"
+    in_wheel = package / "dashboard/tab"
+    tab = in_wheel if in_wheel.is_dir() else package.parents[1] / "dashboard"
+    return files | {f"dashboard/{file.name}": _read(file) for file in tab.glob("*.*")}
 
 
 def _folders(home: Path) -> Iterator[Installed]:
