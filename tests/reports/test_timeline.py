@@ -89,7 +89,7 @@ def test_a_load_is_marked_whether_or_not_it_breaks_the_cache(loading, breaks_cac
 
     assert marked(timeline, Mark.LOAD) == {3: ORDER.name}
     assert bool(marked(timeline, Mark.CACHE_BREAK)) == breaks_cache
-    assert timeline.requests[2].contents.tools[-1] == (ORDER.name, "asked for", not breaks_cache)
+    assert timeline.requests[2].contents.tools[-1] == (ORDER.name, "the model asked for it", not breaks_cache)
 
 
 def test_a_request_without_a_reply_and_one_that_is_sent_twice_are_both_shown():

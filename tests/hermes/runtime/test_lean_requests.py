@@ -53,7 +53,7 @@ def test_native_loading_only_appends_and_replays_after_a_restart(model, make_hom
         assert not after.problems and not after.unoffered_calls
     assert "ledger-reconcile" in first.requests[-1].user_texts[-1]
     assert second.requests[0].extends(first.requests[-1])
-    assert "terminal (called)" in first.outputs[-1] and "stock would send" in first.outputs[-1]
+    assert "terminal (the model called it)" in first.outputs[-1] and "without hermes-lean" in first.outputs[-1]
 
 
 @pytest.mark.parametrize("api_mode", FORMATS)
