@@ -16,8 +16,10 @@ def without_thoughts(text: str) -> str:
 
 def after_thinking(text: str) -> int:
     """Where the answer begins. Only reasoning that opens the reply counts, since an answer may speak of the tags."""
-    thoughts = _THOUGHTS.search(text) if text[:20].lstrip().startswith(_OPENING) else None
-    return thoughts.end() if thoughts else 0
+    if not text[:20].lstrip().startswith(_OPENING):
+        return 0
+    closing = text.find(_CLOSING)  # a stream asks at every token, and the pattern takes a hundred times as long
+    return closing + len(_CLOSING) if closing >= 0 else len(text)
 
 
 def conclusion(text: str) -> str:

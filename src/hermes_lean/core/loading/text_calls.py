@@ -202,7 +202,8 @@ def _is_closed_json(text: str, position: int) -> bool:
 
 
 def _may_grow_into(word: str, names: Collection[str]) -> bool:
-    return "functions.".startswith(word) or any(name.startswith(plain_name(word)) for name in names)
+    start = plain_name(word)
+    return "functions.".startswith(word) or any(name.startswith(start) for name in names)
 
 
 def _with_prelude(text: str, earliest: int, position: int) -> int:
