@@ -20,7 +20,7 @@ _ASIDE_CLOSE = " End of hint.)"
 _IN_TAGS = rf"{_FENCE_OPEN}(?:[^<]++|<(?!/?lean:quote))*+(?<=\n){_FENCE_CLOSE}"
 _IN_WORDS = "{0}(?P<aside>(?:(?!{0}|{1}).)*+){1}".format(re.escape(_ASIDE_OPEN), re.escape(_ASIDE_CLOSE))
 _QUOTE = re.compile(rf"(?:\n\n)?(?:{_IN_TAGS}|{_IN_WORDS})(?:\n\n)?", re.DOTALL)
-_ASIDE_MARK = re.compile(r"(?<=\()hint(?= from the host:)|(?<=end of )hint(?=\.\))", re.IGNORECASE)
+_ASIDE_MARK = re.compile(r"hint(?:(?<=\(hint)(?= from the host:)|(?<=end of hint)(?=\.\)))", re.IGNORECASE)
 _FENCE_TAG_START = re.compile(r"<(?=\s*+/?\s*+lean\s*+:)", re.IGNORECASE)
 _LABEL_START = re.compile(r"(?<![^\n\r\v\f\x85\u2028\u2029])([^\w\n\r\[]{0,8}+)\[(?=\s?(?:m|past)\d)", re.IGNORECASE)
 _MAX_SOURCE_VALUE_CHARS = 200  # a path or a name inside a fence's source

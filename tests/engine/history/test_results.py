@@ -140,3 +140,11 @@ def test_reading_on_after_a_cut_leaves_no_gap(ascii_only):
     last_shown = int(re.search(r'"(\d+)"\n\[lean-archive', shown)[1])
     offset = int(re.search(r"offset=(\d+)", shown)[1])
     assert int(re.search(r'"(\d+)\\"', result[offset:])[1]) == last_shown + 1
+
+
+def test_an_error_line_is_found_behind_letters_that_grow_in_lower_case():
+    rows = [f"İZMİR İÇİN {number}. satır" for number in range(3_000)]
+    rows[1_500] = "Permission DENIED for the third shelf"
+    call = Call("terminal", {"command": "./stock.sh"})
+    request = Agent().turn("Run it.", (call, "\n".join(rows)))
+    assert f"\n{rows[1_500]}\n" in request.result(call)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import json
 import re
 from collections import Counter
@@ -12,10 +13,10 @@ from ..conventions import UNTRUSTED_CLOSE, is_untrusted
 from ..tokens import estimate, fitting_length
 from ..wording import Wording
 
-ERROR_LINE = re.compile(
-    r"(?i:error|fail|fatal|panic|exception|traceback|denied|refused|critical|timed out|not found|assert|segfault)"
-    r"|✗|错误|失败"
-)
+_ERROR_WORDS = (
+    "error", "fail", "fatal", "panic", "exception", "traceback", "denied", "refused", "critical", "timed out",
+    "not found", "assert", "segfault", "✗", "错误", "失败",
+)  # fmt: skip
 _LINE_END = re.compile(r"\r?\n|\r|\\n")  # output inside a JSON string has its line ends escaped
 _WHOLE_LINES = re.compile(f".*(?:{_LINE_END.pattern})", re.DOTALL)
 _WORD_WITH_DIGIT = re.compile(r"\b[^\W\d]*+\d\w*+")
@@ -47,6 +48,10 @@ class Source:
             if (place := self.original.find(spelling, self.start)) >= 0:
                 return place + len(spelling)
         return self.start + len(shown)
+
+
+def has_error_word(line: str) -> bool:
+    return any(map(_lower(line).__contains__, _ERROR_WORDS))
 
 
 def page_end(text: str, start: int, length: int) -> int:
@@ -139,10 +144,25 @@ def _error_lines(text: str, start: int, stop: int, tokens: int) -> list[tuple[in
 
 def _lines_with_errors(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
     """Where each starts and stops, with its line end. Of a long line, only the part around the word."""
-    while hit := ERROR_LINE.search(text, start, stop):
-        earliest = max(start, hit.start() - _MAX_ERROR_LINE_CHARS // 2)
-        latest = min(stop, hit.start() + _MAX_ERROR_LINE_CHARS)
-        before = _WHOLE_LINES.match(text, earliest, hit.start())
-        line_end = _LINE_END.search(text, hit.start(), latest)
+    lower = _lower(text)
+    # One pass for each word is ten times as fast as one pattern for them all.
+    for hit in heapq.merge(*(_places_of(word, lower, start, stop) for word in _ERROR_WORDS)):
+        if hit < start:
+            continue
+        earliest = max(start, hit - _MAX_ERROR_LINE_CHARS // 2)
+        latest = min(stop, hit + _MAX_ERROR_LINE_CHARS)
+        before = _WHOLE_LINES.match(text, earliest, hit)
+        line_end = _LINE_END.search(text, hit, latest)
         start = line_end.end() if line_end else latest
         yield before.end() if before else earliest, start
+
+
+def _places_of(word: str, text: str, start: int, stop: int) -> Iterator[int]:
+    while (start := text.find(word, start, stop)) >= 0:
+        yield start
+        start += 1
+
+
+def _lower(text: str) -> str:
+    """The text in lower case, with each character in its place. Only the dotted I would become two."""
+    return text.replace("İ", "i").lower()

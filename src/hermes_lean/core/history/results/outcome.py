@@ -11,7 +11,7 @@ from ....wire.values import as_object, as_text
 from ... import data
 from ...conventions import UNTRUSTED_RESULT, is_untrusted
 from ...wording import Wording, one_line
-from ..excerpt import ERROR_LINE
+from ..excerpt import has_error_word
 from .body import Body, body_of, pattern
 from .calls import Action
 
@@ -117,7 +117,7 @@ def _trouble(lines: Sequence[str], *, is_expected: bool) -> list[int]:
     exits = _exit_lines(lines)
     if (is_expected or exits) and not (named or failures):
         others = [place for place in range(len(lines)) if place not in exits]
-        errors = [place for place in others if ERROR_LINE.search(lines[place])]
+        errors = [place for place in others if has_error_word(lines[place])]
         failures = errors[:1] + errors[-1:] or others  # a compiler's first error is often the cause of the others
     # The last line often only sums up, and the one before it names what failed.
     return sorted({*exits, *named, *failures[-1 if named else -2 :]})
