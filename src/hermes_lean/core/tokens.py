@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import string
 from functools import lru_cache
+from operator import mul
 
 from ..wire.view import Tool, WireMessage
 
@@ -22,6 +23,7 @@ _WEIGHTS = {
 }  # fmt: skip
 _MAX_CHARS_PER_TOKEN = 5  # long runs of letters or spaces are cheap in some vocabularies only
 _MAX_COUNTED_CHARS = 400_000  # a longer text is estimated from samples
+_MAX_SHORT_CHARS = 1_000  # lines and sentences, which each compaction weighs again
 _SAMPLES = 100
 _SAMPLE_CHARS = 2_000
 
@@ -48,14 +50,21 @@ _CLASSES = b"".join(map(_byte_class, range(256)))
 
 def estimate(text: str) -> int:
     """About how many tokens a text has in a modern vocabulary."""
-    if not text:
-        return 0
+    if len(text) <= _MAX_SHORT_CHARS:
+        return _count_short(text) if text else 0
     if len(text) > _MAX_COUNTED_CHARS:
         sample = "".join(text[start : start + _SAMPLE_CHARS] for start in range(0, len(text), len(text) // _SAMPLES))
         return estimate(sample) * len(text) // len(sample)
+    return _count(text)
+
+
+def _count(text: str) -> int:
     classes = text.encode("utf-8", "replace").translate(_CLASSES)
-    fitted = sum(classes.count(pattern) * weight for pattern, weight in _WEIGHTS.items())
+    fitted = sum(map(mul, map(classes.count, _WEIGHTS), _WEIGHTS.values()))
     return 1 + int(max(fitted, len(text) / _MAX_CHARS_PER_TOKEN))
+
+
+_count_short = lru_cache(maxsize=8_192)(_count)
 
 
 @lru_cache(maxsize=512)

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -68,17 +69,20 @@ def plan(
     sizes = [0, *accumulate(0 if place in fixed else message.tokens for place, message in enumerate(messages))]
     reviewing = any(span.author is Author.HOST_REQUEST for span in messages[cuts[-1].turn_start].stored.spans)
     files = _file_room(rules, reviewing)
+    redact = rules.wording.redact
+    any_past = Past(stored_messages, [], originals, replace(rules.wording, redact=redact and cache(redact)))
 
     def kept_by(cut: Cut, head: int) -> list[Message]:
         places = {*range(head), *fixed, cut.turn_start, *range(cut.tail_start, len(messages))}
         return [messages[place] for place in sorted(places)]
 
     def carried_by(cut: Cut, head: int, files: FileRoom, reserved: int = 0) -> Carried | None:
-        past = Past(stored_messages, kept_by(cut, head), originals, rules.wording)
+        past = replace(any_past, kept=kept_by(cut, head))
         taken = fixed_tokens + sizes[head] + _tail_tokens(sizes, cut) + reserved
         return compose(past, messages[cut.turn_start].stored, rules.wishes, taken, files) if past.gone else None
 
-    # The last cut carries the most, so a tail that fits beside its text fits beside its own.
+    # The last cut carries the most, so a tail that fits beside its text fits beside its own. Both texts are put
+    # together from what was derived and masked once.
     files_before_tail = files if files is FileRoom.ASSURED else FileRoom.NONE
     largest = carried_by(cuts[-1], 0, files_before_tail, int(target * _MIN_TAIL_SHARE))
     room = target - fixed_tokens - carry_tokens(largest.text if largest else None)

@@ -11,7 +11,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 from ....wire.view import Role
 from ...language.index import commonplace
@@ -20,8 +20,8 @@ from ...language.words import ends, sentences_of, terms
 from ...messages import Author, StoredMessage
 from ...tokens import estimate
 from ...wording import without_labels
-from ..statements import subject_of
-from .past import Past
+from ..statements import Statement, subject_of
+from .past import Past, once
 
 _TURNS_BACK = 8  # as far as the user may have come from a proposal that still holds
 _MAX_REPLY_CHARS = 200  # twice that where it has a number, which may be a choice's
@@ -65,7 +65,7 @@ class AssistantWords:
         used = 0
         for reply in dict.fromkeys([live, *reversed(replies)]):
             answered = self._said_before(reply)
-            if answered and (_refers_back(reply) or _is_proposal(self._text(answered))):
+            if answered and (_refers_back(reply) or _is_proposal(_text(self.past, answered))):
                 used += self._keep(answered, tokens - used, focus, must=True)
             elif answered:
                 used += self._keep(answered, min(tokens - used, earlier_tokens), focus)
@@ -74,7 +74,7 @@ class AssistantWords:
             proposal = self._said_before(earlier)
             if not _refers_back(later):
                 break
-            if proposal and _is_proposal(self._text(proposal)):
+            if proposal and _is_proposal(_text(self.past, proposal)):
                 used += self._keep(proposal, limit - used, f"{focus} {earlier.words}")
         return used
 
@@ -84,7 +84,8 @@ class AssistantWords:
 
     def keep_findings(self, tokens: int, shown_words: str, *, after: int = 0, before: int = sys.maxsize) -> int:
         """Keep what it wrote beside its calls between two messages, newest first. Gives the tokens used."""
-        between = (stored for stored in self._prose(beside_call=True) if after < stored.number < before)
+        since = takewhile(lambda stored: stored.number > after, self._prose(beside_call=True))
+        between = (stored for stored in since if stored.number < before)
         return self._keep_each(self._news_first(islice(between, _MAX_LOOKED_AT)), tokens, shown_words, _MIN_LINE_TOKENS)
 
     def _keep_each(self, messages: Iterable[StoredMessage], tokens: int, shown_words: str, least: int) -> int:
@@ -102,7 +103,7 @@ class AssistantWords:
 
     def _news_first(self, newest_first: Iterable[StoredMessage]) -> list[StoredMessage]:
         """Most words beside a call only announce it, in much the same way each time. Those go to the end."""
-        subjects = {stored: subject_of(self._text(stored)) - commonplace() for stored in newest_first}
+        subjects = {stored: _subject(self.past, stored) for stored in newest_first}
         counts = Counter(stem for subject in subjects.values() for stem in subject)
 
         def is_routine(stored: StoredMessage) -> bool:
@@ -114,7 +115,7 @@ class AssistantWords:
     def _lacks_correction(self, stored: StoredMessage, shown_words: str) -> bool:
         if stored.number in self.lines:
             return False
-        later = self.past.statements.replies_to(stored, self._text(stored))
+        later = _replies_to(self.past, stored)
         return any(self.past.is_gone(one.stored) and one.text not in shown_words for one in later)
 
     def _prose(self, *, beside_call: bool) -> Iterator[StoredMessage]:
@@ -134,7 +135,7 @@ class AssistantWords:
     def _keep(self, stored: StoredMessage, tokens: int, focus: str, *, must: bool = False) -> int:
         if stored.number in self.lines or not self.past.is_gone(stored):
             return 0
-        text = self._text(stored)
+        text = _text(self.past, stored)
         if estimate(text) + _LABEL_TOKENS > tokens:
             self.cut += [stored.id] if must else []
             remark = self.past.wording.say("carry.cut", id=stored.id)
@@ -145,8 +146,20 @@ class AssistantWords:
         self.lines[stored.number] = f"[{stored.id}, you] {without_labels(text)}"
         return estimate(self.lines[stored.number])
 
-    def _text(self, stored: StoredMessage) -> str:
-        return without_thoughts(self.past.originals.text(stored)).strip()
+
+@once
+def _text(past: Past, stored: StoredMessage) -> str:
+    return without_thoughts(past.originals.text(stored)).strip()
+
+
+@once
+def _subject(past: Past, stored: StoredMessage) -> frozenset[str]:
+    return subject_of(_text(past, stored)) - commonplace()
+
+
+@once
+def _replies_to(past: Past, stored: StoredMessage) -> list[Statement]:
+    return past.statements.replies_to(stored, _text(past, stored))
 
 
 def gist(text: str, tokens: int, focus: str) -> str:
@@ -183,7 +196,7 @@ def _ranks(sentences: list[str], focus: str) -> list[int]:
             ranks.append(4)
         elif in_named_item:
             ranks.append(3)
-        elif not focus_terms.isdisjoint(terms(sentence)):
+        elif focus_terms and not focus_terms.isdisjoint(terms(sentence)):
             ranks.append(2)
         else:
             ranks.append(1)

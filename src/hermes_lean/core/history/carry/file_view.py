@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from typing import NamedTuple
+from operator import attrgetter
 
 from ..results.calls import FileEdit
 from .file_pages import FilePage
@@ -19,9 +19,13 @@ _LIKENESS = 0.75  # a lenient tool may take a line that is this like a quoted on
 _UNPLACED_STEP = 1_000_000  # between the numbers of two runs whose places are not known
 _IN_DOUBT = -1  # as `seen`: before any call that may have changed the line
 _MIN_TELLING_CHARS = 12  # a shorter line, such as a brace, stands in many places
+_NUMBER = attrgetter("number")
 
 
-class Line(NamedTuple):
+@dataclass(slots=True)
+class Line:
+    """A line in one view. It is changed in place, since each call on a file touches all of its lines."""
+
     number: int  # negative where the place is not known; such lines still count up within their run
     text: str
     use: float  # how much, and how lately, the model has worked with it
@@ -50,8 +54,8 @@ class FileView:
     def advance(self, number: int) -> None:
         """Go on to the result with this number."""
         fading = self.fading(number)
-        self.lines = [Line(place, text, use * fading, seen) for place, text, use, seen in self.lines]
-        self.former = [Line(place, text, use * fading, seen) for place, text, use, seen in self.former]
+        for line in (*self.lines, *self.former):
+            line.use *= fading
         self.latest = number
 
     def fading(self, number: int) -> float:
@@ -75,7 +79,7 @@ class FileView:
         self.has_end = page.reaches_end or (self.has_end and bool(others))
         gain = min(_FOCUSED_READ_LINES / max(len(page.lines), 1), 1.0) ** 0.5
         fresh = [Line(number, text, use_of.get(text, 0.0) + gain, self.latest) for number, text in page.lines.items()]
-        self.lines = sorted([*others, *fresh])
+        self.lines = sorted([*others, *fresh], key=_NUMBER)
 
     def agrees_with(self, page: FilePage) -> bool:
         """Whether the page neither has another text at a known line's place, nor finds the file's end before it."""
@@ -103,12 +107,14 @@ class FileView:
         for run, count in zip(runs, counts, strict=True):
             edited = self._replaced(run, old, new) if count else run
             first = run[0].number + shift
-            for place, (_, text, use, seen) in enumerate(edited):
-                self.lines.append(Line(first + place, text, use + _SAME_FILE_WEIGHT, seen))
             if run[0].number > 0:
                 shift += len(edited) - len(run)
             elif len(edited) != len(run):
                 self.numbers_exact = False
+            for number, line in enumerate(edited, first):
+                line.number = number
+                line.use += _SAME_FILE_WEIGHT
+            self.lines += edited
         # It may have had places that were never read, and hosts differ on whether a line that is emptied stays.
         if (edit.everywhere and "\n" in new and not self.is_whole) or not (new or old.endswith("\n")):
             self.numbers_exact = False
@@ -126,7 +132,7 @@ class FileView:
         self.end()
         use = _WRITTEN_WEIGHT + _SAME_FILE_WEIGHT
         written = [Line(0, text, use, _IN_DOUBT) for text in FilePage.of_text(edit.new).lines.values()]
-        kept = [[line._replace(use=line.use + _SAME_FILE_WEIGHT, seen=_IN_DOUBT) for line in run] for run in runs]
+        kept = [[Line(line.number, line.text, line.use + _SAME_FILE_WEIGHT, _IN_DOUBT) for line in run] for run in runs]
         self._unplace([written, *(run for run in kept if run[0].number < 0)])
         self.lines += [line for run in kept for line in run if line.number > 0]
         self.numbers_exact = numbers_exact
@@ -174,9 +180,9 @@ class FileView:
         """Keep just these runs, without their places."""
         numbered = enumerate(list(runs), 1)
         lines = (
-            line._replace(number=place) for n, run in numbered for place, line in enumerate(run, -n * _UNPLACED_STEP)
+            replace(line, number=place) for n, run in numbered for place, line in enumerate(run, -n * _UNPLACED_STEP)
         )
-        self.lines = sorted(lines)
+        self.lines = sorted(lines, key=_NUMBER)
         self.has_end = False
 
     def _use_by_text(self) -> dict[str, float]:

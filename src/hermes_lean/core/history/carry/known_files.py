@@ -108,7 +108,7 @@ class FileHistory:
                 view.end()
 
 
-@dataclass
+@dataclass(eq=False)
 class KnownFiles:
     """The files as one compaction sees them. It may plan several times, and reads each file at most once."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ....wire.view import Role
 from ...language.words import ends
@@ -18,6 +19,7 @@ _SAID_MESSAGES = 40  # the assistant's last words are looked for this far back
 _TODO_DECAY = 0.6  # from one open item to the next
 _PROSE_WEIGHT = 0.5  # of a name that is also a plain word, such as "charge"
 _HALF_WORTH_LINES = 60  # this far into a definition, a line is worth half of its first
+_MAX_CACHED_LINES = 16_384  # most lines of the files in use are the same at the next compaction
 _WORD = re.compile(r"(?<!\w)([`.]?)([^\W\d]\w{2,80})(\(?)")
 _RECEIVER = re.compile(r"^func \([^)]*\)")
 _DEFINED = re.compile(r"(\w+) ?[(<:={]|(\w+)(?: (?:struct|interface|extends|implements)\b|\s*$)")
@@ -50,7 +52,7 @@ class TaskNames:
 
     def of_definitions(self, lines: Iterable[str]) -> float:
         """The weight of the most clearly named definition among some lines. A plain word is too weak a sign."""
-        best = max((self.words.get(_defined_name(line), 0.0) for line in lines), default=0.0)
+        best = max((self.words.get(name, 0.0) for name in set(map(_defined_name, lines))), default=0.0)
         return best if best > _PROSE_WEIGHT else 0.0
 
     def of_lines(self, lines: Sequence[str]) -> list[float]:
@@ -69,6 +71,7 @@ class TaskNames:
         return weights
 
 
+@lru_cache(_MAX_CACHED_LINES)
 def _defined_name(line: str) -> str:
     """Empty for a line that defines nothing. A heading's words are prose."""
     if line.startswith(("#", "[")) or not pattern("definition").match(line):

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...messages import Author, StoredMessage
+from ...messages import Author, Fact, StoredMessage
 from ...tokens import estimate
 from ...wording import one_line
 from ..excerpt import fitting_lines
 from ..results.facts import Kind
 from ..results.processes import ended_by_report
-from .past import Past
+from .past import Past, once
 
 # The lists beside the calls, most important first, each with the share of the room that it may take.
 _LISTS = {Kind.CHANGED: 0.2, Kind.WRITTEN: 0.1, Kind.MEMORY: 0.1, Kind.READ: 0.12, Kind.IDENTIFIERS: 0.15}
@@ -57,7 +57,7 @@ class _Call:
 
 def render(past: Past, tokens: int, focus: str = "") -> str:
     """What fits of the lists and the calls, what mentions `focus` first. The shell's state comes on top."""
-    wanted = focus.lower().split()
+    wanted = tuple(focus.lower().split())
     entries = {**_list_entries(past), Kind.IDENTIFIERS: _identifiers(past, "")}
     rooms = {kind: tokens * share for kind, share in _LISTS.items()}
     rooms[Kind.CHANGED] = max(rooms[Kind.CHANGED], min(_MIN_CHANGED_TOKENS, tokens))
@@ -74,7 +74,7 @@ def render(past: Past, tokens: int, focus: str = "") -> str:
 
 def _folder(past: Past) -> Iterator[str]:
     """Where the host saw its shell last; else the last `cd`, whose effect some hosts keep and some do not."""
-    facts = list(past.facts(Kind.FOLDER)) or list(past.facts(Kind.CD))
+    facts = past.facts(Kind.FOLDER) or past.facts(Kind.CD)
     for stored, fact in facts[-1:]:
         yield past.wording.say(f"work_log.{fact.kind}", text=one_line(fact.subject, _MAX_ENTRY_CHARS), id=stored.id)
 
@@ -101,10 +101,11 @@ def _list_entries(past: Past) -> dict[str, list[str]]:
     listed = set()
     for kind in (Kind.CHANGED, Kind.WRITTEN, Kind.MEMORY, Kind.READ):
         facts = past.facts(kind, Kind.TOUCHED) if kind is Kind.CHANGED else past.facts(kind)
-        for stored, fact in reversed(list(facts)):
+        for stored, fact in reversed(facts):
             text = fact.text if kind is Kind.MEMORY else fact.subject
-            is_seen = kind is Kind.WRITTEN and any(other.kind == Kind.TOUCHED for other in stored.facts)
-            if past.is_gone(stored) and text not in listed and not is_seen:
+            if text in listed or not past.is_gone(stored):
+                continue
+            if not (kind is Kind.WRITTEN and any(other.kind == Kind.TOUCHED for other in stored.facts)):
                 listed.add(text)
                 entries[kind].append(f"{one_line(text, _MAX_ENTRY_CHARS)} ({stored.id})")
     return entries
@@ -114,7 +115,7 @@ def _identifiers(past: Past, shown: str) -> list[str]:
     """The ids and addresses that have left the view and are not in `shown`, newest first."""
     known = {fact.subject for _, fact in past.facts(Kind.RUNNING, Kind.EXITED)}
     found = []
-    for stored, fact in reversed(list(past.facts(Kind.IDENTIFIERS))[-_MAX_CALLS:]):
+    for stored, fact in reversed(past.facts(Kind.IDENTIFIERS)[-_MAX_CALLS:]):
         for name in fact.text.split():
             value = name if "://" in name else name.rpartition("=")[2]
             if past.is_gone(stored) and value not in known and value not in shown:
@@ -129,7 +130,7 @@ def _list(past: Past, kind: str, newest_first: Sequence[str], tokens: float, wan
     if folder := _common_folder(newest_first):
         heading = past.wording.say("work_log.under", heading=heading, folder=folder)
         newest_first = [text.removeprefix(folder) for text in newest_first]
-    best_first = sorted(newest_first, key=lambda text: not _mentions(text, wanted))
+    best_first = sorted(newest_first, key=lambda text: not _mentions(text, wanted)) if wanted else newest_first
     kept = set(fitting_lines(best_first, tokens - estimate(heading)))
     if not kept:
         return ""
@@ -148,16 +149,16 @@ def _common_folder(entries: Sequence[str]) -> str:
     return max(common, key=len, default="")
 
 
-def _calls(past: Past, tokens: int, wanted: Sequence[str]) -> str:
+def _calls(past: Past, tokens: int, wanted: tuple[str, ...]) -> str:
     """The calls that have left the view, as many as fit. None is merged with another, or struck out by a later one."""
-    facts = [(stored, fact) for stored, fact in past.facts(Kind.FAILED, Kind.ENDED) if fact.subject]
-    calls = [_Call(stored, fact.subject, fact.text, fact.kind == Kind.FAILED) for stored, fact in facts[-_MAX_CALLS:]]
     room = tokens - 2 * _HEADING_TOKENS
     lines: dict[_Call, str] = {}
-    for call in _best_first(calls, wanted):
-        if not past.is_gone(call.stored) or room < _HEADING_TOKENS:
+    for call in _best_first(past, wanted):
+        if room < _HEADING_TOKENS:
+            break
+        if not past.is_gone(call.stored):
             continue
-        group = [other for other in _with_sequels(call, calls) if past.is_gone(other.stored) and other not in lines]
+        group = [other for other in _with_sequels(past, call) if past.is_gone(other.stored) and other not in lines]
         # The first failure may go over the room, since the work most likely goes on with it.
         allowed = room + (tokens if call.may_have_failed and not any(other.may_have_failed for other in lines) else 0)
         for whole in (True, False):
@@ -169,16 +170,28 @@ def _calls(past: Past, tokens: int, wanted: Sequence[str]) -> str:
                 break
     if not lines:
         return ""
-    more = sum(past.is_gone(stored) for stored, _ in facts) - len(lines)
+    more = sum(past.is_gone(stored) for stored, _ in _endings(past)) - len(lines)
     heading = past.wording.say("work_log.some_calls" if more else "work_log.calls", count=more)
-    return "\n".join([heading, *(lines[call] for call in calls if call in lines)])
+    return "\n".join([heading, *(lines[call] for call in _latest_calls(past) if call in lines)])
 
 
-def _best_first(calls: Sequence[_Call], wanted: Sequence[str]) -> list[_Call]:
+@once
+def _endings(past: Past) -> list[tuple[StoredMessage, Fact]]:
+    return [pair for pair in past.facts(Kind.FAILED, Kind.ENDED) if pair[1].subject]
+
+
+@once
+def _latest_calls(past: Past) -> list[_Call]:
+    latest = _endings(past)[-_MAX_CALLS:]
+    return [_Call(stored, fact.subject, fact.text, fact.kind == Kind.FAILED) for stored, fact in latest]
+
+
+@once
+def _best_first(past: Past, wanted: tuple[str, ...]) -> list[_Call]:
     ranks = {}
     programs = Counter[tuple[str, ...]]()
     made_later = set()
-    for age, call in enumerate(reversed(calls)):
+    for age, call in enumerate(reversed(_latest_calls(past))):
         program = tuple(call.words[:2])
         is_open = call.may_have_failed and call.what not in made_later
         share = _CHANGE_AGE_SHARE if any(fact.kind in _CHANGES for fact in call.stored.facts) else 1
@@ -189,22 +202,24 @@ def _best_first(calls: Sequence[_Call], wanted: Sequence[str]) -> list[_Call]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def _with_sequels(call: _Call, calls: Sequence[_Call]) -> Iterator[_Call]:
+def _with_sequels(past: Past, call: _Call | None) -> Iterator[_Call]:
     """A call, and after a failure the later call that is most like it. Alone, a failure would read as still open."""
-    yield call
-    while call.may_have_failed:
-        words = set(call.words[1:])
-        later = reversed(calls[calls.index(call) + 1 :])
-        alike = [other for other in later if other.what == call.what or not words.isdisjoint(other.words[1:])]
-        if not alike:
-            return
-        what = call.what
-        same_tool = call.words[:1]
-        call = max(
-            alike,
-            key=lambda other: (other.what == what, other.words[:1] == same_tool, len(words.intersection(other.words))),
-        )
+    while call:
         yield call
+        call = _most_alike(past, call) if call.may_have_failed else None
+
+
+@once
+def _most_alike(past: Past, call: _Call) -> _Call | None:
+    calls = _latest_calls(past)
+    words = set(call.words[1:])
+    later = reversed(calls[calls.index(call) + 1 :])
+    alike = [other for other in later if other.what == call.what or not words.isdisjoint(other.words[1:])]
+
+    def likeness(other: _Call) -> tuple[bool, bool, int]:
+        return other.what == call.what, other.words[:1] == call.words[:1], len(words.intersection(other.words))
+
+    return max(alike, key=likeness, default=None)
 
 
 def _mentions(text: str, wanted: Sequence[str]) -> bool:

@@ -10,6 +10,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from ....wire.view import Role
@@ -21,7 +22,7 @@ from ..results.facts import Kind
 from ..results.names import names_in
 from .file_view import FileView, Line, is_telling
 from .known_files import KnownFiles
-from .past import Past
+from .past import Past, once
 from .task_names import TaskNames
 
 _MAX_FILES = 12  # looked at: the latest, those that the task names, and then the next latest
@@ -50,9 +51,9 @@ class _Block:
     view: FileView
     lines: list[Line]
     starts_run: bool
-    score: float = 0.0
+    score: float  # for the use of its lines, and for being named by the task
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "\n".join(line.text for line in self.lines)
 
@@ -61,23 +62,19 @@ def render(past: Past, files: KnownFiles, tokens: int) -> str:
     """The best blocks that fit, in the order of their files, with the file that was used last at the end."""
     if tokens < 2 * _FILE_TOKENS:
         return ""
-    files.history.catch_up(past)
-    if not files.history.views:
+    blocks = _all_blocks(past, files)
+    if not blocks:
         return ""
-    task = TaskNames.of(past)
-    newest = past.messages[-1].number
     in_view = _lines_in_view(past)
-    views = _views(files, task, newest)
-    blocks = [block for view, named in views for block in _blocks(view, named, task, newest)]
     candidates = [block for block in blocks if any(line.text.strip() not in in_view for line in block.lines)]
-    _score(candidates, _mentioned_names(past), _latest_output(past))
-    _favour_open_items(candidates)
+    scores = _scores(past, files, candidates)
+    _favour_open_items(scores)
     chosen = set()
     paths = set()
-    for block in sorted(candidates, key=lambda block: -block.score):
+    for block in sorted(candidates, key=lambda block: -scores[block]):
         path = block.view.path
         size = estimate(block.text) + _GAP_TOKENS + (0 if path in paths else _FILE_TOKENS + estimate(path))
-        if size <= tokens and block.score:
+        if size <= tokens and scores[block]:
             tokens -= size
             chosen.add(block)
             paths.add(path)
@@ -87,6 +84,16 @@ def render(past: Past, files: KnownFiles, tokens: int) -> str:
     for block in blocks:
         by_path[block.view.path].append(block)
     return paragraphs(*(_quoted(past, files, by_path[path], chosen) for path in by_path if path in paths))
+
+
+@once
+def _all_blocks(past: Past, files: KnownFiles) -> list[_Block]:
+    files.history.catch_up(past)
+    if not files.history.views:
+        return []
+    task = TaskNames.of(past)
+    newest = past.messages[-1].number
+    return [block for view, named in _views(files, task, newest) for block in _blocks(view, named, task, newest)]
 
 
 def _views(files: KnownFiles, task: TaskNames, newest: int) -> list[tuple[FileView, float]]:
@@ -108,7 +115,6 @@ def _naming(view: FileView, task: TaskNames) -> float:
 
 
 def _blocks(view: FileView, named: float, task: TaskNames, newest: int) -> Iterator[_Block]:
-    """Each with a score for the use of its lines, and for being named by the task."""
     fading = view.fading(newest) * (1.0 if named or view.is_worked_on else _GLANCED_SHARE)
     for run in view.runs():
         defined = task.of_lines([line.text for line in run])
@@ -121,24 +127,38 @@ def _blocks(view: FileView, named: float, task: TaskNames, newest: int) -> Itera
             yield _Block(view, lines, not start, score + (_NAMED_FILE_WEIGHT * named if use else 0.0))
 
 
-def _score(blocks: Sequence[_Block], mentioned: set[str], output: str) -> None:
+def _scores(past: Past, files: KnownFiles, blocks: Sequence[_Block]) -> dict[_Block, float]:
     """A block is worth more where the latest messages point at it and at few others."""
-    names = [{name for name in mentioned if name in text} for text in (block.text for block in blocks)]
-    blocks_with = Counter(name for found in names for name in found)
-    for block, found in zip(blocks, names, strict=True):
-        mention = min(sum(1 / blocks_with[name] for name in found), 1.0)
-        block.score += _MENTION_WEIGHT * mention
-    quoted = [block for block in blocks if any(is_telling(line.text) and line.text in output for line in block.lines)]
+    names, all_quoted = _pointers(past, files)
+    blocks_with = Counter(name for block in blocks for name in names[block])
+    scores = {}
+    for block in blocks:
+        mention = min(sum(1 / blocks_with[name] for name in names[block]), 1.0)
+        scores[block] = block.score + _MENTION_WEIGHT * mention
+    quoted = all_quoted.intersection(blocks)
     for block in quoted:
-        block.score += _QUOTED_WEIGHT / len(quoted) ** 0.5
+        scores[block] += _QUOTED_WEIGHT / len(quoted) ** 0.5
+    return scores
 
 
-def _favour_open_items(blocks: Sequence[_Block]) -> None:
+@once
+def _pointers(past: Past, files: KnownFiles) -> tuple[dict[_Block, set[str]], set[_Block]]:
+    """The names from the latest messages that each block has, and the blocks from which the latest output quotes."""
+    blocks = _all_blocks(past, files)
+    whole = "\n".join(block.text for block in blocks)
+    mentioned = [name for name in _mentioned_names(past) if name in whole]
+    output = _latest_output(past)
+    names = {block: set(filter(block.text.__contains__, mentioned)) for block in blocks}
+    quoted = {block for block in blocks if any(line.text in output and is_telling(line.text) for line in block.lines)}
+    return names, quoted
+
+
+def _favour_open_items(scores: dict[_Block, float]) -> None:
     """A checklist in a file is a plan, and the work goes on with its first open items."""
     open_before = Counter[str]()
-    for block in blocks:
-        if _OPEN_ITEM.search(block.text):
-            block.score += _OPEN_ITEM_WEIGHT * _OPEN_ITEM_DECAY ** open_before[block.view.path]
+    for block in scores:
+        if "[ ]" in block.text and _OPEN_ITEM.search(block.text):
+            scores[block] += _OPEN_ITEM_WEIGHT * _OPEN_ITEM_DECAY ** open_before[block.view.path]
             open_before[block.view.path] += 1
 
 
