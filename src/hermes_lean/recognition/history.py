@@ -8,9 +8,11 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, takewhile
+from operator import is_
 from typing import Literal
 
 from ..core.history.identity import attachments_of, calls_digest, is_random_id, plain_id
@@ -29,8 +31,11 @@ _MAX_EXCERPTS = 1_000  # looked for in one request, from its end
 class History:
     """The hashes of one request's messages. `add` appends the reply, once there is one."""
 
-    def __init__(self, scope: str, view: View, session: str = "") -> None:
-        """`session` is a client's id for a chat together with the side chats that it starts, such as a subagent's."""
+    def __init__(self, scope: str, view: View, session: str = "", earlier: History | None = None) -> None:
+        """`session` is a client's id for a chat together with the side chats that it starts, such as a subagent's.
+
+        The messages that an `earlier` history starts with too, as the very same objects, are not hashed again.
+        """
         self.seed = digest(b"", scope)
         self.session = session
         self.has_tools = view.has_tools
@@ -42,7 +47,10 @@ class History:
         tools = [(tool.name, tool.description, tool.parameters) for tool in view.tools]
         self._setting = digest(b"", json.dumps([view.system, tools, view.opaque_tools], default=str)).hex()
         self._reply_counts: Counter[int] = Counter()
-        for message in view.messages:
+        self._own_paths: list[bytes] = []  # those from the seed on, as far as they were asked for
+        if earlier and earlier.seed == self.seed:
+            self._take_over(earlier, sum(takewhile(bool, map(is_, view.messages, earlier.messages))))
+        for message in view.messages[len(self.messages) :]:
             self.add(message)
 
     def add(self, message: WireMessage) -> None:
@@ -62,6 +70,13 @@ class History:
         A path hashes all that a client has sent and been sent, with the system prompt and tools of the time. Two
         conversations with one path know the same, so either can serve both clients.
         """
+        if start != self.seed or first:
+            return self._paths_from(start, first)
+        known = self._own_paths
+        self._own_paths = known + self._paths_from(known[-1] if known else start, len(known))
+        return self._own_paths
+
+    def _paths_from(self, start: bytes, first: int) -> list[bytes]:
         paths = []
         for message, fingerprint in zip(self.messages[first:], self.fingerprints[first:], strict=True):
             arguments = calls_digest(message.calls) if message.calls else ""
@@ -128,6 +143,17 @@ class History:
     def mark(self, text: str) -> bytes:
         """A hash of any text, within this scope."""
         return digest(self.seed, f"mark {text}")
+
+    def _take_over(self, earlier: History, count: int) -> None:
+        """Start with that many of an earlier history's messages."""
+        self.messages = earlier.messages[:count]
+        self.fingerprints = earlier.fingerprints[:count]
+        self.replies = earlier.replies[: bisect_left(earlier.replies, count)]
+        self.reply_keys = earlier.reply_keys[: len(self.replies)]
+        self.random_calls = earlier.random_calls[: bisect_left(earlier.random_calls, count)]
+        self._reply_counts.update(map(self.fingerprints.__getitem__, self.replies))
+        if earlier._setting == self._setting:
+            self._own_paths = earlier._own_paths[:count]
 
     def _spoken(self, end: int) -> list[int]:
         return [place for place in range(end) if _is_spoken(self.messages[place])]

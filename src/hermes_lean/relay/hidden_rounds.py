@@ -37,15 +37,13 @@ def restore(request: Json, wire_format: Format, history: History, hidden: Mappin
     """The request with the hidden rounds in it, and without the calls that a script had the client make."""
     if not hidden:
         return request
-    call_ids = {call.id for message in history.messages for call in message.calls}
-    call_ids |= {message.call_id for message in history.messages}
-    steps = {call_id for call_id in call_ids if script_key(script_of(call_id)) in hidden}
+    steps = _steps_of_scripts(history, hidden)
     replies: dict[int, list[Json]] = {}
     for number, (place, key) in enumerate(zip(history.replies, history.reply_keys, strict=True)):
         reply = history.messages[place]
         if key in hidden:
             replies[number] = _with_clients_ids(_items(hidden[key], hidden), reply, wire_format)
-        elif reply.calls and all(call.id in steps for call in reply.calls):
+        elif steps and reply.calls and all(call.id in steps for call in reply.calls):
             replies[number] = []
     items: list[Any] = wire_format.spliced(wire_format.history(request), replies, steps)
     if record := hidden.get(response_key(server_id(request))):
@@ -53,6 +51,15 @@ def restore(request: Json, wire_format: Format, history: History, hidden: Mappin
         if request.get("previous_response_id"):
             request = {**request, "previous_response_id": record["response"]}
     return {**request, wire_format.key: wire_format.joined(items)}
+
+
+def _steps_of_scripts(history: History, hidden: Mapping[str, Json]) -> set[str]:
+    """The ids of the calls that a script had the client make."""
+    if not any(key.startswith(script_key("")) for key in hidden):
+        return set()
+    call_ids = {call.id for message in history.messages for call in message.calls}
+    call_ids |= {message.call_id for message in history.messages}
+    return {call_id for call_id in call_ids if script_key(script_of(call_id)) in hidden}
 
 
 def _items(record: Json, hidden: Mapping[str, Json]) -> list[Json]:

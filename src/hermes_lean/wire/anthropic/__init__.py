@@ -25,10 +25,11 @@ class Anthropic(AnthropicRequests, AnthropicRounds):
     count_route = "messages/count_tokens"
 
     def recognises(self, request: Json) -> bool:
+        contents = (get(message, "content") for message in as_list(request.get("messages")))
         return (
             "system" in request
             or any(get(tool, "input_schema") is not None for tool in as_list(request.get("tools")))
-            or any(of_type(get(message, "content"), *_OWN_BLOCKS) for message in as_list(request.get("messages")))
+            or any(of_type(content, *_OWN_BLOCKS) for content in contents if isinstance(content, list))
         )
 
     def error_body(self, error: HttpError) -> Json:
