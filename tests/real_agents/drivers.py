@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from rig import Call, Mcp
+from rig import Call, Mcp, Say
 
 RULE = "Never touch the folder vendor."
 MCP_SERVER = Path(__file__).parents[1] / "rig/mcp_server.py"
@@ -150,8 +150,9 @@ class Claude(Driver):
 
     def compact(self):
         """Its request for the summary has the tools, so the answer comes from the script."""
-        self.model.play(self.model.side)
+        self.model.play(Say(f"<summary>{self.model.side.text}</summary>"))
         self.say("/compact", resume=True)
+        assert self.model.requests[-1]["tools"] == self.model.requests[-2]["tools"], "the cache was lost for a summary"
 
 
 class Codex(Driver):
