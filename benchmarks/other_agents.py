@@ -49,7 +49,7 @@ def main():
     for name in args.agents:
         tasks = [sizes(name, direct=direct) for direct in (True, False)]
         with_mcp = "has no MCP"
-        if name != "pi":
+        if DRIVERS[name].name != "pi":
             with_mcp = cell(*(sizes(name, direct=direct, mcp=github)[0] for direct in (True, False)))
         print(f"| {name} | {cell(tasks[0][0], tasks[1][0])} | {with_mcp} | {cell(*map(sum, tasks))} |", flush=True)
 
