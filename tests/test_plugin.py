@@ -1,5 +1,6 @@
 """What the manifest and the packaging declare, against what the plugin does."""
 
+import os
 import tomllib
 from dataclasses import fields, is_dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ import pytest
 
 from hermes_lean import __version__, invocation, plugin
 from hermes_lean.core.settings import Settings, read_settings
-from hermes_lean.hermes.internals_table import HOOK_NAMES
+from hermes_lean.hermes.internals_table import HOOK_NAMES, RUNNING_GATEWAY, SHARED_GATEWAY
 from hermes_lean.hermes.setup import yaml_edit
 
 CHECKOUT = Path(__file__).parents[1]
@@ -82,3 +83,16 @@ def test_under_isolation_it_stays_off_and_says_why(context, monkeypatch):
 def test_inside_hermes_messages_name_its_command(context):
     plugin.register(context)
     assert invocation.command("audit --json") == "hermes lean audit --json"
+
+
+@pytest.mark.parametrize(
+    ("is_shared", "gateway", "warns"),
+    [(True, os.getppid(), True), (True, os.getpid(), False), (True, None, False), (False, os.getppid(), False)],
+    ids=["another process", "this process", "none runs", "only for messaging"],
+)
+def test_the_kill_switch_says_when_it_misses_the_gateway(context, monkeypatch, capsys, is_shared, gateway, warns):
+    monkeypatch.setenv("HERMES_LEAN_ENABLED", "0")
+    monkeypatch.setattr(SHARED_GATEWAY, "find", lambda: is_shared)
+    monkeypatch.setattr(RUNNING_GATEWAY, "find", lambda: lambda cleanup_stale: gateway)
+    plugin.register(context)
+    assert ("hermes gateway restart" in capsys.readouterr().err) == warns

@@ -4,6 +4,8 @@ After a git install there is only `hermes lean`; after a wheel there is `hermes-
 entry point says which it is, and every message asks here.
 """
 
+INSIDE_HERMES = "hermes lean"
+
 _program = "hermes-lean"
 
 
@@ -11,6 +13,11 @@ def set_program(program: str) -> None:
     """Records what the user types before a command's name."""
     global _program
     _program = program
+
+
+def is_inside_hermes() -> bool:
+    """Whether Hermes started this process, and so has loaded the profile."""
+    return _program == INSIDE_HERMES
 
 
 def command(words: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import sys
 import tomllib
 from pathlib import Path
 
@@ -205,10 +206,8 @@ def test_what_the_user_or_an_administrator_laid_over_a_config_stays(home, monkey
     qwen, hermes, opencode = (launched([name], keeps_provider=False) for name in ("qwen", "hermes", "opencode"))
     assert json.loads(qwen.files["settings.json"])["tools"] == {"exclude": ["web"]}
     assert qwen.variables["QWEN_CODE_SYSTEM_DEFAULTS_PATH"] == str(tmp_path / "admin/system-defaults.json")
-    assert (json.loads(hermes.files["config.yaml"])["approvals"], hermes.files[".env"]) == (
-        {"mode": "manual"},
-        "LIMIT=1\n",
-    )
+    assert json.loads(hermes.files["config.yaml"])["approvals"] == {"mode": "manual"}
+    assert hermes.links == {".env": str(tmp_path / "admin/.env")}
     assert json.loads(opencode.variables["OPENCODE_CONFIG_CONTENT"])["permission"] == {"bash": "deny"}
 
 
@@ -268,3 +267,10 @@ def test_the_key_of_openrouter_does_not_go_to_a_server_that_is_left_over_in_herm
     home({".hermes/config.yaml": f"model: {{provider: openrouter, base_url: '{DESK}', api_key: desk-key}}"})
     assert Recipe(["hermes"], "").configured().upstream == "https://openrouter.ai/api/v1"
     assert launched(["hermes"]).variables["HERMES_LEAN_UPSTREAM_KEY"] == "hosted-key"
+
+
+def test_a_hermes_whose_gateway_runs_every_chat_is_refused(home, monkeypatch, tmp_path):
+    home({"later/hermes_cli/__init__.py": '__version__ = "0.24.0"', "later/agent/session_client_env.py": ""})
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "later"))
+    with pytest.raises(LeanError, match="runs every chat in its gateway"):
+        Recipe([str(Path(sys.executable).with_name("hermes"))], "").configured()

@@ -15,9 +15,9 @@ from ..engine.host import Host
 from ..errors import ArchiveError, LeanError
 from ..hermes import state_db
 from ..hermes.config import lookup
-from ..hermes.env_file import profile_environment
 from ..hermes.locate import find_hermes
 from ..hermes.setup.config_file import ConfigFile
+from ..hermes.variables import profile_environment
 from ..wire.view import Role, WireMessage
 
 _SWEEP_SECONDS = 60  # between two looks for deleted sessions, as in the plugin
@@ -90,9 +90,9 @@ class ProxiedHermes(Host):
 
 def _start_redactor(program: str, home: Path) -> subprocess.Popen[str] | None:
     switch = lookup(ConfigFile.read(home).values(), ("security", "redact_secrets"), None)
-    variables = {"HERMES_REDACT_SECRETS": str(switch is None or switch), **profile_environment(home)}
     try:
         hermes = find_hermes(program)
+        variables = {"HERMES_REDACT_SECRETS": str(switch is None or switch), **profile_environment(home, hermes)}
         return subprocess.Popen(
             hermes.command_for("redaction"),
             stdin=subprocess.PIPE,

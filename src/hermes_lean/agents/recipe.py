@@ -24,11 +24,11 @@ from jinja2 import ChainableUndefined, Environment
 
 from ..errors import LeanError
 from ..hermes.endpoint import read_endpoint
-from ..hermes.env_file import profile_environment
-from ..hermes.locate import find_home
+from ..hermes.locate import find_hermes, find_home
 from ..hermes.setup.config_file import ConfigFile
+from ..hermes.variables import profile_environment
 from ..wire.values import Json, as_count, as_list, as_object, as_text
-from .config_files import merged, parse_json5, read_config, read_text
+from .config_files import merged, parse_json5, read_config
 
 DATA = Path(__file__).with_name("data")
 _ANY_COMMAND = "_other"  # the file for a command that has none of its own
@@ -61,6 +61,7 @@ class Launch:
     arguments: list[str]  # ours around the user's
     variables: dict[str, str] = field(repr=False)
     files: dict[str, str] = field(repr=False)  # by their names in the run's own folder
+    links: dict[str, str]  # likewise: files that the agent has to find there, and that we do not open
 
 
 class Recipe:
@@ -86,14 +87,13 @@ class Recipe:
             "providers": data_file("_providers"),
             "roomy_window": _ROOMY_WINDOW_TOKENS,
             "read": read_config,
-            "read_text": read_text,
             "read_upwards": _read_upwards,
             "parse": _parse,
             "merged": merged,
             "expanded": _expanded,
             "absolute": lambda path: os.path.normpath(Path(path).expanduser().absolute()),
             "assigned": _assigned,
-            "hermes_profile": _hermes_profile,
+            "hermes_profile": partial(_hermes_profile, command[0]),
             "platform": sys.platform,
             "sep": os.sep,
             "pathsep": os.pathsep,
@@ -138,6 +138,7 @@ class Recipe:
             arguments=[*first, *self._words, *last, *self._rest],
             variables={name: _written(value) for name, value in as_object(both.get("variables")).items()},
             files={name: _written(content) for name, content in files.items() if content},
+            links={name: file for name, file in as_object(both.get("links")).items() if Path(file).exists()},
         )
 
     def _define(self, facts: Json) -> Json:
@@ -211,12 +212,15 @@ def _assigned(assignments: Iterable[str]) -> Json:
     return merged(*tables)
 
 
-def _hermes_profile(name: str | None) -> Json:
+def _hermes_profile(program: str, name: str | None) -> Json:
     """The home, the model server and the variables of a Hermes profile, as the other commands read them."""
     home = find_home(name)
-    variables = profile_environment(home)
+    hermes = None
+    with suppress(LeanError):  # `run` says itself that there is no such program
+        hermes = find_hermes(program)
+    variables = profile_environment(home, hermes)
     endpoint = read_endpoint(ConfigFile.read(home).values(), variables)
-    return {"home": home, "endpoint": endpoint, "variables": variables}
+    return {"home": home, "endpoint": endpoint, "variables": variables, "hermes": hermes}
 
 
 def _parse(text: Any, source: str) -> Any:

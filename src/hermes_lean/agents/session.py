@@ -75,6 +75,8 @@ def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
         )
         for name, text in launch.files.items():
             (folder / name).write_text(text, "utf-8")
+        for name, file in launch.links.items():
+            (folder / name).symlink_to(Path(file).absolute())
         stack.enter_context(serving(proxy, listener))
         status = run_agent([program, *launch.arguments], launch.variables)
     for obstacle in service.obstacles:

@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
             return 1
         plan.carry_out()
         check = "" if args.undo else f" `{profile_command(profile_name(home), 'doctor')}` checks the result."
-        page.line(f"Done. Restart running Hermes sessions and gateways.{check}")
+        page.line(f"Done. Restart Hermes and any gateway (`hermes gateway restart`), then start a new chat.{check}")
     if args.undo and is_enabled(plan.new.values()):
         page.line("The plugin stays enabled, since setup did not enable it: `hermes plugins disable hermes-lean`.")
     return 0

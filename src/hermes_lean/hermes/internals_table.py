@@ -24,6 +24,10 @@ TIMEZONE = Internal("get_timezone", "hermes_time", lost="passages are dated in t
 SECRET = Internal(
     "get_secret", "agent.secret_scope", lost="a helper model's key comes from the process, not the profile"
 )
+PROFILE_VARIABLES = Internal("load_env", "hermes_cli.config", lost="the commands work only as `hermes lean`")
+_SILENT_SWITCH = "nothing says that the kill switch misses a running gateway"
+SHARED_GATEWAY = Internal("", "agent.session_client_env", lost=_SILENT_SWITCH, since="0.24")
+RUNNING_GATEWAY = Internal("get_running_pid", "gateway.status", lost=_SILENT_SWITCH)
 HOOK_NAMES = Internal(
     "VALID_HOOKS", "hermes_cli.plugins", lost="a deleted session stays archived until the next request"
 )

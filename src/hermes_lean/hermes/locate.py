@@ -54,11 +54,17 @@ class Hermes:
     has_middleware: bool
     entry_points: dict[str, str | None]  # plugin name: where its code is
     can_isolate: bool = False  # whether it knows plugins.isolation
+    shares_gateway: bool = False  # whether one gateway runs the turns of every surface, the command line included
     variables: dict[str, str] = field(default_factory=dict)  # what the interpreter needs to import this Hermes
 
     def command_for(self, module: str) -> list[str]:
         """The command that runs `main` of one of this package's modules in Hermes' interpreter."""
         return [str(self.python), "-P", "-c", _START_CHILD, str(Path(__file__).parents[1]), module]
+
+    def answer_of(self, module: str, home: Path) -> object:
+        """The JSON that such a `main` prints last for a profile, or None where it fails."""
+        printed = _output(self.command_for(module), self.variables | {"HERMES_HOME": str(home)})
+        return try_json(printed.strip().rpartition("\n")[2])
 
     def require_middleware(self) -> None:
         if not self.has_middleware:

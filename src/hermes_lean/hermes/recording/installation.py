@@ -22,12 +22,12 @@ from .. import ISOLATED, KILL_SWITCHES, kill_switch
 from ..config import ABSENT, HERMES_MINIMUM, ISOLATION, PLUGIN, SETTINGS, lookup, names, section, updated
 from ..configured import MODEL_DATA, host_window
 from ..endpoint import read_endpoint
-from ..env_file import profile_environment
 from ..locate import find_hermes, find_home, profile_command, profile_name
 from ..setup import plugin_folders
 from ..setup.changes import DISABLED, ENABLED, ENGINE, applied, needed_changes, reversals, without_plugin
 from ..setup.config_file import ConfigFile
 from ..setup.record import SetupRecord
+from ..variables import profile_environment
 from .capture_server import Recorder
 from .scratch_home import Scratch
 
@@ -86,7 +86,7 @@ class Installation:
         self.profile = profile_name(self.home)
         self.config = ConfigFile.read(self.home).values()
         self.hermes = find_hermes(hermes)
-        self.environment = profile_environment(self.home)
+        self.environment = profile_environment(self.home, self.hermes)
         self.endpoint = read_endpoint(self.config, self.environment)
         self.settings, self.setting_problems = read_settings(lookup(self.config, SETTINGS, None))
         self.has_model = bool(self.endpoint.model or self.endpoint.base_url)
@@ -128,7 +128,8 @@ class Installation:
         if self.hermes.isolates_plugins(self.config):
             return ISOLATED
         if variable := kill_switch(self.environment):
-            return f"{variable} switches the plugin off. Unset it, in the shell and in the profile's .env."
+            remedy = "Unset it, in the shell and in the profile's .env, and restart Hermes' gateway if one runs."
+            return f"{variable} switches the plugin off. {remedy}"
         if PLUGIN in names(self.config, *DISABLED):
             return f"The plugin is in plugins.disabled. {self.run_setup}"
         if PLUGIN not in names(self.config, *ENABLED):

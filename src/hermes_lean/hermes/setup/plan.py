@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ...errors import LeanError
 from ..endpoint import read_endpoint
-from ..env_file import profile_environment
 from ..locate import Hermes
+from ..variables import profile_environment
 from . import plugin_folders
 from .changes import Change, needed_changes, reversals
 from .config_file import ConfigFile
@@ -57,7 +57,7 @@ def plan_setup(hermes: Hermes, home: Path) -> SetupPlan:
     old = ConfigFile.read(home)
     earlier = SetupRecord.read(home)
     config = old.values()
-    changes = needed_changes(config, read_endpoint(config, profile_environment(home)))
+    changes = needed_changes(config, read_endpoint(config, profile_environment(home, hermes)))
     new = _edited(old, changes)
     rewritten = {change.key for change in changes}
     kept = [change for change in earlier.changes if change.key not in rewritten] if earlier else []
