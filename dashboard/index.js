@@ -16,6 +16,7 @@
   const counted = (count, noun) => `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
   const percent = (part, whole) => `${Math.round((100 * part) / whole)}%`;
   const muted = (...children) => h("p", { className: "lean-muted" }, ...children);
+  const line = (options, ...children) => h("div", { className: "lean-line", ...options }, ...children);
   const code = (text) => h("code", null, text);
   const button = (text, options) => h(Button, { size: "sm", outlined: true, type: "button", ...options }, text);
 
@@ -73,7 +74,7 @@
   // Parts that several views have
 
   function panel(title, aside, ...children) {
-    const header = h(CardHeader, null, h("div", { className: "lean-line" }, h(CardTitle, null, title), aside));
+    const header = h(CardHeader, null, line(null, h(CardTitle, null, title), aside));
     return h(Card, null, header, h(CardContent, null, h("div", { className: "lean-stack" }, ...children)));
   }
 
@@ -160,9 +161,8 @@
     return panel(
       "Live window",
       button("Open", { onClick: () => open({ name: latest.name }) }),
-      h(
-        "div",
-        { className: "lean-line" },
+      line(
+        null,
         h("span", { className: "lean-opening" }, latest.opening || latest.name),
         h("span", { className: "lean-muted" }, facts.filter(Boolean).join(" · ")),
       ),
@@ -171,7 +171,7 @@
             Fragment,
             null,
             h("div", { className: "lean-window", role: "img", "aria-label": size }, latest.parts.map(segment)),
-            h("div", { className: "lean-line" }, h("div", { className: "lean-legend" }, latest.parts.map(entry)), h("span", null, size)),
+            line(null, h("div", { className: "lean-legend" }, latest.parts.map(entry)), h("span", null, size)),
             h("div", { className: "lean-names" }, latest.tools.map(([name, title]) => h("code", { key: name, title }, name))),
           )
         : muted("Nothing has been sent in it yet."),
@@ -213,9 +213,8 @@
       h(
         "div",
         { key, className: "lean-passage" },
-        h(
-          "div",
-          { className: "lean-line" },
+        line(
+          null,
           h("span", { className: "lean-muted lean-opening" }, `${author} · m${message} · ${name}`),
           ["user", "assistant"].includes(role) && button("Pin…", { onClick: () => open({ name, message, draft: text }) }),
           button("Open", { onClick: () => open({ name, message }) }),
@@ -238,41 +237,54 @@
     return h("form", { className: "lean-line", onSubmit }, input, button(action, { type: "submit" }));
   }
 
+  // The pins of the conversation with this name, or without one those for every session.
+  function Pins({ name = "", draft = "", label }) {
+    const [said, setSaid] = useState({}); // the answer to the last change
+    const pinned = useAnswer("pins", { name }, said).value ?? [];
+    const change = (word, text) =>
+      ask(`pins/${word}`, { name }, "POST", { text }).then(
+        (text) => setSaid({ text }),
+        (error) => setSaid({ text: error.message }),
+      );
+    const pin = (text) =>
+      line({ key: text }, h("p", { className: "lean-pin" }, text), button("Unpin", { onClick: () => change("unpin", text) }));
+    const initial = said.text ? "" : draft.replace(/\s+/g, " ");
+    return h(
+      Fragment,
+      null,
+      pinned.map(pin),
+      h(Entry, { key: pinned.length, label, action: "Pin", initial, onEnter: (text) => text && change("pin", text) }),
+      said.text && h("p", { className: "lean-muted", role: "status" }, said.text),
+    );
+  }
+
   function ArchiveView({ query, setQuery, open }) {
+    const label = "Text to keep in every request of your CLI, TUI and Desktop sessions";
     return h(
       Fragment,
       null,
       h(Entry, { label: "Search every archived message", action: "Search", initial: query, onEnter: setQuery }),
       query ? h(Passages, { key: query, query, open }) : h(Conversations, { open }),
+      panel("Pinned for every session", null, h(Pins, { label })),
     );
   }
 
-  function Conversation({ name, message = 0, draft = "", close }) {
-    const [said, setSaid] = useState({}); // the answer to the last change
-    const [isAsking, setAsking] = useState(false);
-    const pins = useAnswer("pins", { name }, said);
+  function Conversation({ name, message = 0, draft, close }) {
+    const [question, setQuestion] = useState("");
     const page = useAnswer("page", { name, message });
-    const fail = (error) => setSaid({ text: error.message });
-    const change = (route, text) => text && ask(route, { name }, "POST", { text }).then((text) => setSaid({ text }), fail);
-    const remove = () => ask("conversation", { name }, "DELETE").then(close, fail);
-    const pin = (text) =>
-      h("div", { key: text, className: "lean-line" }, h("p", { className: "lean-pin" }, text), button("Unpin", { onClick: () => change("unpin", text) }));
-    const deletion = isAsking
+    const remove = () => ask("conversation", { name }, "DELETE").then(close, (error) => setQuestion(error.message));
+    const deletion = question
       ? [
-          h("span", null, "Delete it from the archive? Hermes' own history stays."),
+          h("span", null, question),
           button("Yes, delete", { destructive: true, outlined: false, onClick: remove }),
-          button("Keep", { onClick: () => setAsking(false) }),
+          button("Keep", { onClick: () => setQuestion("") }),
         ]
-      : [button("Delete", { onClick: () => setAsking(true) })];
-    const pinned = pins.value ?? [];
-    const initial = said.text ? "" : draft.replace(/\s+/g, " ");
+      : [button("Delete", { onClick: () => setQuestion("Delete it from the archive? Hermes' own history stays.") })];
     return h(
       Fragment,
       null,
-      h("div", { className: "lean-line" }, button("Back", { onClick: () => close() }), h("span", { className: "lean-opening" }, name), ...deletion),
-      pinned.map(pin),
-      h(Entry, { key: pinned.length, label: "Text to keep in every request of this conversation", action: "Pin", initial, onEnter: (text) => change("pin", text) }),
-      said.text && h("p", { className: "lean-muted", role: "status" }, said.text),
+      line(null, button("Back", { onClick: () => close() }), h("span", { className: "lean-opening" }, name), ...deletion),
+      h(Pins, { name, draft, label: "Text to keep in every request of this conversation" }),
       drawn(page, (html) => h(Page, { html, title: "What the model saw" })),
     );
   }
@@ -289,9 +301,8 @@
     return h(
       Fragment,
       null,
-      h(
-        "div",
-        { className: "lean-line" },
+      line(
+        null,
         muted("See where the tokens of a request go. This starts Hermes on a scratch copy of your profile, and calls no model."),
         h("label", null, box, " Start my MCP servers too"),
         button(answer?.isRunning ? "Recording…" : "Run the audit", { disabled: answer?.isRunning, onClick: run }),

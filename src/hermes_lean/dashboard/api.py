@@ -5,20 +5,23 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Query, Response
 
+from ..archive.pins import editing_pins, read_pins
 from ..archive.tables import Archive, ConversationRow
 from ..cli import audit, show_page
 from ..cli.archive import best_passages, delete
 from ..cli.stored import archive_of, store_of
+from ..engine.commands import change_lasting
 from ..engine.conversation import Conversation
 from ..errors import LeanError
 from ..hermes import state_db
 from ..hermes.locate import find_home, profile_name
 from ..hermes.recording.audit import audit_installation
 from ..hermes.recording.installation import Installation, Job
+from ..hermes.runtime.ties.persons import OWNER
 from ..invocation import set_program
 from ..reports.audit import ESTIMATE
 from ..reports.timeline.reader import read_timeline
@@ -27,7 +30,6 @@ from . import figures
 
 _MAX_PASSAGES = 30
 
-set_program("hermes lean")
 router = APIRouter()
 
 
@@ -46,6 +48,7 @@ class _Viewed(NamedTuple):
 
 def _open(profile: str = "") -> Iterator[_Viewed]:
     """The named profile, or else the dashboard's own. A route's `LeanError` becomes its answer."""
+    set_program("hermes lean")
     profile = profile or profile_name(Path(os.environ.get("HERMES_HOME", ""))) or "default"
     try:
         home = find_home(profile)
@@ -107,23 +110,29 @@ def page(viewed: Viewed, name: str, message: int = 0) -> Response:
 
 
 @router.get("/pins")
-def pins(viewed: Viewed, name: str) -> Response:
-    return _answer(store_of(viewed.archive, viewed.conversation(name)).state.pins)
+def pins(viewed: Viewed, name: str = "") -> Response:
+    """A conversation's pins. Without a name, here and below, those that the owner keeps for every session."""
+    if name:
+        return _answer(store_of(viewed.archive, viewed.conversation(name)).state.pins)
+    return _answer(read_pins(viewed.archive, OWNER))
 
 
-@router.post("/pin")
-def pin(viewed: Viewed, name: str, fields: Fields) -> Response:
-    conversation = Conversation(store_of(viewed.archive, viewed.conversation(name)))
-    return _answer(conversation.control("pin", as_text(fields.get("text")).strip()))
+@router.post("/pins/{word}")
+def change_pins(viewed: Viewed, word: Literal["pin", "unpin"], fields: Fields, name: str = "") -> Response:
+    """Does what `/lean WORD TEXT` does. A pin to remove is given whole, since its number may have changed."""
+    text = as_text(fields.get("text"))
 
+    def argument(pinned: list[str]) -> str:
+        if word == "unpin" and text not in pinned:
+            raise LeanError("That is no longer pinned.")
+        return str(pinned.index(text) + 1) if word == "unpin" else text.strip()
 
-@router.post("/unpin")
-def unpin(viewed: Viewed, name: str, fields: Fields) -> Response:
-    """Goes by the pin's whole text, since the numbers may have changed since the tab drew them."""
-    conversation = Conversation(store_of(viewed.archive, viewed.conversation(name)))
-    if fields.get("text") not in conversation.state.pins:
-        raise LeanError("That is no longer pinned.")
-    return _answer(conversation.control("unpin", str(conversation.state.pins.index(fields["text"]) + 1)))
+    if name:
+        conversation = Conversation(store_of(viewed.archive, viewed.conversation(name)))
+        return _answer(conversation.control(word, argument(conversation.state.pins)))
+    archive = Archive(state_db.archive_path(viewed.home))  # there may be no file yet
+    with closing(archive.database), editing_pins(archive, OWNER) as pinned:
+        return _answer(change_lasting(pinned, word, argument(pinned)))
 
 
 @router.delete("/conversation")
