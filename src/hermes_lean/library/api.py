@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
@@ -107,7 +108,8 @@ class Lean:
 
         Different `user`s never share a conversation. Without a name for it, one is recognised by its messages.
         """
-        request = plain_request(request)
+        caller = Caller(json.dumps([self._api_key, user]), self._api_key, checked_name(conversation or ""))
+        request = plain_request(request, partial(self._earlier_history, caller))
         by_api = {wire_format.api: wire_format for wire_format in FORMATS.values()}
         if api and api not in by_api:
             raise LeanError(f"api is {api!r}; allowed: {' | '.join(by_api)}")
@@ -116,13 +118,15 @@ class Lean:
             raise LeanError(f"this request cannot be made lean: {reason}")
         base_url = self._service.base_url
         destination = Destination.of_sdk(base_url, self._api_key, request, wire_format) if base_url else None
-        credentials = json.dumps([self._api_key, user])
-        caller = Caller(credentials, self._api_key, checked_name(conversation or ""), destination=destination)
-        return Turn(Exchange(self._service, request, wire_format, caller))
+        return Turn(Exchange(self._service, request, wire_format, replace(caller, destination=destination)))
 
     def close(self) -> None:
         """Close the archive, and end the scripts that are waiting."""
         self._service.close()
+
+    def _earlier_history(self, caller: Caller, request: Json, items: list[Any]) -> list[Any]:
+        reading = self._service.readings.find(caller.scope(request), items)
+        return reading.items if reading else []
 
 
 class Turn:
@@ -163,7 +167,7 @@ class Turn:
 
     def _prepare(self) -> Json:
         try:
-            return self._exchange.prepare()
+            return plain_request(self._exchange.prepare())  # a copy, which `send` is free to change
         except BaseException:
             self._exchange.close()
             raise

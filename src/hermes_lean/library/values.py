@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from io import IOBase
 from typing import Any
 
@@ -14,12 +14,24 @@ _NO_VALUE = ("NotGiven", "Omit")  # the classes of the SDKs' `NOT_GIVEN` and `om
 _PROMPT_FIELDS = ("system", "tools", "functions")  # besides the history
 
 
-def plain_request(request: object) -> Json:
-    """A request with its prompt as plain JSON. Any other field may be an option of `send`'s, and stays as it is."""
+def plain_request(request: object, earlier: Callable[[Json, list[Any]], list[Any]] = lambda *_: []) -> Json:
+    """A request with its prompt as plain JSON. Any other field may be an option of `send`'s, and stays as it is.
+
+    `earlier` may have the plain history that this one goes on from. Its items are used where they are still equal.
+    """
     if not isinstance(request, dict):
         raise LeanError(f"a request is a dict, not {type(request).__name__}")
-    of_prompt = {*_PROMPT_FIELDS, *(wire_format.key for wire_format in FORMATS.values())}
-    return {key: plain(value, 2) if key in of_prompt else value for key, value in _given(request)}
+    fields = dict(_given(request))
+    histories = {wire_format.key for wire_format in FORMATS.values()}
+    for key, value in fields.items():
+        if key in histories and isinstance(value, list):
+            known = [
+                old if old == new else plain(new, 3) for old, new in zip(earlier(fields, value), value, strict=False)
+            ]
+            fields[key] = known + plain(value[len(known) :], 2)
+        elif key in histories or key in _PROMPT_FIELDS:
+            fields[key] = plain(value, 2)
+    return fields
 
 
 def plain(value: Any, level: int = 1) -> Any:

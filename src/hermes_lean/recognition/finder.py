@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from weakref import WeakValueDictionary
 
 from ..archive.conversation_store import NAME_SIGN, ConversationStore
@@ -280,7 +281,7 @@ def _trace_reply(lease: Lease, place: int, server_ids: Iterable[str]) -> None:
 
 
 def _unseen(fingerprints: Iterable[int], store: ConversationStore) -> list[int]:
-    return [fingerprint for fingerprint in dict.fromkeys(fingerprints) if fingerprint not in store.seen]
+    return list(dict.fromkeys(filterfalse(store.seen.__contains__, fingerprints)))
 
 
 def _is_undo(history: History, store: ConversationStore) -> bool:

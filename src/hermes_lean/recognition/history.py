@@ -45,8 +45,11 @@ class History:
         self.reply_keys: list[str] = []  # names for those, which an edit elsewhere in the history leaves alone
         self.random_calls: list[int] = []  # the places of the replies whose calls have new, random ids
         tools = [(tool.name, tool.description, tool.parameters) for tool in view.tools]
-        self._setting = digest(b"", json.dumps([view.system, tools, view.opaque_tools], default=str)).hex()
+        self._prompt = [view.system, tools, view.opaque_tools]
+        same = earlier if earlier and earlier._prompt == self._prompt else None
+        self._setting: str = same._setting if same else digest(b"", json.dumps(self._prompt, default=str)).hex()
         self._reply_counts: Counter[int] = Counter()
+        self._spoken_places: list[int] = []
         self._own_paths: list[bytes] = []  # those from the seed on, as far as they were asked for
         if earlier and earlier.seed == self.seed:
             self._take_over(earlier, sum(takewhile(bool, map(is_, view.messages, earlier.messages))))
@@ -61,6 +64,8 @@ class History:
             self.reply_keys.append(f"{fingerprint:x} {self._reply_counts[fingerprint]}")
         if _random_ids(call.id for call in message.calls) and self._reply_counts[fingerprint] == 1:
             self.random_calls.append(len(self.messages))
+        if _is_spoken(message):
+            self._spoken_places.append(len(self.messages))
         self.messages.append(message)
         self.fingerprints.append(fingerprint)
 
@@ -148,15 +153,16 @@ class History:
         """Start with that many of an earlier history's messages."""
         self.messages = earlier.messages[:count]
         self.fingerprints = earlier.fingerprints[:count]
-        self.replies = earlier.replies[: bisect_left(earlier.replies, count)]
+        self.replies = _before(count, earlier.replies)
         self.reply_keys = earlier.reply_keys[: len(self.replies)]
-        self.random_calls = earlier.random_calls[: bisect_left(earlier.random_calls, count)]
+        self.random_calls = _before(count, earlier.random_calls)
+        self._spoken_places = earlier._spoken(count)
         self._reply_counts.update(map(self.fingerprints.__getitem__, self.replies))
         if earlier._setting == self._setting:
             self._own_paths = earlier._own_paths[:count]
 
     def _spoken(self, end: int) -> list[int]:
-        return [place for place in range(end) if _is_spoken(self.messages[place])]
+        return _before(end, self._spoken_places)
 
     def _ends(self, place: int, *, recording: bool) -> list[int]:
         """Where the messages before a reply may end. Some clients end a request with a note that the next lacks."""
@@ -181,6 +187,10 @@ def fingerprint_of(hashed: bytes) -> int:
 def as_supplied(fingerprint: int) -> int:
     """What a conversation notes beside a call that it first met as history, such as an app's example."""
     return -fingerprint
+
+
+def _before(end: int, places: list[int]) -> list[int]:
+    return places[: bisect_left(places, end)]
 
 
 def _content(message: WireMessage) -> str:

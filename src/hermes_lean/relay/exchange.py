@@ -55,7 +55,9 @@ class Exchange:
         self._real = RealRequest(caller.destination.url if caller.destination else base_url or service.base_url)
         self._given = request
         self._format = wire_format
-        self._view = wire_format.read(request)
+        scope = caller.scope(request)
+        self._reading = service.readings.take(scope, wire_format.history(request))
+        self._view = wire_format.read(request, self._reading.as_given)
         self._model = as_text(request.get("model"))
         self._server_id = server_id(request)
         tool_names = self._view.tool_names
@@ -63,7 +65,8 @@ class Exchange:
         if context.local and (context.runs_on or "claude" not in self._model.lower()):  # not a gateway to Anthropic
             self._format = OpenModel(wire_format)
             self._view = without_billing_line(self._view)
-        self._history = History(caller.scope(request), self._view, caller.session)
+        self._history = History(scope, self._view, caller.session, self._reading.history)
+        self._reading.history = self._history
         wording = replace(context.wording, redact=service.host.without_secrets)
         self._context = replace(context, owner=self._history.mark("owner").hex(), wording=wording)
         self._script_name = service.script_name(tool_names)
@@ -97,7 +100,9 @@ class Exchange:
         """
         with self._lock:
             given = (self._request, self._format, self._context, self._service.host)
-            view = self._view if self._request is self._given else None
+            view = self._view
+            if self._request is not self._given:
+                view = self._format.read(self._request, self._reading.with_hidden_rounds)
             if report:
                 prepared = self.conversation.prepare_or_replay(*given, report, view)
             else:

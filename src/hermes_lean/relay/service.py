@@ -17,6 +17,7 @@ from ..engine.read_ahead import end_pauses_of
 from ..recognition.finder import ConversationFinder
 from ..wire.openrouter import is_openrouter
 from .paused_scripts import Scripts
+from .readings import Readings
 
 log = logging.getLogger("hermes_lean")
 
@@ -40,6 +41,7 @@ class Service:
         self.max_rounds = max_rounds
         self.origin = origin
         self.host = Host()
+        self.readings = Readings()
         self.scripts = Scripts(script_seconds) if script_seconds else None
         self.base_url = base_url
         self.obstacles: list[str] = []  # for which requests have passed untouched
