@@ -15,7 +15,7 @@ from cache import DEFAULT_FOLDER, Cache
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
 
-PARTS = ("speed", "reuse", "fit", "overflow", "tasks")
+PARTS = ("speed", "reuse", "pause", "fit", "overflow", "tasks")
 
 
 def main() -> None:

@@ -69,6 +69,14 @@ class Cache:
         joined.write_text(preamble + own, encoding="utf-8")
         return joined
 
+    def template_of_llama_cpp(self, name: str) -> Path:
+        """One of the models' own chat templates that llama.cpp's source has."""
+        templates = self.folder / "templates"
+        if not templates.exists():
+            with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
+                (self._source(LLAMA_CPP, Path(scratch)) / "vendor/llama.cpp/models/templates").rename(templates)
+        return templates / f"{name}.jinja"
+
     def skills(self) -> Path:
         """Hermes' installer copies these into each profile, but its wheel lacks them."""
         skills = self.given_skills or self.folder / "skills"

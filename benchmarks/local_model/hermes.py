@@ -12,9 +12,14 @@ from server import Server
 
 
 class Install(Home):
-    """A default install with the bundled skills, and with patience: a CPU takes minutes over one stock request."""
+    """A default install with the bundled skills, and with patience: a CPU takes minutes over one stock request.
+
+    Nothing is read ahead unless `settings` say so, since a scripted user makes no pauses but by accident.
+    """
 
     def __init__(self, skills: Path, model: Model, *, plugin: bool = True, **options: object) -> None:
+        if plugin:
+            options["settings"] = {"read_ahead": "off", **(options.get("settings") or {})}
         super().__init__(model, plugin=False, **options)
         self.env.update(HERMES_LOCAL_STREAM_STALE_TIMEOUT="7200", HERMES_API_TIMEOUT="7200")
         shutil.copytree(skills, self.path / "skills")
@@ -58,7 +63,8 @@ class Recorder(Model):
         prompt, cached = reply["usage"]["prompt_tokens"], reply["usage"]["prompt_tokens_details"]["cached_tokens"]
         seconds, cpu = reply["timings"]["prompt_ms"] / 1_000, self.server.cpu_seconds() - cpu_before
         self.exchanges.append(Exchange(request, prompt, cached, seconds, cpu, time.time()))
-        step = self.script.popleft() if self.script and request.tools else Say()
+        wants_answer = request.tools and request.get("max_tokens") != 1
+        step = self.script.popleft() if self.script and wants_answer else Say()
         return BUILDERS[request.api_mode](step, Usage(prompt, cached, 1), {"id": reply["id"], "model": self.name})
 
     def describe(self, path: str, body: dict) -> Fail | dict:

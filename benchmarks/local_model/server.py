@@ -1,4 +1,4 @@
-"""One llama-server on a Unix socket, which a sandbox without a network can reach, for the length of a `with` block."""
+"""One llama-server for the length of a `with` block. Its Unix socket can be reached from a sandbox with no network."""
 
 import subprocess
 import sys
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from socket import create_server
 
 import httpx
 import psutil
@@ -21,7 +22,7 @@ _START_SECONDS = 300
 
 @dataclass
 class Server:
-    socket: Path
+    socket: Path | None
     http: httpx.Client
     process: psutil.Process
 
@@ -53,25 +54,37 @@ def connect(socket: Path) -> httpx.Client:
 
 
 @contextmanager
-def serve(cache: Cache, model: str, window: int = WINDOW) -> Iterator[Server]:
+def serve(cache: Cache, model: str, window: int = WINDOW, template: Path | None = None) -> Iterator[Server]:
     """Above the window that a model was trained on its answers mean nothing, but its counts and times do."""
     command = [cache.server(), "--model", cache.model(model), "--alias", model]
     command += ["--ctx-size", window, "--override-kv", f"llama.context_length=int:{window}"]
-    command += ["--jinja", "--chat-template-file", cache.template(model), "--temp", 0]
+    command += ["--jinja", "--chat-template-file", template or cache.template(model), "--temp", 0]
     command += ["--parallel", 1, "--slot-save-path", cache.folder]
     if model == SMALL:  # no second cache, so that a request can reuse only what the one before it left
         command += ["--cache-ram", 0]
     else:  # each request starts from the closest of all earlier prompts
         command += ["--cache-ram", _PROMPT_CACHE_MB, "--slot-prompt-similarity", 0]
     with tempfile.TemporaryDirectory() as folder:
-        yield from _run(command, Path(folder, "llama.sock"), cache.folder / "llama-server.log")
+        socket = Path(folder, "llama.sock")
+        yield from _run([*command, "--host", socket], connect(socket), socket, cache.folder / "llama-server.log")
 
 
-def _run(command: list, socket: Path, log: Path) -> Iterator[Server]:
+@contextmanager
+def serve_with_slots(cache: Cache, template: Path, batch: int) -> Iterator[Server]:
+    """The small model on a loopback port, with llama.cpp's default of four slots that share one pool."""
+    with create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [cache.server(), "--model", cache.model(SMALL), "--alias", SMALL, "--ctx-size", WINDOW]
+    command += ["--jinja", "--chat-template-file", template, "--port", port, "--batch-size", batch]
+    http = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=None, trust_env=False)
+    yield from _run(command, http, None, cache.folder / "llama-server.log")
+
+
+def _run(command: list, http: httpx.Client, socket: Path | None, log: Path) -> Iterator[Server]:
     with (
         log.open("w") as output,
-        subprocess.Popen([*map(str, command), "--host", socket], stdout=output, stderr=output) as process,
-        connect(socket) as http,
+        subprocess.Popen(list(map(str, command)), stdout=output, stderr=output) as process,
+        http,
     ):
         try:
             if not _started(process, http):
