@@ -6,7 +6,7 @@ import time
 import httpx
 import openai
 import pytest
-from proxy.harness import ChatAgent, ForgetfulAgent, chat_body
+from proxy.harness import ChatAgent, ForgetfulAgent, assert_prefix_holds, chat_body
 from rig import Call, Fail, Say
 from rig.model import _Handler
 
@@ -204,6 +204,17 @@ def test_a_server_that_refuses_it_is_soon_left_alone_and_the_client_hears_nothin
         assert agent.say("Hello.").raw["hermes_lean"]["notices"] == []
         pause()
     assert len(server.ahead) == 3
+
+
+def test_a_pool_that_requests_filled_together_shrinks_nothing(model, start):
+    full = Fail(500, "Context size has been exceeded.")
+    agent = ChatAgent(start(model))
+    model.play(*[LONG] * 8, full, Say(), full, full, full)
+    for _ in range(9):
+        agent.say("Go on.")
+    with pytest.raises(openai.InternalServerError, match="Context size"):
+        agent.say("Go on.")
+    assert_prefix_holds(model.requests)
 
 
 @pytest.mark.parametrize("setting", ["auto", "on"])

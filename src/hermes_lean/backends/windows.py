@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..core.request_context import RequestContext
-from .probes import LM_STUDIO, MLX_LM, OLLAMA, OPENROUTER, ServerInfo, probe_server
+from .probes import LLAMA_CPP, LLAMA_SWAP, LM_STUDIO, MLX_LM, OLLAMA, OPENROUTER, ServerInfo, probe_server
 from .token_count import COUNTING_SERVERS, ServerCount
 
 _GUESSED_WINDOW_TOKENS = 65_536  # where it is too large, the server's refusal says so
@@ -92,6 +92,7 @@ def with_window(context: RequestContext, server_info: ServerInfo | None, host_wi
         window_source=source,
         window_stated=bool(stated),
         window_advice=server.advice,
+        shares_pool=server.source in (LLAMA_CPP, LLAMA_SWAP),
         truncates_silently=server.source == OLLAMA,
         cuts_middle=context.cuts_middle or server.source == OPENROUTER,
         takes_tools=server.supports_tools is not False,

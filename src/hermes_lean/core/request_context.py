@@ -28,6 +28,7 @@ class RequestContext:
     model: str = ""
     local: bool = True
     runs_on: str = ""  # the kind of server, if it is known to run the model itself and to stop when told
+    shares_pool: bool = False  # requests that run together can overfill the server's one cache
     truncates_silently: bool = False
     cuts_middle: bool = False  # the server is OpenRouter, which would cut the middle out of a long request
     takes_tools: bool = True  # false where the server says that the model's template has no place for them

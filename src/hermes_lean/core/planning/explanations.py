@@ -11,6 +11,7 @@ from ..messages import Message
 from ..request_context import RequestContext
 from ..state import Compaction, Part, State
 from ..tokens import estimate
+from ..window.calibration import met_full_pool
 from ..window.overflow import Overflow
 from .draft import Draft
 
@@ -78,6 +79,8 @@ def does_not_fit(draft: Draft) -> str:
 
 def refused(state: State, context: RequestContext, view: View, overflow: Overflow) -> str:
     """Why the server refuses a request's size, although we have made it as small as we can."""
+    if met_full_pool(overflow, context):
+        return ""
     if overflow.too_many_bytes:
         return "The server refuses this request for its size in bytes. Send fewer or smaller attachments."
     if overflow.cap or overflow.too_many_pictures or not state.sent_parts:

@@ -62,8 +62,15 @@ def allow_for_non_latin(state: State, new_results: Sequence[str]) -> None:
         state.learned.scale = max(state.learned.scale, state.learned.non_latin_scale or _WORST_NON_LATIN_SCALE)
 
 
+def met_full_pool(overflow: Overflow, context: RequestContext) -> bool:
+    """Whether a refusal is about all the requests that ran together, and says nothing of this one's size."""
+    return context.shares_pool and overflow.blames_server and overflow == Overflow()
+
+
 def learn_from_overflow(state: State, overflow: Overflow, cap_sent: int | None, context: RequestContext) -> bool:
-    """Take in a refusal for size, and say whether the same request would now go out smaller."""
+    """Take in a refusal for size, and say whether the same request is worth another try."""
+    if met_full_pool(overflow, context):
+        return True  # all of them have failed, so the pool is free now
     learned = state.learned
     if overflow.cap:
         learned.cap = overflow.cap

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 _MAX_ERROR_CHARACTERS = 20_000  # an error may quote the whole request after its reason
@@ -33,6 +33,7 @@ _BODY_TOO_LARGE = re.compile(
     r"(?:^|http |status\W{0,3}|code\W{1,4}|error \(?)413\b|(?:entity|payload|body|content|request) (?:is )?too large"
     r"|(?:payload|body|request) size"
 )
+_SERVER_ERROR = re.compile(r"(?:http |status\W{0,3}|code\W{1,4})500\b")
 _MEDIA = re.compile(r"image|pixel|audio|\bpdf\b")
 _INPUT = re.compile(
     r"context|\bn ctx|model len|prompt|\binputs?\b(?! validation| should)|messages|conversation|sequence length"
@@ -76,6 +77,7 @@ class Overflow:
     too_many_pictures: bool = False
     pictures: int | None = None  # how many it takes, which may be none; None where it did not say
     excess: int = 0  # by how many tokens the request was too long
+    blames_server: bool = field(default=False, compare=False)  # its status is 500, where a client's fault has 400
 
 
 class _Meaning(Enum):
@@ -116,7 +118,9 @@ def read_overflow(error: str) -> Overflow | None:
         return None
     # A host may quote an error twice, so each part counts once.
     prompt = next(iter(stated[_Meaning.PROMPT]), 0) + sum(set(stated[_Meaning.PROMPT_PART]))
-    return Overflow(min(stated[_Meaning.LIMIT], default=0), prompt, excess=max(stated[_Meaning.EXCESS], default=0))
+    window = min(stated[_Meaning.LIMIT], default=0)
+    excess = max(stated[_Meaning.EXCESS], default=0)
+    return Overflow(window, prompt, excess=excess, blames_server=bool(_SERVER_ERROR.search(text)))
 
 
 def _read_picture_limit(text: str) -> Overflow | None:
