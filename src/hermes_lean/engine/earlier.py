@@ -28,9 +28,9 @@ from ..errors import ArchiveError
 from ..wire.values import Json
 from .host import Host
 
-_QUESTION_SHARE = 1 / 7  # of the window, for a question about the user's own affairs: its answer is nowhere else
-_MAX_QUESTION_TOKENS = 2_400
-_OTHER_SHARE = 1 / 4  # of that, for any other message
+_QUESTION_SHARE = 1 / 6  # of the window, for a question about the user's own affairs: its answer is nowhere else
+_MAX_QUESTION_TOKENS = 2_750
+_OTHER_SHARE = 1 / 5  # of that, for any other message
 _ASKED_SHARE = 1 / 2  # of a page, for the passages that the model asked for
 _MAX_QUERY_CHARS = 1_000  # of a message; the middle of a longer one was pasted
 

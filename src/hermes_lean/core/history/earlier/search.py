@@ -25,6 +25,8 @@ _MAX_RARE_POSTINGS = 12  # a word in so few messages ties them to one subject
 _CANDIDATES = 40  # messages that are read: about twice what the largest quotation holds
 _MAX_EXCERPTS = 16  # of one message that are looked at; the rest of it is a pasted document
 _USER_WEIGHT = 2.0  # the assistant's text is mostly about what the user said, and far longer
+_BREVITY_EXPONENT = 0.3  # a short statement of the user's is a fact, and takes little room
+_SHORTEST_CHARS = 150  # a still shorter one gains no more
 _LEADS = 2  # the user's best excerpts, whose own rare words are searched for too: "my dog" leads to "Max"
 _LEAD_WEIGHT = 0.25  # of such a word, against one of the query's
 _COVERED_WEIGHT = 0.7  # of a word, for each excerpt before this one that has it
@@ -32,16 +34,19 @@ _MIN_SHARE_OF_BEST = 0.15  # an excerpt that scores less has matched by chance
 
 # How much of a message one excerpt has to cover, by the weight of its words, before anything is shown unasked:
 _SOME = 0.2  # of a question about the user's own affairs, where a name or several words match
-_HALF = 0.45  # where one word does, or where a request takes something for known, as in "call the plumber"
+_THIRD = 0.35  # where one word does
+_HALF = 0.45  # of a request that takes something for known, as in "call the plumber"
 _MOST = 0.8  # of any other message
 
 _NEXT_MESSAGES = 2  # "make it 9090" can go without naming its subject this soon after
 _MAX_BARE_WORDS = 2  # a message with no more to say than this has no subject of its own
-_MAX_SHORT_WORDS = 12  # a sentence or two
+_MAX_SHORT_WORDS = 10  # a sentence or two
 _MAX_COMPARED = 8  # of the later messages that share one word, the latest
 
 _NAME = re.compile(r"(?<=[\w,] )[A-ZÀ-ÞΑ-ΩА-Я]\w+")  # a capital inside a sentence
 _DEFINITE = re.compile(r"\b(?:the|my|our) (\w+)", re.IGNORECASE)
+_YOU_DID = re.compile(r"\b(?:did you|you (?:\w+ed|said|told|gave|wrote|made))\b", re.IGNORECASE)
+_ASKS_ABOUT_US = re.compile(r"(?:wh|how).*\b(?:me|we|us|our)\b", re.IGNORECASE)  # "can we…" is a request
 _DIGIT = re.compile(r"\d")
 
 
@@ -52,7 +57,8 @@ class _Match:
 
     @property
     def factor(self) -> float:
-        return _USER_WEIGHT if self.excerpt.message.is_users else 1.0
+        brevity = math.pow(PASSAGE_CHARS / max(len(self.excerpt.text), _SHORTEST_CHARS), _BREVITY_EXPONENT)
+        return _USER_WEIGHT * brevity if self.excerpt.message.is_users else 1.0
 
     @property
     def score(self) -> float:
@@ -81,7 +87,8 @@ class Search:
     def is_personal(self) -> bool:
         """Whether the query seems to ask about the user's own affairs. In other languages, any question does."""
         request = UserRequest(self._query)
-        return request.asks and (_has_any(request.text, "personal") or request.is_foreign)
+        speaks_of_self = _has_any(request.text, "personal") or bool(_ASKS_ABOUT_US.match(request.text))
+        return request.asks and (speaks_of_self or request.is_foreign)
 
     def is_on_subject(self, said: str) -> bool:
         """Whether enough of the query was found to show it unasked. Some old message shares a word with any new one.
@@ -92,10 +99,11 @@ class Search:
         asks = UserRequest(query).asks
         is_personal = self.is_personal
         said = fold(said)
-        asks_of_assistant = asks and _has_any(query, "second_person")
+        asks_of_assistant = asks and bool(_YOU_DID.search(query))
         names = subject_of(" ".join(_NAME.findall(query)))
         known = names | subject_of(" ".join(_DEFINITE.findall(query)))
         telling = {stem: weight for stem, weight in self._weights.items() if stem not in commonplace()}
+        telling = self._weights if is_personal and not telling else telling  # "What is my name?"
 
         def least_coverage(shared: set[str], is_users: bool) -> float:
             if not is_users:
@@ -103,7 +111,9 @@ class Search:
                 return (_SOME if len(shared) > 1 else _MOST) if is_wanted else math.inf
             if asks and (shared & names or (len(shared) > 1 and (is_personal or shared & known))):
                 return _SOME
-            if is_personal or shared & known:
+            if is_personal:
+                return _THIRD
+            if shared & known:
                 return _HALF
             return _MOST if len(shared) > 1 else math.inf
 
@@ -206,15 +216,21 @@ def _on_subject(sessions: EarlierSessions, excerpt: Excerpt) -> list[Excerpt]:
     They are looked for by each word of a short excerpt, and by the names in a long one.
     """
     subject = subject_of(excerpt.text)
-    is_short = len(subject) <= _MAX_SHORT_WORDS
-    words = _subject_words(excerpt.text if is_short else " ".join(_NAME.findall(excerpt.text)[:_MAX_SHORT_WORDS]))
+    names = _subject_words(" ".join(_NAME.findall(excerpt.text)[:_MAX_SHORT_WORDS]))
+    words = _subject_words(excerpt.text) if len(subject) <= _MAX_SHORT_WORDS else names
     after = excerpt.message.number
     postings = [sessions.having([word], _MAX_COMPARED, users_after=after) for word in words.values()]
     shared = Counter(number for found in postings for number in found)
     rare = {number for found in postings if len(found) < _MAX_COMPARED for number in found}
     numbers = sorted(shared, key=lambda number: (-shared[number], number not in rare, -number))[:_MAX_COMPARED]
+
+    def may_change_it(text: str) -> bool:
+        stems = subject_of(text)
+        is_pointed = bool(stems & names.keys()) or (bool(stems & subject) and _has_any(text, "pointing_back"))
+        return have_one_subject(subject, stems) or (is_pointed and len(stems) <= _MAX_SHORT_WORDS)
+
     later = (one for message in sessions.read(numbers) for one in _excerpts(message, words))
-    found = [one for one in later if one.text != excerpt.text and have_one_subject(subject, subject_of(one.text))]
+    found = [one for one in later if one.text != excerpt.text and may_change_it(one.text)]
     return found[:1] + found[1:][-1:]
 
 

@@ -44,9 +44,23 @@ _HAVING = """
     SELECT id, session_id, role = 'user' FROM {source} AND {order} > :after AND role IN ('user', :other_role) {scans}
     ORDER BY {order} DESC
 """
+# Hermes writes messages again, under a new date: a compression those that it keeps, and a branch those of its parent.
+# Such a copy has an original, and was written in one go with its neighbour, where people take seconds.
 _SAID = """
-    SELECT id, session_id, timestamp, role, content, compacted FROM messages
-    WHERE {condition} AND role IN ('user', 'assistant') AND (active OR compacted) AND timestamp >= ? ORDER BY id
+    SELECT id, session_id, timestamp, role, content FROM messages AS said
+    WHERE {condition} AND role IN ('user', 'assistant') AND (active OR {compacted}) AND timestamp >= ?
+    AND NOT (
+        EXISTS (
+            SELECT 1 FROM messages WHERE id < said.id AND role = said.role AND content = said.content
+            AND session_id = said.session_id AND active = 0 AND {compacted}
+            UNION ALL
+            SELECT 1 FROM messages WHERE id < said.id AND role = said.role AND content = said.content
+            AND session_id = parent_of(said.session_id)
+        ) AND EXISTS (
+            SELECT 1 FROM messages WHERE id IN (said.id - 1, said.id + 1)
+            AND (timestamp - said.timestamp) * (id - said.id) < 0.25
+        )
+    ) ORDER BY id
 """
 
 
@@ -78,6 +92,9 @@ class StoredSessions:
     def __init__(self, database: sqlite3.Connection, reach: Reach) -> None:
         self._database = database
         self._reach = reach
+        self._columns: dict[str, set[str]] = {}
+        self._parents: dict[str, str] = dict(database.execute(_CHILDREN))
+        database.create_function("parent_of", 1, self._parents.get, deterministic=True)
 
     def having(self, words: Sequence[str], limit: int, *, users_after: int | None = None) -> dict[int, bool]:
         if not self._sessions:
@@ -110,30 +127,30 @@ class StoredSessions:
 
     @cached_property
     def _sessions(self) -> set[str]:
-        """The person's other sessions. None, where the running one began as somebody else's and was resumed here."""
+        """The person's other sessions. There are none where the running one began as somebody else's and was resumed here."""
         database = self._database
         reach = self._reach
-        columns = {row[1] for row in database.execute("PRAGMA table_info(sessions)")}
-        identity = ", ".join(name if name in columns else "NULL" for name in _IDENTITY)
+        identity = ", ".join(self._column("sessions", name) for name in _IDENTITY)
         rows = database.execute(_SESSIONS.format(identity=identity), (json.dumps(persons.platforms_of(reach.person)),))
         own = {session for session, *place in rows if persons.person_of(*place) == reach.person}
         if self._has_index:
             own -= {session for (session,) in database.execute(_KANBAN_WORKERS, {"query": _KANBAN_OPENING})}
-        parents = dict(database.execute(_CHILDREN))
-        while copies := {child for child, parent in parents.items() if child in own and parent not in own}:
+        while copies := {child for child, parent in self._parents.items() if child in own and parent not in own}:
             own -= copies  # a branch starts with its parent's messages
         return own - {reach.session} if reach.session in own else set()
 
     def _said(self, condition: str, *values: object) -> Iterator[EarlierMessage]:
-        """Without what the user undid, and without the copies that a compression writes of what it keeps."""
-        compacted = set()
-        rows = self._database.execute(_SAID.format(condition=condition), (*values, self._reach.since))
-        for number, session, at, role, content, is_compacted in rows:
-            text = _own_words(Role(role), as_text(content)) if session in self._sessions else ""
-            if text and (session, text) not in compacted:
+        """The messages that meet a condition, without copies and without what the user undid."""
+        sql = _SAID.format(condition=condition, compacted=self._column("messages", "compacted"))
+        for number, session, at, role, content in self._database.execute(sql, (*values, self._reach.since)):
+            if session in self._sessions and (text := _own_words(Role(role), as_text(content))):
                 yield EarlierMessage(number, session, self._reach.day_of(at), role == "user", text)
-            if is_compacted:
-                compacted.add((session, text))
+
+    def _column(self, table: str, name: str) -> str:
+        """The name, or NULL where an earlier release of Hermes lacks that column."""
+        if table not in self._columns:
+            self._columns[table] = {row[1] for row in self._database.execute(f"PRAGMA table_info({table})")}
+        return name if name in self._columns[table] else "NULL"
 
 
 def _own_words(role: Role, content: str) -> str:
