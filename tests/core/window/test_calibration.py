@@ -86,6 +86,21 @@ def test_a_result_in_another_script_fits_whatever_the_vocabulary_makes_of_it(tok
     assert (hindi[-1][1] == agent.requests[-1].result(hindi[-1][0])) == (tokens_a_letter < 1)
 
 
+@pytest.mark.parametrize("tokens_a_letter", [1.5, 3])
+@pytest.mark.parametrize("lines", [60, 150, 600])
+def test_a_pasted_text_in_another_script_gets_through_a_server_that_names_only_its_window(tokens_a_letter, lines):
+    def size(request):
+        letters = sum(not char.isascii() for char in request.prompt)
+        return (len(request.prompt) - letters) / 4 + letters * tokens_a_letter + request.output_cap
+
+    agent = Agent()
+    work(agent, 3)
+    agent.history.append(("user", "ዛሬ አየሩ በጣም ጥሩ ነው እና ወደ ውጭ እንወጣለን\n" * lines))
+    while size(request := agent.prepare()) > 8_192:
+        assert agent.conversation.learn_from_error("This model's maximum context length is 8192 tokens.")
+    assert "ዛሬ አየሩ በጣም ጥሩ ነው" in request.prompt
+
+
 def test_a_model_switch_refits_and_changes_the_loading_mode():
     agent = Agent(window=200_000, local=False, model="large")
     agent.turn("hello")

@@ -69,6 +69,7 @@ class Fitter:
         draft = self.draft
         if self.diff.edited_at is not None:
             self.diff.changed += compaction.restore_repeats(draft.visible())
+        calibration.allow_for_non_latin(draft.state, [message.wire for message in draft.new_messages()])
         self._shorten_new_results()
         self._fit_media()
         if draft.state.learned.reported:
@@ -84,7 +85,6 @@ class Fitter:
     def _shorten_new_results(self) -> None:
         draft = self.draft
         new = [message for message in draft.new_messages() if message.stored.role is Role.RESULT]
-        calibration.allow_for_non_latin(draft.state, [message.wire.text for message in new])
         if not new:
             return
         fixed = draft.fixed()

@@ -10,7 +10,7 @@ import re
 import time
 from collections.abc import Sequence
 
-from ...wire.view import Usage, WireMessage
+from ...wire.view import Role, Usage, WireMessage
 from ..learned import Learned
 from ..request_context import RequestContext
 from ..state import RequestStats, State
@@ -29,6 +29,7 @@ _GUESS_SHARE = 0.7  # of a refused request: two refusals in a row halve it
 _GUESS_GROWTH = 1.25  # less than undoes one guess, so that a single refusal mends a step too far
 MIN_WINDOW_TOKENS = 2_048  # the smallest default of any server
 _UNDERCOUNT_FACTOR = 1.3  # where the window was right and the request was still too long
+_NON_LATIN_UNDERCOUNT_FACTOR = 2.5  # two such steps reach a vocabulary that spends a token on each byte
 
 # The signs that a server dropped a part of a request.
 _MAX_SHORT_SHARE = 0.6  # its count is below this share of our estimate of the plain text
@@ -53,13 +54,24 @@ def settle_window(state: State, context: RequestContext) -> int:
     return state.window
 
 
-def allow_for_non_latin(state: State, new_results: Sequence[str]) -> None:
-    """Raise the scale for results in another script. Vocabularies differ threefold there, unlike on English."""
-    other = sum(estimate(_LATIN.sub("", text[:_SAMPLE_CHARACTERS])) for text in new_results if not text.isascii())
-    whole = sum(estimate(text[:_SAMPLE_CHARACTERS]) for text in new_results) if other else 0
-    state.sent_non_latin = other > max(state.window * _MIN_NON_LATIN_SHARE, whole // 3)
-    if state.sent_non_latin:
+def allow_for_non_latin(state: State, new: Sequence[WireMessage]) -> None:
+    """Note new text in another script, on which vocabularies differ sevenfold, and raise the scale for such results.
+
+    A message of the user's is not cut on that guess. A request that is sent again has nothing new, and keeps the note.
+    """
+    if not new:
+        return
+    in_results = _is_non_latin([wire.text for wire in new if wire.role is Role.RESULT], state.window)
+    in_message = _is_non_latin([wire.text for wire in new if wire.role is Role.USER], state.window)
+    state.sent_non_latin = in_results or in_message
+    if in_results:
         state.learned.scale = max(state.learned.scale, state.learned.non_latin_scale or _WORST_NON_LATIN_SCALE)
+
+
+def _is_non_latin(texts: Sequence[str], window: int) -> bool:
+    other = sum(estimate(_LATIN.sub("", text[:_SAMPLE_CHARACTERS])) for text in texts if not text.isascii())
+    whole = sum(estimate(text[:_SAMPLE_CHARACTERS]) for text in texts) if other else 0
+    return other > max(window * _MIN_NON_LATIN_SHARE, whole // 3)
 
 
 def met_full_pool(overflow: Overflow, context: RequestContext) -> bool:
@@ -80,8 +92,7 @@ def learn_from_overflow(state: State, overflow: Overflow, cap_sent: int | None, 
     calibrate(state, overflow.prompt)
     if overflow.window:
         if overflow.window >= state.window and not learned.reported:  # then it was our count that was too low
-            learned.scale = max(learned.scale, 1.0) * _UNDERCOUNT_FACTOR
-            learned.fixed_scale = 0.0
+            _raise_scale(state)
         ceiling = context.window if context.window_stated else overflow.window
         if min(overflow.window, ceiling) != state.window:
             learn_window(state, min(overflow.window, ceiling), "the server's overflow error")
@@ -141,6 +152,17 @@ def learn_window(state: State, window: int, source: str, guess_answers: int = 0,
     state.learned.window = window
     state.learned.is_inferred = is_inferred
     _hold_for_now(state.learned, guess_answers)
+
+
+def _raise_scale(state: State) -> None:
+    """Guess at a count that was too low. Where text in another script is to blame, prompt and tools are not."""
+    learned = state.learned
+    if state.sent_non_latin:
+        learned.scale = max(learned.scale, 1.0) * _NON_LATIN_UNDERCOUNT_FACTOR
+        learned.fixed_scale = learned.fixed_scale or _UNDERCOUNT_FACTOR
+    else:
+        learned.scale = max(learned.scale, 1.0) * _UNDERCOUNT_FACTOR
+        learned.fixed_scale = 0.0
 
 
 def _hold_for_now(learned: Learned, guess_answers: int = 0) -> None:
