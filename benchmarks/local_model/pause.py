@@ -21,8 +21,9 @@ REQUEST, FOLLOW_UP = "Read the six parts in this folder.", "Thanks. Which is lon
 READ_FILE = {"name": "read_file", "parameters": {"type": "object", "properties": {"path": {"type": "string"}}}}
 TOOLS = [{"type": "function", "function": READ_FILE}]
 _CALLS = 6
-_LINES = 30  # of each file
-_WINDOW = 2 * WINDOW  # so that nothing is compacted
+_LINES = 12  # of each file
+_MANY_LINES = 60  # so that the turn takes more than one batch
+
 _CHAT = "the one that is read"
 _THOUGHT = "There is another part to read."
 _SECONDS_BEFORE_CANCEL = 3
@@ -93,7 +94,7 @@ def measure_follow_ups(cache: Cache) -> None:
     cases = [("Qwen3", in_library, "on"), ("Qwen3", in_hermes, "auto"), ("Qwen3.5", in_hermes, "auto")]
     rows = []
     for name, agent, setting in cases:
-        with serve(cache, SMALL, _WINDOW, cache.template_of_llama_cpp(TEMPLATES[name])) as server:
+        with serve(cache, SMALL, WINDOW, cache.template_of_llama_cpp(TEMPLATES[name])) as server:
             off, on = (follow_up(cache, server, agent, value) for value in ("off", setting))
         case = name, "Hermes" if agent is in_hermes else "sends reasoning back"
         ratios = (f"{part / whole:.3f}" for part, whole in zip(on, off, strict=True))
@@ -104,7 +105,7 @@ def measure_follow_ups(cache: Cache) -> None:
 def unread_turn(lean: Lean, folder: Path) -> list[dict]:
     """Ends a turn that the server has never seen, so that all of it is read ahead. Gives its history."""
     messages = [{"role": "user", "content": REQUEST}]
-    for call in [read_new_file(folder, "English", 2 * _LINES) for _ in range(_CALLS)]:
+    for call in [read_new_file(folder, "English", _MANY_LINES) for _ in range(_CALLS)]:
         made = {"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments_json}}
         messages += [{"role": "assistant", "content": "", "tool_calls": [made]}, result_of(call, folder)]
     reply = {"role": "assistant", "content": "All six are read."}

@@ -25,6 +25,13 @@ request = web.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", sys.s
 print(json.load(web.urlopen(request))["choices"][0]["message"]["content"], os.environ["OPENAI_BASE_URL"], sys.argv[1:])
 sys.exit(7)
 """
+LINGERS = """
+import time
+for _ in range({looks}):
+    time.sleep(0.1)
+    if json.load(web.urlopen("{url}"))["requests"]:
+        break
+"""
 WAITS = """
 import signal, sys, time
 got = []
@@ -60,6 +67,16 @@ def test_any_command_goes_through_a_proxy_that_ends_with_it(model, variables, tm
     assert re.fullmatch(rf"hermes-lean: 1 request, {sent:,} prompt tokens instead of [^\n]*\n", done.stderr)
     assert "over 2 rounds" in (tmp_path / ".hermes/hermes-lean/run.log").read_text()
     assert url != model.url and list((tmp_path / "temporary").iterdir()) == []
+
+
+@pytest.mark.parametrize(("flags", "reads"), [([], 1), (["--set", "read_ahead=off"], 0)])
+def test_the_server_reads_ahead_unless_a_setting_says_not_to(model, variables, flags, reads):
+    model.runs_model = True
+    model.routes["/read"] = lambda _: {"requests": len(model.ahead)}
+    lingers = ASKS.replace("sys.exit(7)", LINGERS.format(url=f"{model.root}/read", looks=600 if reads else 10))
+    command = [*RUN, "--upstream", model.url, *flags, sys.executable, "-c", lingers]
+    subprocess.run(command, input=json.dumps(chat_body()), env=variables, capture_output=True, text=True, check=True)
+    assert (len(model.requests), len(model.ahead)) == (1, reads)
 
 
 def test_a_request_that_passed_untouched_is_named_at_the_end(model, variables):

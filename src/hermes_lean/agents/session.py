@@ -37,7 +37,7 @@ _MAX_LOG_BYTES = 1 << 20  # about 6,000 requests; one older file is kept
 _LOGGERS = ("hermes_lean", "uvicorn.error", "asyncio")
 
 
-def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
+def run_through_proxy(command: Sequence[str], upstream: str, model: str, settings: Settings) -> int:
     """Run an agent's command line through a proxy of its own, and give its exit status."""
     recipe = Recipe(command, model)
     program = _program(command[0], recipe)
@@ -47,7 +47,7 @@ def run_through_proxy(command: Sequence[str], upstream: str, model: str) -> int:
         _say(f"using {target.model or 'the server'} at {target.api}, the usual port of {target.found}")
 
     home = recipe.profile_home or find_home()
-    service = Service(target.api, Settings(), archive_path(home), "proxy", host_windows=_windows(configured, target))
+    service = Service(target.api, settings, archive_path(home), "proxy", host_windows=_windows(configured, target))
     try:
         service.check_archive()
     except ArchiveError as error:

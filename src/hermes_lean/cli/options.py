@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import argparse
 import time
+from typing import Any
 
+from ..core.settings import Settings, strict_settings
 from ..errors import LeanError
+from ..wire.values import as_object
 
 _DAY_SECONDS = 86_400
 
@@ -28,6 +31,17 @@ def assignment(text: str) -> tuple[str, str]:
     if not (sign and key.strip()):
         raise LeanError(f"--set takes KEY=VALUE, such as loading=bridge, and not {text!r}")
     return key.strip(), value
+
+
+def given_settings(assignments: list[str], window: int | None = None) -> Settings:
+    """The settings of `--set` and `--window`. A dotted key sets one field of a section."""
+    values: dict[str, Any] = {}
+    for key, value in map(assignment, assignments):
+        section, dot, name = key.partition(".")
+        values[section] = {**as_object(values.get(section)), name: value} if dot else value
+    if window:
+        values["window"] = window
+    return strict_settings(values)
 
 
 def add_hermes_arguments(parser: argparse.ArgumentParser, *, records: bool = True) -> None:

@@ -9,11 +9,9 @@ import re
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from ..agents.recipe import Configured
 from ..agents.target import choose_target
-from ..core.settings import Settings, strict_settings
 from ..errors import LeanError
 from ..hermes.locate import find_home
 from ..hermes.state_db import archive_path
@@ -22,8 +20,7 @@ from ..proxy.app import Proxy
 from ..proxy.server import listen, serve
 from ..proxy.upstream import Upstream
 from ..relay.service import Service
-from ..wire.values import as_object
-from .options import assignment, positive
+from .options import given_settings, positive
 
 _TOKEN_VARIABLE = "HERMES_LEAN_PROXY_TOKEN"
 _TOKEN = re.compile(r"[\w.~-]{16,}", re.ASCII)  # too long to guess, and usable in a URL's path as it is
@@ -45,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     guard = _guard(args)
-    settings = _settings(args)
+    settings = given_settings(args.set, args.window)
     if args.upstream is None:
         target = choose_target("", "", Configured(), needs_model=False)
         print(f"Found a server on the usual port of {target.found}. It gets no keys.", file=sys.stderr)
@@ -83,14 +80,3 @@ def _guard(args: argparse.Namespace) -> Guard:
     if token and not _TOKEN.fullmatch(token):
         raise LeanError(f"{_TOKEN_VARIABLE} needs at least 16 characters, all of them letters, digits or . _ ~ -")
     return Guard(token, frozenset(name.lower() for name in (args.host, *args.allow_host) if name), exposed)
-
-
-def _settings(args: argparse.Namespace) -> Settings:
-    """The settings of `--set` and `--window`. A dotted key sets one field of a section."""
-    values: dict[str, Any] = {}
-    for key, value in map(assignment, args.set):
-        section, dot, name = key.partition(".")
-        values[section] = {**as_object(values.get(section)), name: value} if dot else value
-    if args.window:
-        values["window"] = args.window
-    return strict_settings(values)
