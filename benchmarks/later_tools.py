@@ -2,11 +2,14 @@
 
     python benchmarks/later_tools.py FOLDER [--half tuning|held_out|all] [--window TOKENS] [--misses]
 
-The conversations are ToolTalk's, replayed through the library: with its 28 tools alone, and among 297 others.
+Conversations are replayed through the library, with their own tools alone and among 297 others. One set is ToolTalk's.
+The other is in `data/`: model-written and model-labelled, with eight invented servers a half. Its held-out half was
+written after the routing code was final. The "wordy" row pads the descriptions, so that a guess costs more.
 """
 
 import argparse
 import json
+import re
 from pathlib import Path
 from statistics import mean
 
@@ -14,6 +17,11 @@ from tool_search import HALVES, mcp_tools, rows
 
 from hermes_lean import Lean
 from hermes_lean.core.tokens import estimate
+
+OWN_DATA = Path(__file__).with_name("data")
+PADDING = (
+    " The answer is a JSON object. If it cannot be done, the object has an error code and nothing has changed." * 4
+)
 
 
 def replay(conversation: dict, tools: list[dict], window: int, show_misses: bool) -> tuple[list[bool], list[int], int]:
@@ -57,6 +65,31 @@ def tools_of(data: Path, *catalogs: str) -> list[dict]:
     return [{"type": "function", "function": function} for function in functions]
 
 
+def own_lines(name: str) -> list[str]:
+    return [line for line in (OWN_DATA / name).read_text("utf-8").splitlines() if not line.startswith("#")]
+
+
+def own_tools(half: str, padding: str = "") -> list[dict]:
+    tools = []
+    for line in filter(None, own_lines(f"servers_{half}.txt")):
+        name, parameters, description = re.fullmatch(r"(\S+)\((.*?)\) (.+)", line).groups()
+        schema = {"type": "object", "properties": {key: {"type": "string"} for key in parameters.split()}}
+        function = {"name": f"mcp__{name.replace('/', '__')}", "description": description + padding}
+        tools.append({"type": "function", "function": function | {"parameters": schema}})
+    return tools
+
+
+def own_conversations(half: str) -> list[dict]:
+    conversations = []
+    for block in "\n".join(own_lines(f"conversations_{half}.txt")).strip().split("\n\n"):
+        turns = [line.split(" => ") for line in block.split("\n")]
+        calls = [[{"tool": name, "arguments": {}} for name in names.split()] for _, names in turns]
+        conversations.append(
+            {"turns": [{"user": turn[0], "calls": its} for turn, its in zip(turns, calls, strict=True)]}
+        )
+    return conversations
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
@@ -64,15 +97,24 @@ def main() -> None:
     parser.add_argument("--window", type=int, default=32_768)
     parser.add_argument("--misses", action="store_true")
     args = parser.parse_args()
-    conversations = rows(args.data / "multi_turn/tooltalk.jsonl")[HALVES[args.half]]
-    print("tools  calls  on offer  tokens of schemas  prefix moves a conversation")
-    for tools in (tools_of(args.data, "tooltalk"), tools_of(args.data, "tooltalk", "github", "azure")):
+    public = rows(args.data / "multi_turn/tooltalk.jsonl")[HALVES[args.half]]
+    others = tools_of(args.data, "github", "azure")
+    half = "tuning" if args.half == "tuning" else "held_out"
+    own = own_conversations(half)
+    arms = [
+        ("ToolTalk", public, tools_of(args.data, "tooltalk")),
+        ("ToolTalk", public, tools_of(args.data, "tooltalk") + others),
+        ("own", own, own_tools(half)),
+        ("own", own, own_tools(half) + others),
+        ("own, wordy", own, own_tools(half, PADDING)),
+    ]
+    print("set         tools  calls  on offer  tokens of schemas  prefix moves a conversation")
+    for label, conversations, tools in arms:
         runs = [replay(conversation, tools, args.window, args.misses) for conversation in conversations]
         offered = [flag for flags, _, _ in runs for flag in flags]
         tokens = mean(size for _, sizes, _ in runs for size in sizes)
-        print(
-            f"{len(tools):5} {len(offered):6} {mean(offered):9.1%} {tokens:18,.0f} {mean(run[2] for run in runs):28.1f}"
-        )
+        moves = mean(run[2] for run in runs)
+        print(f"{label:11} {len(tools):5} {len(offered):6} {mean(offered):9.1%} {tokens:18,.0f} {moves:28.1f}")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ def headings(text, max_tokens=500):
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 @pytest.mark.parametrize(
-    "form", ["## {}", "# {}", "  ## {} ##", "##\t{}  ", "{}\n---", "{}\n======", "**{}**", "**{}:**"]
+    "form", ["## {}", "#\u00a0{}", "  ## {} ##", "##\t{}  ", "{}\n---", "{}\n======", "**{}**", "**{}:**"]
 )
 def test_headings_are_found_however_they_are_written(form, line_end):
     text = f"Be kind.\n\n{form.format('Builds')}\nUse make.\n\n{form.format('Café')}\n\nBuy beans."

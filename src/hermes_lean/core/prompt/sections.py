@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,7 +14,7 @@ _PART_TOKENS = 250  # of a text that has no headings to go by: a few paragraphs
 _BOLD_LEVEL = 7  # a line in bold serves as a heading below all real ones
 _FENCED = re.compile(r"^[ \t]*+(`{3,}+(?=[^`\n]*+$)|~{3,}+).*?^[ \t]*+\1[`~]*+[ \t\r]*+$", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(
-    r"^ {0,3}(?P<hashes>#{1,6})[ \t]++(?P<marked>\S.*)"
+    r"^ {0,3}(?P<hashes>#{1,6})[^\S\n]++(?P<marked>\S.*)"
     r"|(?:\A|(?<=\n\n)|(?<=\n\r\n))(?P<underlined>\w.*)\n(?P<line>={3,}|-{3,})[ \t\r]*$"
     r"|^\*\*(?P<bold>[^*\n]++)\*\*:?[ \t\r]*$",
     re.MULTILINE,
@@ -44,9 +45,10 @@ def split(text: str, max_tokens: int) -> list[Section]:
     """
     masked = without_code(text)
     headings = [_heading(match) for match in _HEADING.finditer(masked)]
+    starts = [heading.start for heading in headings]
 
     def divided(start: int, stop: int, above: tuple[str, ...]) -> Iterator[Section]:
-        inner = _after_text(text, start, [heading for heading in headings if start <= heading.start < stop])
+        inner = _after_text(text, start, headings[bisect_left(starts, start) : bisect_left(starts, stop)])
         if (above or not inner) and estimate(text[start:stop]) <= max_tokens:
             yield Section(above, text[start:stop])
         elif not inner:

@@ -172,7 +172,9 @@ def _related(request: UserRequest, catalog: Catalog, explained: bool) -> dict[st
         is_named = server in named or any(len(hit.name_words) > 1 for hit in its_hits)
         signs[its_hits[0].name] = len(words) + len(words & in_names) + 2 * is_named + is_best_guess
     closest = sorted(signs, key=lambda name: -signs[name])[:_MAX_RELATED_SERVERS]
-    return {name: min(signs[name] * _CHANCE_PER_SIGN, _CHANCES[_GUESS]) for name in closest if signs[name]}
+    # Where nothing else accounts for a task, the servers share the chance of a guess, however few their signs.
+    per_sign = max(_CHANCE_PER_SIGN, 0 if explained else _CHANCES[_GUESS] / max(sum(signs.values()), 1))
+    return {name: min(signs[name] * per_sign, _CHANCES[_GUESS]) for name in closest if signs[name]}
 
 
 def _is_partly_read(request: UserRequest, evidence: list[Clue], confidence: float) -> bool:
