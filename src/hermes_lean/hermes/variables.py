@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import tempfile
 from pathlib import Path
 
 from ..errors import LeanError
@@ -24,4 +25,9 @@ def profile_environment(home: Path, hermes: Hermes | None = None) -> dict[str, s
 
 def main() -> None:
     """Runs in Hermes' interpreter."""
-    print(json.dumps(PROFILE_VARIABLES.require()()))
+    home = os.environ["HERMES_HOME"]
+    with tempfile.TemporaryDirectory(prefix="hermes-lean-", ignore_cleanup_errors=True) as scratch:
+        os.environ["HERMES_HOME"] = scratch  # as they are imported, later releases write into the home
+        load = PROFILE_VARIABLES.require()
+        os.environ["HERMES_HOME"] = home
+        print(json.dumps(load()))

@@ -186,7 +186,7 @@ def test_chats_of_the_api_server_that_open_alike_share_a_session_id_and_nothing_
     by_ann, by_bob = Call("recall", {"query": "card limit"}), Call("recall", {"query": "card limit"})
     greetings, thanks = [Say("Hello!"), Say("Hello!")], [Say("You're welcome!"), Say("You're welcome!")]
     model.play(*greetings, check, Say("It is fine."), Say("None."), *thanks, by_ann, Say(), by_bob, Say())
-    home = make_home(model)
+    home = make_home(model, config={"platform_toolsets": {"api_server": ["terminal"]}})  # 0.17 has none by default
     chat = home.chat([Python(clients)])
 
     to_ann = [request.text for request in chat.requests if "Any news?" in request.text]
