@@ -5,7 +5,7 @@
 
   const { React, fetchJSON, components, utils } = window.__HERMES_PLUGIN_SDK__;
   const { createElement: h, Fragment, useEffect, useState } = React;
-  const { Badge, Button, Card, CardContent, CardHeader, CardTitle, Input, TabsList, TabsTrigger } = components;
+  const { Button, Card, CardContent, CardHeader, CardTitle, Input, TabsList, TabsTrigger } = components;
 
   const POLL_MS = 3000;
   const RECENT_ROWS = 5;
@@ -137,7 +137,7 @@
     const change = stock ? `${percent(Math.abs(stock - lean), stock)} ${lean > stock ? "more" : "less"}` : "";
     return panel(
       `${noun} ${lean > stock ? "lost" : "saved"}`,
-      change && h(Badge, { tone: lean > stock ? "warning" : "success" }, change),
+      change && h("strong", null, change),
       h("output", { className: "lean-figure" }, written(Math.abs(stock - lean))),
       h("div", { className: "lean-bars" }, bar("Without", stock, "lean-stock"), bar("With Lean", lean, "lean-ours")),
       muted(remark),
