@@ -168,10 +168,16 @@ def with_options_of_anthropic(world):
 
 
 def proxy_finds_a_server(world):
+    token = "key-of-nobody-but-the-proxy"
+    world.monkeypatch.setenv("HERMES_LEAN_PROXY_TOKEN", token)
+
     def serve(proxy, listener):
         with serving(proxy, listener):
             url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
-            openai.OpenAI(base_url=url, api_key="key-of-nobody").chat.completions.create(**HELLO)
+            headers = {"X-Lean-Token": token}
+            openai.OpenAI(base_url=url, api_key="key-of-nobody", default_headers=headers).chat.completions.create(
+                **HELLO
+            )
 
     world.monkeypatch.setattr("hermes_lean.agents.target.usual_servers", lambda: {"test": world.b.url})
     world.monkeypatch.setattr("hermes_lean.cli.proxy.serve", serve)

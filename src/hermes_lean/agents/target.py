@@ -45,7 +45,7 @@ def choose_target(flag: str, asked_model: str, configured: Configured, *, needs_
         api = api_url(checked_url(flag))
         api_key = os.environ.get(_KEY_VARIABLE, "")
     else:
-        found, api, models = _local_server()
+        found, api, models = local_server()
     is_own = bool(configured.upstream) and is_same_server(configured.upstream, api)
     is_foreign = bool(found or configured.upstream or configured.signs_in) and not is_own
     are_local = bool(configured.upstream) and is_local(configured.upstream) and is_local(api)
@@ -74,7 +74,7 @@ def _openai_key_for(api: str) -> str:
     return os.environ.get("OPENAI_API_KEY", "") if is_same_server(its_server, api) else ""
 
 
-def _local_server() -> tuple[str, str, list[str]]:
+def local_server() -> tuple[str, str, list[str]]:
     """The kind, the address and the models of the first local server that lists any."""
     servers = usual_servers()
     for kind, api in servers.items():
@@ -86,8 +86,7 @@ def _local_server() -> tuple[str, str, list[str]]:
             return kind, api, models
     tried = ", ".join(f"{urlsplit(api).port} ({kind})" for kind, api in servers.items())
     raise LeanError(
-        f"the agent's config names no model server that is known here, and no local one lists a model on port {tried}. "
-        "Start one, or pass --upstream URL"
+        f"no model server is named, and no local one lists a model on port {tried}. Start one, or pass --upstream URL"
     )
 
 

@@ -10,8 +10,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from ..agents.recipe import Configured
-from ..agents.target import choose_target
+from ..agents.target import local_server
 from ..errors import LeanError
 from ..hermes.locate import find_home
 from ..hermes.state_db import archive_path
@@ -44,10 +43,10 @@ def run(args: argparse.Namespace) -> int:
     guard = _guard(args)
     settings = given_settings(args.set, args.window)
     if args.upstream is None:
-        target = choose_target("", "", Configured(), needs_model=False)
-        print(f"Found a server on the usual port of {target.found}. It gets no keys.", file=sys.stderr)
-        upstream = Upstream(target.api)
-        guard = replace(guard, only_key=target.api_key)
+        kind, api, _ = local_server()
+        print(f"Found a server on the usual port of {kind}. It gets no keys.", file=sys.stderr)
+        upstream = Upstream(api)
+        guard = replace(guard, only_key="")
     else:
         upstream = Upstream(args.upstream)
     archive = args.archive.expanduser() if args.archive else archive_path(find_home())

@@ -32,7 +32,9 @@ class Guard:
             return scope
         allowed = (self.only_key.encode(), f"Bearer {self.only_key}".encode())
         headers = [
-            (name, value) for name, value in scope["headers"] if value in allowed or not _CREDENTIAL.search(name)
+            (name, value)
+            for name, value in scope["headers"]
+            if value in allowed or name == TOKEN_HEADER.encode() or not _CREDENTIAL.search(name)  # ours goes no further
         ]
         query = [pair for pair in scope["query_string"].split(b"&") if not _CREDENTIAL.search(pair.partition(b"=")[0])]
         return {**scope, "headers": headers, "query_string": b"&".join(query)}
