@@ -4,8 +4,9 @@
 
 The sessions of `claude_code` are played as `hermes-lean replay` does; even ones were tuned on. The server keeps the
 longest common prefix with its last request, and in a pause reads as much as its speed allows. A pause lasts from one
-reply to the next, since the recording has no other times. Stock and lean get the same short prompt and few tools, so
-the smaller first request earns nothing here. Stock is our model of Hermes 0.19's compression.
+reply to the next, since the recording has no other times. Stock is our model of Hermes 0.19, with its compression. Its
+first request is larger by as much as `hermes-lean try` shows for a coding task. "Warm" leaves the first request of each
+session out, for a server that still has it cached. The time that stock's summaries take to write is not counted.
 
 The floor is what is new in each request: all of the first, and then the last reply and what follows it, as sent but
 without anything that we add. "Rereads" is a template such as Qwen3's, which lays a turn out anew once the user has
@@ -28,6 +29,8 @@ from hermes_lean.replay.player import USUAL_SPEED, Player
 from hermes_lean.wire.view import Role
 
 LONG_WAIT_TOKENS = 5_000
+STOCK_EXTRA_TOKENS = 14_350 - 2_195
+STOCK_TOOLS = [{"type": "function", "function": {"name": "others", "description": "word " * STOCK_EXTRA_TOKENS}}]
 RUNS = (  # the window, whether the template rereads, and `read_ahead`
     (32_768, False, "off"),
     (32_768, False, "on"),
@@ -69,15 +72,18 @@ def play(sessions: list[dict], window: int, rereads: bool, read_ahead: str, spee
             return size
 
     settings = Settings(assist="off", read_ahead=read_ahead)
-    player = Player(RequestContext(window, settings=settings), AGENT, speed, Server)
+    player = Player(RequestContext(window, settings=settings), replace(AGENT, stock_tools=STOCK_TOOLS), speed, Server)
     for session in sessions:
         player.play(transcript(session))
     _, stock, lean = player.total()
     waits = [wait for meter in meters[1::2] for wait in meter.waits]  # each session makes stock's meter first
+    stock_first, lean_first = (sum(meter.waits[0][0] for meter in meters[arm::2]) for arm in (0, 1))
+    of_stock = [lean.waited_tokens / stock.waited_tokens]
+    of_stock.append((lean.waited_tokens - lean_first) / (stock.waited_tokens - stock_first))
     return [
         f"{lean.waited_tokens:,}",
         f"{lean.waited_tokens / sum(floor for _, floor in waits):.2f}",
-        f"{lean.waited_tokens / stock.waited_tokens:.2f}" if window == player.stock_window else "",
+        *(f"{ratio:.2f}" if window == player.stock_window else "" for ratio in of_stock),
         str(sum(waited - floor > LONG_WAIT_TOKENS for waited, floor in waits)),
         str(lean.compactions),
         f"{1 - lean.edits_out_of_view / lean.edits:.1%}",
@@ -93,8 +99,8 @@ def main() -> None:
     args = parser.parse_args()
     logging.disable(logging.WARNING)
     sessions = rows(args.data / "sessions/claude_code.jsonl")[HALVES[args.half]]
-    titles = "Window | Rereads | Read ahead | Waited | Of the floor | Of stock's | Long waits | Compactions | Edits"
-    print(f"| {titles} | Stock at 64K: waited; edits |\n{'|--:' * 10}|")
+    titles = "Window | Rereads | Read ahead | Waited | Of the floor | Of stock's | Warm | Long waits | Compactions"
+    print(f"| {titles} | Edits | Stock: waited; edits |\n{'|--:' * 11}|")
     for window, rereads, read_ahead in RUNS:
         cells = play(sessions, window, rereads, read_ahead, args.speed)
         print(f"| {window // 1024}K | {'yes' * rereads} | {read_ahead} | {' | '.join(cells)} |", flush=True)

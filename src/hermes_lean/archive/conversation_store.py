@@ -26,7 +26,8 @@ from .tables import Archive, Commit, Conflict, ConversationRow, Head, Point, Sto
 BRANCH_SIGN = "~"  # between a conversation's name and the part that tells a branch of it apart
 NAME_SIGN = "@"  # between a client's name for its conversation and a hash of that client's scope
 
-_HABIT_FIELDS = ("owner", "called_tools", "conduct")  # of the state; `tool_usage.py` reads them without loading it
+# Of the state; `tool_usage.py` reads them without loading it.
+_HABIT_FIELDS = ("owner", "called_tools", "conduct", "model", "sent_tools", "unlisted")
 _FAMILY_BITS = 47  # the most that SQLite stores in six bytes
 _INDEXED_AT_ONCE = 200  # messages; the file is locked while they are read
 _NO_SEARCH = "This Python's SQLite lacks FTS5, so the archive cannot be searched. Messages are still recalled by id."

@@ -15,16 +15,20 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.progress import track
 
+from ..archive.tables import Archive
+from ..archive.tool_usage import latest_records
 from ..backends.probes import LLAMA_CPP
 from ..core.request_context import RequestContext
+from ..core.window.waiting import reading_speed
 from ..errors import LeanError
 from ..hermes import stored_sessions
 from ..hermes.config import SETTINGS, updated
 from ..hermes.configured import COMPRESSION_KEYS, read_context
 from ..hermes.recording.installation import Installation, Job
+from ..hermes.state_db import archive_path
 from ..invocation import command
 from ..replay.meter import Measurements
-from ..replay.player import Agent, Player
+from ..replay.player import USUAL_SPEED, Agent, Player
 from ..replay.transcript import Transcript, transcript_of, transcripts_in
 from ..wire.values import Json
 from . import costs
@@ -125,13 +129,19 @@ def _from_hermes(args: argparse.Namespace, since: float) -> _Source:
     transcripts = (transcript_of(name, stored_sessions.read_session(installation.home, name)) for name in ids)
     server = installation.server_info
     context = replace(context, local=local, runs_on=server.source if server and server.runs_model else "")
-    return _Source(_player(context, agent, args), transcripts, len(ids))
+    return _Source(_player(context, agent, args, _learned_speed(installation)), transcripts, len(ids))
 
 
-def _player(context: RequestContext, agent: Agent, args: argparse.Namespace) -> Player:
+def _learned_speed(installation: Installation) -> float | None:
+    """How fast the profile's model has read so far. Where there is no archive, none is made."""
+    path = archive_path(installation.home)
+    return reading_speed(latest_records(Archive(path)), installation.endpoint.model) if path.exists() else None
+
+
+def _player(context: RequestContext, agent: Agent, args: argparse.Namespace, speed: float | None = None) -> Player:
     if args.speed:
         return Player(replace(context, local=True, runs_on=LLAMA_CPP), agent, args.speed)
-    return Player(context, agent)
+    return Player(context, agent, speed or USUAL_SPEED)
 
 
 def _context(config: Json, args: argparse.Namespace, window: int) -> RequestContext:

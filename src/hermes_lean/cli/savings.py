@@ -7,6 +7,7 @@ import json
 from typing import NamedTuple
 
 from ..core.state import RequestStats
+from ..core.window.waiting import Waited, time_waited
 from ..reports.savings import Savings, Totals, add_up
 from ..terminal_text import printable
 from ..wire.values import Json
@@ -42,13 +43,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     requests = _requests(args)
     savings = add_up([request.stats for request in requests])
+    waited = time_waited([request.stats for request in requests])
     breaks = [request for request in requests if request.stats.cache_break]
     if args.json:
-        print(json.dumps(_as_json(savings, breaks, args.prices), indent=2))
+        report = _as_json(savings, breaks, args.prices) | {"waited_seconds": waited._asdict() if waited else None}
+        print(json.dumps(report, indent=2))
     elif not requests:
         print("No requests are recorded yet.")
     else:
-        _print_totals(savings, args.prices)
+        _print_totals(savings, waited, args.prices)
         _print_breaks(breaks)
     return 0
 
@@ -81,15 +84,19 @@ def _as_json(savings: Savings, breaks: list[_Request], prices: costs.UserPrices)
     return report
 
 
-def _print_totals(savings: Savings, prices: costs.UserPrices) -> None:
+def _print_totals(savings: Savings, waited: Waited | None, prices: costs.UserPrices) -> None:
     print(f"{'':20}{'stock':>13}{'lean':>13}{'change':>12}{'server says':>15}")
     for key, label in _ROWS.items():
         stock = _figures(savings.stock, prices)[key]
         lean = _figures(savings.lean, prices)[key]
         reported = figure(_figures(savings.reported, prices)[key]) if savings.reported.requests else "-"
         print(f"{label:20}{figure(stock):>13}{figure(lean):>13}{costs.change(stock, lean):>12}{reported:>15}")
+    if waited:
+        print("{:20}{:>13}{:>13}{:>12}".format(*costs.time_row(waited.stock, waited.lean)))
     print(f"\nExtra turns: {savings.loading_turns} to load tools, {savings.recall_turns} to recall.")
     print("Stock and lean are estimates for a server that caches every repeated prefix.")
+    if waited:
+        print("Time is for what a local server read while you waited, at the speed that its replies have shown.")
     print(costs.cost_unit(savings.lean, prices))
 
 

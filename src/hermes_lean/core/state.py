@@ -102,6 +102,7 @@ class Why(StrEnum):
     ROUTED = "routed"
     UNCLEAR = "first message was unclear"
     CALLED = "called"
+    CACHED = "as in your last session, which the server has read"
     ASKED_FOR = "asked for"
     FORCED = "forced by the host"
     SWITCHED_OFF = "lean is off"
@@ -137,6 +138,13 @@ class Offer(NamedTuple):
         return _WHY_PHRASES.get(self.why, self.why)
 
 
+class ToolList(NamedTuple):
+    """The tools with which a conversation's last request started; see `State.offered` and `State.unlisted`."""
+
+    names: list[str]
+    unlisted: list[str]
+
+
 class Lapse(StrEnum):
     """How a model has earned pushes. `planning/assistance.py` says what those are."""
 
@@ -167,6 +175,8 @@ class CompactedText(NamedTuple):
     before: str
     after: str
     folder_rules: Sequence[str] = ()  # those that it quotes, each as the subject of a `Note`
+    layer_ends: Sequence[int] = ()  # the messages before which its layers of earlier words end; see `compose.py`
+    said: Mapping[str, str] = {}  # the assistant's words in those layers, by their message's id
 
 
 class Compaction(NamedTuple):
@@ -200,6 +210,17 @@ class RequestStats:
     prompt: int = 0
     cached: int = 0
     output: int = 0
+    seconds: float = 0.0  # from the request to the end of its reply, on a local server
+
+    @property
+    def scale(self) -> float:
+        """The server's tokens for each one that we estimated; 1 where it gave no count."""
+        return self.prompt / self.sent if self.prompt and self.sent else 1
+
+    @property
+    def read(self) -> float:
+        """The tokens that the server had to read. One that reports none as cached may just not say."""
+        return max(self.prompt - self.cached, 0) if self.cached else self.fresh * self.scale
 
     @property
     def cache_break(self) -> str:
@@ -233,6 +254,7 @@ class State:
     described: dict[str, Offer] = field(default_factory=dict)  # schemas shown in the history, for the bridge
     fresh_tools: list[str] = field(default_factory=list)  # loaded for the current turn, so kept at a compaction
     listing: str = ""  # of the hidden tools, in the description of `request_toolset`
+    unlisted: list[str] = field(default_factory=list)  # the tools that were offered when that was written
     skill_listing: str = ""  # the skills' names, in the description of the tool that reads one
     called_tools: list[str] = field(default_factory=list)  # for later conversations to learn from
     owner: str = ""  # `RequestContext.owner`, so that they learn only from their own client's

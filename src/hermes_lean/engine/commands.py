@@ -7,10 +7,14 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 
+from ..archive.conversation_store import ConversationStore
+from ..archive.tool_usage import latest_records
 from ..core.messages import NoteKind, StoredMessage
 from ..core.state import Cause, Conduct, Lapse, State
 from ..core.tokens import estimate
+from ..core.window.waiting import duration, time_waited
 from ..core.wording import paragraphs
+from ..errors import ArchiveError
 
 CHANGES = ("on", "off", "reset", "pin", "unpin")
 
@@ -61,11 +65,13 @@ def change_lasting(pins: list[str], word: str, text: str) -> str:
     return f"Pinned as {len(pins)} for every session of yours. /lean pin --always lists these."
 
 
-def status(state: State) -> str:
+def status(store: ConversationStore) -> str:
     """What fills the window, what is loaded and why, and what has happened lately."""
+    state = store.state
     lines = [f"hermes-lean is {'off' if state.off else 'on'} in this conversation."]
     if state.sent_parts:
         lines += _size_lines(state)
+        lines += _wait_lines(store)
         lines += _tool_lines(state)
         if lapse := _LAPSES.get(state.lapse_of(state.model)):
             lines.append(f"Hints: {state.model} {lapse}, so it is urged to call and its changes wait for your yes.")
@@ -104,6 +110,21 @@ def _size_lines(state: State) -> list[str]:
         f"Last request: {now:,} tokens ({how_known}); without hermes-lean about {stock:,} ({saving}).",
         f"Window: {now / state.window:.0%} of {state.window:,} (from {state.window_source}): {parts}.",
     ]
+
+
+def _wait_lines(store: ConversationStore) -> list[str]:
+    """None until a local server's replies have shown its speed."""
+    try:
+        row = store.archive.find(store.name)
+        records = [record for _, record in store.archive.records(row.id)] if row else []
+    except ArchiveError:
+        return []
+    waited = time_waited(records, latest_records(store.archive))
+    return (
+        ["Waited for the server to read: about {}; with stock about {}.".format(*map(duration, waited))]
+        if waited
+        else []
+    )
 
 
 def _tool_lines(state: State) -> list[str]:

@@ -16,7 +16,7 @@ from ..core.history.identity import key_of
 from ..core.history.passages import message_number
 from ..core.loading import request_toolset, written_calls
 from ..core.messages import StoredMessage
-from ..core.planning import explanations, planner, section_choice
+from ..core.planning import explanations, planner, section_choice, waits
 from ..core.planning.draft import Draft
 from ..core.planning.host_history import HostHistory
 from ..core.prompt.outline import outline_of
@@ -86,6 +86,7 @@ class Conversation:
         self._recall = Recall(store)
         self._summaries = Summaries()
         self._file_history = FileHistory()
+        self._ahead: waits.ReadAhead | None = None  # since the last request
 
     @property
     def state(self) -> State:
@@ -245,7 +246,7 @@ class Conversation:
                 self.store.refresh()
                 is_show = word == "show"
                 reply = (
-                    commands.show(self.state, self.store.stored_messages) if is_show else commands.status(self.state)
+                    commands.show(self.state, self.store.stored_messages) if is_show else commands.status(self.store)
                 )
             failing = f"The archive is failing: {self.store.last_error}" if self.store.last_error else ""
             return paragraphs(reply, failing)
@@ -346,6 +347,11 @@ class Conversation:
         for warning in warnings:
             self.warn_once(warning)
         self._announce(plan.announcement, host)
+        if line := waits.announcement(draft, plan.stats, self._ahead, effects):
+            log.info("hermes-lean: %s", line)
+            host.announce_wait(line)
+        self._ahead = None
+        flight.sent_at = context.clock()
         self._changed += diff.changed
         self._changed += [message.stored for message in draft.messages if message.stored.number > sent_through]
         hidden = len(draft.messages) - len(plan.edits.history)
@@ -376,6 +382,7 @@ class Conversation:
             self.warn_once(warning)
         self._announce(fitter.announcement, host)
         self._changed += diff.changed
+        self._ahead = waits.ReadAhead.of(draft)
         self._hid_in_pause = self._hid_in_pause or fitter.hid_text
         self._compacted_in_pause += max(visible - len(draft.visible()), 0)
         return wire_format.only_to_read(wire_format.write(request, view, draft.edits(None)))
@@ -435,6 +442,8 @@ class Conversation:
         flight.stats = None
         if stats is None:
             return
+        if flight.context.local:
+            stats.seconds = round(max(flight.context.clock() - flight.sent_at, 0.0), 3)
         if reply.usage:
             stats.prompt = reply.usage.prompt
             stats.cached = reply.usage.cached

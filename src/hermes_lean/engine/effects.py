@@ -14,7 +14,7 @@ from ..core.history.statements import Statements
 from ..core.messages import Message, StoredMessage
 from ..core.planning.draft import Draft
 from ..core.request_context import RequestContext
-from ..core.state import Conduct
+from ..core.state import Conduct, RequestStats, ToolList
 from ..core.tools.routing import Route, route
 from ..wire import Format
 from ..wire.values import Json
@@ -85,6 +85,12 @@ class RequestEffects(ArchivedOriginals):
 
     def latest_conduct(self, context: RequestContext) -> Conduct | None:
         return tool_usage.latest_conduct(self.store.archive, context.owner, context.model)
+
+    def latest_tool_lists(self, context: RequestContext) -> list[ToolList]:
+        return tool_usage.latest_tool_lists(self.store.archive, context.owner, context.model)
+
+    def latest_records(self) -> list[RequestStats]:
+        return tool_usage.latest_records(self.store.archive)
 
     def allows_calls(self) -> bool:
         return assist.allows_calls(self.request)

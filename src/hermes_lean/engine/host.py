@@ -72,6 +72,9 @@ class Host(MessageInspector):
         """Show the user a passing line now. Where the host cannot, the line joins the turn's notices."""
         return False
 
+    def announce_wait(self, line: str) -> None:
+        """Show the user a line on the wait that begins now. Later it would be of no use, so a host may drop it."""
+
     def has_approval_gate(self) -> bool:
         """Whether the host asks the user itself, before it runs a call for which `Conversation.needs_yes` holds."""
         return False

@@ -43,6 +43,7 @@ class InFlight:
     media: Sequence[WireMessage] = ()  # those that went out with their attachments
     stats: RequestStats | None = None  # None for a replayed request, and once the response is in
     last_prompt_tokens: int = 0  # the server's count of the request before
+    sent_at: float = 0.0
 
     def loader(self, state: State) -> Loader:
         """What loads tools into this request."""

@@ -46,7 +46,7 @@ def add_up(records: Sequence[RequestStats]) -> Savings:
     """The totals of `records`. A request that was spent on our own tools alone counts against us only."""
 
     def total(estimate_of: Callable[[RequestStats], int]) -> int:
-        return round(sum(estimate_of(record) * _correction(record) for record in records))
+        return round(sum(estimate_of(record) * record.scale for record in records))
 
     counted = [record for record in records if record.prompt]
     prompt = sum(record.prompt for record in counted)
@@ -69,8 +69,3 @@ def _prices_of(records: Sequence[RequestStats]) -> CachePrices:
     """The provider's prices where all these requests have the same, else the usual ones."""
     prices = {documented_prices(model) or CachePrices() for model in {record.model for record in records}}
     return prices.pop() if len(prices) == 1 else CachePrices()
-
-
-def _correction(record: RequestStats) -> float:
-    """The server's tokens for each one that we estimated in this request; 1 where it gave no count."""
-    return record.prompt / record.sent if record.prompt and record.sent else 1

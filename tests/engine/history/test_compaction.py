@@ -65,7 +65,7 @@ def test_roles_alternate_when_tool_traffic_is_ignored():
 
 @pytest.mark.parametrize("window", [8_192, 32_768])
 def test_compactions_are_rare_free_half_of_the_history_and_unused_tools_leave(window):
-    agent = Agent(window=window, protect_last=500)
+    agent = Agent(window=window, protect_last=500, local=False)
     agent.turn("hello", Call("todo"))
     work(agent, window // 250)
     for place in compactions(agent):
@@ -78,7 +78,7 @@ def test_compactions_are_rare_free_half_of_the_history_and_unused_tools_leave(wi
 
 
 def test_a_toolset_in_use_stays_whole_so_that_the_next_message_loads_nothing():
-    agent = Agent(window=32_768)
+    agent = Agent(window=32_768, local=False)
     agent.turn("edit the file a.py")
     for number in range(60):
         agent.turn("go on", read(number))

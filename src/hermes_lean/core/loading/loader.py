@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ..conventions import HOST_SEARCH_TOOLS, MEMORY_TOOL, SKILL_TOOL
 from ..request_context import RequestContext
-from ..state import Cause, Offer, Part, State, Why
+from ..state import Cause, Offer, Part, State, ToolList, Why
 from ..tokens import estimate
 from ..tools.pricing import LIKELY, MAX_WHOLE_CATALOG_TOKENS, Prospects, worth_loading
 from ..tools.roles import ToolRole
@@ -140,8 +140,24 @@ class Loader:
         order = [name for name in {**before, **state.offered} if name in state.offered]
         state.replace_tools({name: state.offered[name] for name in order})
         if not before or not before.keys() <= state.offered.keys():
-            state.listing = self.listing(self.hidden())
+            self._list_all_but(state.offered)
         self.budget.note_tools(self.tokens())
+
+    def start_like(self, cached: ToolList, most_tokens: int) -> bool:
+        """Begin the list as another conversation's, if that has the floor and adds at most `most_tokens`."""
+        offered = self.state.offered
+        floor = {name for name, offer in offered.items() if offer.why == Why.FLOOR}
+        if not floor.issubset(cached.names) or not all(
+            name in offered or name in self.tool_forms for name in cached.names
+        ):
+            return False
+        extra = {name: self._offer(name, Why.CACHED) for name in cached.names if name not in offered}
+        if len(self._fitting(extra, min(most_tokens, self._guessing_limit() - self.tokens()))) < len(extra):
+            return False
+        offers = offered | extra
+        self.state.replace_tools({name: offers[name] for name in (*cached.names, *offers)})
+        self._list_all_but([name for name in cached.unlisted if name in offers])
+        return True
 
     def listing(self, names: Collection[str], size: int = 1) -> str:
         """The names of these tools, in `size` times the room that they have in `request_toolset`'s description."""
@@ -213,6 +229,10 @@ class Loader:
             state.offer({name: Offer(detail, offer.why)})
             state.break_prefix(Cause.SCHEMA_COMPLETED, name)
         return self.context.wording.say("loading.complete", name=name)
+
+    def _list_all_but(self, names: Collection[str]) -> None:
+        self.state.unlisted = list(names)
+        self.state.listing = self.listing([name for name in self.tool_forms.catalog.tools if name not in names])
 
     def _own_tools(self) -> list[str]:
         wording = self.context.wording

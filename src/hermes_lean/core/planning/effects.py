@@ -9,7 +9,7 @@ from ..history.carry.known_files import KnownFiles
 from ..history.carry.past import Originals
 from ..messages import Message
 from ..request_context import RequestContext
-from ..state import Conduct
+from ..state import Conduct, RequestStats, ToolList
 from ..tools.routing import Route
 from .draft import Draft
 
@@ -28,6 +28,12 @@ class Effects(Originals, Protocol):
 
     def latest_conduct(self, context: RequestContext) -> Conduct | None:
         """What this model last showed about its need for pushes, in any conversation of this owner's."""
+
+    def latest_tool_lists(self, context: RequestContext) -> list[ToolList]:
+        """The tools that this owner's latest conversations last sent to this model, the latest first."""
+
+    def latest_records(self) -> list[RequestStats]:
+        """The figures of the latest requests, in any conversation."""
 
     def allows_calls(self) -> bool:
         """Whether the client takes a call for an answer."""

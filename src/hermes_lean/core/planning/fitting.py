@@ -32,6 +32,9 @@ from .shortening import Shortener
 _KEPT_SHARE = 0.45
 _KEPT_SHARE_OF_LARGE = 0.4
 _MIN_KEPT_SHARE = 0.35  # also where the results that are coming in are large
+_WAITED_SHARE = 0.6  # of that, while a local server's user waits: what is needed stays, but spare room is not filled
+_MIN_WAITED_TOKENS = 6_000  # a small window has no room to spare
+_PAUSE_FACTOR = 1.25  # on what the parts of the carried text may take, where no user waits
 _MIN_FREED_SHARE = 1 / 3  # a compaction that frees less would come again at once, so it waits until it must
 _CROWDED_SHARE = 1 / 2  # from here on, waste is taken out of new results
 _LARGE_HISTORY_TOKENS = 28_000  # beyond it a smaller share stays, and an expired cache never leaves less than at it
@@ -235,15 +238,21 @@ class Fitter:
         beside_next_round = share - round_tokens * _NEXT_ROUND_MARGIN
         limit = budget.history_limit(fixed)
         target = max(min(_kept_of(share), beside_next_round), share * _MIN_KEPT_SHARE)
+        context = self.draft.context
+        if context.local and not (self.coming or context.protect_first or context.protect_last):
+            target = min(target, max(target * _WAITED_SHARE, _MIN_WAITED_TOKENS))
         is_early = share < budget.history_share(fixed)
         usual = _kept_of(share if is_early else int(budget.window * budget.threshold))
+        if context.local and self.coming and not context.threshold:  # read in a pause, more files cost no wait
+            usual = max(usual, int(_kept_of(limit) * _PAUSE_FACTOR))
         if recalled := notes.recall_room(
             self.draft
         ):  # what bears on the new message comes before what is merely recent
             usual = min(usual, max(limit - recalled, limit // 2))
         state = self.draft.state
         files = self.effects.known_files()
-        return Wishes(min(int(target), limit), limit, usual, "", state.summaries, state.provider_note, files)
+        cached = state.carry if context.local else None
+        return Wishes(min(int(target), limit), limit, usual, "", state.summaries, state.provider_note, files, cached)
 
     def _compact(
         self, visible: list[Message], wishes: Wishes, *, tight: bool, keep_last_round: bool = True

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice, takewhile
 
 from ...wire.view import Edits, Role
@@ -48,7 +47,7 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
     # Reads what the model has earned, and the answer to our question. May take the pushes out of earlier messages.
     assistance.guard_turn(draft, diff, effects)
     # Reads the new messages and the user's habits. Sets the tool list, and notes with schemas and skills.
-    tool_choice.choose_tools(draft, skills, partial(effects.route, draft=draft), effects.recent_calls)
+    tool_choice.choose_tools(draft, skills, effects)
     # Reads the tool list. Sets the new messages' pushes, and adds to a failed result's note.
     assistance.add_hints(draft, effects)
     # Reads the new calls and what is out of view. Adds to a new result's note.
@@ -81,7 +80,7 @@ def plan_pause(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: Eff
         fitter.warnings.append(explanations.files_outlined(draft))
     follow_host(draft, diff)
     if state.layout_due:
-        tool_choice.choose_tools(draft, skills, partial(effects.route, draft=draft), effects.recent_calls)
+        tool_choice.choose_tools(draft, skills, effects)
     fitter.coming = _expected_turn(draft)
     fitter.fit()
     if state.break_due:

@@ -7,7 +7,7 @@ Each source of knowledge gives prospects: the user's message, the user's habits,
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from ...wire.view import Call, Role
 from ..conventions import SCRIPT_TOOL, UNTRUSTED_RESULT
@@ -25,11 +25,11 @@ from ..tools.usage import habitual_tools
 from ..wording import one_line
 from . import notes, skill_choice
 from .draft import Draft
-
-RouteFor = Callable[[Message], Route]
-RecentCalls = Callable[[str], Sequence[Collection[str]]]  # by the owner: what each of their conversations called
+from .effects import Effects
 
 _MIN_ROOM_GAINED_SHARE = 1 / 32  # of the window; so much more room for the history is worth a re-read by itself
+_MAX_IDLE_SHARE = 1 / 16  # of the window, for unused tools that stay because a local server has read them
+_LATER_COMPACTIONS = 3  # that a conversation is taken to have before it, once it has had one
 _BULK_CALLS = 3  # of one MCP tool in a turn, which suggest that many more will follow
 _BULK_CHANCE = 0.6  # that a script would then save turns
 _MAX_ERROR_CHARS = 200  # an error says its cause at its start
@@ -37,7 +37,7 @@ _MAX_ANSWER_WORDS = 15  # a longer message says by itself what it wants
 _MAX_QUESTION_CHARS = 300  # from the end of the assistant's last words
 
 
-def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_calls: RecentCalls) -> None:
+def choose_tools(draft: Draft, skills: SkillIndex, effects: Effects) -> None:
     """Bring the tool list up to date with the new messages."""
     state = draft.state
     loader = draft.loader
@@ -52,15 +52,15 @@ def choose_tools(draft: Draft, skills: SkillIndex, route_for: RouteFor, recent_c
     message = draft.new_message()
     rebuild_due = state.layout_due and (message or state.layout_due.cause is not Cause.RESET)
     routed = draft.latest_message() if rebuild_due else message
-    route = route_for(routed) if routed else routing.NOTHING
+    route = effects.route(routed, draft) if routed else routing.NOTHING
     if message or rebuild_due:
         state.fresh_tools = []  # those of the last turn may now leave at a compaction
     schemas = ""
     if rebuild_due:
-        _rebuild_tool_list(draft, route, recent_calls)
+        _rebuild_tool_list(draft, route, effects)
     elif message and not state.off:
         loader.load({name: why for name, why in loader.floor().items() if name not in state.offered})
-        schemas = loader.load_worthwhile(_prospects(draft, route, recent_calls, opening=False))
+        schemas = loader.load_worthwhile(_prospects(draft, route, effects, opening=False))
         # Or one that a weak word brings would leave at each compaction, and come back with the next such message.
         hinted = [name for name in routing.prospects(route) if name in state.offered]
         state.keep_for_turn(name for name in hinted if routing.is_mainstay(name, loader.tool_forms.catalog))
@@ -141,10 +141,12 @@ def _is_worth_a_new_list(draft: Draft, staying: set[str]) -> bool:
         return True  # tools from the bridge join the list anyway
     unused = [name for name, offer in offered.items() if name not in staying and offer.why != Why.FLOOR]
     tokens = sum(loader.form(name, offered[name].detail).tokens for name in unused)
+    if draft.context.local:  # carrying them costs no wait, but their room brings each later compaction sooner
+        return tokens >= draft.budget.share(_MAX_IDLE_SHARE) or tokens * _LATER_COMPACTIONS >= draft.fixed() - tokens
     return tokens >= draft.budget.share(_MIN_ROOM_GAINED_SHARE) or worth_dropping(tokens, draft.fixed() - tokens)
 
 
-def _prospects(draft: Draft, route: Route, recent_calls: RecentCalls, *, opening: bool) -> Prospects:
+def _prospects(draft: Draft, route: Route, effects: Effects, *, opening: bool) -> Prospects:
     """What the latest user message may need. Habits count beyond small talk, until a tool has been called."""
     catalog = draft.loader.tool_forms.catalog
     message = draft.latest_message()
@@ -154,7 +156,7 @@ def _prospects(draft: Draft, route: Route, recent_calls: RecentCalls, *, opening
     if message:
         sources.append(skill_choice.tools_required_by(message, draft))
     if not (draft.state.called_tools or route.small_talk):
-        sources.append(habitual_tools(recent_calls(draft.context.owner), catalog))
+        sources.append(habitual_tools(effects.recent_calls(draft.context.owner), catalog))
     return combined(*sources)
 
 
@@ -170,7 +172,7 @@ def _proposed_by_assistant(draft: Draft) -> Prospects:
     return routing.proposed_in(question, draft.loader.tool_forms.catalog)
 
 
-def _rebuild_tool_list(draft: Draft, route: Route, recent_calls: RecentCalls) -> None:
+def _rebuild_tool_list(draft: Draft, route: Route, effects: Effects) -> None:
     """Nothing is cached now, so whatever is wanted is offered natively."""
     state = draft.state
     loader = draft.loader
@@ -179,12 +181,22 @@ def _rebuild_tool_list(draft: Draft, route: Route, recent_calls: RecentCalls) ->
     called = dict.fromkeys(draft.called(draft.visible()), Why.CALLED)
     skill_choice.list_in_tool(draft, wanted=not route.small_talk or bool(state.skill_listing and not afresh))
     room = draft.budget.share(OPENING_SHARE)
-    prospects = _prospects(draft, route, recent_calls, opening=afresh)
+    prospects = _prospects(draft, route, effects, opening=afresh)
     chosen = worth_loading(prospects, loader.tool_forms.catalog, room, [*loader.floor(), *called])
     state.keep_for_turn(name for name in chosen if name in route.tools)
     state.replace_tools({})
     loader.rebuild(called, chosen | earlier)
+    if draft.context.local and not (state.sent_parts or state.off or route.small_talk):
+        _start_like_last_session(draft, effects)
     state.tools_rebuilt()
+
+
+def _start_like_last_session(draft: Draft, effects: Effects) -> None:
+    """Offer the list that the server may still have cached. Unused tools in it may add what a hit would save."""
+    most_tokens = min(draft.fixed(), draft.budget.share(_MAX_IDLE_SHARE))
+    for cached in effects.latest_tool_lists(draft.context):
+        if draft.loader.start_like(cached, most_tokens):
+            return
 
 
 def _follow_calls(draft: Draft) -> None:

@@ -22,6 +22,10 @@ class CachePrices(NamedTuple):
     write: float = CACHE_WRITE_PRICE
 
 
+# On a local server the price is the wait. A cached token is not read again, but each new one attends to it.
+_WAITS = CachePrices(read=0.01, write=1.0)
+
+
 def lifetime(request: Json, context: RequestContext) -> int | None:
     """For how many seconds the server keeps this request's prefix; None where it is not known to drop it."""
     if context.settings.cache_seconds is not None:
@@ -47,7 +51,9 @@ def documented_prices(model: str) -> CachePrices | None:
 
 def prices(context: RequestContext) -> CachePrices | None:
     """What this server's cache costs; None where it is not known to charge less for a prefix that it has."""
-    if documented := None if context.local else documented_prices(context.model):
+    if context.local:
+        return _WAITS
+    if documented := documented_prices(context.model):
         return documented
     return CachePrices() if context.cache_seconds else None
 

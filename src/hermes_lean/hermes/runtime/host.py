@@ -161,9 +161,12 @@ class HermesHost(Host):
 
     def announce(self, line: str) -> bool:
         """Shown in the CLI and the TUI. Anywhere else it would become a part of the answer, so it is only logged."""
-        if not internals.in_side_run():
-            self.show_status(f"hermes-lean: {line} /lean show has the text.")
+        self.announce_wait(f"{line} /lean show has the text.")
         return True
+
+    def announce_wait(self, line: str) -> None:
+        if not internals.in_side_run():
+            self.show_status(f"hermes-lean: {line}")
 
     def show_status(self, text: str) -> None:
         """Shows a passing line on Hermes' own screens, and in no messaging chat."""

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice, pairwise, takewhile
 
@@ -20,6 +20,7 @@ from ...language.words import ends, sentences_of, terms
 from ...messages import Author, StoredMessage
 from ...tokens import estimate
 from ...wording import without_labels
+from ..passages import message_number
 from ..statements import Statement, subject_of
 from .past import Past, once
 
@@ -53,6 +54,7 @@ class AssistantWords:
     past: Past
     lines: dict[int, str] = field(default_factory=dict)  # by the message's number
     cut: list[str] = field(default_factory=list)  # the ids of answered messages that are not whole
+    _settled_before: int = 0
 
     def keep_answered(self, tokens: int, earlier_tokens: int) -> int:
         """Keep what the live request answers, and the proposals of a few turns back. Gives the tokens used."""
@@ -77,6 +79,16 @@ class AssistantWords:
             if proposal and _is_proposal(_text(self.past, proposal)):
                 used += self._keep(proposal, limit - used, f"{focus} {earlier.words}")
         return used
+
+    def keep_as_before(self, said: Mapping[str, str], end: int, shown_words: str) -> int:
+        """Keep the last compaction's lines on the messages before `end`, and add no others. Gives the tokens used."""
+        size = sum(map(estimate, self.lines.values()))
+        for written_id, line in said.items():
+            stored = self.past.stored_messages[message_number(written_id) - 1]
+            if self.past.is_gone(stored) and not self._lacks_correction(stored, shown_words):
+                self.lines[stored.number] = max(line, self.lines.get(stored.number, ""), key=len)
+        self._settled_before = end
+        return sum(map(estimate, self.lines.values())) - size
 
     def keep_answers(self, tokens: int, shown_words: str) -> int:
         """Keep the words with which it ended its turns, newest first. Gives the tokens used."""
@@ -122,6 +134,8 @@ class AssistantWords:
         """Its texts that have left the view, newest first: those that a result follows, or the others."""
         followed_by_result = False
         for stored in reversed(self.past.messages):
+            if stored.number < self._settled_before:
+                return
             if _is_prose(stored) and followed_by_result == beside_call and self.past.is_gone(stored):
                 yield stored
             if stored.role is Role.RESULT or stored.role is Role.USER or stored.length:

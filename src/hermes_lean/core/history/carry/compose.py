@@ -2,13 +2,19 @@
 
 Being in the archive is not enough, since a model does not look for what it does not know that it has lost. So room
 goes first to what it cannot guess is missing, and last to what it can read again.
+
+The order is another: what changes least comes first, since a server reads again only from the first difference. For
+that, earlier words stand in *layers*. Each has the user's words and then the assistant's from the turns that left at
+one compaction, and the next compaction adds its layer below. When the layers have grown too large they become one.
 """
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...messages import Author, StoredMessage
@@ -37,6 +43,7 @@ _CONCLUSIONS_SHARE = 0.04  # of earlier turns
 _EARLIER_FINDINGS_SHARE = 0.05  # beside the calls of earlier turns
 _FINDINGS_SHARE = 0.08  # of this turn
 _LATE_CONCLUSIONS_SHARE = 0.25  # of earlier turns, from what the files leave
+_LAYERS_SHARE = 0.3  # for the assistant's words that stay because the server has read them
 _LOG_SHARE = 0.1
 _FILES_SHARE = 0.55  # where it is assured
 _LATE_LOG_SHARE = 0.25
@@ -57,11 +64,13 @@ class Wishes:
     summaries: Sequence[Summary] = ()
     provider_note: str = ""
     files: KnownFiles = field(default_factory=KnownFiles)
+    cached: CompactedText | None = None  # the last carried text, where keeping its start saves the user a wait
 
     def scaled(self, fraction: float) -> Wishes:
         """For another try with less room. The limit falls more slowly, since what it protects matters most."""
         limit = int(self.limit * fraction**0.5)
-        return replace(self, target=int(self.target * fraction), limit=limit, usual=int(self.usual * fraction))
+        smaller = replace(self, target=int(self.target * fraction), limit=limit, usual=int(self.usual * fraction))
+        return smaller if fraction == 1 else replace(smaller, cached=None)
 
 
 class FileRoom(Enum):
@@ -123,8 +132,15 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     folder_rules = standing.folder_rules(past, room.of_limit(_FOLDER_RULES_SHARE))
     room.take(folder_rules.text)
     todo_list = room.take(todos.render(past, room.needed(_TODOS_SHARE, _MIN_TODOS_TOKENS)))
-    words = room.take(_earlier_words(past, turn_start, room.needed(_WORDS_SHARE), wishes.focus))
+    spoken = [stored for stored in past.gone if stored.words and not _amends(stored, turn_start)]
+    words = room.take(_earlier_words(past, spoken, room.needed(_WORDS_SHARE), wishes.focus))
     all_words = words + steers
+    layer_ends = [turn_start.number]
+    cached = wishes.cached
+    if cached and _can_keep_layers(cached, turn_start, spoken, words, room.needed(_LAYERS_SHARE)):
+        layer_ends = sorted({*cached.layer_ends, turn_start.number})
+        room.add(assistant.keep_as_before(cached.said, cached.turn_start, all_words))
+        room.add(_FENCES_TOKENS * (len(layer_ends) - 1))
     notes = room.take(_notes(past, wishes, room.needed(_SUMMARY_SHARE)))
     report = room.take(_latest_report(past, turn_start, room.needed(_SUMMARY_SHARE)))
     room.add(assistant.keep_answers(room.needed(_CONCLUSIONS_SHARE), all_words))
@@ -139,10 +155,17 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     log = room.take(work_log.render(past, log_tokens, wishes.focus))
 
     said = sorted(assistant.lines.items())
-    said_before = wording.quote("assistant", "\n".join(line for number, line in said if number < turn_start.number))
+    layers = []
+    for start, end in pairwise([0, *layer_ends]):
+        if len(layer_ends) > 1:
+            in_layer = [stored for stored in spoken if start <= stored.number < end]
+            words = _earlier_words(past, in_layer, sys.maxsize, "")
+        layers.append(wording.quote("words", words))
+        layers.append(wording.quote("assistant", "\n".join(line for number, line in said if start <= number < end)))
+    said_before = layers.pop()
+    earlier = [instructions.text, skills, folder_rules.text, notes, *layers]
     said_since = wording.quote("findings", "\n".join(line for number, line in said if number > turn_start.number))
-    work = [skills, folder_rules.text, file_lines, wording.quote("work_log", log)]
-    earlier = [instructions.text, notes, wording.quote("words", words)]
+    work = [file_lines, wording.quote("work_log", log)]
     if past.gone[-1].number < turn_start.number:
         before = paragraphs(*earlier, *work, todo_list, said_before)
         after = ""
@@ -152,9 +175,19 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
         under_way = wording.quote("hint", wording.say("carry.under_way")) if is_live else ""
         before = paragraphs(*earlier, said_before)
         after = paragraphs(*work, report, said_since, todo_list, wording.quote("steers", steers), under_way)
-    return Carried(
-        CompactedText(turn_start.number, before, after, folder_rules.subjects), instructions.cut, assistant.cut
-    )
+    in_layers = {f"m{number}": line for number, line in said if number < turn_start.number}
+    text = CompactedText(turn_start.number, before, after, folder_rules.subjects, layer_ends, in_layers)
+    return Carried(text, instructions.cut, assistant.cut)
+
+
+def _can_keep_layers(
+    cached: CompactedText, turn_start: StoredMessage, spoken: Sequence[StoredMessage], words: str, tokens: int
+) -> bool:
+    """Whether the last layers outweigh their fences and fit `tokens`, and all the user's words are shown."""
+    said = sum(map(estimate, cached.said.values()))
+    fences = _FENCES_TOKENS * len(cached.layer_ends)
+    in_order = cached.turn_start <= turn_start.number and all(one.number < turn_start.number for one in spoken)
+    return fences < said <= tokens - fences and in_order and all(one.words in words for one in spoken)
 
 
 def _steers(past: Past, turn_start: StoredMessage, tokens: int) -> str:
@@ -163,8 +196,7 @@ def _steers(past: Past, turn_start: StoredMessage, tokens: int) -> str:
     return user_words.render(said, past.statements, tokens, past.wording)
 
 
-def _earlier_words(past: Past, turn_start: StoredMessage, tokens: int, focus: str) -> str:
-    said = [stored for stored in past.gone if stored.words and not _amends(stored, turn_start)]
+def _earlier_words(past: Past, said: Sequence[StoredMessage], tokens: int, focus: str) -> str:
     in_view = [message.stored for message in past.kept]
     return user_words.render(said, past.statements, tokens, past.wording, focus, in_view)
 
