@@ -12,7 +12,7 @@ work: ten real sessions on one project, each of which has the others as its earl
 user's messages that get passages, although few need any.
 
 time: CPU time of the plugin for the first request of a process, and of a later session in it, with and without 1,000
-earlier sessions. They have ten turns each, with a tool's result in every turn. Each figure is the median of five runs.
+earlier sessions. They have ten turns each, with a tool's result in every turn. Each figure is the median of three runs.
 """
 
 import argparse
@@ -45,7 +45,7 @@ from hermes_lean.hermes.runtime.ties.persons import OWNER
 WINDOW = 16_384
 USER_MESSAGES_A_SESSION = 3
 MANY_SESSIONS = 1_000
-RUNS = 5
+RUNS = 3
 TIMED_MESSAGES = (
     "hello",
     "Write a function that parses a date.",

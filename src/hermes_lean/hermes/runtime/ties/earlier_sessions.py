@@ -127,7 +127,7 @@ class StoredSessions:
 
     @cached_property
     def _sessions(self) -> set[str]:
-        """The person's other sessions. There are none where the running one began as somebody else's and was resumed here."""
+        """The person's other sessions. There are none where the running one is somebody else's, resumed here."""
         database = self._database
         reach = self._reach
         identity = ", ".join(self._column("sessions", name) for name in _IDENTITY)
