@@ -21,8 +21,8 @@
   const button = (text, options) => h(Button, { size: "sm", outlined: true, type: "button", ...options }, text);
 
   function duration(seconds) {
-    if (seconds < 90) return `${Math.round(seconds)} s`;
-    return seconds < 90 * 60 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+    if (seconds < 120) return `${Math.round(seconds)} s`;
+    return seconds < 120 * 60 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
   }
 
   // Talking to the server
@@ -147,8 +147,8 @@
   function savings({ lean, stock, loading_turns, recall_turns, seconds }) {
     const extra = `${counted(lean.requests, "request")}, ${figure(loading_turns + recall_turns)} of them to load tools or recall.`;
     const time = seconds
-      ? saving("Time", seconds.lean, seconds.stock, duration, "Waiting for the model to read, at your server's own speed.")
-      : saving("Reading", lean.uncached, stock.uncached, figure, "Tokens that no cache had. A local server that tells its speed gets a time here.");
+      ? saving("Time", seconds.lean, seconds.stock, duration, "Estimated from how fast your server has read.")
+      : saving("Uncached tokens", lean.uncached, stock.uncached, figure, "For a local server this becomes a time, once replies show its speed.");
     return h("div", { className: "lean-pair" }, time, saving("Tokens", lean.tokens, stock.tokens, figure, `Estimated over ${extra}`));
   }
 

@@ -3,6 +3,7 @@
 Run it from the repository: PYTHONPATH=tests python tools/dashboard_picture.py
 """
 
+import os.path
 import time
 from pathlib import Path
 
@@ -11,7 +12,22 @@ from rig.browser import browser
 from rig.dashboard import dashboard
 
 PICTURE = Path(__file__).parents[1] / "docs/dashboard.png"
+TOKENS_A_SECOND = 400
 MODULES = ("cart", "coupons", "invoices")
+
+
+class SlowModel(Model):
+    """Takes its time over what it has not read before, as a local server does."""
+
+    name = "scripted-model"
+    last_text = ""
+
+    def complete(self, request):
+        if request.tool_names:
+            known = len(os.path.commonprefix([self.last_text, request.text])) / len(request.text)
+            self.last_text = request.text
+            time.sleep(request.tokens * (1 - known) / TOKENS_A_SECOND)
+        return super().complete(request)
 
 
 def converse(home):
@@ -29,8 +45,7 @@ def converse(home):
 
 
 if __name__ == "__main__":
-    with Model(16_384) as model:
-        model.name = "scripted-model"
+    with SlowModel(16_384) as model:
         home = Home(model, plugin=False, skills=73)
         home.run("hermes-lean", "setup", "--yes")
         converse(home)

@@ -7,6 +7,7 @@ from fastapi.testclient import TestClient
 
 from hermes_lean import invocation
 from hermes_lean.archive.tables import Archive
+from hermes_lean.core.state import RequestStats
 from hermes_lean.dashboard.api import router
 from hermes_lean.hermes.state_db import archive_path
 
@@ -59,3 +60,14 @@ def test_a_deleted_conversation_is_not_brought_back_by_a_pin(client, tmp_path):
 
     assert client.post("/pins/pin?name=chat", json={"text": "late"}).status_code == 404
     assert client.get("/latest").json() is None
+
+
+def test_time_is_given_once_the_replies_show_a_speed(client, tmp_path):
+    store = converse(tmp_path, "hello").conversation.store
+    assert client.get("/savings").json()["seconds"] is None
+
+    for tokens in (1_000, 3_000):  # read at 100 a second
+        sizes = {"sent": tokens, "fresh": tokens, "prompt": tokens, "stock": 10_000, "stock_fresh": 10_000}
+        store.commit(stats=RequestStats("local", **sizes, output=10, seconds=1 + tokens / 100))
+
+    assert client.get("/savings").json()["seconds"] == pytest.approx({"lean": 40, "stock": 200})

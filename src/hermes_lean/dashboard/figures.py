@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from dataclasses import asdict
+from operator import itemgetter
 
 from ..archive.tables import Archive, ConversationRow
 from ..cli.archive import opening
 from ..cli.stored import store_of
 from ..core.history.passages import Passage
+from ..core.window.waiting import time_waited
 from ..reports.savings import add_up
 from ..wire.values import Json
 
 
 def savings(archive: Archive) -> Json:
     """The totals of `savings`, over the whole archive."""
-    records = [stats for row in archive.conversations() for _, stats in archive.records(row.id)]
-    return asdict(add_up(records))
+    dated = [record for row in archive.conversations() for record in archive.records(row.id)]
+    records = [stats for _, stats in sorted(dated, key=itemgetter(0))]
+    waited = time_waited(records)
+    return asdict(add_up(records)) | {"seconds": waited._asdict() if waited else None}
 
 
 def listed(archive: Archive, row: ConversationRow) -> Json:
