@@ -176,7 +176,8 @@ def test_a_pause_compacts_only_a_conversation_that_is_really_large(make_model, m
     chat = make_home(model).chat([pause, "hello", "thanks", compactions, *reports(4), "Go on.", compactions])
 
     assert [output for output in chat.outputs if isinstance(output, int)] == [0, 1]
-    assert chat.requests[-1].tokens < chat.requests[-2].tokens
+    sizes = [request.tokens for request in chat.requests]
+    assert sizes[-1] < max(sizes) < model.window * 2 / 3  # so it was not for lack of room
 
 
 @needs_the_fork
