@@ -139,11 +139,13 @@ def test_a_small_models_denial_and_written_calls_become_calls_that_pass_the_appr
         return Say("<tool_call>" + json.dumps({"name": "terminal", "arguments": {"command": command}}))
 
     home = make_home(model, api_mode=api_mode)
-    model.play(Say("Sorry, I cannot run commands."), written("echo $((6*7)) > sum"), written(DANGEROUS), Say())
+    (home.work / "answer").write_text("forty-two\n")
+    model.play(Say("Sorry, I cannot run commands."), written("cat answer"), written("echo 43 > answer"), Say())
     chat = home.chat(["hello"])
 
     assert "terminal" not in chat.requests[0].tools and "terminal" in chat.requests[1].tools
-    assert (home.work / "sum").read_text() == "42\n" and chat.approvals == [DANGEROUS]
+    assert "forty-two" in chat.requests[2].text
+    assert (home.work / "answer").read_text() == "forty-two\n" and len(chat.approvals) == 1
     assert "<tool_call>" not in chat.requests[-1].text and "Sorry" not in chat.requests[-1].text
     assert not chat.requests[-1].problems and chat.outputs == ["Done."]
 
