@@ -15,6 +15,7 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from ..engine.error_log import ErrorLog
+from ..engine.holder import Holder
 from ..errors import WindowTooSmall
 from ..wire import sse
 from ..wire.errors import HttpError
@@ -142,7 +143,7 @@ class Relay:
 
     async def _round(self, exchange: Exchange) -> Pieces:
         """Ask the upstream once, and give what the client sees of that at once."""
-        outgoing = await self._offload(partial(exchange.prepare, self._link.errors.report))
+        outgoing, holder = await self._offload(partial(self._prepare, exchange))
         if exchange.response is not None:  # the user's yes needs no model
             return
         if "extra_body" in outgoing and "extra_body" not in self._request.body:  # ours, for an SDK to merge
@@ -154,7 +155,7 @@ class Relay:
                 self._headers = passed(answer.headers, rewritten=True)
                 streamed = answer.is_success and _EVENTS in header(answer.headers, "content-type")
                 if streamed:
-                    async with aclosing(self._read_stream(answer, exchange)) as pieces:
+                    async with aclosing(self._read_stream(answer, holder)) as pieces:
                         async for piece in pieces:
                             yield piece
                 else:
@@ -173,6 +174,10 @@ class Relay:
         self._streaming = streamed
         await self._offload(partial(self._receive, exchange, response))
 
+    def _prepare(self, exchange: Exchange) -> tuple[Json, Holder | None]:
+        """Both in one step, so that the first token does not wait for another thread."""
+        return exchange.prepare(self._link.errors.report), exchange.conversation.holder()
+
     def _receive(self, exchange: Exchange, response: Json) -> None:
         try:
             exchange.receive(response, shown=self._streaming and not self._stream.holds_all)
@@ -180,11 +185,11 @@ class Relay:
             self._link.errors.report(error)
             exchange.accept(response)
 
-    async def _read_stream(self, answer: Answer, exchange: Exchange) -> Pieces:
+    async def _read_stream(self, answer: Answer, holder: Holder | None) -> Pieces:
         """A round's events, as they come."""
         reader = sse.Reader()
         stream = self._stream
-        stream.begin_round(await self._offload(exchange.conversation.holder))
+        stream.begin_round(holder)
         self._streaming = True
         async for chunk in answer.chunks:
             for event in reader.feed(chunk):

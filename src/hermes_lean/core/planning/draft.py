@@ -97,11 +97,14 @@ class Draft:
     def parts(self) -> dict[Part, int]:
         carry = self.state.carry
         return {
-            Part.SYSTEM: MESSAGE_TOKENS + sum(map(estimate_cached, self.system())),
+            Part.SYSTEM: self._system_tokens(),
             Part.TOOLS: self._tool_tokens(),
             Part.CARRIED: estimate_cached(carry.before) + estimate_cached(carry.after) if carry else 0,
             Part.MESSAGES: sum(message.tokens for message in self.visible()),
         }
+
+    def _system_tokens(self) -> int:
+        return MESSAGE_TOKENS + sum(map(estimate_cached, self.system()))
 
     def _tool_tokens(self) -> int:
         view = self.view
@@ -116,8 +119,7 @@ class Draft:
 
     def fixed(self) -> int:
         """The size of prompt and tools."""
-        parts = self.parts()
-        return parts[Part.SYSTEM] + parts[Part.TOOLS]
+        return self._system_tokens() + self._tool_tokens()
 
     def called(self, messages: Sequence[Message]) -> list[str]:
         """The tools that these messages show calls of, latest first."""
