@@ -1,9 +1,10 @@
-"""The plugin's own time and memory, inside real Hermes with the model call left out.
+"""The plugin's own time and memory inside real Hermes, and the library's time, with the model call left out.
 
     python benchmarks/overhead.py DATA
 
 Time is CPU time from entering the middleware to leaving it, with the archive on disk, over 100 consecutive requests
-that follow the stated number of messages. The yardstick, from the same run, is `json.dumps` of Hermes' request.
+that follow the stated number of messages. The library then gets the same requests. A cell has the median, the 95th
+percentile, and their ratio.
 """
 
 import argparse
@@ -14,6 +15,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from transcripts import requests_in, rows
@@ -50,42 +53,53 @@ def catalog(data: Path, size: int) -> list[dict]:
     return tools
 
 
-def measure(data: Path, tool_count: int, length: int) -> dict:
+def measure(data: Path, tool_count: int, length: int, window: int) -> dict:
     import psutil
     from agent.prompt_builder import DEFAULT_AGENT_IDENTITY, MEMORY_GUIDANCE, STEER_CHANNEL_NOTE
     from hermes_cli.middleware import run_llm_execution_middleware
     from hermes_cli.plugins import discover_plugins, get_plugin_context_engine
 
+    from hermes_lean import Lean
+
     tools, history = catalog(data, tool_count), long_history(data, length + 3 * TIMED)
-    memory, times, yardsticks = psutil.Process().memory_info().rss, [], []
+    memory = psutil.Process().memory_info().rss
     discover_plugins()
     get_plugin_context_engine().update_model("m", 65_536, provider="benchmark")
     system = {"role": "system", "content": f"{DEFAULT_AGENT_IDENTITY}\n\n{MEMORY_GUIDANCE}\n\n{STEER_CHANNEL_NOTE}"}
-    for messages, reply in requests_in(history):
-        if len(messages) < length - TIMED or len(times) > TIMED:
-            continue
-        request = {"model": "m", "messages": [system, *messages], "tools": tools, "max_tokens": 65_536}
-        response = {"choices": [{"message": json.loads(json.dumps(reply))}]}
-        context = {"session_id": "s", "model": "m", "provider": "benchmark", "api_mode": "chat_completions"}
-        start = time.process_time()
-        run_llm_execution_middleware(request, lambda _, response=response: response, **context)
-        times.append(1000 * (time.process_time() - start))
-        if len(times) == TIMED:
-            memory = psutil.Process().memory_info().rss - memory
-            yardsticks = [_timed(json.dumps, request) for _ in range(5)]
-    later = sorted(times[1:])
+    context = {"session_id": "s", "model": "m", "provider": "benchmark", "api_mode": "chat_completions"}
+
+    def exchanges() -> Iterator[tuple[dict, dict]]:
+        later = (pair for pair in requests_in(history) if len(pair[0]) >= length - TIMED)
+        for messages, reply in islice(later, TIMED + 1):
+            request = {"model": "m", "messages": [system, *messages], "tools": tools, "max_tokens": 65_536}
+            yield request, {"choices": [{"message": json.loads(json.dumps(reply))}]}
+
+    def through_plugin(request: dict, response: dict) -> None:
+        run_llm_execution_middleware(request, lambda _: response, **context)
+
+    first, *times = [_timed(through_plugin, *exchange) for exchange in exchanges()]
+    memory = psutil.Process().memory_info().rss - memory
+    with Lean(archive=Path.home() / "library.db", settings={"window": window}) as lean:
+
+        def through_library(request: dict, response: dict) -> None:
+            lean.complete(lambda **_: response, request)
+
+        _, *library_times = [_timed(through_library, *exchange) for exchange in exchanges()]
     return {
-        "first": times[0],
-        "median": statistics.median(later),
-        "p95": later[len(later) * 95 // 100],
-        "yardstick": min(yardsticks),
+        "first": first,
+        "plugin": _median_and_tail(times),
+        "library": _median_and_tail(library_times),
         "megabytes": memory / 1e6,
     }
 
 
-def _timed(function, argument) -> float:
+def _median_and_tail(times: list[float]) -> tuple[float, float]:
+    return statistics.median(times), sorted(times)[len(times) * 95 // 100]
+
+
+def _timed(function, *arguments) -> float:
     start = time.process_time()
-    function(argument)
+    function(*arguments)
     return 1000 * (time.process_time() - start)
 
 
@@ -101,18 +115,22 @@ def in_scratch_home(arguments: list[str], window: int = 65_536) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--case", type=int, nargs=2, help=argparse.SUPPRESS)
+    parser.add_argument("--case", type=int, nargs=3, help=argparse.SUPPRESS)
     args = parser.parse_args()
     if args.case:
         print(json.dumps(measure(args.data, *args.case)))
         return
-    print("| Tools | Messages | Median | 95th percentile | Against json.dumps | First request | Memory added |")
+    print("| Tools | Messages | Window | Plugin, ms | Library, ms | First request | Memory added |")
     print("|--:|--:|--:|--:|--:|--:|--:|")
-    for tools, length, window in CASES:
-        found = json.loads(in_scratch_home([__file__, str(args.data), "--case", str(tools), str(length)], window))
+    for case in CASES:
+        tools, length, window = case
+        found = json.loads(in_scratch_home([__file__, str(args.data), "--case", *map(str, case)], window))
+        hosts = (found["plugin"], found["library"])
+        cells = " | ".join(f"{median:.1f}, {tail:.0f} ({tail / median:.1f})" for median, tail in hosts)
         print(
-            f"| {tools} | {length:,} | {found['median']:.1f} ms | {found['p95']:.1f} ms "
-            f"| {found['median'] / found['yardstick']:.1f}x | {found['first']:.0f} ms | {found['megabytes']:.0f} MB |"
+            f"| {tools} | {length:,} | {window // 1024}K | {cells} "
+            f"| {found['first']:.0f} ms | {found['megabytes']:.0f} MB |",
+            flush=True,
         )
     runs = [json.loads(in_scratch_home(["-c", IMPORT])) for _ in range(7)]
     at_load, later = (statistics.median(times) for times in zip(*runs, strict=True))

@@ -1,9 +1,9 @@
 """What the proxy adds to the first token, and how it bears many conversations at once. All on loopback.
 
-    python benchmarks/proxy.py [--request FILE] [--waves N]
+    python benchmarks/proxy.py [--request FILE] [--waves N] [--cpu]
 
 FILE is a saved chat-completions request whose system prompt and tools are used in place of generated ones.
-Memory is read from /proc, so that part needs Linux.
+It needs Linux, for the memory and the CPU time of the proxy's process. On a busy machine only CPU time tells much.
 """
 
 import argparse
@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -94,12 +95,19 @@ def connect(port: int) -> closing:
     return closing(http.client.HTTPConnection("127.0.0.1", port, timeout=120))
 
 
-def ask(connection: http.client.HTTPConnection, request: dict) -> tuple[float, dict]:
+def cpu_clock(pid: int) -> Callable[[], float]:
+    """The CPU time of another process. Its clock has the number that `clock_getcpuclockid` gives on Linux."""
+    return lambda: time.clock_gettime(~pid << 3 | 2)
+
+
+def ask(
+    connection: http.client.HTTPConnection, request: dict, clock: Callable[[], float] = time.perf_counter
+) -> tuple[float, dict]:
     """Milliseconds to the first token, and the reply."""
     body = json.dumps(request).encode()
     first = 0.0
     reply = {"role": "assistant", "content": ""}
-    start = time.perf_counter()
+    start = clock()
     connection.request("POST", "/v1/chat/completions", body, {"content-type": "application/json"})
     response = connection.getresponse()
     if response.status != 200:
@@ -107,7 +115,7 @@ def ask(connection: http.client.HTTPConnection, request: dict) -> tuple[float, d
     for line in response:
         if line.startswith(b"data: {"):
             delta = json.loads(line[6:])["choices"][0]["delta"]
-            first = first or (time.perf_counter() - start if delta.get("content") else 0.0)
+            first = first or (clock() - start if delta.get("content") else 0.0)
             reply["content"] += delta.get("content", "")
             reply |= {"tool_calls": delta["tool_calls"]} if "tool_calls" in delta else {}
     return first * 1_000, reply
@@ -137,7 +145,7 @@ def next_message(messages: list[dict], chance: random.Random) -> dict:
     return {"role": "user", "content": prose(20, chance)}
 
 
-def first_token(fixed: dict, upstream: int, window: int) -> None:
+def first_token(fixed: dict, upstream: int, window: int, *, in_cpu_time: bool) -> None:
     """Conversations grow through the proxy. From 90 to 110 messages, each request also goes straight upstream.
 
     The yardstick is the same request with `n: 2`, which the proxy parses and then passes on untouched.
@@ -146,21 +154,22 @@ def first_token(fixed: dict, upstream: int, window: int) -> None:
     direct = []
     unseen = []
     passing = []
-    with proxy(upstream, window) as (port, _), connect(port) as through, connect(upstream) as straight:
+    with proxy(upstream, window) as (port, pid), connect(port) as through, connect(upstream) as straight:
+        clock = cpu_clock(pid) if in_cpu_time else time.perf_counter
         for seed in range(CONVERSATIONS):
             messages = list(fixed["messages"])
             chance = random.Random(seed)
             while len(messages) <= 110:
                 messages.append(next_message(messages, chance))
                 request = fixed | {"messages": messages}
-                took, reply = ask(through, request)
+                took, reply = ask(through, request, clock)
                 if len(messages) > 90:
-                    direct.append(ask(straight, request)[0])
+                    direct.append(ask(straight, request, clock)[0])
                     added[messages[-1]["role"]].append(took - direct[-1])
-                    passing.append(ask(through, request | {"n": 2})[0] - direct[-1])
+                    passing.append(ask(through, request | {"n": 2}, clock)[0] - direct[-1])
                 messages.append(reply)
             strange = json.loads(json.dumps(messages[:100]).replace('"call_', '"other_'))
-            unseen.append(ask(through, fixed | {"messages": strange})[0] - median(direct))
+            unseen.append(ask(through, fixed | {"messages": strange}, clock)[0] - median(direct))
     both = added["user"] + added["tool"]
     print(f"window {window:,}, body {len(json.dumps(request)) // 1_000} KB, direct {median(direct):.1f} ms; added:")
     low, *_, high = quantiles(both, n=10)
@@ -207,12 +216,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--request", type=Path)
     parser.add_argument("--waves", type=int, default=20)
+    parser.add_argument("--cpu", action="store_true", help="take the proxy's CPU time in place of the time that passes")
     args = parser.parse_args()
     fixed = fixed_part(args.request)
     server = Server(("127.0.0.1", 0), Upstream)
     multiprocessing.get_context("fork").Process(target=server.serve_forever, daemon=True).start()
     for window in (131_072, 16_384):
-        first_token(fixed, server.server_port, window)
+        first_token(fixed, server.server_port, window, in_cpu_time=args.cpu)
     if args.waves:
         concurrency(fixed, server.server_port, args.waves)
 
