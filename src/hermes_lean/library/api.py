@@ -109,7 +109,7 @@ class Lean:
         Different `user`s never share a conversation. Without a name for it, one is recognised by its messages.
         """
         caller = Caller(json.dumps([self._api_key, user]), self._api_key, checked_name(conversation or ""))
-        request = plain_request(request, partial(self._earlier_history, caller))
+        request = plain_request(request, partial(self._earlier_request, caller))
         by_api = {wire_format.api: wire_format for wire_format in FORMATS.values()}
         if api and api not in by_api:
             raise LeanError(f"api is {api!r}; allowed: {' | '.join(by_api)}")
@@ -124,9 +124,9 @@ class Lean:
         """Close the archive, and end the scripts that are waiting."""
         self._service.close()
 
-    def _earlier_history(self, caller: Caller, request: Json, items: list[Any]) -> list[Any]:
+    def _earlier_request(self, caller: Caller, request: Json, items: list[Any]) -> Json:
         reading = self._service.readings.find(caller.scope(request), items)
-        return reading.items if reading else []
+        return reading.request if reading else {}
 
 
 class Turn:

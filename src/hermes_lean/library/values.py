@@ -8,30 +8,24 @@ from typing import Any
 
 from ..errors import LeanError
 from ..wire import FORMATS
-from ..wire.values import MAX_NESTING_LEVELS, TOO_DEEP, Json
+from ..wire.values import MAX_NESTING_LEVELS, TOO_DEEP, Json, as_list
 
 _NO_VALUE = ("NotGiven", "Omit")  # the classes of the SDKs' `NOT_GIVEN` and `omit`, by name, since neither is imported
 _PROMPT_FIELDS = ("system", "tools", "functions")  # besides the history
 
 
-def plain_request(request: object, earlier: Callable[[Json, list[Any]], list[Any]] = lambda *_: []) -> Json:
+def plain_request(request: object, earlier: Callable[[Json, list[Any]], Json] = lambda *_: {}) -> Json:
     """A request with its prompt as plain JSON. Any other field may be an option of `send`'s, and stays as it is.
 
-    `earlier` may have the plain history that this one goes on from. Its items are used where they are still equal.
+    `earlier` may have the plain request that a history goes on from. Its messages and tools serve where they are equal.
     """
     if not isinstance(request, dict):
         raise LeanError(f"a request is a dict, not {type(request).__name__}")
     fields = dict(_given(request))
-    histories = {wire_format.key for wire_format in FORMATS.values()}
-    for key, value in fields.items():
-        if key in histories and isinstance(value, list):
-            known = [
-                old if old == new else plain(new, 3) for old, new in zip(earlier(fields, value), value, strict=False)
-            ]
-            fields[key] = known + plain(value[len(known) :], 2)
-        elif key in histories or key in _PROMPT_FIELDS:
-            fields[key] = plain(value, 2)
-    return fields
+    histories = [wire_format.key for wire_format in FORMATS.values()]
+    last = earlier(fields, next(filter(None, (as_list(fields.get(key)) for key in histories)), []))
+    of_prompt = {*_PROMPT_FIELDS, *histories}
+    return {key: _plain_like(last.get(key), value) if key in of_prompt else value for key, value in fields.items()}
 
 
 def plain(value: Any, level: int = 1) -> Any:
@@ -51,6 +45,14 @@ def plain(value: Any, level: int = 1) -> Any:
     if isinstance(value, Mapping):
         return {key: plain(inner, level + 1) for key, inner in _given(value)}
     return [plain(inner, level + 1) for inner in value]
+
+
+def _plain_like(last: Any, value: Any) -> Any:
+    """A field of a request as plain JSON, with the items of its `last` value that are still the same."""
+    if not isinstance(value, list):
+        return plain(value, 2)
+    known = [old if old == new else plain(new, 3) for old, new in zip(as_list(last), value, strict=False)]
+    return known + plain(value[len(known) :], 2)
 
 
 def _given(fields: Mapping[str, Any]) -> Iterable[tuple[str, Any]]:

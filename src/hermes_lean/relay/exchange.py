@@ -56,7 +56,7 @@ class Exchange:
         self._given = request
         self._format = wire_format
         scope = caller.scope(request)
-        self._reading = service.readings.take(scope, wire_format.history(request))
+        self._reading = service.readings.take(scope, request, wire_format.history(request))
         self._view = wire_format.read(request, self._reading.as_given)
         self._model = as_text(request.get("model"))
         self._server_id = server_id(request)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..recognition.history import History
 from ..wire.memo import Memo
+from ..wire.values import Json
 
 _MAX_READINGS = 64  # conversations that take turns; each holds one request
 _MIN_ITEMS = 8  # a shorter history is quickly read, and single questions would crowd out the conversations
@@ -19,7 +20,8 @@ class Reading:
     """One conversation's last request. Only the start that the next request has too is used again."""
 
     scope: str
-    items: list[Any] = field(default_factory=list)
+    request: Json = field(default_factory=dict)
+    items: list[Any] = field(default_factory=list)  # its history
     as_given: Memo = field(default_factory=Memo)
     with_hidden_rounds: Memo = field(default_factory=Memo)
     history: History | None = None
@@ -42,10 +44,11 @@ class Readings:
         with self._lock:
             return next((each for each in self._readings if each.scope == scope and each.resembles(items)), None)
 
-    def take(self, scope: str, items: list[Any]) -> Reading:
+    def take(self, scope: str, request: Json, items: list[Any]) -> Reading:
         """That reading or a new one, which is kept for the request after."""
         reading = self.find(scope, items) or Reading(scope)
         with self._lock:
+            reading.request = request
             reading.items = items
             if reading in self._readings:
                 self._readings.remove(reading)
