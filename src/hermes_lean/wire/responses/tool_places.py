@@ -62,15 +62,14 @@ class ToolPlaces:
         return {name: as_json_text(without(entry, "tools")) for name, entry in emptied if not entry["tools"]}
 
     def write(self, request: Json, chosen: Sequence[Tool]) -> Json:
-        """The request with these tools. Its input has to hold the same item objects as the one that was read."""
+        """The request with these tools. Its input has the items of the one that was read, or equal copies."""
         placed = [(self._places.get(tool.name) or self._place_for_own_tools(), tool) for tool in chosen]
         written = [self._write_list(number, placed) for number in range(len(self._lists))]
         patched = dict(request)
         if self._lists[_IN_TOOLS].given or written[_IN_TOOLS]:
             patched["tools"] = written[_IN_TOOLS]
         if self._items:
-            by_item = {id(item): entries for item, entries in zip(self._items, written[1:], strict=True)}
-            patched["input"] = list(_with_lists(request["input"], by_item))
+            patched["input"] = list(_with_lists(request["input"], self._items, written[1:]))
         return patched
 
     def _read_list(self, number: int) -> None:
@@ -120,13 +119,17 @@ def is_tools_item(item: Any) -> bool:
     return isinstance(item, dict) and item.get("type") == "additional_tools"
 
 
-def _with_lists(items: list[Any], by_item: dict[int, list[Any]]) -> Iterator[Any]:
-    """The input, with new lists in the items that had one. An item whose tools are all hidden is left out."""
+def _with_lists(items: list[Any], holders: list[Any], lists: list[list[Any]]) -> Iterator[Any]:
+    """The input, with a new list in each of the `holders` that had one. One whose tools are all hidden is left out."""
+    start = 0  # two holders may be equal
     for item in items:
-        if id(item) not in by_item or not as_list(item.get("tools")):
+        if item not in holders[start:] or not as_list(item.get("tools")):
             yield item
-        elif by_item[id(item)]:
-            yield {**item, "tools": by_item[id(item)]}
+            continue
+        place = holders.index(item, start)
+        start = place + 1
+        if lists[place]:
+            yield {**item, "tools": lists[place]}
 
 
 def _write_tool(tool: Tool) -> Json:
