@@ -18,7 +18,7 @@ from ..engine.read_ahead import Pause, RealRequest, Upcoming
 from ..recognition.finder import Claim
 from ..recognition.history import History
 from ..wire import Format
-from ..wire.open_model import OpenModel, without_billing_line
+from ..wire.anthropic.open_model import OpenModel, without_billing_line
 from ..wire.options import wants_json
 from ..wire.values import Json, as_object, as_text
 from ..wire.view import EXTRA_FIELD, Call, Role, Usage, WireMessage

@@ -6,12 +6,12 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from .anthropic import FORMAT as ANTHROPIC
-from .format import Layer
-from .memo import Memo
-from .parts import as_parts, texts_of
-from .values import Json, get
-from .view import Edits, View
+from ..format import Layer
+from ..memo import Memo
+from ..parts import as_parts, texts_of
+from ..values import Json, get
+from ..view import Edits, View
+from . import FORMAT as ANTHROPIC
 
 # Claude Code's opens the system prompt, and Anthropic's server takes it out. Any other shows it to the model, and reads
 # the whole conversation again whenever its nonce changes. A gateway may have joined it to the prompt without a break.
