@@ -177,7 +177,7 @@ def _advice(report: Json, page: TerminalPage) -> None:
     if not advice:
         return
     page.heading("Advice")
-    if _is_on(report):
+    if _is_on(report) and not advice["unused_toolsets"]:
         page.line("Keep your toolsets on: one that the plugin hides costs only its name until it is needed.")
     _unused_toolsets(advice, page)
     _unused_skills(advice, page)

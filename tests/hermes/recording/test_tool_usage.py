@@ -62,7 +62,7 @@ def test_with_the_plugin_on_advice_is_about_what_it_sends():
 
     stock = sending(terminal=1500, memory=700, web=600, shop=900, file=1400)
     stock["skills_breakdown"] = [{"name": "slides", "tokens": 800}]
-    lean = sending(memory=140, web=600, shop=900, file=600)
+    lean = sending(terminal=700, memory=140, web=600, shop=900, file=600)
     history = ToolUsage(3, {"file": ["one"]}, {"file": 2})
     switches = Switches(None, "cli", ["terminal", "memory", "web", "shop", "file"])
 

@@ -83,7 +83,8 @@ def advise(
         skills = []
     idle = [row["toolset"] for row in unused if row["toolset"] in always]
     if lean:
-        unused = [row for row in unused if row["tokens"] >= _MIN_SAVING_TOKENS and row["toolset"] not in always]
+        kept = (*STARTING_SET, *always)  # a catalog that is small is sent whole, but these are too basic to lose
+        unused = [row for row in unused if row["tokens"] >= _MIN_SAVING_TOKENS and row["toolset"] not in kept]
         skills = skills if sum(row["tokens"] for row in skills) >= _MIN_SAVING_TOKENS else []
     often = max(_MIN_FLOOR_SESSIONS, _MIN_FLOOR_SHARE * history.sessions)
     habitual = [row["toolset"] for row in optional if row["sessions"] >= often]
