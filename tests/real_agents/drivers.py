@@ -73,6 +73,7 @@ class Driver:
 class OpenCode1(Driver):
     name = "opencode"
     is_older = True
+    kept_free = 2_048  # of its window. Where its own prompt fills the rest, it compacts without end
     variables = {f"OPENCODE_DISABLE_{what}": "1" for what in _QUIET}  # noqa: RUF012
 
     def configure(self, *, provider=True, mcp=None):
@@ -96,7 +97,7 @@ class OpenCode1(Driver):
 
     def compact(self):
         """`opencode run` has no command for it, so OpenCode goes on by itself with a window that it has filled."""
-        window, self.model.window = self.model.window, self.model.requests[-1].tokens
+        window, self.model.window = self.model.window, self.model.requests[-1].tokens + self.kept_free
         self.configure()
         self.model.window = window
         self.say("Take stock.", resume=True, direct=True)
@@ -105,6 +106,7 @@ class OpenCode1(Driver):
 
 class OpenCode(OpenCode1):
     is_older = False
+    kept_free = 0
 
     def configure(self, *, provider=True, mcp=None):
         config = {}
