@@ -16,8 +16,8 @@ def test_a_state_survives_storing(cause):
 
 
 def test_only_the_state_assigns_the_fields_that_must_agree():
-    alone = {"stale_through", "cached_until", "listing", "skill_listing", "sent_non_latin", "fresh_tools"}
-    alone |= {"guarded", "question", "reading"}
+    alone = {"stale_through", "cached_until", "skill_listing", "sent_non_latin", "fresh_tools"}
+    alone |= {"guarded", "question", "reading", "parent_words"}
 
     def is_field(node):
         while isinstance(node, ast.Subscript):

@@ -408,6 +408,11 @@ class State:
         self.offered = {}
         self.layout_due = None
 
+    def set_listing(self, listing: str, *, unlisted: Iterable[str]) -> None:
+        """Keep the list of hidden tools, with the names of those that it leaves out."""
+        self.listing = listing
+        self.unlisted = list(unlisted)
+
     def note_calls(self, names: Iterable[str], owner: str) -> None:
         """Note tools that the model called, for this owner's later conversations to learn from."""
         self.called_tools = list(dict.fromkeys([*self.called_tools, *names]))

@@ -140,7 +140,7 @@ def test_a_small_models_denial_and_written_calls_become_calls_that_pass_the_appr
 
     home = make_home(model, api_mode=api_mode)
     (home.work / "answer").write_text("forty-two\n")
-    model.play(Say("Sorry, I cannot run commands."), written("cat answer"), written("echo 43 > answer"), Say())
+    model.play(Say("Sorry, I cannot run commands."), written("cat answer"), written("echo 43 >> answer"), Say())
     chat = home.chat(["hello"])
 
     assert "terminal" not in chat.requests[0].tools and "terminal" in chat.requests[1].tools

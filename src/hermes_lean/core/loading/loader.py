@@ -231,8 +231,8 @@ class Loader:
         return self.context.wording.say("loading.complete", name=name)
 
     def _list_all_but(self, names: Collection[str]) -> None:
-        self.state.unlisted = list(names)
-        self.state.listing = self.listing([name for name in self.tool_forms.catalog.tools if name not in names])
+        listed = [name for name in self.tool_forms.catalog.tools if name not in names]
+        self.state.set_listing(self.listing(listed), unlisted=names)
 
     def _own_tools(self) -> list[str]:
         wording = self.context.wording
