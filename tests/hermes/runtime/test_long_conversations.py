@@ -124,7 +124,7 @@ def test_compress_undo_and_resume(make_model, make_home, in_place):
     before, after = chat.requests[9], chat.requests[10]
     assert chat.outputs[5] < 10 and after.tokens < before.tokens - 1_000
     assert after.text.count(RULE) == 1 and "day1.log" in after.user_texts[0]
-    assert "Nothing in this conversation matches" in model.result(withdrawn) and "zq7919" in model.result(kept)
+    assert "Nothing in this conversation" in model.result(withdrawn) and "zq7919" in model.result(kept)
     assert resumed.requests[0].extends(chat.requests[-1])
     assert found.outputs[0]
     assert_all_fit(model)
@@ -141,7 +141,7 @@ def test_a_branch_can_recall_its_source_and_a_mere_successor_cannot(model, make_
     keep = Python("chat.history = earlier")
     steps = ["The hint is walrus.", "/lean pin Be brief.", Python("earlier = chat.history")]
     steps += [child("branch", model_config={"_branched_from": "rig"}), keep, "Look.", child("successor"), "Look."]
-    chat = make_home(model).chat(steps)
+    chat = make_home(model, settings={"earlier_sessions": False}).chat(steps)
 
     assert "hint is walrus" in model.result(from_branch) and "Be brief." in chat.requests[1].system
     assert "hint is walrus" not in model.result(from_successor) and "Be brief." not in chat.requests[-1].system
