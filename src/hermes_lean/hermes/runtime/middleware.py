@@ -185,7 +185,9 @@ class Middleware:
         report = partial(self._report, session)
         view = wire_format.read(request, session.memo)
         session.recognise(view)
-        session.context = self._profiles.get().tie(session, call_info.get("platform") or "", view.tools)
+        platform = call_info.get("platform") or ""
+        person = internals.calling_person(session.host.session_id, platform)
+        session.context = self._profiles.get().tie(session, session.context, platform, person, view.tools)
         may_read = any(tool.name == READ_TOOL for tool in view.tools)
         session.host.file_reader.note_request(call_info.get("task_id") or "", may_read=may_read)
         prepared = session.conversation.prepare_or_replay(

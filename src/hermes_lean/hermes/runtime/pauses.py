@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...backends.reading import Destination
 from ...engine.read_ahead import Pause, Upcoming, begin_pause
@@ -14,10 +14,19 @@ from ...wire.values import Json, as_list, try_json
 from ..endpoint import Model
 from . import internals
 from .sessions import Profile, Session
+from .ties import persons
 
 WITHOUT_USER = ("subagent", "cron")  # platforms on which no further message comes
 _WITH_OPEN_CHAT = ("cli", "tui", "desktop", "acp")  # on any other, an agent starts only once its message is there
 _SENT_FIELDS = ("role", "tool_call_id")  # of a stored message, besides its content and calls
+
+
+class _Chat(NamedTuple):
+    """A session, with where and by whom it is held. That decides what our tools say that they reach."""
+
+    session_id: str
+    platform: str
+    person: str
 
 
 def after_reply(
@@ -36,7 +45,8 @@ def after_reply(
 def after_resume_or_switch(profile: Profile, agent: Any, model: Model) -> None:
     """Have the agent's session read ahead for this model, if it is one that we have archived."""
     session_id = agent.session_id
-    if (agent.platform or "cli") not in _WITH_OPEN_CHAT or not profile.has_archived(session_id):
+    platform = agent.platform or "cli"
+    if platform not in _WITH_OPEN_CHAT or not profile.has_archived(session_id):
         return
 
     def upcoming() -> Upcoming | None:
@@ -44,7 +54,8 @@ def after_resume_or_switch(profile: Profile, agent: Any, model: Model) -> None:
         if agent.session_id != session_id or not _is_paused(history) or not profile.context(model).reads_ahead:
             return None
         request = internals.request_of(agent, _as_sent(internals.next_system_prompt(agent), history))
-        return _upcoming(profile, session_id, model, request, FORMATS[agent.api_mode])
+        person = internals.calling_person(session_id, platform)
+        return _upcoming(profile, _Chat(session_id, platform, person), model, request, FORMATS[agent.api_mode])
 
     begin_pause(model.base_url, Pause(upcoming, partial(internals.on_behalf_of, agent), internals.is_asking_aside))
 
@@ -63,7 +74,8 @@ def after_start_of_cli(profile: Profile, cli: Any) -> None:
             return None
         messages = _as_sent(internals.stored_system_prompt(cli), history)
         request = {"model": model.name, "messages": messages, "tools": internals.tools_of_cli(cli)}
-        guess = _upcoming(profile, cli.session_id, model, request, FORMATS["chat_completions"])
+        person = persons.NOBODY if persons.was_started_for_another() else persons.OWNER
+        guess = _upcoming(profile, _Chat(cli.session_id, "cli", person), model, request, FORMATS["chat_completions"])
         copy = guess.conversation.side_branch()
         return guess._replace(conversation=copy) if copy.state.model == model.name else None
 
@@ -71,11 +83,13 @@ def after_start_of_cli(profile: Profile, cli: Any) -> None:
         begin_pause(model.base_url, Pause(upcoming))
 
 
-def _upcoming(profile: Profile, session_id: str, model: Model, request: Json, wire_format: Format) -> Upcoming:
-    session = profile.session(session_id)
-    session.host.session_id = session_id
+def _upcoming(profile: Profile, chat: _Chat, model: Model, request: Json, wire_format: Format) -> Upcoming:
+    session = profile.session(chat.session_id)
+    session.host.session_id = chat.session_id
+    tools = wire_format.read(request).tools
+    context = profile.tie(session, profile.context(model), chat.platform, chat.person, tools)
     destination = profile.destination(model, request, wire_format)
-    return Upcoming(session.conversation, request, wire_format, profile.context(model), session.host, destination)
+    return Upcoming(session.conversation, request, wire_format, context, session.host, destination)
 
 
 def _is_paused(history: Sequence[Json]) -> bool:

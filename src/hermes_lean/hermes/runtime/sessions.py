@@ -204,18 +204,19 @@ class Profile:
             return state_db.archive_path(self.home).exists() and bool(self.archive.find(session_id))
         return False
 
-    def tie(self, session: Session, platform: str, tools: Sequence[Tool]) -> RequestContext:
-        """Settle whose a request is, and so what it gets from other sessions. Gives its context, which says so."""
-        assert session.context
+    def tie(
+        self, session: Session, context: RequestContext, platform: str, person: str, tools: Sequence[Tool]
+    ) -> RequestContext:
+        """Settle what this person's request gets from other sessions. Gives its context, which says so."""
         session_id = session.host.session_id
         ties = session.host.ties
         if not session.side_run:
-            ties.person = internals.calling_person(session_id, platform)
+            ties.person = person
         elif parent := self._sessions.get(session_id):  # a review starts as its parent's request did
             ties.person = parent.host.ties.person
         ties.read_pins(self.archive, is_subagent=platform == "subagent")
-        ties.set_reach(self.home, session_id, session.context, tools)
-        return replace(session.context, wording=replace(session.context.wording, reaches_earlier=bool(ties.reach)))
+        ties.set_reach(self.home, session_id, context, tools)
+        return replace(context, wording=replace(context.wording, reaches_earlier=bool(ties.reach)))
 
     def change_pins(self, person: str, word: str, text: str) -> str:
         """Carry out `/lean WORD --always TEXT` for that person, and give the answer."""
