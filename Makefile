@@ -36,8 +36,9 @@ WITH_AGENTS := PATH="$(abspath $(AGENTS_DIR))/node_modules/.bin:$$PATH:/usr/sbin
 try: $(VENV)/.has-hermes
 	@$(BIN)/hermes-lean try
 
+# Three workers keep two cores busy, since many tests wait for a process.
 test: $(VENV)/.has-dev $(if $(ARGS),,test-sdks)
-	$(BIN)/pytest -n 2 $(ARGS)
+	$(BIN)/pytest -n 3 $(ARGS)
 
 test-sdks: .venv-sdks/.installed
 	.venv-sdks/bin/pytest $(SDK_TESTS) $(ARGS)
