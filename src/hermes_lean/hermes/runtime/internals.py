@@ -150,7 +150,7 @@ def calling_person(session_id: str, platform: str) -> str:
         return persons.NOBODY
     members = (table.AGENT_SENDER, table.AGENT_CHAT, table.AGENT_CHAT_TYPE)
     person = persons.person_of(platform, *(member.of(agent) for member in members))
-    return persons.NOBODY if person == persons.OWNER and persons.was_started_for_another() else person
+    return persons.at_command_line() if person == persons.OWNER else person
 
 
 def iteration_limit(session_id: str) -> int | None:

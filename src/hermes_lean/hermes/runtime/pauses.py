@@ -74,7 +74,7 @@ def after_start_of_cli(profile: Profile, cli: Any) -> None:
             return None
         messages = _as_sent(internals.stored_system_prompt(cli), history)
         request = {"model": model.name, "messages": messages, "tools": internals.tools_of_cli(cli)}
-        person = persons.NOBODY if persons.was_started_for_another() else persons.OWNER
+        person = persons.at_command_line()
         guess = _upcoming(profile, _Chat(cli.session_id, "cli", person), model, request, FORMATS["chat_completions"])
         copy = guess.conversation.side_branch()
         return guess._replace(conversation=copy) if copy.state.model == model.name else None

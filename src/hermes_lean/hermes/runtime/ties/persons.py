@@ -28,11 +28,11 @@ def person_of(platform: object, sender: object = None, chat: object = None, chat
     return json.dumps([str(platform), str(sender), str(chat)])
 
 
-def was_started_for_another() -> bool:
-    """Whether this command line is a kanban worker, or was started by the agent of a chat or of a job."""
+def at_command_line() -> str:
+    """The owner, unless this command line is a kanban worker, or was started by the agent of a chat or of a job."""
     platform = os.environ.get("HERMES_SESSION_PLATFORM", "")
     is_job = os.environ.get("HERMES_KANBAN_TASK") or os.environ.get("HERMES_CRON_SESSION")
-    return bool(is_job) or platform not in ("", *OWNERS_PLATFORMS)
+    return NOBODY if is_job or platform not in ("", *OWNERS_PLATFORMS) else OWNER
 
 
 def platforms_of(person: str) -> tuple[str, ...]:
