@@ -2,8 +2,9 @@
 
 import httpx
 from rig import Call, Say
-from rig.browser import browser, needs_chromium, wait_for
+from rig.browser import browser, needs_chromium
 from rig.dashboard import dashboard
+from rig.waiting import wait_for
 
 from hermes_lean.dashboard.api import router
 

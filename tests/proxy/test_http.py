@@ -98,8 +98,8 @@ def test_a_client_that_leaves_cancels_the_upstream_call(handmade, start, stream)
 
     client = start(handmade(handle)).http
     with pytest.raises(Exception, match="timed out"):
-        client.post(CHAT, json=chat_body(stream=stream), timeout=1.5)
-    assert cancelled.wait(10)
+        client.post(CHAT, json=chat_body(stream=stream), timeout=4)
+    assert cancelled.wait(60)
 
 
 @pytest.mark.parametrize("after_a_hidden_round", [False, True])

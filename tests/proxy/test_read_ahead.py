@@ -9,6 +9,7 @@ import pytest
 from proxy.harness import ChatAgent, ForgetfulAgent, assert_prefix_holds, chat_body
 from rig import Call, Fail, Say
 from rig.model import _Handler
+from rig.waiting import wait_for
 
 from hermes_lean import Lean
 from hermes_lean.archive.conversation_store import ConversationStore
@@ -21,10 +22,14 @@ LONG = Say("All is quiet here today. " * 80)
 
 
 def pause():
-    """Stay away until the reading is over."""
-    for thread in threading.enumerate():
-        if thread.name == "lean-read-ahead":
-            thread.join(60)
+    """Stay away until the reading is over. A pause can begin just after the client has its answer."""
+    readers = list(read_ahead._readers.values())
+    wait_for(lambda: not any(reader._requests for reader in readers), "the proxy to finish its requests")
+    for reader in readers:
+        with reader._lock:
+            running = reader._running
+        if running:
+            running[1].join(60)
 
 
 @pytest.fixture(autouse=True)

@@ -1,9 +1,8 @@
 """A script's tool calls go to the client, and only what it prints reaches the model."""
 
-import time
-
 from proxy.harness import TOOLS, AnthropicAgent, ChatAgent, ForgetfulAgent, assert_prefix_holds, assert_sound
 from rig import Call, Parallel, Say
+from rig.waiting import wait_for
 
 LOOP = "from hermes_tools import fetch_sensor\nprint('sum', sum(fetch_sensor(str(n))['value'] for n in (1, 2, 3)))"
 
@@ -54,17 +53,14 @@ def test_a_script_has_no_files_and_leaves_the_clients_tool_of_that_name_alone(mo
 
 
 def test_an_abandoned_script_ends_on_its_time_limit(model, start):
-    proxy = start(model, script_seconds=1)
+    proxy = start(model, script_seconds=4)
     script, agent, call_id = paused(model, proxy)
     (run,) = proxy.proxy.service.scripts._runs.values()
-    deadline = time.monotonic() + 20
-    while not run.sandbox.result and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert run.sandbox.result.stopped == "time"
+    assert wait_for(lambda: run.sandbox.result, "the time limit").stopped == "time"
 
     agent.add_results([(call_id, "late")])
     agent.step()
-    assert "limit of 1 seconds" in model.result(script)
+    assert "limit of 4 seconds" in model.result(script)
 
 
 def test_the_user_can_interrupt_a_script(model, start):

@@ -7,11 +7,12 @@ import os
 import re
 import shutil
 import subprocess
-import time
 from contextlib import contextmanager
 
 import pytest
 from websockets.sync.client import connect
+
+from .waiting import wait_for
 
 needs_chromium = pytest.mark.skipif(not (shutil.which("chromium") or os.environ.get("CI")), reason="needs chromium")
 
@@ -43,15 +44,6 @@ def use_page(page, script):
     outcome = json.loads(html.unescape(re.search("<pre>(.*?)</pre>", chromium(user, "--dump-dom"), re.DOTALL)[1]))
     assert outcome["errors"] == []
     return outcome["seen"]
-
-
-def wait_for(look, what):
-    """The first true value of `look()`."""
-    deadline = time.monotonic() + 120
-    while not (seen := look()):
-        assert time.monotonic() < deadline, f"waited in vain for {what}"
-        time.sleep(0.1)
-    return seen
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from contextlib import contextmanager
 
-from .browser import wait_for
+from .waiting import wait_for
 
 
 @contextmanager

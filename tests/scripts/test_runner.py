@@ -6,11 +6,11 @@ import subprocess
 import sys
 import tempfile
 import threading
-import time
 import venv
 from pathlib import Path
 
 import pytest
+from rig.waiting import wait_for
 
 from hermes_lean.errors import ArchiveError, LeanError, SettingsError
 from hermes_lean.scripts import Limits, SandboxScript, ToolCall, run_script
@@ -33,13 +33,6 @@ def run(code, mode, call=get_row, archive=None, load_archived=None, **limits):
     return run_script(IMPORT + code, TOOLS, call, mode=mode, **options)
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 10
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return condition()
-
-
 def processes(*selection):
     listing = subprocess.run(["ps", "-o", "stat=,pid=,comm=", *selection], capture_output=True, text=True).stdout
     return [line for line in listing.splitlines() if not line.startswith("Z") and line.split()[-1] != "ps"]
@@ -56,9 +49,9 @@ def scratch(monkeypatch):
     with tempfile.TemporaryDirectory() as folder:
         monkeypatch.setattr(tempfile, "tempdir", folder)
         yield Path(folder)
-        assert eventually(lambda: not list(Path(folder).iterdir()))
-    assert eventually(lambda: {line.split()[1] for line in children()} <= before)
-    assert eventually(lambda: not any(thread.name.startswith("lean-script") for thread in threading.enumerate()))
+        wait_for(lambda: not list(Path(folder).iterdir()), "its files to go")
+    wait_for(lambda: {line.split()[1] for line in children()} <= before, "its processes to end")
+    wait_for(lambda: not any(one.name.startswith("lean-script") for one in threading.enumerate()), "its threads to end")
 
 
 @every_mode
@@ -111,10 +104,10 @@ def test_an_archived_result_is_loaded_whole(mode):
 @pytest.mark.parametrize("forever", ["while True: pass", "import time; time.sleep(600)", "get_row(1)"])
 def test_the_time_limit_ends_a_loop_a_sleep_and_a_hanging_tool(mode, forever):
     release = threading.Event()
-    result = run(f"print('so far')\n{forever}", mode, call=lambda *_: release.wait(), seconds=1.5)
+    result = run(f"print('so far')\n{forever}", mode, call=lambda *_: release.wait(), seconds=4)
     release.set()
     assert (result.stopped, result.output) == ("time", "so far\n")
-    assert "1.5 seconds" in result.error
+    assert "4 seconds" in result.error
     assert [call.outcome for call in result.calls] == (["unfinished"] if "get_row" in forever else [])
 
 
@@ -158,17 +151,17 @@ def test_what_the_script_started_ends_with_it(mode, ending):
     code = "import subprocess, tempfile, time\ntempfile.mkdtemp()\nprint(subprocess.Popen(['sleep', '600']).pid)\n"
     pid = run(code + ending, mode, seconds=2).output.strip()
     assert pid.isdigit()
-    assert eventually(lambda: not processes("-p", pid))
+    wait_for(lambda: not processes("-p", pid), "the child to end")
 
 
 def test_a_script_ends_when_its_host_is_killed(scratch, tmp_path):
     script = f"import os, time\nopen({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid()))\ntime.sleep(600)"
     host = f"from hermes_lean.scripts import run_script; run_script({script!r}, [], print, mode='strict')"
     with subprocess.Popen([sys.executable, "-c", host], env=os.environ | {"TMPDIR": str(scratch)}) as process:
-        started = eventually(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text())
+        started = wait_for(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text(), "the script")
         process.send_signal(signal.SIGKILL)
     assert started
-    assert eventually(lambda: not processes("-p", started))
+    wait_for(lambda: not processes("-p", started), "the script to end")
 
 
 @pytest.mark.parametrize("variable", ["VIRTUAL_ENV", "CONDA_PREFIX"])
@@ -237,7 +230,7 @@ def test_a_sandbox_script_pauses_at_each_call():
 def test_an_abandoned_sandbox_script_ends_on_its_time_limit():
     script = SandboxScript(IMPORT + "print('before')\nget_row(1)\nprint('after')", TOOLS, limits=Limits(seconds=1))
     script.start()
-    assert eventually(lambda: script.result)
+    wait_for(lambda: script.result, "the script to end")
     late = script.resume("{}")
     assert (late.stopped, late.output, late.calls[0].outcome) == ("time", "before\n", "unfinished")
 

@@ -1,7 +1,7 @@
 import json
 import random
 import re
-import time
+import threading
 from dataclasses import replace
 from itertools import pairwise
 
@@ -306,10 +306,11 @@ def test_a_summary_is_made_from_originals_in_chunks_that_fit_the_summariser(make
     assert not any("They talked" in request.text for request in server.side_requests)
 
 
-@pytest.mark.parametrize(
-    "step", [Fail(500), Say(""), lambda _: time.sleep(0.5) or Say("Late.")], ids=["failed", "empty", "slow"]
-)
-def test_a_bad_summary_loses_and_blocks_nothing(make_model, step):
-    agent, _ = summarised(make_model, step, timeout_ms=100)
+@pytest.mark.parametrize("fault", ["failed", "empty", "slow"])
+def test_a_bad_summary_loses_and_blocks_nothing(make_model, fault):
+    too_late = threading.Event()
+    steps = {"failed": Fail(500), "empty": Say(""), "slow": lambda _: too_late.wait(120) and Say("Late.")}
+    agent, _ = summarised(make_model, steps[fault], timeout_ms=100)
+    too_late.set()
     assert "Tell me about topic 0." in agent.requests[-1].text and "topic0 line" in agent.ask("recall", query="topic0")
     assert "summary failed" in agent.conversation.control("status")

@@ -3,11 +3,11 @@
 import os
 import pty
 import subprocess
-import time
 
 import pytest
 from rig import Call, Python, Say
 from rig.request import ANTHROPIC, CHAT
+from rig.waiting import wait_for
 
 # Stands for the user, who comes back once the server has read.
 PAUSE = Python("""
@@ -92,9 +92,7 @@ def test_the_cli_reads_the_session_that_it_was_started_on_and_keeps_other_keys_a
     variables = {**home.env, "OPENAI_API_KEY": "key-of-another", "TERM": "dumb"}
     command = ["hermes", "--resume", "rig"]
     with subprocess.Popen(command, stdin=its, stdout=subprocess.DEVNULL, cwd=home.work, env=variables) as cli:
-        deadline = time.monotonic() + 120
-        while not server.ahead and cli.poll() is None and time.monotonic() < deadline:
-            time.sleep(0.1)
+        wait_for(lambda: server.ahead or cli.poll() is not None, "the reading")
         cli.kill()
     os.close(ours)
     os.close(its)

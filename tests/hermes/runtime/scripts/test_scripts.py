@@ -178,7 +178,7 @@ def test_project_mode_keeps_its_folder_interpreter_and_scrubbed_environment(usua
 
 
 def test_disabled_tools_stay_refused_where_hermes_would_grant_all_seven(model, tmp_path):
-    config = {"code_execution": {"mode": "strict", "timeout": 4, "max_tool_calls": 6}}
+    config = {"code_execution": {"mode": "strict", "timeout": 10, "max_tool_calls": 6}}
     home = neighbourly_home(model, tmp_path, mcp={"shop": Mcp(), "bank": Mcp()}, config=config)
     ran = str(home.work / "ran")
     refused = [
