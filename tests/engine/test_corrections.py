@@ -24,7 +24,12 @@ def nonsense(chance, words):
 
 def chores(count, seed=0):
     chance = random.Random(seed)
-    return [nonsense(chance, 25) for _ in range(count)]
+    return [nonsense(chance, 33) for _ in range(count)]
+
+
+def remarks(count):
+    chance = random.Random(count)
+    return [nonsense(chance, 3) for _ in range(count)]
 
 
 def said(texts):
@@ -33,7 +38,7 @@ def said(texts):
 
 def carried(texts, budget):
     messages = said(texts)
-    return user_words.render(messages, statements.Statements().update(messages), budget, Wording())
+    return user_words.render(messages, statements.Statements().update(messages), budget, Wording()).text
 
 
 def chat(texts, **options):
@@ -51,9 +56,9 @@ def recalled_unasked(request, question):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_carried_words_are_whole_counted_and_come_with_every_later_statement_that_is_no_longer(seed):
+def test_carried_words_are_whole_counted_and_come_with_every_later_statement_that_is_short_or_no_longer(seed):
     chance = random.Random(seed)
-    sentences = [[nonsense(chance, chance.randint(4, 9)) for _ in range(chance.randint(1, 3))] for _ in range(80)]
+    sentences = [[nonsense(chance, chance.randint(2, 7)) for _ in range(chance.randint(1, 3))] for _ in range(80)]
     texts = [" ".join(message) for message in sentences]
     budget = chance.randint(150, 1_500)
     text = carried(texts, budget)
@@ -67,10 +72,41 @@ def test_carried_words_are_whole_counted_and_come_with_every_later_statement_tha
     index = statements.Statements().update(messages)
     follow_ups = {later.place for place in shown for later in index.follow_ups(*index.of(messages[place]))}
     for place in shown:
-        is_follow_up = place in follow_ups
-        assert is_follow_up or all(
-            estimate(texts[later]) > estimate(texts[place]) for later in missing if later > place
-        )
+        lacking = [estimate(texts[later]) for later in missing if later > place]
+        assert place in follow_ups or all(tokens > max(estimate(texts[place]), 32) for tokens in lacking)
+
+
+@pytest.mark.parametrize("window", [4_096, 8_192])
+@pytest.mark.parametrize("count", [40, 80, 160])
+def test_a_short_rule_is_not_carried_without_a_longer_correction_in_other_words(window, count):
+    rule, correction = "Ship with DHL.", "Our courier contract went to another firm, so it is UPS from this week on."
+    others = remarks(count)
+    request = chat([rule, *others[:20], correction, *others[20:]], window=window).requests[-1]
+    assert (rule in request.text) <= (correction in request.text)
+
+
+def test_short_statements_get_more_room_than_requests_before_a_rule_leaves():
+    rule = "Never push to the main branch."
+    agent = chat([rule, *remarks(70)], window=8_192)
+    assert rule in agent.requests[-1].text and "Repeat or pin" not in agent.conversation.control("status")
+
+
+def test_the_user_is_told_once_when_short_statements_begin_to_leave():
+    agent = chat(remarks(300), window=8_192)
+    for number in range(3):
+        agent.turn(f"Go on with part {number}.", *(read(10 * number + step) for step in range(6)))
+    assert len(agent.conversation.store.state.compactions) > 2
+    assert sum("Repeat or pin" in notice for notice in agent.conversation.take_notices()) == 1
+
+
+def test_a_rule_that_has_left_is_recalled_with_the_short_statements_since():
+    rule, correction = "Send each invoice to Marta.", "Pedro took over accounting."
+    others = remarks(300)
+    agent = chat([rule, *others[:8], correction, *others[8:]], window=8_192)
+    assert correction not in agent.requests[-1].text
+    question = "Who gets an invoice?"
+    assert correction in recalled_unasked(agent.turn(question), question).partition(rule)[2]
+    assert correction in agent.ask("recall", query="Marta").partition(rule)[2]
 
 
 def test_a_short_message_of_several_paragraphs_is_one_statement():
@@ -140,7 +176,8 @@ def test_recalled_words_come_with_their_follow_ups_and_the_count_of_all_that_is_
     statement = f"The caterer comes on Thursday. {chores(1, 5)[0]}"
     texts = [statement, "Make it Sunday.", *chores(9), "Our caterer prefers Monday.", *chores(100, 1)]
     page = chat(texts).ask("recall", id="m1")
-    assert re.search("Thursday.*Make it Sunday.*prefers Monday.* 110 of them are not quoted", page, re.DOTALL)
+    missing = len(texts) + 2 - page.count(", user]")  # with the thanks, and the turn that asks
+    assert re.search(f"Thursday.*Make it Sunday.*prefers Monday.* {missing} of them are not quoted", page, re.DOTALL)
 
 
 def test_follow_ups_that_do_not_fit_are_named_or_the_statement_stays_out():

@@ -12,6 +12,7 @@ from ..core.messages import StoredMessage
 from ..core.wording import Wording
 
 _WORDS_SHARE = 1 / 10  # of the subagent's window; they stay in each of its requests
+_SHORT_WORDS_SHARE = 1 / 4  # instead, where short statements would leave otherwise; the parent keeps about as many
 _MAX_WORDS_TOKENS = 2_000
 
 
@@ -30,6 +31,8 @@ class Briefing:
     def words(self, window: int, wording: Wording) -> str:
         """The user's words as a compaction would keep them. The subagent's `recall` reaches none, so none has an id."""
         wording = replace(wording, offered=False)
+        statements = Statements().update(self.said)
         tokens = min(int(window * _WORDS_SHARE), _MAX_WORDS_TOKENS)
-        text = user_words.render(self.said, Statements().update(self.said), tokens, wording, with_ids=False)
-        return wording.quote("parent", text)
+        for_short = int(window * _SHORT_WORDS_SHARE)
+        words = user_words.render(self.said, statements, tokens, wording, for_short=for_short, with_ids=False)
+        return wording.quote("parent", words.text)

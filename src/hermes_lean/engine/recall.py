@@ -12,7 +12,7 @@ from ..core.history import ranking
 from ..core.history.earlier.quoting import earlier_number
 from ..core.history.passages import Passage, in_whole_paragraphs, message_number, passage_spans
 from ..core.history.quotation import Quotation, page, page_tokens
-from ..core.history.statements import Statements
+from ..core.history.statements import Statement, Statements
 from ..core.language.index import Embedder
 from ..core.messages import NoteKind, StoredMessage
 from ..core.planning import notes
@@ -29,7 +29,7 @@ from .shared_cache import embedder_for
 _CANDIDATES = 48  # passages that are ranked: about three times what the largest quotation holds
 _ASKED_SHARE = 2 / 3  # of a page, for the passages that the model asked for
 _MAX_ASKED_TOKENS = 1_500  # passages beyond these match too weakly to help
-_FENCE_TOKENS = 65  # around a quotation, with the count of what the user has said since
+_FENCE_TOKENS = 80  # around a quotation, with the count of what the user has said since
 _MAX_ID_CHARS = 40  # of a wrong id that is repeated to the model
 _MAX_PROSE_MESSAGES = 2_000  # that are searched by meaning; older ones are found by their words
 _MAX_PROSE_PASSAGES = 8  # of one message; the rest of it is a pasted document
@@ -63,7 +63,7 @@ class Recall:
             tokens = min(tokens, page_tokens(window) - estimate(elsewhere) - _FENCE_TOKENS)
             quotation = self._quotation(tokens - estimate(found[0].text), context)
             quotation.insist(found[0])
-            quotation.fill(found)
+            quotation.fill(found, self._is_in_view)
             return f"{paragraphs(elsewhere, quotation.text('archive'))}\n{wording.say('recall.more')}"
         if stored:
             text = self._store.read(stored).readable
@@ -88,7 +88,7 @@ class Recall:
         tokens = notes.recall_room(draft)
         tokens -= draft.budget.excess(draft.size() + tokens + _FENCE_TOKENS)
         quotation = self._quotation(tokens, context, new.stored)
-        quotation.fill(unseen)
+        quotation.fill(unseen, self._is_in_view)
         quoted = quotation.text("passages")
         if draft.budget.fits(draft.size() + estimate(quoted)):
             new.stored.add_note(NoteKind.PASSAGES, quoted)
@@ -129,6 +129,11 @@ class Recall:
 
         found = self.search(query, out_of_view, draft.context, rare_terms_only=True)
         return ranking.likely_to_matter([one for one in found if one.text.strip() not in shown], query)
+
+    def _is_in_view(self, statement: Statement) -> bool:
+        carry = self._store.state.carry
+        is_carried = carry is not None and statement.text in carry.before + carry.after
+        return is_carried or not statement.stored.compacted
 
     def _whole(self, passage: Passage) -> Passage:
         stored = passage.stored

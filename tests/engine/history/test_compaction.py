@@ -204,11 +204,9 @@ def test_parallel_results_that_fit_alone_are_made_to_fit_together():
 def test_an_instruction_outlasts_chatter_in_any_language(instruction):
     agent, generator = Agent(), random.Random(1)
     for number in range(150):
-        chatter = generator.choice(CHATTER).format(generator.choice(THINGS))
-        agent.turn(
-            instruction if number == 7 else f"{chatter}. {generator.choice(CHATTER).format(generator.choice(THINGS))}",
-            answer=prose(60),
-        )
+        remarks = generator.choices(CHATTER, k=5 if number % 2 else 1)
+        chatter = ". ".join(remark.format(generator.choice(THINGS)) for remark in remarks)
+        agent.turn(instruction if number == 7 else chatter, answer=prose(60))
     carried = agent.requests[-1].user_texts[0]
     assert "not shown" in carried and instruction in carried
 

@@ -45,6 +45,7 @@ class CompactionPlan:
     carry: CompactedText | None
     cut_instructions: list[str] = field(default_factory=list)  # ids of standing instructions that do not stay whole
     cut_answered: list[str] = field(default_factory=list)  # and of the words that the live request answers
+    lacks_short_words: bool = False  # of the user's
 
 
 class Cut(NamedTuple):

@@ -20,6 +20,7 @@ _PAGE_SHARE = 1 / 6  # of the window
 _MAX_PAGE_TOKENS = 6_000  # a model that wants more of one message asks for the next page
 _MIN_PAGE_CHARS = 7_000  # Hermes moves a result to a file above 8,000, or above 15% of the window at four a token
 _FOLLOW_UPS_SHARE = 1 / 4  # of a page's tokens, on top of them
+_SHORT_SINCE_SHARE = 1 / 2  # of a quotation's tokens, for the short statements since its best passage
 _MAX_NAMED_FOLLOW_UPS = 12  # ids of those that do not fit; the model would not read more
 _MIN_SHARE_OF_BEST = 0.1  # a passage that scores less has matched by chance
 _EDGE_CHARS = 30  # of a statement: enough to know it by in a passage that cuts it
@@ -52,7 +53,7 @@ class Quotation:
         self._later: set[Statement] = set()  # follow-ups that lie in none of the passages
         self._unquoted: list[str] = []  # the ids of the messages with follow-ups that did not fit
 
-    def fill(self, found: Sequence[Passage]) -> None:
+    def fill(self, found: Sequence[Passage], is_in_view: Callable[[Statement], bool]) -> None:
         """Take the best of `found` that fit together with their follow-ups."""
         floor = max((passage.score for passage in found), default=0.0) * _MIN_SHARE_OF_BEST
         revisions = _revisions(found)
@@ -60,6 +61,8 @@ class Quotation:
             if passage.score >= floor and (self._has(passage) or estimate(passage.text) <= self._tokens):
                 group = (passage, revisions.get(passage))
                 self._take_whole([one for one in group if one and not self._has(one)])
+            if passage is found[0] and self._has(passage):
+                self._take_short_since(passage, is_in_view)
 
     def insist(self, passage: Passage) -> None:
         """Take a passage that the model asked for, whatever its size. Follow-ups that do not fit are named."""
@@ -108,6 +111,22 @@ class Quotation:
             self._passages = passages
             self._later = later
             self._tokens -= cost
+
+    def _take_short_since(self, passage: Passage, is_in_view: Callable[[Statement], bool]) -> None:
+        """If the passage is a short statement, take those since that are out of view, from the nearest on.
+
+        It is likely to be a rule or a fact, and any of them may have changed it without a word in common.
+        """
+        if not any(one.is_short and _touches(one, passage) for one in self._statements.of(passage.stored)):
+            return
+        to_keep = self._tokens * (1 - _SHORT_SINCE_SHARE)
+        for later in self._statements.after(passage.stored):
+            if not later.is_short or later in self._later or is_in_view(later):
+                continue
+            if self._tokens - self._cost(later) < to_keep:
+                return
+            self._later.add(later)
+            self._tokens -= self._cost(later)
 
     def _labelled(self, passage: Passage) -> str:
         return labelled(passage, self._wording, self._earlier_day(passage.stored))

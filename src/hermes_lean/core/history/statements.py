@@ -24,8 +24,8 @@ _BLANK_LINE = re.compile(r"\n(?:[^\S\n]*\n)+")
 _LINE_END = re.compile(r"\n")
 _DIGITS = re.compile(r"\d+")
 
+_SHORT_TOKENS = 32  # a sentence or two: a rule, a fact or a correction seldom takes more, in any language
 _NEXT_STATEMENTS = 2  # "make it 9090" can go without naming its subject this soon after
-_MAX_SHORT_TOKENS = 24  # about one clause
 _MIN_SHARED = 0.3  # of the shorter text's words, if one of them is rare: the two have one subject
 _MIN_RESTATED = 0.6  # likewise, of any words
 _MAX_RARE_SHARE = 1 / 50  # of all statements: a word in more of them is no subject
@@ -43,6 +43,10 @@ class Statement:
     tokens: int
     subject: frozenset[str]
     pattern: int  # equal for statements that differ only in case and numbers
+
+    @property
+    def is_short(self) -> bool:
+        return self.tokens <= _SHORT_TOKENS
 
 
 class Statements:
@@ -76,9 +80,7 @@ class Statements:
     def follow_ups(self, statement: Statement) -> list[Statement]:
         """The statements likeliest to have changed it: short ones soon after, and later ones on its subject."""
         start = statement.place + 1
-        soon_after = [
-            later for later in self._all[start : start + _NEXT_STATEMENTS] if later.tokens <= _MAX_SHORT_TOKENS
-        ]
+        soon_after = [later for later in self._all[start : start + _NEXT_STATEMENTS] if later.is_short]
         return list(dict.fromkeys([*soon_after, *self._on_subject(statement.subject, start)]))
 
     def replies_to(self, stored: StoredMessage, text: str) -> list[Statement]:

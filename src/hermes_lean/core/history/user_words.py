@@ -1,14 +1,15 @@
 """Chooses which of the user's earlier words stay in the request: all of them, verbatim, for as long as they fit.
 
-Beyond that the latest stay, and then the shortest. Rules, facts and their corrections are short in any language, while
-requests and pasted text are long. So what is shown comes with every later statement that is no longer than itself,
-though nobody knows which of them changed it. The text says where statements are missing, and how many.
+Beyond that the latest stay, and then the short ones, from the newest back and with none skipped. Rules, facts and their
+corrections are short in any language, while requests and pasted text are long. So what is shown comes with every later
+short statement, though nobody knows which of them changed it. Room that is left goes to the others, shortest first.
+The text says where statements are missing, and how many.
 """
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from ..messages import StoredMessage
 from ..tokens import estimate
@@ -17,8 +18,13 @@ from .statements import Statement, Statements, subject_of
 
 _LATEST_SHARE = 1 / 5  # of the budget: the live request often goes on from the ones before it
 _MAX_LATEST = 8  # statements that count as that
-_SHORTEST_SHARE = 0.85  # together with those; the rest is for longer statements that may have changed them
+_FOLLOW_UPS_SHARE = 0.15  # for longer statements that may have changed those shown
 _LABEL_TOKENS = 5  # "[m123] " and the end of the line
+
+
+class Words(NamedTuple):
+    text: str
+    lacks_short: bool = False  # so a rule may have left
 
 
 def render(
@@ -29,48 +35,62 @@ def render(
     focus: str = "",
     in_view: Iterable[StoredMessage] = (),
     *,
+    for_short: int = 0,
     with_ids: bool = True,
-) -> str:
+) -> Words:
     """The user's words in `said`, each behind its message's id, within `budget` tokens.
 
-    `focus` is what the user asked to keep. The messages `in_view` stay whole, so their follow-ups come before all else.
+    The text grows up to `for_short` tokens where short statements would leave otherwise. `focus` is what the user asked
+    to keep. The messages `in_view` stay whole, so their follow-ups come before all else.
     """
     among = [statement for stored in said for statement in statements.of(stored)]
     if sum(map(_cost, among)) <= budget:
-        return "\n".join(_labelled(stored, stored.words, with_ids) for stored in said)
-    kept = _Selection(among, budget - estimate(wording.say("recall.omitted", count=len(among))), wording)
-    for stored in in_view:
-        kept.add_each(later for statement in statements.of(stored) for later in statements.follow_ups(statement))
+        return Words("\n".join(_labelled(stored, stored.words, with_ids) for stored in said))
+    closing = estimate(wording.say("recall.omitted", count=len(among)))
+    usual = budget - closing
+    most = max(budget, for_short) - closing
+    kept = _Selection(among, wording)
+    whole = [statement for stored in in_view for statement in statements.of(stored)]
+    kept.add_each((later for statement in whole for later in statements.follow_ups(statement)), usual)
     wanted = subject_of(focus)
     for statement in reversed(among):
         if wanted & statement.subject:
-            kept.add([statement, *statements.follow_ups(statement)])
+            kept.add([statement, *statements.follow_ups(statement)], usual)
+
+    latest = kept.distinct[-_MAX_LATEST:]
+    for_latest = min(kept.used + int(budget * _LATEST_SHARE), usual)
+    kept.add_while_they_fit(reversed(latest), for_latest)
+    kept.add_while_they_fit(sorted(latest, key=_by_size), for_latest)
+
     shortest = sorted(kept.distinct, key=_by_size)
-    kept.add_each(reversed(kept.distinct[-_MAX_LATEST:]), up_to=kept.used + int(budget * _LATEST_SHARE))
-    kept.add_while_they_fit(shortest, up_to=int(budget * _SHORTEST_SHARE))
+    short = [statement for statement in shortest if statement.is_short]
+    for_follow_ups = int(budget * _FOLLOW_UPS_SHARE)
+    kept.add_while_they_fit(short, most - for_follow_ups)
+    kept.add_while_they_fit(shortest, usual - for_follow_ups)
     follow_ups = {later for statement in kept.shown for later in statements.follow_ups(statement)}
-    kept.add_each(sorted(follow_ups, key=_by_size))
-    kept.add_while_they_fit(shortest)
-    kept.add_while_they_fit(reversed(among))
-    return kept.text(with_ids)
+    kept.add_each(sorted(follow_ups, key=_by_size), min(max(kept.used + for_follow_ups, usual), most))
+
+    kept.add_while_they_fit(short, most)
+    kept.add_while_they_fit(shortest, usual)
+    kept.add_while_they_fit(reversed(among), usual)
+    return Words(kept.text(with_ids), not kept.shown.issuperset(short))
 
 
 class _Selection:
     """The statements chosen so far from those that are out of view, and the tokens that their text takes."""
 
-    def __init__(self, among: Sequence[Statement], budget: int, wording: Wording) -> None:
+    def __init__(self, among: Sequence[Statement], wording: Wording) -> None:
         self.shown: set[Statement] = set()
         self.used = 0
         self._among = among
         self._places = {statement: place for place, statement in enumerate(among)}
-        self._budget = budget
         self._wording = wording
         self._gap_tokens = estimate(wording.say("recall.gap", count=len(among)))
         self._last_of_pattern = {statement.pattern: statement for statement in among}
         self.distinct = [statement for statement in among if not self._is_repeated(statement)]
 
-    def add(self, group: Iterable[Statement], up_to: int = sys.maxsize) -> bool:
-        """Take all of `group`, or none of it if the text would pass `up_to` tokens or the budget."""
+    def add(self, group: Iterable[Statement], up_to: int) -> bool:
+        """Take all of `group`, or none of it if the text would pass `up_to` tokens."""
         new: set[Statement] = set()
         used = self.used
         for statement in self._with_repeated_replies(group):
@@ -79,17 +99,17 @@ class _Selection:
                 joined = sum(other is None or other in self.shown or other in new for other in beside)
                 used += _cost(statement) + (1 - joined) * self._gap_tokens
                 new.add(statement)
-        if new and used + self._gap_tokens > min(up_to, self._budget):
+        if new and used + self._gap_tokens > up_to:
             return False
         self.shown |= new
         self.used = used
         return True
 
-    def add_each(self, statements: Iterable[Statement], up_to: int = sys.maxsize) -> None:
+    def add_each(self, statements: Iterable[Statement], up_to: int) -> None:
         for statement in statements:
             self.add([statement], up_to)
 
-    def add_while_they_fit(self, statements: Iterable[Statement], up_to: int = sys.maxsize) -> None:
+    def add_while_they_fit(self, statements: Iterable[Statement], up_to: int) -> None:
         for statement in statements:
             if not self.add([statement], up_to):
                 return
@@ -125,8 +145,8 @@ class _Selection:
 
 
 def _by_size(statement: Statement) -> tuple[int, int]:
-    """Sorts the shortest first, and of equals the latest."""
-    return statement.tokens, -statement.place
+    """Sorts the short ones first, whatever their size, and then the others by size. Of equals, the latest is first."""
+    return 0 if statement.is_short else statement.tokens, -statement.place
 
 
 def _labelled(stored: StoredMessage, text: str, with_id: bool) -> str:

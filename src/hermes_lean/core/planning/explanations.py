@@ -40,6 +40,13 @@ def answered_reply_cut(draft: Draft, ids: Sequence[str]) -> str:
     )
 
 
+def early_words_left(draft: Draft) -> str:
+    return (
+        f"Your earliest messages no longer fit the {draft.budget.window:,}-token window, and come back only where a "
+        "search finds them. Repeat or pin any rule in them that still holds."
+    )
+
+
 def pictures_dropped(count: int) -> str:
     return f"Compacted: {count} older attachment(s) left the view, and all text stays."
 

@@ -310,6 +310,8 @@ class Fitter:
                 self.warnings.append(explanations.message_cut(draft, message))
         if plan.cut_answered:
             self.warnings.append(explanations.answered_reply_cut(draft, plan.cut_answered))
+        if plan.lacks_short_words:
+            self.warnings.append(explanations.early_words_left(draft))
         if plan.cut_instructions:
             self.warnings.append(explanations.instructions_cut(draft, plan.cut_instructions))
         if (

@@ -38,6 +38,7 @@ _MAX_PART_SHARE = 0.85  # for any other part
 _EARLIER_PROPOSALS_SHARE = 0.12
 _TODOS_SHARE = 0.15
 _WORDS_SHARE = 0.4
+_SHORT_WORDS_SHARE = 0.7  # instead, where short statements would leave otherwise: they hold the rules
 _SUMMARY_SHARE = 0.12
 _CONCLUSIONS_SHARE = 0.04  # of earlier turns
 _EARLIER_FINDINGS_SHARE = 0.05  # beside the calls of earlier turns
@@ -85,6 +86,7 @@ class Carried(NamedTuple):
     text: CompactedText
     cut_instructions: list[str]  # ids of standing instructions that are not whole in it
     cut_answered: list[str]  # and of the assistant's messages that the live request answers
+    lacks_short_words: bool  # of the user's
 
 
 class _Room:
@@ -133,7 +135,8 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     room.take(folder_rules.text)
     todo_list = room.take(todos.render(past, room.needed(_TODOS_SHARE, _MIN_TODOS_TOKENS)))
     spoken = [stored for stored in past.gone if stored.words and not _amends(stored, turn_start)]
-    words = room.take(_earlier_words(past, spoken, room.needed(_WORDS_SHARE), wishes.focus))
+    words, lacks_short_words = _earlier_words(past, spoken, room, wishes.focus)
+    room.take(words)
     all_words = words + steers
     layer_ends = [turn_start.number]
     cached = wishes.cached
@@ -159,7 +162,7 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     for start, end in pairwise([0, *layer_ends]):
         if len(layer_ends) > 1:
             in_layer = [stored for stored in spoken if start <= stored.number < end]
-            words = _earlier_words(past, in_layer, sys.maxsize, "")
+            words = user_words.render(in_layer, past.statements, sys.maxsize, wording).text
         layers.append(wording.quote("words", words))
         layers.append(wording.quote("assistant", "\n".join(line for number, line in said if start <= number < end)))
     said_before = layers.pop()
@@ -177,7 +180,7 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
         after = paragraphs(*work, report, said_since, todo_list, wording.quote("steers", steers), under_way)
     in_layers = {f"m{number}": line for number, line in said if number < turn_start.number}
     text = CompactedText(turn_start.number, before, after, folder_rules.subjects, layer_ends, in_layers)
-    return Carried(text, instructions.cut, assistant.cut)
+    return Carried(text, instructions.cut, assistant.cut, lacks_short_words)
 
 
 def _can_keep_layers(
@@ -193,12 +196,14 @@ def _can_keep_layers(
 def _steers(past: Past, turn_start: StoredMessage, tokens: int) -> str:
     """What the user has said during the turn. It amends the request, or is the next one."""
     said = [stored for stored in past.gone if stored.words and _amends(stored, turn_start)]
-    return user_words.render(said, past.statements, tokens, past.wording)
+    return user_words.render(said, past.statements, tokens, past.wording).text
 
 
-def _earlier_words(past: Past, said: Sequence[StoredMessage], tokens: int, focus: str) -> str:
+def _earlier_words(past: Past, said: Sequence[StoredMessage], room: _Room, focus: str) -> user_words.Words:
     in_view = [message.stored for message in past.kept]
-    return user_words.render(said, past.statements, tokens, past.wording, focus, in_view)
+    tokens = room.needed(_WORDS_SHARE)
+    for_short = room.needed(_SHORT_WORDS_SHARE)
+    return user_words.render(said, past.statements, tokens, past.wording, focus, in_view, for_short=for_short)
 
 
 def _amends(stored: StoredMessage, turn_start: StoredMessage) -> bool:
