@@ -13,7 +13,8 @@ request has the old turn without the new one. The first three conversations are 
 corrections (data/corrections.jsonl): a statement and its correction lie among messages that people typed to a coding
 agent. "Alone" is the share of pairs whose statement is shown without its correction: among the carried words, or
 after a question in the statement's own words. "Kept" is the share of statements that are shown when nothing corrects
-them. A model wrote the pairs once the code was final, so all are held out; tune on others.
+them. A "buried" correction is an aside in a long request. A model wrote the pairs once the code was final, so all are
+held out; tune on others.
 """
 
 import argparse
@@ -41,9 +42,9 @@ MIN_WORDS = 8  # a shorter turn answers nothing
 WINDOWS = (8_192, 32_768)
 PIECE_CHARS = 60  # a turn is in view if a piece of this length is
 OTHER_MESSAGES = 120  # around a pair
-CORRECTION_WINDOWS = (4_096, 8_192)  # a larger one carries all those messages
+CORRECTION_WINDOWS = (4_096, 8_192, 16_384)  # a larger one carries all those messages
 # How many of the user's messages can lie between a statement and each kind of correction.
-GAPS = {"bare": (0, 0, 1), "value": (0, 1, 2), "named": (0, 8, 40), "unnamed": (0, 8, 40)}
+MAX_GAPS = {"bare": 1, "value": 2, "named": 50, "unnamed": 50, "buried": 50}
 
 
 def messages_of(meeting: dict) -> list[dict]:
@@ -175,19 +176,24 @@ def requests_after(messages: list[str], statement: str, window: int, settings: S
 def report_corrections(data: Path, _halves: list[str], settings: Settings) -> None:
     pairs = rows(Path(__file__).with_name("data") / "corrections.jsonl")
     typed = typed_messages(data)
-    print("| Window | Alone, carried | Alone, recalled | Kept, carried | Kept, recalled |\n|---|--:|--:|--:|--:|")
+    print("| Window | Corrections | Alone, carried | Alone, recalled | Kept, carried | Kept, recalled |")
+    print("|---|---|--:|--:|--:|--:|")
     for window in CORRECTION_WINDOWS:
-        alone, kept = [], []
+        outcomes = {"a sentence": [], "buried": []}
         for number, pair in enumerate(pairs):
+            chance = random.Random(number)
             statement = pair["statement"]
-            start = random.Random(number).randrange(len(typed) - OTHER_MESSAGES)
+            start = chance.randrange(len(typed) - OTHER_MESSAGES)
             messages = typed[start : start + OTHER_MESSAGES]
-            messages.insert(10, statement)
-            kept.append([statement in request for request in requests_after(messages, statement, window, settings)])
-            messages.insert(11 + GAPS[pair["kind"]][number % 3], pair["correction"])
+            place = chance.randrange(OTHER_MESSAGES // 2)
+            messages.insert(place, statement)
+            kept = [statement in request for request in requests_after(messages, statement, window, settings)]
+            messages.insert(place + 1 + chance.randint(0, MAX_GAPS[pair["kind"]]), pair["correction"])
             requests = requests_after(messages, statement, window, settings)
-            alone.append([statement in request and pair["correction"] not in request for request in requests])
-        print_row(f"{window // 1024}K", *map(share, zip(*alone, strict=True)), *map(share, zip(*kept, strict=True)))
+            alone = [statement in request and pair["correction"] not in request for request in requests]
+            outcomes["buried" if pair["kind"] == "buried" else "a sentence"].append(alone + kept)
+        for kind, found in outcomes.items():
+            print_row(f"{window // 1024}K", kind, *map(share, zip(*found, strict=True)))
 
 
 def share(hits: Sequence[bool]) -> str:
