@@ -74,7 +74,7 @@ def report_summary(data: Path, turns: int, endpoint: Endpoint | None, key: str) 
             texts[endpoint.model] = "\n".join(summary.text for summary in summaries)
             budget = estimate(texts[endpoint.model])
         said = [stored for stored, _ in prose if stored.words]
-        texts["the user's words"] = user_words.render(said, Statements().update(said), budget, Wording())
+        texts["the user's words"] = user_words.render(said, Statements().update(said), budget, Wording()).text
         asked = [question for question in conversation["questions"] if is_answered_in(opening, question)]
         for name, text in texts.items():
             kept.setdefault(name, []).extend(has_answer(text, question) for question in asked)
