@@ -25,8 +25,9 @@ _FENCE_TAG_START = re.compile(r"<(?=\s*+/?\s*+lean\s*+:)", re.IGNORECASE)
 _LABEL_START = re.compile(r"(?<![^\n\r\v\f\x85\u2028\u2029])([^\w\n\r\[]{0,8}+)\[(?=\s?(?:m|past)\d)", re.IGNORECASE)
 _MAX_SOURCE_VALUE_CHARS = 200  # a path or a name inside a fence's source
 _FILE_SOURCES = ("file", "skill", "folder_rules", "instruction")  # in which only what is surely a key is masked
-# What the model asked to read, our own words, and the system prompt's.
-_UNMASKED_SOURCES = ("archive", "earlier_page", "hint", "section")
+# What the model asked to read of its own conversation, our own words, and the system prompt's.
+_UNMASKED_SOURCES = ("archive", "hint", "section")
+_MASKED_ALREADY = ("earlier", "earlier_page")  # by `earlier/quoting.py`, before they were cut
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Wording:
         """
         if not text:
             return ""
-        if self.redact and source not in _UNMASKED_SOURCES:
+        if self.redact and source not in (*_UNMASKED_SOURCES, *_MASKED_ALREADY):
             masked = self.redact(text, source in _FILE_SOURCES)
             text = text if masked == text else f"{masked}\n{self.say('carry.masked')}"
         safe_values = {name: one_line(str(value), _MAX_SOURCE_VALUE_CHARS) for name, value in values.items()}

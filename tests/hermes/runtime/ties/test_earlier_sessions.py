@@ -11,9 +11,10 @@ from engine.simulated import ALL_FORMATS, Agent, work
 from rig import Call
 
 from hermes_lean.archive.tables import Archive
-from hermes_lean.core.wording import split_quotes
+from hermes_lean.core.wording import Wording, split_quotes
 from hermes_lean.engine.briefing import Briefing
 from hermes_lean.engine.host import Host
+from hermes_lean.hermes.redaction import without_secrets
 from hermes_lean.hermes.runtime.ties.earlier_sessions import Reach
 from hermes_lean.hermes.runtime.ties.persons import NOBODY, OWNER, person_of
 
@@ -221,6 +222,19 @@ def test_the_model_reads_a_long_message_page_by_page(past):
     offset = int(first.rpartition("offset=")[2].rstrip(")]"))
     assert "Step 0 " in first and "Step 899" not in first
     assert f"offset {offset}]" in agent.ask("recall", id=f"past{number}", offset=offset)
+
+
+@pytest.mark.parametrize("offset", [0, 20, 30])
+def test_a_message_read_by_its_id_is_masked_wherever_the_page_starts(past, offset):
+    secret = "Zx9cVb8nMa7sDf6gHj5kLq4wEr3tYu2i"
+    said = [f"The shop's key is sk-{secret}, for Meteora.", f"No, it is sk-{secret[::-1]} now."]
+    number, _ = past.hold("keys", *said)
+    agent = Agent(host=past, wording=Wording(redact=without_secrets))
+    page = agent.ask("recall", id=f"past{number}", offset=offset)
+
+    assert "for Meteora." in page and "No, it is" in page
+    assert not any(part in agent.requests[-1].text for part in (secret[12:24], secret[::-1][12:24]))
+    assert "ask the user for it" in page and "has the original" not in page
 
 
 def test_nothing_older_than_the_retention_period_is_read(past):

@@ -71,10 +71,12 @@ def test_sessions_from_before_the_plugin_are_recalled_masked_unless_that_is_swit
         chat.open("fourth")
     """
     steps = [Python(before), asked, "/lean show", Python(without_search), asked, Python(switched_off), asked]
+    by_id = Call("recall", {"id": "past1"})
+    model.play(by_id)
     chat = make_home(model).chat(steps)
-    reached, *others = chat.requests
+    reached, read, *others = chat.requests
 
-    assert "at Meteora" in reached.text and KEY not in reached.text
+    assert "at Meteora" in reached.text and "at Meteora" in model.result(by_id) and KEY not in read.text
     assert "session old]" in chat.outputs[2]
     assert len(others) == 2 and not any("Meteora" in request.text for request in others)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 from datetime import date
+from os.path import commonprefix
 
 from ...tokens import estimate, fitting_length
 from ...wording import Wording, one_line, paragraphs, without_labels
@@ -62,10 +63,29 @@ def page(sessions: EarlierSessions, message: EarlierMessage, offset: int, tokens
 
 def _in_order(excerpts: Collection[Excerpt], wording: Wording) -> str:
     ordered = sorted(excerpts, key=lambda excerpt: (excerpt.message.day, excerpt.place))
-    return paragraphs(*(_labelled(excerpt, wording) for excerpt in ordered), wording.say("earlier.caveat"))
+    texts = {excerpt: _masked(excerpt, wording) for excerpt in ordered}
+    has_mask = any(text != excerpt.text for excerpt, text in texts.items())
+    return paragraphs(
+        *(_labelled(excerpt, text, wording) for excerpt, text in texts.items()),
+        wording.say("earlier.masked") if has_mask else "",
+        wording.say("earlier.caveat"),
+    )
 
 
-def _labelled(excerpt: Excerpt, wording: Wording) -> str:
+def _masked(excerpt: Excerpt, wording: Wording) -> str:
+    """The excerpt, cut from its message after the host has masked that. Half a secret would not be recognised."""
+    if not wording.redact:
+        return excerpt.text
+    text = excerpt.message.text
+    masked = wording.redact(text, False)
+    if masked == text:
+        return excerpt.text
+    start = len(commonprefix([masked, wording.redact(text[: excerpt.start], False)]))
+    stop = len(commonprefix([masked, wording.redact(text[: excerpt.stop], False)]))
+    return masked[start:stop]
+
+
+def _labelled(excerpt: Excerpt, text: str, wording: Wording) -> str:
     message = excerpt.message
     label = wording.say(
         "earlier.label",
@@ -76,8 +96,8 @@ def _labelled(excerpt: Excerpt, wording: Wording) -> str:
         offset=f", offset {excerpt.start}" if excerpt.start else "",
     )
     goes_on = f" {wording.say('recall.goes_on')}" if excerpt.stop < len(message.text) else ""
-    return f"{label}\n{without_labels(excerpt.text).strip()}{goes_on}"
+    return f"{label}\n{without_labels(text).strip()}{goes_on}"
 
 
 def _cost(excerpt: Excerpt, wording: Wording) -> int:
-    return estimate(_labelled(excerpt, wording)) + 1
+    return estimate(_labelled(excerpt, excerpt.text, wording)) + 1
