@@ -7,7 +7,7 @@ from fastapi.testclient import TestClient
 
 from hermes_lean import invocation
 from hermes_lean.archive.tables import Archive
-from hermes_lean.core.state import RequestStats
+from hermes_lean.core.request_stats import RequestStats
 from hermes_lean.dashboard.api import router
 from hermes_lean.hermes.state_db import archive_path
 

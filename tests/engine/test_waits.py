@@ -10,7 +10,7 @@ from rig import Call
 
 from hermes_lean.archive.tables import Archive
 from hermes_lean.cli import main
-from hermes_lean.core.state import RequestStats
+from hermes_lean.core.request_stats import RequestStats
 from hermes_lean.core.window.waiting import reading_speed
 from hermes_lean.engine.host import Host
 from hermes_lean.wire import FORMATS

@@ -1,6 +1,6 @@
 import pytest
 
-from hermes_lean.core.state import RequestStats
+from hermes_lean.core.request_stats import RequestStats
 from hermes_lean.reports.savings import add_up
 
 

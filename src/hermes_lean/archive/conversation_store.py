@@ -14,7 +14,8 @@ from ..core.conventions import is_untrusted
 from ..core.history.intake import NewMessage
 from ..core.history.passages import Passage
 from ..core.messages import Message, StoredMessage
-from ..core.state import RequestStats, State
+from ..core.request_stats import RequestStats
+from ..core.state import State
 from ..errors import ArchiveError
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage

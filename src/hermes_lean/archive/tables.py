@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.state import RequestStats
+from ..core.request_stats import RequestStats
 from ..errors import ArchiveError
 from ..wire.values import Json
 from .database import DamagedArchive, Database, check_advice

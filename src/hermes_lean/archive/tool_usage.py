@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..core.state import Conduct, Lapse, RequestStats, ToolList
+from ..core.request_stats import RequestStats
+from ..core.state import Conduct, Lapse, ToolList
 from ..errors import ArchiveError
 from ..wire.values import Json, get, try_json
 from .tables import Archive

@@ -6,7 +6,7 @@ import argparse
 import json
 from typing import NamedTuple
 
-from ..core.state import RequestStats
+from ..core.request_stats import RequestStats
 from ..core.window.waiting import Waited, time_waited
 from ..reports.savings import Savings, Totals, add_up
 from ..terminal_text import printable

@@ -90,9 +90,9 @@ class Reason(NamedTuple):
     def __str__(self) -> str:
         return f"{_PHRASES.get(self.cause, self.cause.replace('_', ' '))} {self.subject}".strip()
 
-
-def _reason(stored: Sequence[str] | None) -> Reason | None:
-    return Reason(Cause(stored[0]), stored[1]) if stored else None
+    @classmethod
+    def from_stored(cls, stored: Sequence[str] | None) -> Reason | None:
+        return cls(Cause(stored[0]), stored[1]) if stored else None
 
 
 class Why(StrEnum):
@@ -194,44 +194,6 @@ class Summary(NamedTuple):
     first: int
     last: int
     text: str
-
-
-@dataclass
-class RequestStats:
-    """One request. Sizes are estimates; `prompt`, `cached` and `output` are the server's, and 0 where it gave none."""
-
-    model: str
-    sent: int
-    fresh: int  # what a prefix cache cannot have
-    stock: int
-    stock_fresh: int
-    break_reason: Reason | None = None  # why it did not extend the last
-    extra_turn: str = ""  # the model spent this request on our tools alone: "loading" or "recall"
-    prompt: int = 0
-    cached: int = 0
-    output: int = 0
-    seconds: float = 0.0  # from the request to the end of its reply, on a local server
-
-    @property
-    def scale(self) -> float:
-        """The server's tokens for each one that we estimated; 1 where it gave no count."""
-        return self.prompt / self.sent if self.prompt and self.sent else 1
-
-    @property
-    def read(self) -> float:
-        """The tokens that the server had to read. One that reports none as cached may just not say."""
-        return max(self.prompt - self.cached, 0) if self.cached else self.fresh * self.scale
-
-    @property
-    def cache_break(self) -> str:
-        """That reason in words; empty for none."""
-        return str(self.break_reason or "")
-
-    @classmethod
-    def parse(cls, text: str) -> RequestStats:
-        stats = cls(**json.loads(text))
-        stats.break_reason = _reason(stats.break_reason)
-        return stats
 
 
 @dataclass
@@ -502,8 +464,8 @@ class State:
         state = cls(**{name: value for name, value in values.items() if name in cls.__dataclass_fields__})
         learned = vars(state.learned)
         learned.update({name: values[_LEARNED + name] for name in learned if _LEARNED + name in values})
-        state.layout_due = _reason(state.layout_due)
-        state.break_due = _reason(state.break_due)
+        state.layout_due = Reason.from_stored(state.layout_due)
+        state.break_due = Reason.from_stored(state.break_due)
         state.offered = {name: Offer(*offer) for name, offer in state.offered.items()}
         state.described = {name: Offer(*offer) for name, offer in state.described.items()}
         state.conduct = {model: Conduct(Lapse(lapse), at) for model, (lapse, at) in state.conduct.items()}

@@ -71,17 +71,23 @@ class Assistance:
             return False
         return not (just_reads(call, self.catalog.tools.get(call.name)) or self.host.is_read_only(call.name))
 
-    def mend(self, response: Any) -> None:
-        """Put into the response the calls that the user granted, that its text holds, or that have it asked again."""
+    def mend(self, response: Any, reply: Reply) -> bool:
+        """Put into the response the calls that the user granted, that its text holds, or that have it asked again.
+
+        Gives whether there were any.
+        """
         draft = self._draft
         self._draft = None
         if self.granted:
             self.wire_format.put_calls(response, "", self.granted)
-        elif draft:
-            text, calls = self._mended(self.wire_format.read_reply(response), draft)
+            return True
+        if draft:
+            text, calls = self._mended(reply, draft)
             allowed = draft.view.forced_tools
             if calls and all(call.name in allowed or not allowed for call in calls):
                 self.wire_format.put_calls(response, text, calls)
+                return True
+        return False
 
     def withhold(self, response: Any, reply: Reply, history: Sequence[Message]) -> bool:
         """Where a call needs a yes that the host cannot ask for, put a question in the place of all the calls."""

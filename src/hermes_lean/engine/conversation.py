@@ -12,7 +12,6 @@ from typing import Any, TypeVar
 from ..archive.conversation_store import ConversationStore
 from ..core.history import matching
 from ..core.history.carry.known_files import FileHistory, KnownFiles
-from ..core.history.identity import key_of
 from ..core.history.passages import message_number
 from ..core.loading import request_toolset, written_calls
 from ..core.messages import StoredMessage
@@ -21,7 +20,8 @@ from ..core.planning.draft import Draft
 from ..core.planning.host_history import HostHistory
 from ..core.prompt.outline import outline_of
 from ..core.request_context import RequestContext
-from ..core.state import RequestStats, State, Summary
+from ..core.request_stats import RequestStats
+from ..core.state import State, Summary
 from ..core.window import calibration, prefix_cache
 from ..core.window.overflow import read_overflow
 from ..core.wording import paragraphs
@@ -33,10 +33,12 @@ from ..wire.values import Json
 from ..wire.view import Call, Reply, Tool, View
 from . import commands, earlier
 from .assist import Assistance
-from .effects import ArchivedOriginals, RequestEffects
 from .holder import Holder
 from .host import Host
 from .in_flight import InFlight
+from .planning.effects import ArchivedOriginals, RequestEffects
+from .planning.pause import OtherHistory, PausePlanner
+from .planning.steps import Planning
 from .recall import Recall
 from .shared_cache import index_request
 from .summaries import Summaries, SummaryListener
@@ -64,10 +66,6 @@ class Prepared:
     granted: bool = False  # the user said yes to our question: ask no model, and have `receive` fill an empty response
 
 
-class _OtherHistory(Exception):
-    """What a host expects to send next is not what was archived. Only a real request may change that."""
-
-
 class Conversation:
     """A host calls `prepare` for each request, then `receive` with the response or `learn_from_error` with the error.
 
@@ -81,12 +79,10 @@ class Conversation:
         self._untold: list[str] = []
         self._changed: list[StoredMessage] = []  # by the change that `_update` is making
         self._refits = 0
-        self._compacted_in_pause = 0  # these two are for the host, which hears of them with its next request
-        self._hid_in_pause = False
+        self._pause = PausePlanner()
         self._recall = Recall(store)
         self._summaries = Summaries()
         self._file_history = FileHistory()
-        self._ahead: waits.ReadAhead | None = None  # since the last request
 
     @property
     def state(self) -> State:
@@ -101,6 +97,11 @@ class Conversation:
     def question(self) -> str:
         """The question to the user with which the last reply was made to end, if any."""
         return self._flight.assistance.question if self._flight else ""
+
+    @property
+    def model_spoke(self) -> bool:
+        """Whether the last reply had text as the server sent it, which a stream may have shown."""
+        return bool(self._flight and self._flight.model_spoke)
 
     def needs_yes(self, call: Call) -> bool:
         """Whether a call of the last reply must not run without the user's word."""
@@ -165,13 +166,22 @@ class Conversation:
         `request` is the host's, with the reply that ended the turn. If the next turn is likely to need a compaction,
         that is made and stored now. None where the history is not the archived one; nothing is stored then.
         """
+        view = wire_format.read(request)
+        context = replace(context, count_tokens=None)  # to a server, a reply at the end is one to be continued
+
+        def plan_pause() -> Json:
+            self._pause.check(view, self.store.stored_messages)
+            planning = self._take_in(request, view, wire_format, context, host)
+            to_read, fitted = self._pause.plan(planning)
+            self._changed += planning.diff.changed
+            self._tell(fitted, host)
+            return to_read
+
         with self.lock:
-            view = wire_format.read(request)
-            context = replace(context, count_tokens=None)  # to a server, a reply at the end is one to be continued
             flight = self._flight
             try:
-                return self._update(lambda: self._plan_pause(request, view, wire_format, context, host))
-            except (_OtherHistory, WindowTooSmall):
+                return self._update(plan_pause)
+            except (OtherHistory, WindowTooSmall):
                 return None
             finally:
                 self._flight = flight
@@ -329,83 +339,53 @@ class Conversation:
         raise ArchiveError("another process keeps writing this conversation")
 
     def _plan(self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host) -> Prepared:
-        parallel_calls = context.parallel_calls and allows_parallel_calls(request)
-        context = replace(context, cache_seconds=prefix_cache.lifetime(request, context), parallel_calls=parallel_calls)
-        draft, diff, flight = self._draft(view, wire_format, context, host)
+        planning = self._take_in(request, view, wire_format, context, host)
+        draft = planning.draft
+        flight = planning.flight
         sent_through = self.state.sent_through
-        visible = len(draft.visible())
-        effects = RequestEffects(self.store, self._recall, host, request, wire_format, self._file_history)
-        with self.store.falling_back_on(draft.messages):
-            plan = planner.plan_request(draft, diff, flight.index.skills, effects)
+        plan = planning.decide(planner.plan_request)
         flight.output_cap = plan.edits.output_cap
         flight.assistance.expect_reply(request, draft)
         granted = bool(flight.assistance.granted)
         flight.stats = None if granted else plan.stats
         flight.last_prompt_tokens = plan.last_prompt_tokens
         flight.media = [message.wire for message in draft.with_media()]
-        warnings = [warning for warning in plan.warnings if warning not in self.state.notices]
-        for warning in warnings:
-            self.warn_once(warning)
-        self._announce(plan.announcement, host)
-        if line := waits.announcement(draft, plan.stats, self._ahead, effects):
+        warnings = self._tell(plan, host)
+        if line := waits.announcement(draft, plan.stats, self._pause.ahead, planning.effects):
             log.info("hermes-lean: %s", line)
             host.announce_wait(line)
-        self._ahead = None
         flight.sent_at = context.clock()
-        self._changed += diff.changed
+        self._changed += planning.diff.changed
         self._changed += [message.stored for message in draft.messages if message.stored.number > sent_through]
         hidden = len(draft.messages) - len(plan.edits.history)
-        compacted = max(visible - len(plan.edits.history), 0) + self._compacted_in_pause
-        hid_text = plan.hid_text or self._hid_in_pause
-        self._compacted_in_pause = 0
-        self._hid_in_pause = False
-        flight.sent = wire_format.write(request, view, plan.edits)
+        compacted = planning.compacted + self._pause.compacted
+        hid_text = plan.hid_text or self._pause.hid_text
+        self._pause = PausePlanner()
+        flight.sent = planning.write(plan.edits)
         flight.shown = [edit.wire for edit in plan.edits.history]
         if context.cuts_middle and not view.history_on_server:
             flight.sent = without_middle_out(flight.sent)
-        return Prepared(flight.sent, hid_text, hidden, None, flight.stats, compacted, len(warnings), granted)
-
-    def _plan_pause(self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host) -> Json:
-        last = view.messages[-1] if view.messages else None
-        archived = [stored.key for stored in self.store.stored_messages[-1:]]
-        if view.history_on_server or not (last and last.ends_turn and archived == [key_of(last)]):
-            raise _OtherHistory
-        context = replace(context, cache_seconds=prefix_cache.lifetime(request, context))
-        draft, diff, flight = self._draft(view, wire_format, context, host)
-        if diff.new or diff.withdrawn or diff.edited_at is not None:
-            raise _OtherHistory
-        visible = len(draft.visible())
-        effects = RequestEffects(self.store, self._recall, host, request, wire_format, self._file_history)
-        with self.store.falling_back_on(draft.messages):
-            fitter = planner.plan_pause(draft, diff, flight.index.skills, effects)
-        for warning in fitter.warnings:
-            self.warn_once(warning)
-        self._announce(fitter.announcement, host)
-        self._changed += diff.changed
-        self._ahead = waits.ReadAhead.of(draft)
-        self._hid_in_pause = self._hid_in_pause or fitter.hid_text
-        self._compacted_in_pause += max(visible - len(draft.visible()), 0)
-        return wire_format.only_to_read(wire_format.write(request, view, draft.edits(None)))
+        return Prepared(flight.sent, hid_text, hidden, None, flight.stats, compacted, warnings, granted)
 
     def replay(self, request: Json, wire_format: Format, context: RequestContext, host: Host) -> Json:
         """Archive what is new and apply the stored decisions, making none."""
 
-        def follow_host() -> Draft:
-            draft, diff, _ = self._draft(wire_format.read(request), wire_format, context, host)
-            planner.follow_host(draft, diff)
-            self._changed += diff.changed
-            return draft
+        def follow_host() -> Planning:
+            planning = self._take_in(request, wire_format.read(request), wire_format, context, host)
+            planner.follow_host(planning.draft, planning.diff)
+            self._changed += planning.diff.changed
+            return planning
 
         with self.lock:
-            draft = self._update(follow_host)
+            planning = self._update(follow_host)
             if not self.state.sent_parts:
                 return request
-            return wire_format.write(request, draft.view, draft.edits(draft.output_cap()))
+            return planning.write(planning.draft.edits(planning.draft.output_cap()))
 
-    def _draft(
-        self, view: View, wire_format: Format, context: RequestContext, host: Host
-    ) -> tuple[Draft, matching.HistoryDiff, InFlight]:
+    def _take_in(self, request: Json, view: View, wire_format: Format, context: RequestContext, host: Host) -> Planning:
         """Take in the request's new messages, and set up the request as the stored decisions make it."""
+        parallel_calls = context.parallel_calls and allows_parallel_calls(request)
+        context = replace(context, cache_seconds=prefix_cache.lifetime(request, context), parallel_calls=parallel_calls)
         stored_messages = self.store.stored_messages
         context = replace(context, opaque_tools=view.opaque_names) if view.opaque_names else context
         if not view.has_tools:
@@ -428,13 +408,19 @@ class Conversation:
         loader = flight.loader(self.state)
         draft = Draft(view, diff.messages, stored_messages, index.prompts, self.state, context, loader.budget, loader)
         self._changed += earlier.follow_user(draft, host)
-        return draft, diff, flight
+        effects = RequestEffects(self.store, self._recall, host, request, wire_format, self._file_history)
+        return Planning(draft, diff, flight, effects)
 
-    def _announce(self, line: str, host: Host) -> None:
-        if line:
+    def _tell(self, fitted: planner.Fitted, host: Host) -> int:
+        """Pass on what the planner has to say to the user. Gives the number of warnings that are new."""
+        warnings = [warning for warning in fitted.warnings if warning not in self.state.notices]
+        for warning in warnings:
+            self.warn_once(warning)
+        if line := fitted.announcement:
             log.info("hermes-lean: %s", line)
             if not host.announce(line):
                 self.notify_user(line)
+        return len(warnings)
 
     def _settle(self, flight: InFlight, reply: Reply) -> None:
         """Learn from the response's usage, and store its figures and its closing words."""

@@ -11,7 +11,8 @@ from ..core.loading import bridge
 from ..core.loading.loader import Loader
 from ..core.messages import Message
 from ..core.request_context import RequestContext
-from ..core.state import RequestStats, State
+from ..core.request_stats import RequestStats
+from ..core.state import State
 from ..core.window import calibration, hard_limits
 from ..core.window.budget import Budget
 from ..core.window.overflow import Overflow
@@ -44,6 +45,7 @@ class InFlight:
     stats: RequestStats | None = None  # None for a replayed request, and once the response is in
     last_prompt_tokens: int = 0  # the server's count of the request before
     sent_at: float = 0.0
+    model_spoke: bool = False  # its reply had text before we changed any
 
     def loader(self, state: State) -> Loader:
         """What loads tools into this request."""
@@ -53,8 +55,10 @@ class InFlight:
 
     def rewrite_calls(self, state: State, response: Any) -> Reply:
         """Make the response's calls, in place, into those that the host should run. Gives the reply as it then is."""
-        self.assistance.mend(response)
         reply = self.wire_format.read_reply(response)
+        self.model_spoke = bool(reply.text)
+        if self.assistance.mend(response, reply):
+            reply = self.wire_format.read_reply(response)
         loader = self.loader(state)
         calls = []
         for place, written in enumerate(reply.calls):

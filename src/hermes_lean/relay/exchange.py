@@ -11,7 +11,7 @@ from typing import Any
 
 from ..core import data
 from ..core.loading.notations import try_value
-from ..core.state import RequestStats
+from ..core.request_stats import RequestStats
 from ..engine.conversation import Prepared
 from ..engine.host import Host
 from ..engine.read_ahead import Pause, RealRequest, Upcoming

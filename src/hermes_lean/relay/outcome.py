@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ..core.state import RequestStats
+from ..core.request_stats import RequestStats
 from ..reports.savings import add_up
 from ..terminal_text import printable
 

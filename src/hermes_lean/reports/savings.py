@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from ..core.state import RequestStats
+from ..core.request_stats import RequestStats
 from ..core.window.prefix_cache import CachePrices, documented_prices
 
 

@@ -6,7 +6,8 @@ import os
 
 from ...wire.view import Role
 from ..history.matching import HistoryDiff
-from ..state import Cause, Part, Reason, RequestStats
+from ..request_stats import RequestStats
+from ..state import Cause, Part, Reason
 from ..tokens import estimate_cached
 from .draft import Draft
 

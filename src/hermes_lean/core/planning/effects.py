@@ -9,7 +9,8 @@ from ..history.carry.known_files import KnownFiles
 from ..history.carry.past import Originals
 from ..messages import Message
 from ..request_context import RequestContext
-from ..state import Conduct, RequestStats, ToolList
+from ..request_stats import RequestStats
+from ..state import Conduct, ToolList
 from ..tools.routing import Route
 from .draft import Draft
 

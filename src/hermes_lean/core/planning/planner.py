@@ -9,7 +9,8 @@ from ...wire.view import Edits, Role
 from ..history.matching import HistoryDiff
 from ..messages import Author, Span
 from ..prompt.skills import SkillIndex
-from ..state import Cause, RequestStats
+from ..request_stats import RequestStats
+from ..state import Cause
 from . import accounting, assistance, explanations, notes, section_choice, tool_choice
 from .draft import Draft
 from .effects import Effects
@@ -22,15 +23,21 @@ _MAX_NEXT_TURN_SHARE = 1 / 3  # of the history at the threshold; a compaction th
 
 
 @dataclass(frozen=True)
-class Plan:
-    """The outcome: how to change the host's request, and what there is to say about it."""
+class Fitted:
+    """What the user and the host are to hear of how a request was made to fit."""
+
+    warnings: list[str]
+    announcement: str  # one line on the compaction, if there was one
+    hid_text: bool  # text left the model's view
+
+
+@dataclass(frozen=True)
+class Plan(Fitted):
+    """That, with how to change the host's request."""
 
     edits: Edits
     stats: RequestStats
     last_prompt_tokens: int  # the server's count of the last request; 0 unless this one extends it
-    warnings: list[str]
-    announcement: str  # one line on the compaction, if there was one
-    hid_text: bool  # text left the model's view
 
 
 def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: Effects) -> Plan:
@@ -65,10 +72,10 @@ def plan_request(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: E
     warnings = [*([explanations.files_outlined(draft)] if outlined else _prompt_warnings(draft)), *fitter.warnings]
     # Compares with the last request, then replaces it. Sets which signed reasoning is stale, so it precedes the edits.
     stats = accounting.account(draft, diff)
-    return Plan(draft.edits(output_cap), stats, last_prompt_tokens, warnings, fitter.announcement, fitter.hid_text)
+    return Plan(warnings, fitter.announcement, fitter.hid_text, draft.edits(output_cap), stats, last_prompt_tokens)
 
 
-def plan_pause(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: Effects) -> Fitter:
+def plan_pause(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: Effects) -> Fitted:
     """Make those decisions for the next request that need no new message. The history ends in the model's reply.
 
     No request is recorded, so the next real one still reports why the prefix has moved.
@@ -87,7 +94,7 @@ def plan_pause(draft: Draft, diff: HistoryDiff, skills: SkillIndex, effects: Eff
         state.stale_through = len(draft.stored_messages)
     if draft.cold:  # the server is about to read it, so the next request must not take a change for free
         state.cached_until = draft.context.clock() + (draft.context.cache_seconds or 0)
-    return fitter
+    return Fitted(fitter.warnings, fitter.announcement, fitter.hid_text)
 
 
 def _expected_turn(draft: Draft) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..state import RequestStats
+from ..request_stats import RequestStats
 from ..window.waiting import duration, reading_speed
 from .draft import Draft
 from .effects import Effects

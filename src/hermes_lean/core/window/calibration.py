@@ -13,7 +13,8 @@ from collections.abc import Sequence
 from ...wire.view import Role, Usage, WireMessage
 from ..learned import Learned
 from ..request_context import RequestContext
-from ..state import RequestStats, State
+from ..request_stats import RequestStats
+from ..state import State
 from ..tokens import MEDIA_TOKENS, estimate
 from .budget import MIN_ANSWER_TOKENS, calibrate
 from .overflow import Overflow

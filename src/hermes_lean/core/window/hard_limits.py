@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..state import RequestStats, State
+from ..request_stats import RequestStats
+from ..state import State
 from .calibration import MIN_WINDOW_TOKENS, learn_window
 
 _MAX_ANSWER_SHARE = 1 / 2  # of the window

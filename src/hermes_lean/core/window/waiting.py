@@ -7,7 +7,7 @@ from itertools import combinations
 from statistics import median
 from typing import NamedTuple
 
-from ..state import RequestStats
+from ..request_stats import RequestStats
 
 _MAX_TIMED = 30  # requests, the latest, from which a speed is taken
 _MIN_READ_TOKENS = 256  # the time for fewer is lost in the server's overhead

@@ -20,7 +20,7 @@ from ...errors import LeanError, WindowTooSmall
 from ...wire import FORMATS, Format, read_tools
 from ...wire.prefixed import Prefixed
 from ...wire.values import Json, as_list, as_text, get
-from ...wire.view import Call
+from ...wire.view import Call, Reply
 from ..config import HERMES_MINIMUM
 from ..endpoint import Model
 from ..locate import find_home
@@ -87,12 +87,11 @@ class Middleware:
             response = self._send(prepared.request, next_call, session)
         self._asking[turn] = session
         try:
-            streamed = wire_format.read_reply(response).text
-            _receive(response, request, wire_format, session)
-            if session.conversation.question and streamed and call_info.get("platform") == "cli":
-                self._show_apart(session.conversation.question)  # the CLI does not show a streamed answer again
-            reply = wire_format.read_reply(response)
-            if not any(map(session.conversation.needs_yes, reply.calls)):
+            conversation = session.conversation
+            reply = _receive(response, request, wire_format, session)
+            if conversation.question and conversation.model_spoke and call_info.get("platform") == "cli":
+                self._show_apart(conversation.question)  # the CLI does not show a streamed answer again
+            if not any(map(conversation.needs_yes, reply.calls)):
                 self._asking.pop(turn, None)
             real.note_usage(prepared.request, reply.usage)
             real.is_aside = session.side_run
@@ -186,8 +185,12 @@ class Middleware:
         view = wire_format.read(request, session.memo)
         session.recognise(view)
         platform = call_info.get("platform") or ""
-        person = internals.calling_person(session.host.session_id, platform)
-        session.context = self._profiles.get().tie(session, session.context, platform, person, view.tools)
+        profile = self._profiles.get()
+        if session.side_run:
+            person = profile.person_behind(session)
+        else:
+            person = internals.calling_person(session.host.session_id, platform)
+        session.context = profile.tie(session, session.context, platform, person, view.tools)
         may_read = any(tool.name == READ_TOOL for tool in view.tools)
         session.host.file_reader.note_request(call_info.get("task_id") or "", may_read=may_read)
         prepared = session.conversation.prepare_or_replay(
@@ -320,8 +323,11 @@ def _registered_names(wire_names: list[str]) -> dict[str, str]:
     return {name: next(filter(registered.__contains__, options), options[-1]) for name, options in spellings.items()}
 
 
-def _receive(response: Any, request: Json, wire_format: Format, session: Session) -> None:
-    """Pass the response to the conversation, and wrap those calls of our own tools that Hermes would reject."""
+def _receive(response: Any, request: Json, wire_format: Format, session: Session) -> Reply:
+    """Pass the response to the conversation, and wrap those calls of our own tools that Hermes would reject.
+
+    In the reply that it gives, those calls are not wrapped.
+    """
     conversation = session.conversation
     reply = conversation.receive(response)
     session.note_reply(reply)
@@ -332,3 +338,4 @@ def _receive(response: Any, request: Json, wire_format: Format, session: Session
         if call.name not in known_to_hermes or session.side_run:  # a review may call only memory and skill tools
             wrapper_tool = wrapped_calls.choose_wrapper(list(conversation.tools.values()))
             wire_format.replace_call(response, place, wrapped_calls.wrap(call, wrapper_tool))
+    return reply

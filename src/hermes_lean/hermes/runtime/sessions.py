@@ -210,13 +210,14 @@ class Profile:
         """Settle what this person's request gets from other sessions. Gives its context, which says so."""
         session_id = session.host.session_id
         ties = session.host.ties
-        if not session.side_run:
-            ties.person = person
-        elif parent := self._sessions.get(session_id):  # a review starts as its parent's request did
-            ties.person = parent.host.ties.person
+        ties.person = person
         ties.read_pins(self.archive, is_subagent=platform == "subagent")
         ties.set_reach(self.home, session_id, context, tools)
         return replace(context, wording=replace(context.wording, reaches_earlier=bool(ties.reach)))
+
+    def person_behind(self, side_run: Session) -> str:
+        """Whose a review is. It starts as its parent's request did, and stays that person's if the parent is closed."""
+        return (self._sessions.get(side_run.host.session_id) or side_run).host.ties.person
 
     def change_pins(self, person: str, word: str, text: str) -> str:
         """Carry out `/lean WORD --always TEXT` for that person, and give the answer."""

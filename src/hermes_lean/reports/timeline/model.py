@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from ...core.state import Part, RequestStats
+from ...core.request_stats import RequestStats
+from ...core.state import Part
 
 _MIN_WINDOW_SHARE = 1 / 3  # a chart of requests that all take less leaves out the free part of the window
 

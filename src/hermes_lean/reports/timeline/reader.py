@@ -17,7 +17,8 @@ from ...archive.snapshot import Snapshot
 from ...archive.tables import Archive, ConversationRow, StoredText
 from ...core.history.passages import message_number
 from ...core.messages import Note, NoteKind, StoredMessage
-from ...core.state import Cause, CompactedText, RequestStats, State
+from ...core.request_stats import RequestStats
+from ...core.state import Cause, CompactedText, State
 from ...core.tokens import MESSAGE_TOKENS, estimate
 from ...core.wording import Wording, split_quotes
 from ...wire.view import Role

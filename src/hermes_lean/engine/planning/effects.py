@@ -5,23 +5,24 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ..archive import tool_usage
-from ..archive.conversation_store import ConversationStore
-from ..archive.tables import StoredText
-from ..backends.classifier import classify
-from ..core.history.carry.known_files import FileHistory, KnownFiles
-from ..core.history.statements import Statements
-from ..core.messages import Message, StoredMessage
-from ..core.planning.draft import Draft
-from ..core.request_context import RequestContext
-from ..core.state import Conduct, RequestStats, ToolList
-from ..core.tools.routing import Route, route
-from ..wire import Format
-from ..wire.values import Json
-from ..wire.view import Call, Role
-from . import assist, earlier
-from .host import Host
-from .recall import Recall
+from ...archive import tool_usage
+from ...archive.conversation_store import ConversationStore
+from ...archive.tables import StoredText
+from ...backends.classifier import classify
+from ...core.history.carry.known_files import FileHistory, KnownFiles
+from ...core.history.statements import Statements
+from ...core.messages import Message, StoredMessage
+from ...core.planning.draft import Draft
+from ...core.request_context import RequestContext
+from ...core.request_stats import RequestStats
+from ...core.state import Conduct, ToolList
+from ...core.tools.routing import Route, route
+from ...wire import Format
+from ...wire.values import Json
+from ...wire.view import Call, Role
+from .. import assist, earlier
+from ..host import Host
+from ..recall import Recall
 
 
 @dataclass
