@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from hermes_lean.scripts import server as server_module
-from hermes_lean.scripts.child.transport import Client, ToolError
+from hermes_lean.scripts.child.transport import Client
 from hermes_lean.scripts.rpc import CallRefused, LoadResult, ToolCall, decode, parsed
 from hermes_lean.scripts.server import Server
 
@@ -64,18 +64,18 @@ def test_a_connection_survives_any_line(server, line):
 @example(value="\ud800\n\u2028")
 def test_any_value_makes_the_round_trip(server, value):
     sent = {"tool": "echo", "arguments": {"value": value}}
-    assert Client(server.address, server.token).send(sent) == json.loads(json.dumps({"value": value}))
+    assert Client(server.address, server.token, RuntimeError).send(sent) == json.loads(json.dumps({"value": value}))
 
 
 def test_a_wrong_token_gets_no_answer(server):
-    with pytest.raises((ToolError, ConnectionError)):
-        Client(server.address, "0" * len(server.token)).send(PING)
+    with pytest.raises((RuntimeError, ConnectionError)):
+        Client(server.address, "0" * len(server.token), RuntimeError).send(PING)
 
 
 def test_an_oversized_request_is_refused_and_the_next_is_served(server, monkeypatch):
     monkeypatch.setattr(server_module, "MAX_REQUEST_BYTES", 100)
-    client = Client(server.address, server.token)
-    with pytest.raises(ToolError, match="100 bytes at most"):
+    client = Client(server.address, server.token, RuntimeError)
+    with pytest.raises(RuntimeError, match="100 bytes at most"):
         client.send({"tool": "echo", "arguments": {"text": "x" * 1_000}})
     assert client.send(PING) == {"n": 1}
 

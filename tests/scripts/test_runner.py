@@ -63,7 +63,7 @@ def test_only_what_is_printed_comes_back(mode):
 @every_mode
 def test_a_failure_gives_the_scripts_own_lines_and_the_calls_so_far(mode):
     result = run("def fetch(n):\n    return get_row(n)\nprint(fetch(1)['n'])\nfetch(-1)", mode)
-    assert result.text.replace("_hermes_transport.ToolError", "RuntimeError") == (
+    assert result.text.replace("hermes_tools.ToolError", "RuntimeError") == (
         "1\n\nTraceback (most recent call last):\n"
         '  File "script.py", line 5, in <module>\n    fetch(-1)\n'
         '  File "script.py", line 3, in fetch\n    return get_row(n)\n'

@@ -72,8 +72,8 @@ def run_in_process(code: str, log: RunLog, call: Callable[[str, Json], Any]) -> 
 def _prepare(folder: Path, code: str, log: RunLog, server: Server) -> None:
     """Write the script and the modules that it needs into `folder`."""
     preamble = (
-        "from _hermes_transport import Client as _Client, ToolError\n"
-        f"_send = _Client({server.address!r}, {server.token!r}).send"
+        f"from _hermes_transport import Client as _Client\n{child.TOOL_ERROR}"
+        f"_send = _Client({server.address!r}, {server.token!r}, ToolError).send"
     )
     files = {
         "launcher.py": child.source("launcher"),

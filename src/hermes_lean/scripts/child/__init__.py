@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+# Source text, since the class has to be made in the script's interpreter. Each way of sending a call is handed it.
+TOOL_ERROR = 'class ToolError(RuntimeError):\n    """The call was refused, or the tool failed."""\n'
+
 
 def source(name: str) -> str:
     """The source text of a module of this folder."""

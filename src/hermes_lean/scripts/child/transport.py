@@ -7,20 +7,17 @@ import os
 import socket
 
 
-class ToolError(RuntimeError):
-    """The call was refused, or the tool failed."""
-
-
 class Client:
     """The script's end of its connections to the runner."""
 
-    def __init__(self, address: str | tuple[str, int], token: str) -> None:
+    def __init__(self, address: str | tuple[str, int], token: str, error: type[Exception]) -> None:
         self._address = address
         self._token = token
+        self._error = error
         self._idle: dict[int, list[socket.socket]] = {}  # by process, since a fork must not share a connection
 
     def send(self, request: object) -> object:
-        """Send a request and return its result. An error in the reply is raised as a ToolError."""
+        """Send a request and return its result. An error in the reply is raised as `error`."""
         line = json.dumps(request).encode() + b"\n"
         idle = self._idle.setdefault(os.getpid(), [])
         try:
@@ -31,11 +28,11 @@ class Client:
         with connection.makefile("rb") as stream:
             answer = stream.readline()
         if not answer:
-            raise ToolError("The runner closed the connection.")
+            raise self._error("The runner closed the connection.")
         idle.append(connection)
         reply = json.loads(answer)
         if "error" in reply:
-            raise ToolError(reply["error"])
+            raise self._error(reply["error"])
         return reply["result"]
 
     def _connect(self) -> socket.socket:

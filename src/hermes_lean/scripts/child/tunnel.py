@@ -20,11 +20,7 @@ HOOK_BUSY = "callback timed out or is still running"
 PAUSES_SECONDS = (0, 0.02, 0.1, 0.5)  # before each try, while a hook is busy
 
 
-class ToolError(RuntimeError):
-    """The call was refused, or the tool failed."""
-
-
-def install(tunnel_tool: str, marker: str, first_page: dict[str, Any]) -> None:
+def install(tunnel_tool: str, marker: str, first_page: dict[str, Any], new_error: type[Exception]) -> None:
     """Replace `hermes_tools` with a module that has Hermes' functions and ours.
 
     `first_page` begins the source of our functions. The attribute `marker` shows later imports that this was done.
@@ -33,7 +29,7 @@ def install(tunnel_tool: str, marker: str, first_page: dict[str, Any]) -> None:
     # A module of our own, so that a tool named `time` or `json` does not replace what Hermes' functions use.
     stock = vars(current).get("_stock", current)
     module = type(sys)("hermes_tools") if current is stock else current
-    error = vars(module).get("ToolError", ToolError)  # one class for all the cells of a kernel
+    error = vars(module).get("ToolError", new_error)  # one class for all the cells of a kernel
 
     def exchange(request: dict[str, Any]) -> Any:
         """Send a request through the tunnel tool, and return one page of the reply."""

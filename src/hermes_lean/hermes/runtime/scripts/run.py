@@ -96,8 +96,8 @@ class ScriptRun:
             case "tools":
                 self._fetched = True
                 page = self._pack({"result": self._stubs}, paged=True)
-                install = f"install({self._tunnel_tool!r}, {self._marker!r}, {page!r})"
-                return {"source": f"{child.source('tunnel')}\n{install}"}
+                install = f"install({self._tunnel_tool!r}, {self._marker!r}, {page!r}, ToolError)"
+                return {"source": f"{child.source('tunnel')}\n{child.TOOL_ERROR}{install}"}
             case {"page": int(number)} if number in self._pages:
                 return self._pages.pop(number)
         try:
