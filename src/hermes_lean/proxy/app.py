@@ -36,7 +36,7 @@ from .client import ClientConnection
 from .upstream import Upstream
 
 _VERSIONS = re.compile(r"^(?:/v1)*/")  # a client may add one to a base URL that has one
-_RUNS_MODEL = re.compile(r"/(?:completions?|messages|responses|infill|embed(?:dings?)?|api/chat|api/generate)/?$")
+_RUNS_MODEL = re.compile(r"/(?:completions?|infill|embed(?:dings?)?|api/chat|api/generate)/?$")
 _REWRITE_COUNT = re.compile(r":\d+$")  # OpenClaw ends a session's id in the number of its compactions and resets
 _MAX_WORKER_THREADS = 96  # a script or a slow classifier holds one for long
 _MAX_INLINE_BODY_BYTES = 1 << 20  # a larger one is parsed off the event loop
@@ -127,7 +127,7 @@ class Proxy:
 
     async def _pass(self, request: Request, path: str, body: bytes, client: ClientConnection) -> None:
         """Send the request on as it came, and its answer back. If it runs a model, reading ahead gives way to it."""
-        if request.method != "POST" or not _RUNS_MODEL.search(path):
+        if request.method != "POST" or not (at_route(path.removesuffix("/")) or _RUNS_MODEL.search(path)):
             return await self._forward(request, path, body, client)
         with closing(await asyncio.to_thread(RealRequest, self.upstream.api)) as real:
             real.is_aside = True

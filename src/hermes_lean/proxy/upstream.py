@@ -14,6 +14,7 @@ from starlette.requests import Request
 from ..core.settings import is_local
 from ..errors import LeanError
 from ..relay.messages import Answer, passed
+from ..wire import FORMATS
 from ..wire.errors import HttpError
 
 _CONNECT_SECONDS = 10  # the only timeout: a local model may think for long, so the client decides the rest
@@ -21,7 +22,7 @@ _MAX_IDLE_CONNECTIONS = 16  # httpx looks through all of them for each request
 _MAX_IDLE_SECONDS = 3  # below the 5 after which llama.cpp and uvicorn close a connection
 
 _VERSION = re.compile(r"/v\d[^/]*(?:/|$)")
-_API_PATHS = ("/chat/completions", "/messages", "/responses", "/models", "/completions", "/embeddings")
+_API_PATHS = ("/models", "/completions", "/embeddings", *(f"/{wire_format.route}" for wire_format in FORMATS.values()))
 
 
 class Upstream:

@@ -10,11 +10,11 @@ from collections.abc import Mapping
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from ...errors import LeanError
+from ...wire import at_route
 from ...wire.values import Json
 from ..locate import Hermes
 from .scratch_home import Scratch
 
-_MODEL_ROUTES = ("/chat/completions", "/messages", "/responses")
 _TIMEOUT_SECONDS = 300  # an MCP server may have to be downloaded first
 _POLL_SECONDS = 0.02  # how soon the server notices its shutdown
 _MAX_LOG_CHARS = 600  # the end of Hermes' output, which names the cause
@@ -87,7 +87,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers.get("content-length") or 0))
-        is_for_the_model = self.path.startswith("/") and self.path.partition("?")[0].endswith(_MODEL_ROUTES)
+        is_for_the_model = self.path.startswith("/") and at_route(self.path.partition("?")[0])
         if is_for_the_model and body and self.server.keeps(json.loads(body)):
             self.server.finished.wait()
             return

@@ -19,7 +19,6 @@ from .. import internals_table as table
 from ..guidance_texts import known_guidance
 
 Json = dict[str, Any]
-_RECORDABLE = ("chat_completions", "anthropic_messages", "codex_responses")
 
 
 class _PluginLog(logging.Handler):
@@ -42,9 +41,10 @@ def _settle_model(job: Json, answer: Json) -> Json:
     base_url = job["base_url"]
     answer["window"] = job["window"] or table.MODEL_WINDOW.require()(name, base_url=base_url, provider=provider)
     answer["api_mode"] = job["api_mode"] or table.API_MODE.require()(provider, base_url)
-    api_mode = answer["api_mode"] if answer["api_mode"] in _RECORDABLE else _RECORDABLE[0]
-    if api_mode == "anthropic_messages" and not util.find_spec("anthropic"):  # Hermes installs it on first use
-        api_mode = _RECORDABLE[0]
+    api_mode = answer["api_mode"]
+    lacks_sdk = api_mode == "anthropic_messages" and not util.find_spec("anthropic")  # Hermes installs it on first use
+    if lacks_sdk or api_mode not in job["formats"]:
+        api_mode = "chat_completions"
     answer["recorded_mode"] = api_mode
     route = {"provider": "custom", "api_mode": api_mode, "api_key": "none"}
     route["base_url"] = job["recorder"] + ("" if api_mode == "anthropic_messages" else "/v1")

@@ -219,6 +219,7 @@ class Installation:
         hermes_decides = self._window_given(HERMES_MINIMUM).source == MODEL_DATA
         order["window"] = self._hermes_window if hermes_decides else self.window.tokens
         order["min_window"] = min_window
+        order["formats"] = list(FORMATS)
         order["memory_provider"] = lookup(config, ("memory", "provider"), "")
         with self._scratch_run(config, environment, link=link) as (recorder, variables):
             return Recording(*recorder.record(self.hermes, order, variables | self._surface(job)))

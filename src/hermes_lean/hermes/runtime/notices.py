@@ -10,11 +10,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from ...wire import FORMATS
 from ...wire.values import Json, get
 
 _SIGN = "ⓘ hermes-lean: "  # a model never sees it, and so does not write it
 _BELOW_ANSWER = re.compile(rf"\n(?:\n{_SIGN}.*)+\Z")
-_HISTORY_KEYS = ("messages", "input")  # of every format
 
 
 def written(notices: Iterable[str]) -> str:
@@ -33,7 +33,7 @@ def post(plugin_context: Any, text: str) -> bool:
 
 def without_notices(request: Json) -> Json:
     """A copy of the request in which no answer has our notices below it."""
-    histories = (key for key in _HISTORY_KEYS if isinstance(request.get(key), list))
+    histories = {wire_format.key for wire_format in FORMATS.values() if isinstance(request.get(wire_format.key), list)}
     return request | {key: list(map(as_answered, request[key])) for key in histories}
 
 
