@@ -6,10 +6,10 @@ import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from ..backends.http_json import Unreachable, bearer, fetch_json, is_same_server
+from ..backends.http_json import Unreachable, api_url, bearer, fetch_json, is_same_server
 from ..core.settings import is_local
 from ..errors import LeanError
-from ..proxy.upstream import api_url, checked_url
+from ..proxy.upstream import checked_url
 from ..wire.values import as_list, as_text, get
 from .recipe import Configured, data_file
 

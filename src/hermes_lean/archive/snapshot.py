@@ -21,7 +21,7 @@ from typing import Any
 
 from ..core.messages import StoredMessage, dump_message, parse_message
 from ..core.state import State
-from ..wire.values import Json
+from ..wire.values import Json, without_nulls
 
 _MIN_EDITED_CHARS = 80  # a shorter value is stored whole
 _ENCODER = json.JSONEncoder(separators=(",", ":"), default=str)
@@ -81,12 +81,12 @@ class Snapshot:
                 self.decisions.append({})
                 self.positions.append(None)
                 self.writers.append(writer)
-            self.decisions[place] = _without_nulls(self.decisions[place] | difference)
+            self.decisions[place] = without_nulls(self.decisions[place] | difference)
         for first, count, position in change.get("moved", ()):
             for step in range(count):
                 self.positions[first - 1 + step] = None if position is None else position + step
         if "hidden" in change:
-            self.hidden = _without_nulls(self.hidden | change["hidden"])
+            self.hidden = without_nulls(self.hidden | change["hidden"])
         self.seen.update(change.get("seen", ()))
         self.asked = change.get("asked", self.asked)
 
@@ -118,10 +118,6 @@ def _edit(old: str, new: str) -> tuple[int, int, str]:
 def _difference(old: Json, new: Json) -> Json:
     removed = dict.fromkeys(old.keys() - new.keys())
     return removed | {name: value for name, value in new.items() if old.get(name) != value}
-
-
-def _without_nulls(values: Json) -> Json:
-    return {name: value for name, value in values.items() if value is not None}
 
 
 def _runs(moves: list[tuple[int, int | None]]) -> list[list[Any]]:

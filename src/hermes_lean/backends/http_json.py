@@ -13,7 +13,7 @@ from ..core.settings import is_local
 from ..wire.values import try_json
 
 _MAX_RESPONSE_BYTES = 16 << 20  # several times the longest list of models
-_VERSIONED_PATH = re.compile(r"[^/]/v\d")
+_VERSION = re.compile(r"[^/]/v\d")  # in the path, and not the start of a host's name
 
 
 class Unreachable(Exception):
@@ -40,10 +40,10 @@ def bearer(api_key: str) -> dict[str, str]:
     return {"Authorization": f"Bearer {api_key}"} if api_key else {}
 
 
-def route_url(base_url: str, route: str) -> str:
-    """The URL of a route of the API, whose version the base URL may or may not name."""
+def api_url(base_url: str) -> str:
+    """The URL under which the API's routes lie. A base URL that names no version gets /v1."""
     base_url = base_url.rstrip("/")
-    return f"{base_url}/{route}" if _VERSIONED_PATH.search(base_url) else f"{base_url}/v1/{route}"
+    return base_url if _VERSION.search(base_url) else f"{base_url}/v1"
 
 
 def is_same_server(url: str, other: str) -> bool:

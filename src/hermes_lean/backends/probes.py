@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from ..core.settings import is_local
 from ..wire.values import Json, as_count, as_list, as_object, as_text, get
-from .http_json import Unreachable, bearer, fetch_json, route_url
+from .http_json import Unreachable, api_url, bearer, fetch_json
 
 LLAMA_CPP = "llama.cpp"
 LLAMA_SWAP = "llama-swap"
@@ -95,7 +95,7 @@ class _Server:
 
     def fetch_api(self, route: str) -> Any:
         """A route of the API."""
-        return self._fetch(route_url(self.base_url, route), None)
+        return self._fetch(f"{api_url(self.base_url)}/{route}", None)
 
     def _fetch(self, url: str, body: object) -> Any:
         headers = bearer(self.api_key)

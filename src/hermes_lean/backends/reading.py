@@ -15,7 +15,7 @@ from ..core.settings import is_local
 from ..wire import Format, sse
 from ..wire.values import Json, as_object, without
 from ..wire.view import Usage
-from .http_json import bearer, route_url
+from .http_json import api_url, bearer
 
 if TYPE_CHECKING:
     from http.client import HTTPConnection
@@ -38,7 +38,7 @@ class Destination:
     def of_sdk(cls, base_url: str, api_key: str, request: Json, wire_format: Format) -> Destination:
         """For a request that an SDK with this base URL and key would send."""
         headers = {**bearer(api_key), **as_object(request.get("extra_headers"))}
-        return cls(route_url(base_url, wire_format.route), headers)
+        return cls(f"{api_url(base_url)}/{wire_format.route}", headers)
 
 
 def body_of(request: Json) -> Json:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -11,6 +10,7 @@ from urllib.parse import urlsplit
 import httpx
 from starlette.requests import Request
 
+from ..backends.http_json import api_url
 from ..core.settings import is_local
 from ..errors import LeanError
 from ..relay.messages import Answer, passed
@@ -21,7 +21,6 @@ _CONNECT_SECONDS = 10  # the only timeout: a local model may think for long, so 
 _MAX_IDLE_CONNECTIONS = 16  # httpx looks through all of them for each request
 _MAX_IDLE_SECONDS = 3  # below the 5 after which llama.cpp and uvicorn close a connection
 
-_VERSION = re.compile(r"/v\d[^/]*(?:/|$)")
 _API_PATHS = ("/models", "/completions", "/embeddings", *(f"/{wire_format.route}" for wire_format in FORMATS.values()))
 
 
@@ -85,11 +84,6 @@ class Upstream:
         if path.startswith(_API_PATHS):
             return self.api + path
         return self._root + path
-
-
-def api_url(url: str) -> str:
-    """The URL with a version in its path."""
-    return url if _VERSION.search(urlsplit(url).path) else f"{url}/v1"
 
 
 def checked_url(url: str, source: str = "--upstream") -> str:

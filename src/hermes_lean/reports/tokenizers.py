@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from ..backends.http_json import Unreachable, fetch_json
+from ..backends.http_json import Unreachable, bearer, fetch_json
 from ..errors import LeanError
 from ..wire.values import Json, get
 from .audit import ESTIMATE, TokenCounter
@@ -44,7 +44,6 @@ def server_counter(base_url: str, model: str = "", api_key: str = "") -> TokenCo
     llama.cpp renders the template on a route of its own; vLLM's tokenize route takes messages.
     """
     root = base_url.rstrip("/").removesuffix("/v1")
-    headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
     shown = urlsplit(root).netloc.rpartition("@")[2]
 
     def post(route: str, body: Json, key: str) -> Any:
@@ -52,7 +51,7 @@ def server_counter(base_url: str, model: str = "", api_key: str = "") -> TokenCo
         if model:
             body = body | {"model": model}
         try:
-            reply = fetch_json(root + route, headers, _TIMEOUT_SECONDS, body)
+            reply = fetch_json(root + route, bearer(api_key), _TIMEOUT_SECONDS, body)
         except Unreachable as error:
             raise LeanError(f"cannot reach the tokenizer at {shown}: {error}") from error
         if get(reply, key) is None:

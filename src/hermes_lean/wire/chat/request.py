@@ -37,11 +37,15 @@ class ChatRequests(Format):
         head = [parts.with_content_texts(message, texts) for message in given_head]
         patched = {**request, "messages": [*head, *map(_write_message, edits.history)]}
         if view.has_tools:
-            entries = map(_write_tool, edits.tools)
+            entries = map(self.tool, edits.tools)
             patched["tools"] = tool_list.write_tools(request["tools"], view.opaque_tools, entries)
         for key in _CAP_KEYS:
             patched = reasoning.with_output_cap(patched, key, edits.output_cap)
         return patched
+
+    def tool(self, tool: Tool) -> Json:
+        function = tool_list.tool_body(tool, tool.raw.get("function", {}), "parameters")
+        return {"type": "function", **tool.raw, "function": function}
 
     def read_reply(self, response: Any) -> Reply:
         choice = first_choice(response)
@@ -126,8 +130,3 @@ def _with_call(raw: Any, call: Call | None) -> Any:
     if call is None:
         return raw
     return {**raw, "function": {**raw.get("function", {}), "name": call.name, "arguments": call.arguments}}
-
-
-def _write_tool(tool: Tool) -> Json:
-    function = tool_list.tool_body(tool, tool.raw.get("function", {}), "parameters")
-    return {"type": "function", **tool.raw, "function": function}

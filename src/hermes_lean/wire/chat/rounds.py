@@ -8,9 +8,8 @@ from typing import Any
 
 from ..format import Format, new_id, node_type
 from ..reasoning import CHAT_FIELDS
-from ..tool_list import tool_body
 from ..values import Json, as_list, get, put, without, without_nulls
-from ..view import Call, Tool
+from ..view import Call
 from .request import first_choice
 
 
@@ -30,9 +29,6 @@ class ChatRounds(Format):
 
     def result(self, call_id: str, text: str) -> Json:
         return {"role": "tool", "tool_call_id": call_id, "content": text}
-
-    def tool(self, tool: Tool) -> Json:
-        return {"type": "function", "function": tool_body(tool, {}, "parameters")}
 
     def drop_calls(self, response: Json, ids: Collection[str]) -> None:
         message = response["choices"][0]["message"]
