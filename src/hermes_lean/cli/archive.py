@@ -19,7 +19,7 @@ from ..wire.view import Role
 from .options import confirm, positive
 from .stored import add_archive_arguments, named, open_archive, store_of, when
 
-Action = Callable[[Archive, argparse.Namespace], int | None]  # gives an exit status other than 0
+Handler = Callable[[Archive, argparse.Namespace], int | None]  # gives an exit status other than 0
 
 _OPENING_CHARS = 200  # of the user's first words, in a listing
 
@@ -27,7 +27,7 @@ _OPENING_CHARS = 200  # of the user's first words, in a listing
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="archive_action", metavar="ACTION", required=True)
 
-    def action(name: str, handler: Action, summary: str) -> argparse.ArgumentParser:
+    def action(name: str, handler: Handler, summary: str) -> argparse.ArgumentParser:
         added = actions.add_parser(name, help=summary, description=summary)
         added.set_defaults(archive_run=handler)
         add_archive_arguments(added)

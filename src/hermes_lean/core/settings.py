@@ -18,7 +18,7 @@ _LOCAL_PROVIDERS = {"ollama", "lmstudio", "llamacpp", "llama.cpp", "vllm", "loca
 _LOCAL_SUFFIXES = (".local", ".localhost", ".lan", ".internal", ".home.arpa", ".ts.net")
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
-Section = TypeVar("Section", "Settings", "Endpoint", "Semantic")
+Group = TypeVar("Group", "Settings", "Endpoint", "Semantic")
 
 
 def _setting(default: Any, allowed: str, read: Callable[[Any], Any]) -> Any:
@@ -135,7 +135,7 @@ def strict_settings(values: object) -> Settings:
     return settings
 
 
-def _read_section(defaults: Section, values: object, prefix: str, problems: list[str]) -> Section:
+def _read_section(defaults: Group, values: object, prefix: str, problems: list[str]) -> Group:
     known = {spec.name: spec for spec in fields(defaults)}
     if not isinstance(values, Mapping):
         if values is not None:

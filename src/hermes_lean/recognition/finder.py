@@ -24,7 +24,7 @@ from ..errors import ArchiveError
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage
 from .history import History, as_supplied, digest, fingerprint_of
-from .places import HAS_SUMMARIES, MAX_REPLIES_LOCATED, Found, Search, server_mark
+from .places import HAS_SUMMARIES, MAX_REPLIES_LOCATED, Found, PlaceSearch, server_mark
 
 _ONE_EXCHANGE = 2  # messages: a question and its reply
 
@@ -147,8 +147,8 @@ class ConversationFinder:
             return opened.conversation if opened else None
         return self._open.put(name, _Opened(Conversation(store))).conversation
 
-    def _search(self, history: History, claim: Claim) -> Search:
-        return Search(history, self._evidence, self._idle, lambda place: self._branch(place, claim))
+    def _search(self, history: History, claim: Claim) -> PlaceSearch:
+        return PlaceSearch(history, self._evidence, self._idle, lambda place: self._branch(place, claim))
 
     def _find(self, history: History, claim: Claim) -> Found:
         found = self._search(history, claim).run(claim.server_id, claim.credentials)

@@ -53,7 +53,7 @@ class Found:
 
 
 @dataclass
-class Search:
+class PlaceSearch:
     """The search for one request's place."""
 
     history: History

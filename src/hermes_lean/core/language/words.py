@@ -13,8 +13,8 @@ from .. import data
 # Scripts that are written without spaces, or glue particles on: Thai, kana, Han and Hangul.
 _UNSPACED = "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46\u3041-\u3096\u30a1-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
 # `\w` leaves out the vowel signs of India's scripts, which would cut each word into its consonants.
-_LABEL_END = re.compile(r" (?:\d+|\w)$")
 _WORD = re.compile(r"[^\W_]+(?:[\u0900-\u0963\u0981-\u0df3]+[^\W_]*)*")
+_LABEL_END = re.compile(r" (?:\d+|\w)$")
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _SENTENCE = re.compile(r"[^\n]{1,400}?(?:(?<!\d)[.!?](?= )|[。！？]|$)\n?|[^\n]{400}|\n", re.MULTILINE)
 _ACCENT = re.compile("[\u0300-\u036f]")

@@ -13,10 +13,10 @@ from ..tokens import estimate
 _STRETCH = 3  # times the budget, which the tools' list may take rather than leave out a server or a kind of action
 _MAX_RANKED = 60  # names of one group; once so many are shown, the order of the rest hardly matters
 
-Action = Callable[[str, str], str]
+ActionOf = Callable[[str, str], str]
 
 
-def render(own: Sequence[str], others: Mapping[str, Sequence[str]], budget: int, action: Action | None = None) -> str:
+def render(own: Sequence[str], others: Mapping[str, Sequence[str]], budget: int, action: ActionOf | None = None) -> str:
     """List `own` by name, then each other group with the same number of names, as many as fit.
 
     With `action`, which says what a group's name does, these are tools, and a group also gives the actions of its names

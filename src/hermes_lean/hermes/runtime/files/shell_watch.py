@@ -20,7 +20,7 @@ _MAX_ENTRIES = 10_000  # a larger tree takes too long to look at twice for each 
 _MAX_CHANGES = 40  # of one command are noted
 _GENERATED = frozenset({"__pycache__", "node_modules", "venv", "target", "build", "dist"})
 
-Snapshot = dict[str, tuple[int, int]]  # each file's time and size
+FileStamps = dict[str, tuple[int, int]]  # each file's time and size
 
 
 class ShellWatch:
@@ -44,10 +44,10 @@ class ShellWatch:
         if tool_name == _SHELL_TOOL and (folder := internals.resolved_path(".", task_id)):
             facts.append(Fact(Kind.FOLDER, str(folder), ""))
 
-    def _snapshot(self, root: Path | None) -> Snapshot | None:
+    def _snapshot(self, root: Path | None) -> FileStamps | None:
         if root is None or root in self._too_large:
             return None
-        files: Snapshot = {}
+        files: FileStamps = {}
         entries = 0
         for folder, folders, names in os.walk(root):
             folders[:] = [name for name in folders if not name.startswith(".") and name not in _GENERATED]
