@@ -7,6 +7,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 from itertools import pairwise, product
 
 import pytest
@@ -14,7 +15,7 @@ from archive.library_chats import SETTINGS, TOOLS
 from archive.test_formats import unpacked
 
 from hermes_lean import Lean
-from hermes_lean.archive import database, journal_mode, passages
+from hermes_lean.archive import database, journal_mode
 from hermes_lean.archive.tables import Archive
 from hermes_lean.cli import main
 from hermes_lean.engine import open_conversations
@@ -166,8 +167,29 @@ def test_with_a_damaged_file_the_chat_goes_on_as_one_and_the_file_is_left_alone(
     assert path.read_bytes() == b"x" * PAGE_BYTES
 
 
-def test_without_fts5_the_chat_goes_on_as_one_and_is_archived(path, capsys, monkeypatch):
-    monkeypatch.setattr(passages, "_CREATE", passages._CREATE.replace("fts5", "absent"))
+@pytest.fixture
+def without_fts5(monkeypatch):
+    class Connection(sqlite3.Connection):
+        def execute(self, sql, *values):
+            return super().execute(sql.replace("fts5", "absent"), *values)
+
+    monkeypatch.setattr(sqlite3, "connect", partial(sqlite3.connect, factory=Connection))
+
+
+def test_without_fts5_tools_are_still_hidden_and_loaded_by_name(without_fts5):
+    names = [f"mcp__depot{number % 5}__count_{number}" for number in range(80)]
+    tools = [{"type": "function", "function": {"name": name, "description": "Counts crates. " * 40}} for name in names]
+    asked = {"model": "m", "messages": [{"role": "user", "content": "Please book the hotel."}], "tools": tools}
+    turn = Lean(settings=SETTINGS).turn(asked)
+    assert names[7] not in [tool["function"]["name"] for tool in turn.request["tools"]]
+
+    function = {"name": "request_toolset", "arguments": json.dumps({"tool_name": names[7]})}
+    call = {"id": "call_1", "type": "function", "function": function}
+    turn.receive({"choices": [{"message": {"role": "assistant", "tool_calls": [call]}}]})
+    assert names[7] in [tool["function"]["name"] for tool in turn.request["tools"]]
+
+
+def test_without_fts5_the_chat_goes_on_as_one_and_is_archived(path, capsys, without_fts5):
     talk = Talk(path).go_on(16)
 
     assert (talk.told("lacks FTS5"), len(talk.names)) == (1, 1)

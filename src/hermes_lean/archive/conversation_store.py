@@ -13,6 +13,7 @@ from functools import cached_property
 from ..core.conventions import is_untrusted
 from ..core.history.intake import NewMessage
 from ..core.history.passages import Passage
+from ..core.language.index import can_search
 from ..core.messages import Message, StoredMessage
 from ..core.request_stats import RequestStats
 from ..core.state import State
@@ -20,7 +21,7 @@ from ..errors import ArchiveError
 from ..wire.values import Json
 from ..wire.view import Role, WireMessage
 from .database import DamagedArchive
-from .passages import PassageIndex, can_search
+from .passages import PassageIndex
 from .snapshot import Snapshot
 from .tables import Archive, Commit, Conflict, ConversationRow, Head, Point, StoredText, Trace
 
@@ -31,7 +32,7 @@ NAME_SIGN = "@"  # between a client's name for its conversation and a hash of th
 _HABIT_FIELDS = ("owner", "called_tools", "conduct", "model", "sent_tools", "unlisted")
 _FAMILY_BITS = 47  # the most that SQLite stores in six bytes
 _INDEXED_AT_ONCE = 200  # messages; the file is locked while they are read
-_NO_SEARCH = "This Python's SQLite lacks FTS5, so the archive cannot be searched. Messages are still recalled by id."
+_NO_SEARCH = "This Python's SQLite lacks FTS5, so messages are found only by id, and tools and skills mostly by name."
 
 
 class ConversationStore:

@@ -10,17 +10,13 @@ import re
 import sqlite3
 import weakref
 from collections.abc import Callable, Iterable
-from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
 
 from ..core.history.passages import passage_spans
-from ..core.language.index import word_list
+from ..core.language.index import TOKENIZER, word_list
 from ..core.language.words import indexable, query_parts
 
-_CREATE = (
-    "CREATE VIRTUAL TABLE passages USING fts5(text, content = '', tokenize = 'porter unicode61 remove_diacritics 2')"
-)
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 _MAX_QUERY_TERMS = 32  # each is a pass over the index, and a pasted page has hundreds
 _RERANKED_PASSAGES = 200  # the best by BM25, which are then weighed by their length
@@ -38,23 +34,13 @@ class PassageHit(NamedTuple):
     stop: int
 
 
-def can_search() -> bool:
-    """Whether this build of SQLite has its full-text module, FTS5."""
-    with closing(sqlite3.connect(":memory:")) as database:
-        try:
-            database.execute(_CREATE)
-        except sqlite3.OperationalError:
-            return False
-    return True
-
-
 class PassageIndex:
     """Texts go in by `add`, and `search` finds their passages. It needs `can_search()`."""
 
     def __init__(self) -> None:
         self._spans: list[tuple[int, int, int]] = []  # number, start and stop; a passage's rowid is its place here
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
-        self._database.execute(_CREATE)
+        self._database.execute(f"CREATE VIRTUAL TABLE passages USING fts5(text, content = '', {TOKENIZER})")
         weakref.finalize(self, self._database.close)
 
     def add(self, texts: Iterable[tuple[int, str]]) -> None:

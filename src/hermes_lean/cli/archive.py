@@ -7,11 +7,12 @@ import json
 import sys
 from collections.abc import Callable, Sequence
 
-from ..archive.passages import PassageIndex, can_search
+from ..archive.passages import PassageIndex
 from ..archive.repair import find_damage, repair
 from ..archive.tables import Archive, ConversationRow
 from ..core.history.passages import Passage, message_number
 from ..core.language import authors
+from ..core.language.index import can_search
 from ..core.messages import StoredMessage
 from ..errors import LeanError
 from ..terminal_text import printable

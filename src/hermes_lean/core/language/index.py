@@ -7,12 +7,15 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 from .. import data
 from .words import ends, fts_query, spelled_out, stems, terms
+
+TOKENIZER = "tokenize = 'porter unicode61 remove_diacritics 2'"  # the option of FTS5 that `words.py` is written for
 
 _WEIGHTS = "3.0, 1.0, 1.0, 0.5"  # of Document's columns
 _WORD_WEIGHT = 0.6  # this and the next are fitted with benchmarks/tool_search.py
@@ -78,8 +81,18 @@ def content_terms(text: str) -> list[str]:
     return [term for term in terms(ends(text, _MAX_TEXT_CHARS)) if term not in filler]
 
 
+def can_search() -> bool:
+    """Whether this build of SQLite has its full-text module, FTS5."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        try:
+            database.execute("CREATE VIRTUAL TABLE trial USING fts5(text)")
+        except sqlite3.OperationalError:
+            return False
+    return True
+
+
 class Index:
-    """A search index in memory. Threads may share it."""
+    """A search index in memory. Threads may share it. Unless `can_search()`, it finds nothing by words."""
 
     def __init__(self, documents: dict[str, Document], embedder: Embedder | None = None) -> None:
         self._names = list(documents)
@@ -89,20 +102,9 @@ class Index:
             embedder.prepare(self._passages)
         self._lock = threading.Lock()
         self._known_holders: dict[str, frozenset[int]] = {}
-        self._db = sqlite3.connect(":memory:", check_same_thread=False)
-        weakref.finalize(self, self._db.close)
-        self._db.execute(
-            "CREATE VIRTUAL TABLE docs USING fts5(name, family, description, details,"
-            " tokenize='porter unicode61 remove_diacritics 2')"
-        )
-        self._db.executemany(
-            "INSERT INTO docs(rowid, name, family, description, details) VALUES (?, ?, ?, ?, ?)",
-            (
-                (row, *(" ".join(content_terms(column)) for column in document))
-                for row, document in enumerate(documents.values())
-            ),
-        )
-        self._db.commit()
+        self._db = _database_of(documents.values()) if can_search() else None
+        if self._db:
+            weakref.finalize(self, self._db.close)
 
     def search(self, text: str, limit: int, among: Collection[str] | None = None) -> list[SearchHit]:
         """The best documents for a text, best first; with `among`, only those of these names."""
@@ -153,7 +155,17 @@ class Index:
 
     def _rows(self, statement: str, query: str) -> list[Any]:
         with self._lock:
-            return self._db.execute(statement, (query,)).fetchall() if query else []
+            return self._db.execute(statement, (query,)).fetchall() if self._db and query else []
+
+
+def _database_of(documents: Iterable[Document]) -> sqlite3.Connection:
+    """A full-text table in memory, in which each document's rowid is its place."""
+    database = sqlite3.connect(":memory:", check_same_thread=False)
+    rows = ((row, *(" ".join(content_terms(column)) for column in document)) for row, document in enumerate(documents))
+    with database:
+        database.execute(f"CREATE VIRTUAL TABLE docs USING fts5(name, family, description, details, {TOKENIZER})")
+        database.executemany("INSERT INTO docs(rowid, name, family, description, details) VALUES (?, ?, ?, ?, ?)", rows)
+    return database
 
 
 def _passages(documents: Collection[Document]) -> list[str]:
