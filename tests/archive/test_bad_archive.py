@@ -261,6 +261,18 @@ def test_check_saves_what_can_be_read_and_keeps_the_damaged_file(tmp_path, capsy
     assert Talk(path).go_on(2).notices == []
 
 
+def test_a_damaged_record_of_a_request_is_reported_and_mended(path, capsys):
+    talk = Talk(path).go_on(2)
+    talk.lean.close()
+    path.write_bytes(path.read_bytes().replace(b'"fresh":', b'"fresh"?'))
+
+    assert main(["savings", "--archive", str(path)]) == 2
+    assert "archive check" in capsys.readouterr().err
+    assert [run(capsys, path, "check")[0] for _ in range(2)] == [1, 0]
+    assert exported(capsys, path) == [message["content"] for message in talk.history]
+    assert main(["savings", "--archive", str(path)]) == 0
+
+
 def test_a_schema_with_a_damaged_byte_is_reported_as_damage(tmp_path, capsys):
     path = unpacked("2-library", tmp_path)
     path.write_bytes(path.read_bytes().replace(b"ON conversations (asked)", b"ON conversation\x90 (asked)"))

@@ -93,6 +93,7 @@ def _is_whole(archive: Archive, row: ConversationRow) -> bool:
     store = ConversationStore(archive, row.name)
     try:
         store.open_at(row)
+        archive.records(row.id)
         with archive.database.reading():
             for stored in store.stored_messages:
                 store.read(stored)

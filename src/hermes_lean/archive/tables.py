@@ -182,7 +182,7 @@ class Archive:
 
     def records(self, conversation: int, since: float = 0) -> list[tuple[float, RequestStats]]:
         """The time and the figures of each of its requests."""
-        with self.database.reading() as database:
+        with self.database.reading() as database, self.parsing():
             sql = "SELECT at, record FROM requests WHERE conversation = ? AND at >= ? ORDER BY rowid"
             return [(at, RequestStats.parse(text)) for at, text in database.execute(sql, (conversation, since))]
 
