@@ -32,7 +32,7 @@ _REQUEST_FIELDS = frozenset({"sent_system", "sent_tools", "sent_parts", "sent_th
 
 def read_timeline(archive: Archive, conversation: ConversationRow) -> Timeline:
     """Every request of a conversation, with what it held."""
-    reader = _Reader(archive, Timeline(conversation.name))
+    reader = _TimelineReader(archive, Timeline(conversation.name))
     with archive.parsing():
         reader.read(conversation.tip)
     _find_replies(reader.timeline)
@@ -46,7 +46,7 @@ def read_timeline(archive: Archive, conversation: ConversationRow) -> Timeline:
     return reader.timeline
 
 
-class _Reader:
+class _TimelineReader:
     """Adds to a timeline what each commit tells."""
 
     def __init__(self, archive: Archive, timeline: Timeline) -> None:
