@@ -292,7 +292,7 @@ def test_after_an_internal_error_the_stored_decisions_serve(model, start, monkey
     assert agent.proxy.http.get("/health").json()["internal_errors"] == 2
 
 
-@pytest.mark.parametrize("broken", ["_draft", "answer", "receive"])
+@pytest.mark.parametrize("broken", ["_take_in", "answer", "receive"])
 def test_where_the_engine_fails_the_client_still_gets_an_answer(model, start, monkeypatch, broken):
     monkeypatch.setattr(Conversation, broken, fail)
     model.play(*[lambda request: Call("recall") if "recall" in request.tools else Say("Plain.")] * 2)
