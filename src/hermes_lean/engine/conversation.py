@@ -44,7 +44,7 @@ from .shared_cache import index_request
 from .summaries import Summaries, SummaryListener
 
 log = logging.getLogger("hermes_lean")
-Outcome = TypeVar("Outcome")
+Result = TypeVar("Result")
 
 MAX_HIDDEN_MESSAGES = 2_000  # beyond this a host should shed them, since it copies and we match each for every request
 
@@ -324,7 +324,7 @@ class Conversation:
             self._untold = []
             return notices
 
-    def _update(self, change: Callable[[], Outcome], stats: RequestStats | None = None) -> Outcome:
+    def _update(self, change: Callable[[], Result], stats: RequestStats | None = None) -> Result:
         """Make a change to the newest stored state, and commit it. Where another process was first, start over."""
         try:
             for _ in range(_MAX_WRITE_TRIES):
