@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from ...core import data
 from ...core.tools.toolsets import CONNECTIONS
+from ...wire.view import Tool
 from .. import internals_table as table
 from .replies import unanswered
 
@@ -25,6 +26,12 @@ def register() -> None:
     if registry and is_toolset and is_toolset(CONNECTIONS):
         for name, schema in data.load("connectors").items():
             registry.register(name, CONNECTIONS, {"name": name, **schema}, unanswered, check_fn=_are_available)
+
+
+def is_hermes_own(tool: Tool) -> bool:
+    """Whether Tool Search has put this tool in the place of ours. It is then on, and leads to more than connectors."""
+    ours = data.load("connectors").get(tool.name)
+    return ours is not None and tool.description != ours["description"]
 
 
 def _are_available() -> bool:

@@ -33,7 +33,7 @@ from ...wire.values import Json, try_json
 from ...wire.view import Call, Tool, WireMessage
 from .. import redaction
 from ..guidance_texts import known_guidance
-from . import approvals, internals, notices
+from . import approvals, connectors, internals, notices
 from .files.file_reader import FileReader
 from .files.repeated_reads import RepeatedReads
 from .files.shell_watch import ShellWatch
@@ -118,7 +118,7 @@ class HermesHost(Host):
         return redaction.without_secrets(text, is_file)
 
     def toolsets(self, tools: Sequence[Tool]) -> Mapping[str, str]:
-        return internals.toolsets_of(tool.name for tool in tools)
+        return internals.toolsets_of(tool.name for tool in tools if not connectors.is_hermes_own(tool))
 
     def guidance(self) -> Mapping[str, str]:
         return known_guidance()
