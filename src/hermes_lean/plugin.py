@@ -31,7 +31,7 @@ def _warn_if_gateway_runs(variable: str) -> None:
         print(
             f"hermes-lean: {variable} counts only if Hermes' gateway was started with it. Otherwise put it into the "
             "profile's .env, run `hermes gateway restart`, and start a new chat.",
-            file=sys.stderr,
+            file=sys.__stderr__,  # `hermes -z` may have muted sys.stderr by now
         )
 
 

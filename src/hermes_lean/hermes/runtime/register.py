@@ -41,7 +41,7 @@ def register(ctx: Any) -> None:
         ctx.register_command("lean", lambda _line: ISOLATED, "Say why hermes-lean is off")
         return
     if internals.lacks_setup() and "lean" not in sys.argv:  # Hermes may refuse the model before any hook of ours runs
-        print(NOT_SET_UP, file=sys.stderr)
+        print(NOT_SET_UP, file=sys.__stderr__)  # later releases load us in a thread, while `-z` mutes sys.stderr
     profiles = ProfileRegistry(ctx)
     middleware = _LateMiddleware(profiles)
     slash = SlashCommands(profiles)
