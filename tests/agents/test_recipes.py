@@ -37,8 +37,10 @@ CONFIGS = {
     },
     "pi": {".pi/agent/models.json": {"providers": {"desk": {"baseUrl": DESK, "models": [ENTRY]}}}},
     "qwen": {
-        ".qwen/settings.json": {"model": {"name": "big", "generationConfig": {"contextWindowSize": 32_768}}},
-        ".qwen/.env": f"OPENAI_BASE_URL={DESK}\n",
+        ".qwen/settings.json": {
+            "model": {"name": "big", "generationConfig": {"contextWindowSize": 32_768}},
+            "env": {"OPENAI_BASE_URL": DESK},
+        }
     },
     "openclaw": {
         ".openclaw/openclaw.json": {
@@ -182,11 +184,29 @@ def test_work_that_another_process_would_do_is_refused(command):
 
 
 def test_a_folder_that_qwen_may_not_trust_does_not_choose_the_server(home, monkeypatch):
-    home(CONFIGS["qwen"] | {"repo/.env": f"OPENAI_BASE_URL={PROXY}", "repo/.git/HEAD": ""})
+    home(CONFIGS["qwen"] | {"repo/.qwen/settings.json": {"env": {"OPENAI_BASE_URL": PROXY}}})
     monkeypatch.chdir("repo")
     assert Recipe(["qwen"], "").configured().upstream == PROXY
-    home({".qwen/settings.json": {"security": {"folderTrust": {"enabled": True}}}})
+    home({".qwen/settings.json": {"security": {"folderTrust": {"enabled": True}, "auth": {"baseUrl": DESK}}}})
     assert Recipe(["qwen"], "").configured().upstream == DESK
+
+
+@pytest.mark.parametrize("file", [".env", ".qwen/.env", "work/.env", "work/repo/.qwen/.env"])
+def test_a_dotenv_of_qwens_is_not_read_and_no_server_is_guessed_for_its_key(home, monkeypatch, tmp_path, model, file):
+    """The file may name another server than the settings do, and hold that one's key."""
+    home(CONFIGS["qwen"] | {file: f"OPENAI_BASE_URL={PROXY}\nOPENAI_API_KEY=secret", "work/repo/.git/HEAD": ""})
+    monkeypatch.chdir("work/repo")
+    monkeypatch.setenv("OPENAI_API_KEY", "for-the-files-server")
+
+    def chosen(flag=""):
+        return choose_target(flag, "", Recipe(["qwen"], "").configured(), needs_model=True)
+
+    with pytest.raises(LeanError, match="Set OPENAI_BASE_URL in your shell, or pass --upstream") as refusal:
+        chosen()
+    assert str(refusal.value).startswith(str(tmp_path / file))
+    assert chosen(model.url).is_foreign and chosen(model.url).api_key == "none"
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+    assert chosen() == target.Target(model.url, "big", keeps_provider=True)
 
 
 def test_codex_gets_arguments_that_are_toml():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import json
 import re
 import tomllib
@@ -10,7 +9,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from dotenv import dotenv_values
 from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
@@ -30,13 +28,9 @@ _AS_IN_JSON = {'"': '\\"', "\\'": "'", "\\\n": ""}
 
 
 def read_config(path: str) -> Json:
-    """The values in a JSON, JSON5, TOML, YAML or .env file; none where there is no such file."""
+    """The values in a JSON, JSON5, TOML or YAML file; none where there is no such file."""
     text = read_text(path)
-    readers: dict[str, Callable[[str], Any]] = {
-        "toml": tomllib.loads,
-        "yaml": YAML(typ="safe").load,
-        "env": lambda text: dotenv_values(stream=io.StringIO(text)),
-    }
+    readers: dict[str, Callable[[str], Any]] = {"toml": tomllib.loads, "yaml": YAML(typ="safe").load}
     try:
         return as_object(readers.get(path.rpartition(".")[2], parse_json5)(text))
     except (ValueError, YAMLError, RecursionError) as error:

@@ -51,7 +51,8 @@ class Configured:
     window: int = 0
     adds_version: bool = False  # the agent appends /v1 to the base URL that it is given, as Anthropic's SDKs do
     uses_openai_key: bool = field(default=False, compare=False)  # its config gives OPENAI_API_KEY a server
-    signs_in: bool = field(default=False, compare=False)  # it may hold a key of its maker's that no config shows
+    signs_in: bool = field(default=False, compare=False)  # it may hold a key that no config shows
+    unknown_server: str = field(default="", compare=False)  # why an empty `upstream` does not mean that it has none
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ class Recipe:
             "roomy_window": _ROOMY_WINDOW_TOKENS,
             "read": read_config,
             "read_upwards": _read_upwards,
+            "find_upwards": _find_upwards,
             "parse": _parse,
             "merged": merged,
             "expanded": _expanded,
@@ -118,7 +120,8 @@ class Recipe:
         window = as_count(facts.get("window"))
         uses_openai_key = any(map(_OPENAI_KEY_IN_USE.search, map(repr, facts.values())))
         named, signs_in = bool(facts.get("named")), bool(facts.get("signs_in"))
-        return Configured(upstream, model, named, window, adds_version, uses_openai_key, signs_in)
+        unknown_server = as_text(facts.get("unknown_server"))
+        return Configured(upstream, model, named, window, adds_version, uses_openai_key, signs_in, unknown_server)
 
     def launch(
         self, url: str, model: str, api_key: str, folder: Path, *, keeps_provider: bool, foreign: bool = False
@@ -198,6 +201,12 @@ def _read_upwards(*names: str) -> Json:
         if (folder / ".git").exists():
             break
     return merged(*(read_config(str(folder / name)) for folder in reversed(folders) for name in names))
+
+
+def _find_upwards(*names: str) -> str:
+    """The nearest of these files, in the working folder or in any above it; empty where there is none."""
+    files = (folder / Path(name).expanduser() for folder in (Path.cwd(), *Path.cwd().parents) for name in names)
+    return str(next(filter(os.path.isfile, files), ""))
 
 
 def _assigned(assignments: Iterable[str]) -> Json:

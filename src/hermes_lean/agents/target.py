@@ -44,6 +44,8 @@ def choose_target(flag: str, asked_model: str, configured: Configured, *, needs_
     if flag:
         api = api_url(checked_url(flag))
         api_key = os.environ.get(_KEY_VARIABLE, "")
+    elif configured.unknown_server:
+        raise LeanError(f"{configured.unknown_server}, or pass --upstream URL")
     else:
         found, api, models = local_server()
     is_own = bool(configured.upstream) and is_same_server(configured.upstream, api)
