@@ -54,6 +54,7 @@ def main() -> None:
         "version": _version(package),
         "has_middleware": (package / "middleware.py").exists(),
         "can_isolate": (package / "plugin_isolation.py").exists(),
+        "shares_gateway": (package.parent / "agent/session_client_env.py").exists(),
         "entry_points": {plugin.name: _source(plugin.module) for plugin in plugins},
     }
     print(json.dumps(facts))

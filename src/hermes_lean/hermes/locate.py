@@ -54,6 +54,7 @@ class Hermes:
     has_middleware: bool
     entry_points: dict[str, str | None]  # plugin name: where its code is
     can_isolate: bool = False  # whether it knows plugins.isolation
+    shares_gateway: bool = False  # whether one gateway runs the turns of every surface, the command line included
     variables: dict[str, str] = field(default_factory=dict)  # what the interpreter needs to import this Hermes
 
     def command_for(self, module: str) -> list[str]:
