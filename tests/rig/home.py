@@ -106,6 +106,8 @@ class Home:
                 "code_execution": {"max_tool_calls": 500},
             }
         )
+        if IS_FORK:
+            self.configure({"agent": {"minimum_tool_context_length": 2_048}})
         if sys.executable != HERMES_PYTHON:  # that one lacks the entry point
             (self.path / "plugins").mkdir()
             (self.path / "plugins/hermes-lean").symlink_to(CHECKOUT)

@@ -47,6 +47,11 @@ def _version(package: Path) -> str:
     return "(unknown version)"
 
 
+def _has_minimum_setting(package: Path) -> bool:
+    source = package.parent / "agent/model_metadata.py"
+    return source.is_file() and b'"minimum_tool_context_length"' in source.read_bytes()
+
+
 def main() -> None:
     package = _command_line_package()
     plugins = metadata.entry_points(group="hermes_agent.plugins")
@@ -55,6 +60,7 @@ def main() -> None:
         "has_middleware": (package / "middleware.py").exists(),
         "can_isolate": (package / "plugin_isolation.py").exists(),
         "shares_gateway": (package.parent / "agent/session_client_env.py").exists(),
+        "has_minimum_setting": _has_minimum_setting(package),
         "entry_points": {plugin.name: _source(plugin.module) for plugin in plugins},
     }
     print(json.dumps(facts))

@@ -55,6 +55,7 @@ class Hermes:
     entry_points: dict[str, str | None]  # plugin name: where its code is
     can_isolate: bool = False  # whether it knows plugins.isolation
     shares_gateway: bool = False  # whether one gateway runs the turns of every surface, the command line included
+    has_minimum_setting: bool = False  # whether config.yaml can lower the smallest window that it accepts
     variables: dict[str, str] = field(default_factory=dict)  # what the interpreter needs to import this Hermes
 
     def command_for(self, module: str) -> list[str]:

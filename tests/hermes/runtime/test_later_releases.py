@@ -169,6 +169,15 @@ def test_connectors_follow_their_toolset_and_are_not_for_scripts(model, make_hom
 
 
 @needs_the_fork
+def test_after_setup_a_chat_can_switch_to_a_small_model(make_model, make_home):
+    home = make_home(make_model(16_384), plugin=False)
+    home.run("hermes-lean", "setup", "--yes")
+    switch = Python("agent.switch_model('other-9b', 'custom', agent.api_key, agent.base_url, agent.api_mode)")
+    [request] = home.chat([switch, "hello"]).requests
+    assert request["model"] == "other-9b" and "request_toolset" in request.tools
+
+
+@needs_the_fork
 def test_a_pause_compacts_only_a_conversation_that_is_really_large(make_model, make_home):
     model = make_model(16_384)
     pause = Python("agent.compression_idle_compact_after_seconds = 1e-9")  # so that every turn follows one

@@ -185,7 +185,6 @@ def test_hermes_own_overflow_path_makes_progress(make_model, make_home):
     )
 
 
-@pytest.mark.xfail(IS_FORK, reason="it skips a fallback with less than 64K", strict=True)
 def test_a_fallback_with_a_smaller_window_and_another_format_takes_over_mid_turn(make_model, make_home):
     model, fallback = make_model(65_536), make_model(8_192)
     home = make_home(model, api_mode=ANTHROPIC)

@@ -11,7 +11,6 @@ from ...core.settings import is_local
 from ...wire import FORMATS
 from ..internals_table import all_internals
 from ..setup import plugin_folders
-from ..setup.changes import needed_changes
 from .audit import audit_recording
 from .capture_server import NoRequest
 from .installation import Installation, Job, Recording
@@ -78,7 +77,7 @@ def _findings(installation: Installation) -> list[Finding]:
     ]
     warnings += [f"Setting ignored: {problem}" for problem in installation.setting_problems]
     if installation.is_active:
-        for change in needed_changes(installation.config, installation.endpoint):
+        for change in installation.missing_changes:
             problem = f"{'.'.join(change.key)} should be {change.after}: {change.reason}."
             warnings.append(f"{problem} {installation.run_setup}")
     return [*(Finding("warning", text) for text in warnings), *verdict]

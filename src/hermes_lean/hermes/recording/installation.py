@@ -24,7 +24,7 @@ from ..configured import MODEL_DATA, host_window
 from ..endpoint import read_endpoint
 from ..locate import find_hermes, find_home, profile_command, profile_name
 from ..setup import plugin_folders
-from ..setup.changes import DISABLED, ENABLED, ENGINE, applied, needed_changes, reversals, without_plugin
+from ..setup.changes import DISABLED, ENABLED, ENGINE, Change, applied, needed_changes, reversals, without_plugin
 from ..setup.config_file import ConfigFile
 from ..setup.record import SetupRecord
 from ..variables import profile_environment
@@ -139,11 +139,16 @@ class Installation:
         return ""
 
     @property
+    def missing_changes(self) -> list[Change]:
+        """What `setup` would still write to config.yaml."""
+        return needed_changes(self.config, self.endpoint, self.hermes)
+
+    @property
     def why_not_ready(self) -> str:
         """The same, or else that `setup` has something left to do."""
         if self.why_inactive:
             return self.why_inactive
-        if needed_changes(self.config, self.endpoint):
+        if self.missing_changes:
             return f"config.yaml lacks settings that the plugin needs. {self.run_setup}"
         if plugin_folders.needs_link(self.hermes, self.home):
             return f"The dashboard's tab is missing or out of date. {self.run_setup}"
@@ -189,7 +194,7 @@ class Installation:
         """Records with the plugin: as configured where the plugin is on, else as it would be after `setup`."""
         if self.is_set_up:
             return self.record_as_configured(job)
-        config = self._with_auto_resolved(applied(self.config, needed_changes(self.config, self.endpoint)))
+        config = self._with_auto_resolved(applied(self.config, self.missing_changes))
         config = updated(config, ISOLATION, ABSENT)
         environment = {name: value for name, value in self.environment.items() if name not in KILL_SWITCHES}
         return self._record(job, config, environment, link=True)

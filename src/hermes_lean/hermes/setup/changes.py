@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ...core.window.calibration import MIN_WINDOW_TOKENS
 from ...errors import LeanError
 from ...wire.values import Json, as_list
 from ..config import ABSENT, HERMES_MINIMUM, PLUGIN, Key, lookup, names, updated, whole_number
 from ..endpoint import ModelEndpoint
+from ..locate import Hermes
 
 _SUMMARISER_TOKENS = 10_000_000  # too large to lower a real window's threshold, or to be taken for a window
 _MAX_SCRIPT_CALLS = 500  # enough for one script to loop over a long list
@@ -41,10 +43,10 @@ class Change:
         return Change(self.key, now, restored) if restored != now else None
 
 
-def needed_changes(config: Json, endpoint: ModelEndpoint) -> list[Change]:
+def needed_changes(config: Json, endpoint: ModelEndpoint, hermes: Hermes) -> list[Change]:
     """The changes that this config still needs for the plugin to work."""
     changes = []
-    for key, value, reason in _wanted(config, endpoint):
+    for key, value, reason in _wanted(config, endpoint, hermes):
         changes.append(_change(config, key, value, reason))
         config = applied(config, changes[-1:])
     return changes
@@ -79,7 +81,7 @@ def without_plugin(config: Json) -> Json:
     return updated(config, ENGINE, ABSENT) if lookup(config, ENGINE) == "lean" else config
 
 
-def _wanted(config: Json, endpoint: ModelEndpoint) -> Iterator[tuple[Key, Any, str]]:
+def _wanted(config: Json, endpoint: ModelEndpoint, hermes: Hermes) -> Iterator[tuple[Key, Any, str]]:
     """Each key that has to change, with its new value and the reason that the user is shown."""
 
     def is_small(key: Key) -> bool:
@@ -93,7 +95,7 @@ def _wanted(config: Json, endpoint: ModelEndpoint) -> Iterator[tuple[Key, Any, s
         yield ENGINE, "lean", "compaction that loses nothing, and windows under 64K"
     search = lookup(config, ("tools", "tool_search"))
     if str(lookup(search, ("enabled",), search)).lower() not in ("off", "false", "no", "0"):
-        yield ("tools", "tool_search", "enabled"), "off", "Hermes' Tool Search hides tools from the plugin's routing"
+        yield ("tools", "tool_search", "enabled"), "off", "Hermes' Tool Search would hide tools from the plugin"
     summariser_window = ("auxiliary", "compression", "context_length")
     if is_small(summariser_window):
         yield (
@@ -107,6 +109,9 @@ def _wanted(config: Json, endpoint: ModelEndpoint) -> Iterator[tuple[Key, Any, s
     load_mode = ("model", "lmstudio_load_mode")
     if endpoint.is_lm_studio and lookup(config, load_mode) != "jit":
         yield load_mode, "jit", "or Hermes makes LM Studio reload the model with 64K"
+    minimum = ("agent", "minimum_tool_context_length")
+    if hermes.has_minimum_setting and lookup(config, minimum, None) is None:
+        yield minimum, MIN_WINDOW_TOKENS, "or Hermes refuses to switch or fall back to a model with less than 64K"
     calls = ("code_execution", "max_tool_calls")
     if lookup(config, calls, None) is None:
         yield calls, _MAX_SCRIPT_CALLS, "lets one script loop over many tool calls; Hermes stops at 50"

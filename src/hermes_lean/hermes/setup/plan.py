@@ -57,7 +57,7 @@ def plan_setup(hermes: Hermes, home: Path) -> SetupPlan:
     old = ConfigFile.read(home)
     earlier = SetupRecord.read(home)
     config = old.values()
-    changes = needed_changes(config, read_endpoint(config, profile_environment(home, hermes)))
+    changes = needed_changes(config, read_endpoint(config, profile_environment(home, hermes)), hermes)
     new = _edited(old, changes)
     rewritten = {change.key for change in changes}
     kept = [change for change in earlier.changes if change.key not in rewritten] if earlier else []
