@@ -145,7 +145,7 @@ def test_a_long_read_is_announced_and_status_and_savings_give_the_time(tmp_path,
     assert waited["lean"] == pytest.approx(agent.reading, rel=0.15) and waited["stock"] > waited["lean"]
     main(["savings", "--archive", str(tmp_path / "archive.db")])
     assert f"{waited['lean']:.0f} s" in capsys.readouterr().out
-    assert f"about {waited['lean']:.0f} s; with stock" in agent.conversation.control("status")
+    assert f"about {waited['lean']:.0f} s; without hermes-lean" in agent.conversation.control("status")
 
 
 @pytest.mark.parametrize(("pause", "announced"), [(2, True), (600, False)])

@@ -28,11 +28,11 @@ COMMANDS = {
     "audit": "Show where every token of a request goes",
     "route": "Explain which tools a message loads",
     "search": "Search tools as request_toolset does",
-    "savings": "Report what was sent against what stock would have sent",
+    "savings": "Report the tokens, cost and time that were saved",
     "replay": "Play your own sessions with and without the plugin; needs no model and changes nothing",
     "show": "Draw a conversation: what each request carried, had lost and recalled",
     "archive": "List, search, show, export and delete archived conversations",
-    "proxy": "Serve the same engine to any agent, in front of a model server",
+    "proxy": "Stand between any agent and its model server, and do there what the plugin does",
     "run": "Start another agent with that proxy in front of its model, for this run only",
 }
 

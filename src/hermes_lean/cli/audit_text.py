@@ -53,8 +53,8 @@ def _summary(report: Json, page: TerminalPage) -> None:
     headline = f"Every request carries {_fixed_cost(report['tokens'], window)}"
     columns = {"tokens": report["tokens"]}
     if lean:
-        headline += f" stock, {_fixed_cost(lean['tokens'], window)} lean"
-        columns = {"stock": report["tokens"], "lean": lean["tokens"]}
+        headline += f" without the plugin, {_fixed_cost(lean['tokens'], window)} with it"
+        columns = {"without": report["tokens"], "with lean": lean["tokens"]}
     page.line(headline, "bold")
     if report["platform"]:
         state = "on" if _is_on(report) else "off"
@@ -102,7 +102,7 @@ def _context_files(report: Json, page: TerminalPage) -> None:
     page.line(f"Whole, they take {whole:,} tokens ({share(whole, report['window']['tokens'])}) of every request.")
     names = {IDENTITY: f"{SOUL_FILE} ({IDENTITY})"}
     rows = [(names.get(file["name"], file["name"]), file["tokens"], file["lean_tokens"]) for file in files]
-    page.table(("file", "whole", "lean"), rows)
+    page.table(("file", "whole", "with lean"), rows)
     if any((file["lean_tokens"] or file["tokens"]) < file["tokens"] - _MIN_OUTLINED_TOKENS for file in files):
         page.line("They leave too little room, so with the plugin some sections wait behind an outline.")
 

@@ -46,9 +46,9 @@ _COSTS = {
     "cost": "Cost",
 }
 _METHOD = (
-    "Counted: the engine's real requests for your recorded messages, in our token estimate. Modelled: a server that "
-    "caches every repeated prefix, a model that answers as it did and loads a hidden tool with one request, and stock "
-    "Hermes' compression. No helper model runs."
+    "Counted: the plugin's real requests for your recorded messages, in our token estimate. Modelled: a server that "
+    "caches every repeated prefix, a model that answers as it did and loads a hidden tool with one request, and "
+    "Hermes' own compression. No helper model runs."
 )
 
 
@@ -182,7 +182,7 @@ def _print(player: Player, prices: costs.UserPrices) -> None:
     lean = _figures(total.lean, prices)
     page.line(f"{len(player.outcomes):,} session(s) on a window of {player.context.window:,} tokens", "bold")
     if player.stock_window > player.context.window:
-        page.line(f"Stock Hermes refuses that window, so it is given {player.stock_window:,}.")
+        page.line(f"Without the plugin, Hermes refuses that window, so it is given {player.stock_window:,}.")
     page.line()
     rows = [(title, stock[key], lean[key], costs.change(stock[key], lean[key])) for key, title in _COSTS.items()]
     if player.context.local:
@@ -194,7 +194,7 @@ def _print(player: Player, prices: costs.UserPrices) -> None:
         "edits_out_of_view": f"Edits of lines out of view, of {lean['edits']:,}",
     }
     rows += [(title, stock[key], lean[key], "") for key, title in lacks.items()]
-    page.table(("", "stock", "lean", "change"), rows)
+    page.table(("", "without", "with lean", "change"), rows)
     _print_worst(page, player)
     page.line()
     if floor := player.suggested_floor():

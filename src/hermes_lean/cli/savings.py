@@ -85,7 +85,7 @@ def _as_json(savings: Savings, breaks: list[_Request], prices: costs.UserPrices)
 
 
 def _print_totals(savings: Savings, waited: Waited | None, prices: costs.UserPrices) -> None:
-    print(f"{'':20}{'stock':>13}{'lean':>13}{'change':>12}{'server says':>15}")
+    print(f"{'':20}{'without':>13}{'with lean':>13}{'change':>12}{'server says':>15}")
     for key, label in _ROWS.items():
         stock = _figures(savings.stock, prices)[key]
         lean = _figures(savings.lean, prices)[key]
@@ -94,7 +94,7 @@ def _print_totals(savings: Savings, waited: Waited | None, prices: costs.UserPri
     if waited:
         print("{:20}{:>13}{:>13}{:>12}".format(*costs.time_row(waited.stock, waited.lean)))
     print(f"\nExtra turns: {savings.loading_turns} to load tools, {savings.recall_turns} to recall.")
-    print("Stock and lean are estimates for a server that caches every repeated prefix.")
+    print("The first two columns are estimates for a server that caches every repeated prefix.")
     if waited:
         print("Time is for what a local server read while you waited, at the speed that its replies have shown.")
     print(costs.cost_unit(savings.lean, prices))

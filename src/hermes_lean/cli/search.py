@@ -37,4 +37,4 @@ def _why(hit: SearchHit) -> str:
         reasons.append(f"words: {', '.join(sorted(hit.words))}")
     if hit.similarity is not None:
         reasons.append(f"meaning: {hit.similarity:.2f}")
-    return "; ".join(reasons) or "routing vocabulary"
+    return "; ".join(reasons) or "words that usually call for it"

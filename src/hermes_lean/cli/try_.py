@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     page.line(f'"{said}" in Hermes {installation.hermes.version}, in tokens (built-in estimate)', "bold")
     page.line()
     counts = ("Tools offered", len(stock.view.tools), len(lean.view.tools))
-    page.table(("", "stock", "lean"), [*((part, before[part], after[part]) for part in before), counts])
+    page.table(("", "without", "with lean"), [*((part, before[part], after[part]) for part in before), counts])
     page.line()
     ratio = before["Total"] / after["Total"]
     verdict = f"{ratio:.1f}x smaller" if ratio > 1 else "No smaller"

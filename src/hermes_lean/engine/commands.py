@@ -121,7 +121,7 @@ def _wait_lines(store: ConversationStore) -> list[str]:
         return []
     waited = time_waited(records, latest_records(store.archive))
     return (
-        ["Waited for the server to read: about {}; with stock about {}.".format(*map(duration, waited))]
+        ["Waited for the server to read: about {}; without hermes-lean about {}.".format(*map(duration, waited))]
         if waited
         else []
     )

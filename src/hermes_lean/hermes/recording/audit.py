@@ -66,7 +66,7 @@ def differences_from_real(installation: Installation, stock: Recording) -> list[
     if not installation.has_model:
         notes.append("No model is configured, so this assumes a local one.")
     if installation.window.tokens < HERMES_MINIMUM:
-        notes.append("Stock Hermes refuses this window; its request was recorded with the 64K that it demands.")
+        notes.append("Without the plugin, Hermes refuses this window, so that request was recorded with 64K.")
     if installation.hermes.isolates_plugins(installation.config):
         notes.append(f"The plugin was recorded without isolation. {ISOLATED}")
     answered = {toolset.removeprefix(MCP) for toolset in stock.facts["registered_toolsets"]}

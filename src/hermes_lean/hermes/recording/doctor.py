@@ -98,7 +98,7 @@ def _trimming(installation: Installation) -> Iterator[Finding]:
     before = audit_recording(stock)["tokens"]["fixed"]
     after = audit_recording(actual)["tokens"]["fixed"]
     sizes = f"hello takes {after:,} tokens with {len(actual.view.tools)} tools"
-    sizes += f", against {before:,} with {len(stock.view.tools)} in stock Hermes (estimated)"
+    sizes += f", against {before:,} with {len(stock.view.tools)} without the plugin (estimated)"
     offered = {tool.name for tool in actual.view.tools}
     hides_tools = any(tool["function"]["name"] not in offered for tool in actual.facts["tools"])
     if installation.is_active and "request_toolset" in offered and hides_tools and after < before:

@@ -116,7 +116,7 @@ class Request:
             sentences.append(f"The server counted {count:,}{cached}.")
         if self.contents and (window := self.contents.window):
             sentences.append(f"That is {(count or self.tokens) / window:.0%} of a window of {window:,}.")
-        sentences.append(f"Stock would have sent about {stats.stock:,}." if stats else "No reply is recorded.")
+        sentences.append(f"Without hermes-lean: about {stats.stock:,}." if stats else "No reply is recorded.")
         return " ".join(sentences)
 
 
