@@ -90,9 +90,9 @@ def test_inside_hermes_messages_name_its_command(context):
     [(True, os.getppid(), True), (True, os.getpid(), False), (True, None, False), (False, os.getppid(), False)],
     ids=["another process", "this process", "none runs", "only for messaging"],
 )
-def test_the_kill_switch_says_when_it_misses_the_gateway(context, monkeypatch, capsys, is_shared, gateway, warns):
+def test_the_kill_switch_says_when_it_misses_the_gateway(context, monkeypatch, capfd, is_shared, gateway, warns):
     monkeypatch.setenv("HERMES_LEAN_ENABLED", "0")
     monkeypatch.setattr(SHARED_GATEWAY, "find", lambda: is_shared)
     monkeypatch.setattr(RUNNING_GATEWAY, "find", lambda: lambda cleanup_stale: gateway)
     plugin.register(context)
-    assert ("hermes gateway restart" in capsys.readouterr().err) == warns
+    assert ("hermes gateway restart" in capfd.readouterr().err) == warns
