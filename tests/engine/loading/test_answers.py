@@ -29,6 +29,7 @@ SPOKEN = [
     ("ask_followup_question", {"question": "Where?"}, f"<answer>\n{WORDS}\n</answer>"),
     ("attempt_completion", {"result": "Done."}, FEEDBACK),
     ("terminal", {"command": "rm -r tapes"}, json.dumps({"output": "", "error": DENIED})),
+    ("write_file", {"path": "a"}, json.dumps({"error": DENIED})),
     ("edit", {"path": "a"}, REJECTED),
 ]
 PRINTED = [
@@ -101,3 +102,18 @@ def test_a_refusal_counts_where_the_host_marks_it_and_no_command_printed_it():
     call = view.Call("1", "Bash", "{}")
     assert words_in(call, DECLINED, is_error=True) == f"(refusing your Bash call) {WORDS}"
     assert words_in(call, f"Exit code 1\n{DECLINED}", is_error=True) == ""
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"user_response": "The user did not provide a response in time. Go ahead."},
+        {"user_response": "The user cancelled. Go ahead."},
+        {"user_response": "[oneshot mode: no user available. Go ahead.]"},
+        {"user_response": "[user did not respond within 10m]"},
+        {"responses": [{"question": "Drop it?", "status": "unanswered", "user_response": None}], "notice": "Go ahead."},
+    ],
+)
+def test_what_hermes_says_for_a_user_who_did_not_answer_is_not_theirs(fields):
+    result = json.dumps({"question": "Drop it?", **fields})
+    assert users_words_after_compactions(after_call("clarify", {"question": "Drop it?"}, result)) == ""

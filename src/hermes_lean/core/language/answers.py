@@ -25,9 +25,12 @@ def words_in(call: Call, result: str, *, is_error: bool = False) -> str:
     table = data.load("authors")["answers"]
     if not is_error and _asks_the_user(call):
         answered = [pair for pair in _answers(as_object(call.parsed()), result) if pair[1]]
-        lines = [table["asked"].format(question=one_line(q, _MAX_QUESTION_CHARS), words=words) for q, words in answered]
-        if lines or "error" in _fields(result) or not result.strip():
-            return "\n".join(lines)
+        if answered or not _fields(result).keys().isdisjoint(("error", "responses")) or not result.strip():
+            return "\n".join(
+                table["asked"].format(question=one_line(question, _MAX_QUESTION_CHARS), words=words)
+                for question, words in answered
+                if not re.match(table["no_answer"], words)
+            )
         return str(table["returned"].format(tool=call.name, words=result.strip()))
     for form in table["feedback"]:
         if call.name not in form["tools"] or (form.get("as_error") and not is_error):
