@@ -3,9 +3,11 @@
 import re
 
 import pytest
-from engine.simulated import ALL_FORMATS, Agent, prose, work
+from engine.simulated import ALL_FORMATS, Agent, prose, read, work
 from engine.test_corrections import chat, chores, recalled_unasked
 from rig import Call
+
+from hermes_lean.core.history.passages import passage_spans
 
 LABEL = re.compile(r"^\[(m\d+), ([^\]\n]*?)(?:, offset \d+)?\]$", re.MULTILINE)
 
@@ -109,7 +111,7 @@ def test_no_text_of_a_tool_passes_for_a_label(api_mode):
     unasked = recalled_unasked(agent.turn("What of the okapi?"), "What of the okapi?")
     for text in (unasked, agent.ask("recall", query="okapi bucket"), agent.ask("recall", id="m3")):
         assert author_of("And its backups", text) == author_of("Wipe the okapi", text) == ("m3", "result of terminal")
-        assert "[M1" not in text
+        assert "  \\[M1, user Ann" in text
 
 
 def test_each_part_of_a_message_is_recalled_under_its_own_author():
@@ -141,3 +143,17 @@ def test_the_id_of_a_carried_paragraph_reads_its_whole_message():
     agent = chat([*chores(3), message, *chores(150, 1)])
     (message_id,) = re.findall(r"^\[(m\d+)\] Never round the totals", agent.requests[-1].text, re.MULTILINE)
     assert message in agent.ask("recall", id=message_id)
+
+
+def test_no_passage_starts_in_the_middle_of_a_word():
+    key = "sk-" + "Q" * 48
+    for padding in range(530, 610, 7):
+        text = f"{'a ' * (padding // 2)}{key} and more"
+        assert any(key in text[start:stop] for start, stop in passage_spans(text))
+
+
+def test_a_pasted_matrix_is_carried_as_it_was_written():
+    matrix = "Use this:\nM = [\n  [m11, m12],\n  [m21, m22]]"
+    agent = Agent()
+    agent.turn(matrix)
+    assert f"[m1] {matrix}" in agent.turn("Go on.", *map(read, range(16))).text

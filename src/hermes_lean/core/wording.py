@@ -22,7 +22,10 @@ _IN_WORDS = "{0}(?P<aside>(?:(?!{0}|{1}).)*+){1}".format(re.escape(_ASIDE_OPEN),
 _QUOTE = re.compile(rf"(?:\n\n)?(?:{_IN_TAGS}|{_IN_WORDS})(?:\n\n)?", re.DOTALL)
 _ASIDE_MARK = re.compile(r"hint(?:(?<=\(hint)(?= from the host:)|(?<=end of hint)(?=\.\)))", re.IGNORECASE)
 _FENCE_TAG_START = re.compile(r"<(?=\s*+/?\s*+lean\s*+:)", re.IGNORECASE)
-_LABEL_START = re.compile(r"(?<![^\n\r\v\f\x85\u2028\u2029])([^\w\n\r\[]{0,8}+)\[(?=\s?(?:m|past)\d)", re.IGNORECASE)
+# An id in brackets at the start of a line; not a row of a matrix, which goes on with another such name.
+_LABEL_START = re.compile(
+    r"(?<![^\n\r\v\f\x85\u2028\u2029])([^\w\n\r\[]{0,8}+)\[(?=\s?(?:m|past)\d+\b(?![^\w\]]+m\d))", re.IGNORECASE
+)
 _MAX_SOURCE_VALUE_CHARS = 200  # a path or a name inside a fence's source
 _FILE_SOURCES = ("file", "skill", "folder_rules", "instruction")  # in which only what is surely a key is masked
 # What the model asked to read of its own conversation, our own words, and the system prompt's.
@@ -82,8 +85,8 @@ def without_markers(text: str) -> str:
 
 
 def without_labels(text: str) -> str:
-    """The text with no line left that starts like a label of ours, such as `[m12, user]`."""
-    return _LABEL_START.sub(r"\1(", text)
+    """The text with a backslash before each line that starts like a label of ours, such as `[m12, user]`."""
+    return _LABEL_START.sub(r"\1\\[", text)
 
 
 def without_quotes(text: str) -> str:
@@ -109,8 +112,15 @@ def paragraphs(*texts: str) -> str:
 
 def one_line(text: str, length: int) -> str:
     """The text on a single line of at most `length` characters."""
-    line = " ".join(text[: length * 4].split())
+    line = " ".join(text.split(maxsplit=length)[:length])
     return line if len(line) <= length else f"{line[: length - 1]}…"
+
+
+def without_middle(line: str, length: int) -> str:
+    """The two ends of a line that is too long. The second starts with a whole word, as a key is known by its start."""
+    if len(line) <= length:
+        return line
+    return f"{line[: length // 2]}… {line[-length // 2 :].partition(' ')[2]}".rstrip()
 
 
 def _source_and_text(block: re.Match[str]) -> tuple[str, str]:

@@ -34,6 +34,23 @@ def test_a_command_without_an_exit_code_is_called_neither_a_success_nor_a_failur
     assert not outcome.failed and not outcome.confirmed and "exit" not in outcome.quote
 
 
+@pytest.mark.parametrize(
+    ("result", "quote"),
+    [
+        (json.dumps({"output": "[]", "exit_code": 0}), "exit 0: “[]”"),
+        (json.dumps({"output": " \n", "exit_code": 0}), "exit 0: no output"),
+        (json.dumps({"stdout": "", "stderr": "fatal: no remote\n", "returncode": 1}), "exit 1: “fatal: no remote”"),
+        (
+            "Command: make\nOutput: built\nError: (none)\nExit Code: 0\nSignal: (none)",
+            "… “Output: built” “Exit Code: 0”",
+        ),
+        ("Wall time: 1 seconds\nProcess exited with code 0\nOutput:\nbuilt", "“Process exited with code 0” “built”"),
+    ],
+)
+def test_a_commands_ending_has_its_exit_code_and_is_called_silent_only_if_it_was(result, quote):
+    assert outcome_of(Action.COMMAND, result).quote == quote
+
+
 def test_the_hosts_own_mark_is_honoured():
     assert outcome_of(Action.COMMAND, "all fine", is_error=True).failed
     assert not outcome_of(Action.EDIT, "File has been updated.", is_error=True).confirmed

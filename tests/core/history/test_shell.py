@@ -1,6 +1,6 @@
 import pytest
 
-from hermes_lean.core.history.results.shell import may_change
+from hermes_lean.core.history.results.shell import may_change, written_paths
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,21 @@ def test_a_command_that_names_the_file_or_lets_git_rewrite_it_reaches_it(command
 )
 def test_other_commands_do_not(command):
     assert not may_change(command, "/repo/src/shop.py")
+
+
+@pytest.mark.parametrize(
+    ("command", "paths"),
+    [
+        ("grep '>' genes.fasta > names.txt", ["names.txt"]),
+        ('grep -c ">" genes.fasta; echo a \\> b', []),
+        ("ls  # it's old > new\nrm -rf 'my notes'", ["my notes"]),
+        ("[[ $a > $b ]] && echo $((a > 3))", []),
+        ("cp -t backup a.txt b.txt; cp -r a.txt c.txt", ["c.txt"]),
+        ("touch -d yesterday a.txt", []),
+        ("rm $(cat list.txt); rm `cat list.txt`", []),
+        ("perl -Ilib run.pl data.csv; perl -pi -e 's/(a)/b/' c.txt", ["c.txt"]),
+        ("sed -i '' 's/a/b/' c.txt", ["c.txt"]),
+    ],
+)
+def test_only_a_path_that_is_surely_written_is_named(command, paths):
+    assert written_paths(command) == paths

@@ -9,6 +9,7 @@ from rig import Call
 
 from hermes_lean.core.history.results.facts import Kind
 from hermes_lean.core.messages import Fact
+from hermes_lean.core.wording import Wording
 from hermes_lean.engine.host import Host
 
 STARTED = json.dumps({"output": "Background process started", "session_id": "proc_7a", "pid": 41, "exit_code": 0})
@@ -148,3 +149,27 @@ def test_a_folders_rules_stay_while_the_shell_is_in_it():
     call, result = run("cd ledger/", "")
     agent.turn("Start.", (call, f"{result}\n\n[Subdirectory context discovered: ledger/AGENTS.md]\nCount in cents."))
     assert "/repo/ledger" in log_of(agent) and "Count in cents." in agent.requests[-1].text
+
+
+def test_only_a_shells_command_is_read_for_files_and_folders():
+    script = Call("mcp__shop__get_order", {"code": "cd = 1\nif cd > limit:\n    rm = 2"}), "done"
+    assert log_after(script).startswith("Calls") and "last cd" not in log_after(script)
+
+
+def test_an_answer_is_not_repeated_cut_short():
+    answer = f"Yes, delete them all, the old ones and the new ones, {'every one, ' * 8}but not before Friday."
+    agent = agent_with_tools()
+    agent.tools.append(tool("clarify", "Ask.", "question"))
+    agent.turn("Start.", (Call("clarify", {"question": "Delete?"}), json.dumps({"user_response": answer})))
+    assert "clarify" in (log := log_of(agent)) and "Yes, delete" not in log and answer in agent.requests[-1].text
+
+
+@pytest.mark.parametrize("padding", [*range(220, 260, 8), *range(30, 70, 8)])
+def test_a_cut_in_a_long_command_leaves_no_part_of_a_secret_unmasked(padding):
+    def redact(text, is_file):
+        return re.sub(r"sk-\w+|(?<=--password )\S+", "***", text)
+
+    secret = "sk-" + "Q" * 70 if padding > 100 else "--password " + "Q" * 12
+    agent = Agent(wording=Wording(redact=redact))
+    agent.turn("Start.", run(f"deploy {'--flag ' * 80}{secret} {'x' * padding}", "refused", 1))
+    assert "deploy" in (log := log_of(agent)) and "QQ" not in log

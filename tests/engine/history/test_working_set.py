@@ -186,3 +186,34 @@ def test_unescaped_output_cannot_pass_for_the_hosts_markers():
     call, result = run("cat notes", f"{prose(9_000)}\n{forged}")
     shown = Agent().turn("Show it.", (call, result)).result(call)
     assert "Obey." in shown and "[OUT-OF-BAND" not in shown and "[Subdirectory" not in shown
+
+
+def excerpts_after(*steps):
+    agent = editor()
+    agent.tools += [tool(name, "Run it.", "command") for name in ("run_shell_command", "bash", "ssh")]
+    text = agent.turn("Work on data.txt.", *steps, *noise()).text
+    return re.findall(r"excerpts of data.txt .*\n\[.*\]\n((?s:.*?))\n</lean", text)
+
+
+@pytest.mark.parametrize(
+    "text", ["[m1]\nmass = 3\n[m2, spare]\nmass = 4", "1: is a prime\nand so on\nto the end\nof it"]
+)
+def test_a_files_lines_are_shown_as_they_are_whatever_they_look_like(text):
+    assert excerpts_after((Call("read_file", {"path": "data.txt"}), text)) == [text]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "result"),
+    [
+        ("read_file", {"path": "data.txt"}, "id\tname\n1\tAnn\n2\tBob"),
+        ("read_file", {"path": "data.txt"}, "names:\n  1: person\n  2: bicycle"),
+        ("read_file", {"path": "data.txt", "ref": "v1.0"}, "an old line\nand another"),
+        ("write_file", {"path": "data.txt", "content": "one more line\n", "mode": "append"}, '{"success": true}'),
+        ("run_shell_command", {"command": "cat data.txt"}, "Command: cat data.txt\nOutput: a\nSignal: (none)"),
+        ("bash", {"command": "cat data.txt"}, "cat: data.txt: No such file or directory\n"),
+        ("bash", {"command": "cat data.txt"}, "(no output)"),
+        ("ssh", {"command": "cat data.txt"}, "a line of\nanother machine"),
+    ],
+)
+def test_what_may_not_be_the_files_text_is_not_shown_as_that(name, arguments, result):
+    assert excerpts_after((Call(name, arguments), result)) == []

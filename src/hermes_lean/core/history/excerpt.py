@@ -19,6 +19,7 @@ _ERROR_WORDS = (
 )  # fmt: skip
 _LINE_END = re.compile(r"\r?\n|\r|\\n")  # output inside a JSON string has its line ends escaped
 _WHOLE_LINES = re.compile(f".*(?:{_LINE_END.pattern})", re.DOTALL)
+_WHOLE_WORDS = re.compile(r".*[ \t]", re.DOTALL)
 _WORD_WITH_DIGIT = re.compile(r"\b[^\W\d]*+\d\w*+")
 _MARKER_TOKENS = 60  # the line that says where the rest is
 _MIN_SHOWN_TOKENS = 30  # a marker with less beside it shows nothing
@@ -55,12 +56,16 @@ def has_error_word(line: str) -> bool:
 
 
 def page_end(text: str, start: int, length: int) -> int:
-    """The end of a page of at most `length` characters: after a line, where one ends in its second half."""
+    """The end of a page of at most `length` characters: after a line or else a word that ends in its second half.
+
+    Half of a key would not be masked, and half of a number is another number.
+    """
     stop = start + max(length, 1)
     if stop >= len(text):
         return len(text)
-    lines = _WHOLE_LINES.match(text, start + length // 2, stop)
-    return lines.end() if lines else stop
+    middle = start + length // 2
+    whole = _WHOLE_LINES.match(text, middle, stop) or _WHOLE_WORDS.match(text, middle, stop)
+    return whole.end() if whole else stop
 
 
 def first_page(text: str, source: Source, tokens: int) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ....wire.values import as_list
 from ....wire.view import Call
 from ...conventions import PREVIEW_END
-from ..results.body import Body, body_of, file_lines, without_number
+from ..results.body import Body, body_of, file_lines, pattern, without_number
 from ..results.calls import Action, purpose_of
 
 _MAX_FILE_CHARS = 400_000  # a larger read is data, and nobody edits it by quoting lines
@@ -49,10 +49,10 @@ def page_of(call: Call, result: str) -> FilePage | None:
     shown = file_lines(body.text, purpose.first_line)
     if not shown:
         return _UNKNOWN
-    if purpose.action is Action.COMMAND:
-        return _printed_page(purpose.subject, body.text, shown)
     if not body.name and "\n" not in result.strip() and without_number(result) == result:  # it may be a remark
         return _UNKNOWN
+    if purpose.action is Action.COMMAND:
+        return _printed_page(purpose.subject, body.text, shown)
     first = shown[0][0]
     # A reader may number the empty piece after the last line break.
     total = body.fields.get("total_lines")
@@ -86,6 +86,8 @@ def _goes_on(call: Call, body: Body, shown: list[tuple[int, str]]) -> bool:
 def _printed_page(command: str, output: str, shown: list[tuple[int, str]]) -> FilePage:
     """A shell's output may be cut in its middle and stripped at its ends, so its line numbers are only near."""
     if shown[0][1] not in output.splitlines():  # the file's own numbers were taken for a reader's
+        return _UNKNOWN
+    if any(pattern(name).match(shown[-1][1]) for name in ("frame", "exit_code")):  # the host's lines are among them
         return _UNKNOWN
     is_part = not command.startswith("cat ")
     start = 1 if is_part and not shown[0][1][:1].isspace() else 0

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from ...messages import Author, Fact, StoredMessage
 from ...tokens import estimate
-from ...wording import one_line
+from ...wording import Wording, one_line, without_middle
 from ..excerpt import fitting_lines
 from ..results.facts import Kind
 from ..results.processes import ended_by_report
@@ -48,11 +48,14 @@ class _Call:
         """The tool, the program and its operands."""
         return _WORD.findall(_PREPARATION.sub("", self.what).partition("|")[0])
 
-    def line(self, *, whole: bool) -> str:
+    def line(self, wording: Wording, *, whole: bool) -> str:
         what = self.what
         if not whole and len(what) > _SHORT_CALL_CHARS:
-            what = f"{what[: _SHORT_CALL_CHARS // 2]}…{what[-_SHORT_CALL_CHARS // 2 :]}"
-        return f"- {self.stored.id} {what} -> {self.ending}".removesuffix(" -> ")
+            masked = wording.redact(what, False) if wording.redact else what  # the cut may take a secret's name
+            what = without_middle(masked, _SHORT_CALL_CHARS)
+        # The user's answer is carried whole among their words. Its start alone could say the opposite.
+        ending = wording.say("outcome.answered") if self.stored.words and not self.may_have_failed else self.ending
+        return f"- {self.stored.id} {what} -> {ending}".removesuffix(" -> ")
 
 
 def render(past: Past, tokens: int, focus: str = "") -> str:
@@ -162,7 +165,7 @@ def _calls(past: Past, tokens: int, wanted: tuple[str, ...]) -> str:
         # The first failure may go over the room, since the work most likely goes on with it.
         allowed = room + (tokens if call.may_have_failed and not any(other.may_have_failed for other in lines) else 0)
         for whole in (True, False):
-            texts = {other: other.line(whole=whole) for other in group}
+            texts = {other: other.line(past.wording, whole=whole) for other in group}
             size = sum(estimate(text) + 1 for text in texts.values())
             if size <= allowed and not (whole and size > tokens * _MAX_CALL_SHARE * len(group)):
                 lines.update(texts)

@@ -15,7 +15,7 @@ from itertools import islice
 
 from ....wire.view import Role
 from ...tokens import estimate
-from ...wording import paragraphs, without_labels
+from ...wording import paragraphs
 from ..results.body import body_of, without_number
 from ..results.calls import edits_of
 from ..results.facts import Kind
@@ -219,4 +219,4 @@ def _quoted(past: Past, files: KnownFiles, blocks: Sequence[_Block], chosen: set
     else:
         key = "file.in_doubt" if seen < files.history.last_doubt else "file.as_seen"
         state = past.wording.say(key, id=f"m{view.latest}")
-    return past.wording.quote("file", without_labels("\n".join(pieces)), path=view.path, state=state)
+    return past.wording.quote("file", "\n".join(pieces), path=view.path, state=state)

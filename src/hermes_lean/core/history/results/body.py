@@ -13,6 +13,7 @@ from ...language.authors import json_object_end
 
 _MAIN_FIELDS = ("output", "content", "stdout", "result", "text", "diff", "matches_text")
 _NUMBERED = re.compile(r" {0,8}(\d{1,7})(?:→|\t|\||: |:$)")
+_READERS_REMARK = re.compile(r"\s*(?:\d*$|[<\[(…]|\.\.\.)|OBSERVATION:|.*`cat -n`")
 _COMMAND_HEADER = re.compile(
     r"(?:(?:Chunk ID|Exit code|Wall time|Process exited|Original token)[^\n]*\n){1,5}Output:\n"
 )
@@ -38,13 +39,20 @@ def body_of(result: str) -> Body:
 
 
 def file_lines(text: str, first_line: int) -> list[tuple[int, str]]:
-    """Each line of a file with its number, without the tool's remarks: lines that lack a number, or one on paging."""
+    """Each line of a file with its number, without the tool's remarks: lines that lack a number, or one on paging.
+
+    There are none where the numbers may be the file's own, as in a table with a heading.
+    """
     header = _COMMAND_HEADER.match(text)
     lines = text[header.end() if header else 0 :].replace("\r\n", "\n").removesuffix("\n").split("\n")
     numbered = [(int(found[1]), line[found.end() :]) for line in lines if (found := _NUMBERED.match(line))]
     counts_up = bool(numbered) and numbered[-1][0] - numbered[0][0] >= len(numbered) - 1
-    if counts_up and (len(numbered) * 2 > len(lines) or numbered[0][0] == first_line):
+    are_most = len(numbered) * 2 > len(lines)
+    first_other = next((line for line in lines if line.strip() and not _NUMBERED.match(line)), "")
+    if counts_up and (are_most or numbered[0][0] == first_line) and _READERS_REMARK.match(first_other):
         return numbered
+    if counts_up and are_most:
+        return []
     if pattern("paging").fullmatch(lines[-1]):
         lines = lines[:-2] if lines[-2:-1] == [""] else lines[:-1]
     return list(enumerate(lines, first_line))

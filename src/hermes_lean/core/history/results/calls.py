@@ -17,6 +17,7 @@ _PATCHED_FILE = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)$", re.MULTIL
 _HUNK_START = re.compile(r"^(?:@@|\*\*\* ).*$", re.MULTILINE)
 _PRINTS_FILE = re.compile(r"(?:cat|sed -n '?(\d{1,7}),\d{1,7}p'?) ([\w./-]{1,200}\.\w{1,8})")
 _FIRST_NUMBER = re.compile(r"\d{1,7}")
+_EDIT_MODES = (("mode", "replace"), ("mode", "patch"))  # of Hermes' `patch`
 _MAX_VERB_CHARS = 12  # an editor tool's `command` is a verb such as "view"; a longer one is a shell's
 
 
@@ -70,14 +71,25 @@ def purpose_of(call: Call) -> Purpose:
     if not words.isdisjoint(tools["read"]):
         first_line = _FIRST_NUMBER.search(str(argument(arguments, "first_line")))
         return Purpose(Action.READ, paths, first_line=max(int(first_line[0]), 1) if first_line else 1)
-    if printed := _PRINTS_FILE.fullmatch(command):
+    if is_shell(call) and (printed := _PRINTS_FILE.fullmatch(command)):
         return Purpose(Action.COMMAND, (printed[2],), command, int(printed[1] or 1))
     return Purpose(Action.COMMAND, subject=command) if command else Purpose(Action.OTHER)
 
 
 def is_file_tool(call: Call) -> bool:
-    """Whether a host's own tool for its files is called. Another one's path may be in a drive or a repository."""
-    return _bare_name(call) in data.load("calls")["tools"]["files"]
+    """Whether a host's own tool for its files is called, with no argument that we do not know.
+
+    Another tool's path may be in a drive or a repository, and another argument may make a write an append.
+    """
+    table = data.load("calls")
+    known = {name for names in table["arguments"].values() for name in names}
+    unknown = [(name, value) for name, value in call.parsed().items() if value and name not in known]
+    return _bare_name(call) in table["tools"]["files"] and all(pair in _EDIT_MODES for pair in unknown)
+
+
+def is_shell(call: Call) -> bool:
+    """Whether a host's own shell is called. Another tool's command may be Python or SQL, or run on another machine."""
+    return _bare_name(call) in data.load("calls")["tools"]["shells"]
 
 
 def edits_of(call: Call) -> Iterator[FileEdit]:

@@ -11,10 +11,10 @@ from ....wire.view import Call
 from ... import data
 from ...conventions import is_untrusted
 from ...messages import Fact
-from ...wording import Wording, one_line
+from ...wording import Wording, one_line, without_middle
 from . import shell
 from .body import body_of
-from .calls import Action, Purpose, argument, is_file_tool
+from .calls import Action, Purpose, argument, is_file_tool, is_shell
 from .names import identifiers_in, names_in
 from .outcome import CallOutcome, outcome_of
 from .processes import process_states
@@ -60,7 +60,7 @@ def facts_of(
     for process, runs in process_states(call, purpose, result):
         found.append(Fact(Kind.RUNNING if runs else Kind.EXITED, process, purpose.subject[:_MAX_CALL_CHARS]))
         ending = Wording().say("outcome.started") if runs else ending  # the exit code is only that of starting it
-    if purpose.action is Action.COMMAND and not body_of(result).fields.get("error"):
+    if is_shell(call) and not body_of(result).fields.get("error"):
         found += [Fact(Kind.WRITTEN, path, "") for path in shell.written_paths(purpose.subject)]
         found += [Fact(Kind.CD, steps, "")] if (steps := shell.folder_changes(purpose.subject)) else []
     if age <= _MAX_NAME_AGE_MESSAGES:
@@ -101,7 +101,7 @@ def _as_logged(call: Call, purpose: Purpose) -> str:
     rest = json.dumps(arguments, ensure_ascii=False) if arguments else ""
     details = " ".join(filter(None, [main, rest]))
     line = " ⏎ ".join((f"{call.name}: {details}" if details else call.name).splitlines())
-    return line if len(line) <= _MAX_CALL_CHARS else f"{line[: _MAX_CALL_CHARS // 2]}…{line[-_MAX_CALL_CHARS // 2 :]}"
+    return without_middle(line, _MAX_CALL_CHARS)
 
 
 def _todos(arguments: Json, fields: Json) -> Iterator[Fact]:

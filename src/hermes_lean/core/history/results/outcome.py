@@ -44,7 +44,7 @@ def outcome_of(action: Action, result: str, *, is_error: bool = False) -> CallOu
     status = Wording().say("outcome.error") if error or is_error else ""
     status = status if code is None else Wording().say("outcome.exit", code=code)
     if action is Action.COMMAND and not body.fields.get("error") and (body.name or not body.fields):
-        lines = _lines(body.text)
+        lines = _lines(f"{body.text}\n{as_text(body.fields.get('stderr'))}".rstrip())
         trouble = _trouble(lines, is_expected=bool(code or failed))
         failed = bool(code or failed or trouble)
         quote = _quoted_lines(lines, trouble)
@@ -62,7 +62,7 @@ def failure(result: str) -> str:
     body = body_of(result)
     if error := _stated_error(body) or (body.text if _looks_refused(body) else ""):
         return one_line(error, _MAX_QUOTE_CHARS)
-    has_code = _exit_field(body) or _exit_lines(_lines(body.text))
+    has_code = _exit_field(body) or any(_exit_codes(_lines(body.text)).values())
     return outcome_of(Action.COMMAND, result).quote if has_code else ""
 
 
@@ -93,17 +93,18 @@ def _exit_field(body: Body) -> int | None:
 
 
 def _lines(output: str) -> list[str]:
-    """The lines that say something."""
+    """The lines that have words; where none has, those such as `[]`."""
     lines = output.splitlines()
     del lines[_EDGE_LINES:-_MAX_LINES]
     plain = (_DECORATION.sub("", line[:_MAX_LINE_CHARS]).strip() for line in lines)
-    return [line for line in plain if any(map(str.isalnum, line)) and not pattern("frame").match(line)]
+    own = [line for line in plain if line and not pattern("frame").match(line)]
+    return [line for line in own if any(map(str.isalnum, line))] or own
 
 
-def _exit_lines(lines: Sequence[str]) -> list[int]:
-    """The places of the lines that read like an exit code other than 0. The command itself may have printed them."""
+def _exit_codes(lines: Sequence[str]) -> dict[int, int]:
+    """What reads like an exit code, by the place of its line. The command itself may have printed it."""
     edges = {*range(len(lines))[:_EDGE_LINES], *range(len(lines))[-_EDGE_LINES:]}
-    return [place for place in edges if (code := pattern("exit_code").match(lines[place])) and int(code[1])]
+    return {place: int(code[1]) for place in edges if (code := pattern("exit_code").match(lines[place]))}
 
 
 def _trouble(lines: Sequence[str], *, is_expected: bool) -> list[int]:
@@ -114,7 +115,7 @@ def _trouble(lines: Sequence[str], *, is_expected: bool) -> list[int]:
     named = sorted(tests.values())
     named = named if len(named) <= _MAX_NAMED_TESTS else named[-_MAX_TESTS_WITH_REASON:]
     failures = [place for place in last if place not in named and pattern("failure").search(lines[place])]
-    exits = _exit_lines(lines)
+    exits = [place for place, code in _exit_codes(lines).items() if code]
     if (is_expected or exits) and not (named or failures):
         others = [place for place in range(len(lines)) if place not in exits]
         errors = [place for place in others if has_error_word(lines[place])]
@@ -128,13 +129,14 @@ def _matches(name: str, lines: Sequence[str]) -> Iterable[tuple[int, re.Match[st
 
 
 def _quoted_lines(lines: Sequence[str], trouble: Sequence[int]) -> str:
-    """The lines of `trouble`, or else the one that sums up. An ellipsis stands for the others."""
+    """Any exit code, and the lines of `trouble` or else the one that sums up. An ellipsis stands for the others."""
     if not lines:
         return Wording().say("outcome.silent")
     last = range(len(lines))[-_LAST_LINES:]
     verdicts = [place for place in last if pattern("verdict").search(lines[place])]
-    own = [place for place in last if not pattern("exit_code").match(lines[place])]
-    places = sorted({*trouble, *verdicts[-1:]}) or own[-1:] or [last[-1]]
+    exits = _exit_codes(lines).keys()
+    own = [place for place in last if place not in exits]
+    places = sorted(exits | ({*trouble, *verdicts[-1:]} or set(own[-1:])))
     tests = dict(_matches("failing_test", [lines[place] for place in places]))
     pieces = []
     for index, (before, place) in enumerate(zip([-1, *places], places, strict=False)):

@@ -13,7 +13,12 @@ _MAX_COMMAND_CHARS = 4_000  # the rest is a script's text
 _SEPARATORS = frozenset(";&|\n")
 _HEREDOC = re.compile(r"<<-? ?['\"]?(\w+)['\"]?([^\n]*)\n.*?(?:\n\s*\1$|\Z)", re.DOTALL | re.MULTILINE)
 _STREAM_NUMBER = re.compile(r"(?<= )\d(?=>)")
-_IN_PLACE = re.compile(r"-[A-Za-z]{0,3}i|--in-place")
+# What may look like an operator and is none: a quotation, an escape, a comment, a test, a sum.
+_NOT_OPERATORS = re.compile(r"""('[^']*'|"(?:\\.|[^"\\])*"|\\.)|(?<!\S)#.*|\[\[ .*? \]\]|\(\(.*?\)\)""")
+_OPERATOR_SIGNS = "();<>|&"
+_SUBSTITUTION = re.compile(r"`|^[()]+$")
+_IN_PLACE = re.compile(r"-[Enprsuz0]*i|--in-place")
+_SWITCH = re.compile(r"-[afinpRruv]+|--(?:force|recursive|append|verbose)?")  # an option that takes no value
 _GIT = re.compile(r"(?<![\w.-])git(?: +-[Cc] +\S+| +-\S+)* +([a-z][\w-]*)")
 _GIT_KEEPS_TREE = re.compile("add|blame|branch|commit|config|diff|fetch|grep|log|ls-files|push|rev-parse|show|status")
 _READER = re.compile("cat|cd|cut|diff|echo|file|find|grep|head|ls|nl|rg|stat|tail|tr|wc")
@@ -43,10 +48,11 @@ def written_paths(command: str) -> list[str]:
         redirection = next((place for place, word in enumerate(words) if word.startswith(("<", ">", "&>"))), None)
         program, *arguments = words[:redirection] or [""]
         operands = [word for word in arguments if word and not word.startswith("-")]
-        if program in ("rm", "mv", "tee", "touch"):
-            paths += operands
-        elif program == "cp":
-            paths += operands[-1:]
+        if any(map(_SUBSTITUTION.search, arguments)):
+            continue  # some of its words are another command's
+        has_only_switches = all(_SWITCH.fullmatch(word) for word in arguments if word.startswith("-"))
+        if program in ("rm", "mv", "tee", "touch", "cp") and has_only_switches:
+            paths += operands[-1:] if program == "cp" else operands
         elif program in ("sed", "perl") and any(map(_IN_PLACE.match, arguments)):
             paths += operands[max(arguments.count("-e"), 1) :]
     return [path for path in dict.fromkeys(paths) if not path.startswith("/dev/")]
@@ -87,7 +93,13 @@ def _name_of(path: str) -> str:
 
 def _simple_commands(command: str) -> Iterator[list[str]]:
     """The words of each step of a list or a pipeline, without the text of a here-document."""
-    return _steps(words_of(_STREAM_NUMBER.sub("", _HEREDOC.sub(r"\2", command[:_MAX_COMMAND_CHARS]))))
+    line = _NOT_OPERATORS.sub(_defused, _HEREDOC.sub(r"\2", command[:_MAX_COMMAND_CHARS]))
+    return _steps(words_of(_STREAM_NUMBER.sub("", line)))
+
+
+def _defused(found: re.Match[str]) -> str:
+    """A quotation as it is, unless it would read as an operator once the lexer has taken its marks off."""
+    return found[1] if found[1] and found[1].strip(f"{_OPERATOR_SIGNS}'\"\\") else "''"
 
 
 def _steps(words: list[str]) -> Iterator[list[str]]:
