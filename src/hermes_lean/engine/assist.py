@@ -119,9 +119,11 @@ class Assistance:
         written = written_calls.judge(reply, draft.messages, draft.loader, skills)
         if written.shape is Shape.NONE:
             return self._second_try(reply.text, draft)
-        if written.shape is Shape.OWN:
+        request = draft.latest_message()
+        is_asked_for = request and mending.wants_words(request.stored.words)  # the user may want to see the call
+        if written.shape is Shape.OWN and not is_asked_for:
             self._note_own_call(draft)
-        if written.shape is Shape.SHOWN:
+        elif written.shape is not Shape.DAMAGED:
             made = [(call.name, call.parsed()) for step in current_turn(draft.messages) for call in step.wire.calls]
             if all((call.name, call.parsed()) in made for call in written.calls):
                 return reply.text, []  # the model is telling what it did

@@ -58,6 +58,11 @@ def test_the_other_arguments_of_a_shell_count():
     assert not reads("send_to_robot", {"command": "ls"})
 
 
+def test_claude_codes_names_are_known():
+    assert reads("Read", {"file_path": "a"}) and reads("Bash", {"command": "ls", "description": "List"})
+    assert not reads("Bash", {"command": "rm a"})
+
+
 def test_annotations_decide_and_the_unknown_is_a_change():
     assert reads("get_order", {}, annotations={"readOnlyHint": True})
     assert reads("get_order", {}, function={"annotations": {"readOnlyHint": True}})

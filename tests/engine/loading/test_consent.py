@@ -49,6 +49,11 @@ def test_a_yes_makes_the_call_that_was_shown_whatever_the_model_says_then(api_mo
         "no",
         "ok",
         "yes?",
+        "yes...",
+        "ja ja ja",
+        "sí, si está vacío",
+        "да нет",
+        "है",
         "yes, but not now",
         "yes no",
         "Yesterday",
@@ -61,6 +66,19 @@ def test_a_yes_makes_the_call_that_was_shown_whatever_the_model_says_then(api_mo
 def test_any_other_answer_leaves_it_and_the_models_next_change_asks_again(answer):
     agent = asked()
     assert "rm old.log" in play(agent, answer, REMOVE) and not agent.ran
+
+
+@pytest.mark.parametrize("answer", ["Sí, por favor.", "네", "हाँ", "是的。"])
+def test_a_yes_in_another_language_counts(answer):
+    agent = asked()
+    agent.turn(answer, REMOVE)
+    assert agent.ran == [REMOVED]
+
+
+def test_a_reply_that_is_only_a_call_waits_for_a_yes_where_the_user_asked_to_see_one():
+    agent = assisted()
+    call = Say('```json\n{"name": "terminal", "arguments": {"command": "rm old.log"}}\n```')
+    assert 'Reply "yes"' in play(agent, "What would the call to delete old.log look like?", call) and not agent.ran
 
 
 def test_a_yes_counts_once_and_only_straight_after_the_question():

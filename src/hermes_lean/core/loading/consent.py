@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 from ...wire.values import try_json
 from ...wire.view import Call, Role
@@ -17,7 +18,7 @@ from ..wording import Wording
 
 _MAX_YES_CHARS = 60
 _TAG_START = re.compile(r"<(?=[\w/|])")  # hosts hide what looks like a model's markup
-_PUNCTUATION = re.compile(r"[\s.,!。，！]+")  # no question mark: "yes?" asks
+_PUNCTUATION = re.compile(r"(?:[\s,!。，！]|\.(?!\.))+")  # "yes?" asks, and "yes..." hesitates
 
 
 def exact(call: Call) -> Call:
@@ -64,7 +65,11 @@ def _is_plain_yes(message: Message) -> bool:
     stored = message.stored
     if not stored.opens_turn or message.wire.media or any(span.author is Author.QUOTED for span in stored.spans):
         return False
-    return len(stored.words) <= _MAX_YES_CHARS and bool(_yes().fullmatch(_plain(stored.words)))
+    if len(stored.words) > _MAX_YES_CHARS:
+        return False
+    plain = _plain(stored.words)
+    is_repeated = any(word == after for word, after in pairwise(plain.split()))  # "ja ja" is laughter in Spanish
+    return not is_repeated and bool(_yes().fullmatch(plain))
 
 
 def _plain(text: str) -> str:

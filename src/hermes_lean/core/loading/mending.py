@@ -68,7 +68,12 @@ def find_fault(text: str, request: Message, turn: Sequence[Message], catalog: Ca
 
 def wants_no_push(asked: UserRequest) -> bool:
     """Whether a message asks only for words, or is the host's own review, for which no call may be the right answer."""
-    return asked.reviews or bool(_search("wants_words", fold(asked.text)))
+    return asked.reviews or wants_words(asked.text)
+
+
+def wants_words(text: str) -> bool:
+    """Whether the user seems to ask how or what if, or to want no action yet."""
+    return bool(_search("wants_words", fold(text)))
 
 
 def retry(fault: Fault, wording: Wording) -> Call:

@@ -26,7 +26,7 @@ def just_reads(call: Call, tool: Tool | None) -> bool:
     annotations = tool.raw.get("annotations") or get(tool.raw.get("function"), "annotations")
     if (read_only := get(annotations, "readOnlyHint")) is not None:
         return read_only is True
-    if call.name in _listed("tools"):
+    if call.name.lower() in _listed("tools"):
         return True
     commands = simple_commands(call)
     return bool(commands) and all(map(_is_reading_command, commands))
@@ -34,7 +34,7 @@ def just_reads(call: Call, tool: Tool | None) -> bool:
 
 def is_shell(tool_name: str) -> bool:
     """Whether a tool is known to give a command line to a shell."""
-    return tool_name in _listed("shells")
+    return tool_name.lower() in _listed("shells")
 
 
 def simple_commands(call: Call) -> list[str]:
