@@ -198,6 +198,19 @@ def run_with_upstream(world):
     run(world, "--upstream", world.b.url, OPENAI_API_KEY="key-of-b")
 
 
+def run_with_upstream_and_a_key_of_openais(world):
+    run(world, "--upstream", world.b.url, OPENAI_API_KEY="sk-proj-key-of-nobody")
+    assert world.b.side_requests
+
+
+def run_with_upstream_and_a_key_of_anthropics(world):
+    run(world, "--upstream", world.b.url, OPENAI_API_KEY="key-of-b", ANTHROPIC_API_KEY="sk-ant-key-of-nobody")
+
+
+def run_with_upstream_and_its_key(world):
+    run(world, "--upstream", world.b.url, HERMES_LEAN_API_KEY="key-of-b", ANTHROPIC_API_KEY="key-of-nobody")
+
+
 def run_with_another_upstream(world):
     run(world, "--upstream", world.b.url, OPENAI_BASE_URL=world.a.url, OPENAI_API_KEY="key-of-a", OWN_KEY="key-of-a")
     assert world.b.side_requests
@@ -246,6 +259,9 @@ ROUTES = {
     run_finds_a_server: "",
     run_with_the_configured_server: "a",
     run_with_upstream: "b",
+    run_with_upstream_and_a_key_of_openais: "",
+    run_with_upstream_and_a_key_of_anthropics: "b",
+    run_with_upstream_and_its_key: "b",
     run_with_another_upstream: "",
     run_with_another_upstream_and_its_key: "b",
     claude_with_its_own_server: "a",

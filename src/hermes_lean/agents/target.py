@@ -15,6 +15,12 @@ from .recipe import Configured, data_file
 
 _ANSWER_SECONDS = 10  # for a server that was named; a busy one is slow
 _KEY_VARIABLE = "HERMES_LEAN_API_KEY"  # for the server of --upstream
+_SDK_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")  # an agent sends these by itself
+# The servers whose keys can be told by their start.
+_ISSUERS = {
+    "https://api.openai.com": ("sk-proj-", "sk-svcacct-", "sk-admin-"),
+    "https://api.anthropic.com": ("sk-ant-",),
+}
 _NO_KEY = "none"  # agents do not start without one
 _LOOK_SECONDS = 2  # for each usual port, where a closed one refuses at once
 
@@ -49,7 +55,8 @@ def choose_target(flag: str, asked_model: str, configured: Configured, *, needs_
     else:
         found, api, models = local_server()
     is_own = bool(configured.upstream) and is_same_server(configured.upstream, api)
-    is_foreign = bool(found or configured.upstream or configured.signs_in) and not is_own
+    has_other_keys = api_key or any(_is_anothers(os.environ.get(name, ""), api) for name in _SDK_KEYS)
+    is_foreign = bool(found or configured.upstream or configured.signs_in or has_other_keys) and not is_own
     are_local = bool(configured.upstream) and is_local(configured.upstream) and is_local(api)
     keeps_provider = (is_own or are_local) and not api_key
     if flag:
@@ -71,9 +78,15 @@ def usual_servers() -> dict[str, str]:
 
 
 def _openai_key_for(api: str) -> str:
-    """OPENAI_API_KEY, unless the environment says that it is for another server."""
-    its_server = os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE") or api
-    return os.environ.get("OPENAI_API_KEY", "") if is_same_server(its_server, api) else ""
+    """OPENAI_API_KEY, unless the environment or the key itself says that it is for another server."""
+    key = os.environ.get("OPENAI_API_KEY", "")
+    if its_server := os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE"):
+        return key if is_same_server(its_server, api) else ""
+    return "" if _is_anothers(key, api) else key
+
+
+def _is_anothers(key: str, api: str) -> bool:
+    return any(key.startswith(starts) and not is_same_server(issuer, api) for issuer, starts in _ISSUERS.items())
 
 
 def local_server() -> tuple[str, str, list[str]]:
