@@ -1,5 +1,6 @@
 """An archive goes when its session is deleted from Hermes' own state.db, and never because that file was replaced."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,6 +9,7 @@ import pytest
 from engine.simulated import Agent
 
 from hermes_lean.archive.tables import Archive
+from hermes_lean.cli import main
 from hermes_lean.hermes import state_db
 
 
@@ -62,6 +64,17 @@ def profile(tmp_path):
 def test_a_deleted_session_takes_its_archive_along(profile, name):
     profile.delete(name)
     assert profile.swept() == {"old", "new"} - {name}
+
+
+def test_an_export_lacks_a_session_that_was_deleted_since_the_last_request(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("HERMES_HOME", str(tmp_path))
+    profile = Profile(tmp_path)
+    profile.archive = Archive(state_db.archive_path(tmp_path))
+    profile.archived_chat("kept")
+    profile.archived_chat("deleted")
+    profile.delete("deleted")
+    assert main(["archive", "export"]) == 0
+    assert {json.loads(line)["conversation"] for line in capsys.readouterr().out.splitlines()} == {"kept"}
 
 
 @pytest.mark.parametrize("copy", [shutil.copyfile, shutil.move])

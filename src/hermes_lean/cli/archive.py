@@ -56,7 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return args.archive_run(open_archive(args), args) or 0
+    return args.archive_run(open_archive(args, as_it_is=args.archive_run is _check), args) or 0
 
 
 def opening(archive: Archive, row: ConversationRow) -> str:

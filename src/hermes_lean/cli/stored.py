@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import argparse
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from ..archive.conversation_store import NAME_SIGN, ConversationStore
 from ..archive.tables import Archive, ConversationRow
-from ..errors import LeanError
+from ..errors import ArchiveError, LeanError
 from ..hermes.locate import find_home
-from ..hermes.state_db import archive_path
+from ..hermes.state_db import archive_path, remove_unwanted
 from ..invocation import command
 
 
@@ -19,11 +20,18 @@ def add_archive_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--archive", metavar="FILE", type=Path, help="an archive elsewhere, such as a proxy's")
 
 
-def open_archive(args: argparse.Namespace) -> Archive:
-    """The archive that the options name."""
+def open_archive(args: argparse.Namespace, *, as_it_is: bool = False) -> Archive:
+    """The archive that the options name. A profile's first loses what was deleted in Hermes since its last request."""
     if args.archive and not args.archive.is_file():
         raise LeanError(f"there is no archive at {args.archive}")
-    return Archive(args.archive) if args.archive else archive_of(find_home(args.profile))
+    if args.archive:
+        return Archive(args.archive)
+    home = find_home(args.profile)
+    archive = archive_of(home)
+    if not as_it_is:
+        with suppress(ArchiveError):  # one that cannot be written can still be read
+            remove_unwanted(archive, home, None)
+    return archive
 
 
 def archive_of(home: Path) -> Archive:
