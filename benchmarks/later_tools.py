@@ -3,8 +3,9 @@
     python benchmarks/later_tools.py FOLDER [--half tuning|held_out|all] [--window TOKENS] [--misses]
 
 Conversations are replayed through the library, with their own tools alone and among 297 others. One set is ToolTalk's.
-The other is in `data/`: model-written and model-labelled, with eight invented servers a half. Its held-out half was
+The others are in `data/`: model-written and model-labelled, with eight invented servers each. The held-out one was
 written after the routing code was final. The "wordy" row pads the descriptions, so that a guess costs more.
+The last column is what the servers' schemas add to first messages that are meant for Hermes' own tools.
 """
 
 import argparse
@@ -13,10 +14,12 @@ import re
 from pathlib import Path
 from statistics import mean
 
+from routing import hermes_tools, own_cases
 from tool_search import HALVES, mcp_tools, rows
 
 from hermes_lean import Lean
 from hermes_lean.core.tokens import estimate
+from hermes_lean.wire.view import Tool
 
 OWN_DATA = Path(__file__).with_name("data")
 PADDING = (
@@ -59,8 +62,18 @@ def replay(conversation: dict, tools: list[dict], window: int, show_misses: bool
     return offered, sizes, len(tool_lists) - 1
 
 
+def wasted_tokens(message: str, tools: list[dict], window: int) -> int:
+    """The size of the servers' schemas in a first request."""
+    lean = Lean(settings={"window": window, "loading": "native"})
+    sent = lean.turn({"model": "m", "messages": [{"role": "user", "content": message}], "tools": tools}).request
+    return sum(estimate(json.dumps(tool)) for tool in sent["tools"] if tool["function"]["name"].startswith("mcp__"))
+
+
 def tools_of(data: Path, *catalogs: str) -> list[dict]:
-    tools = [tool for catalog in catalogs for tool in mcp_tools(data, catalog).values()]
+    return as_functions([tool for catalog in catalogs for tool in mcp_tools(data, catalog).values()])
+
+
+def as_functions(tools: list[Tool]) -> list[dict]:
     functions = [{"name": t.name, "description": t.description, "parameters": t.parameters} for t in tools]
     return [{"type": "function", "function": function} for function in functions]
 
@@ -99,22 +112,31 @@ def main() -> None:
     args = parser.parse_args()
     public = rows(args.data / "multi_turn/tooltalk.jsonl")[HALVES[args.half]]
     others = tools_of(args.data, "github", "azure")
-    half = "tuning" if args.half == "tuning" else "held_out"
-    own = own_conversations(half)
+    hermes = as_functions(hermes_tools())
+    unrelated = [message for message, toolsets in own_cases("held_out") if toolsets]
     arms = [
         ("ToolTalk", public, tools_of(args.data, "tooltalk")),
         ("ToolTalk", public, tools_of(args.data, "tooltalk") + others),
-        ("own", own, own_tools(half)),
-        ("own", own, own_tools(half) + others),
-        ("own, wordy", own, own_tools(half, PADDING)),
     ]
-    print("set         tools  calls  on offer  tokens of schemas  prefix moves a conversation")
+    for name in ("tuning", "tuning_2") if args.half == "tuning" else ("held_out",):
+        own = own_conversations(name)
+        arms += [
+            ("own", own, own_tools(name)),
+            ("own, Hermes", own, hermes + own_tools(name)),
+            ("own", own, own_tools(name) + others),
+            ("own, wordy", own, own_tools(name, PADDING)),
+        ]
+    print("set         tools  calls  on offer  tokens of schemas  prefix moves a conversation  unrelated task")
     for label, conversations, tools in arms:
         runs = [replay(conversation, tools, args.window, args.misses) for conversation in conversations]
         offered = [flag for flags, _, _ in runs for flag in flags]
         tokens = mean(size for _, sizes, _ in runs for size in sizes)
         moves = mean(run[2] for run in runs)
-        print(f"{label:11} {len(tools):5} {len(offered):6} {mean(offered):9.1%} {tokens:18,.0f} {moves:28.1f}")
+        wasted = mean(wasted_tokens(message, tools, args.window) for message in unrelated)
+        print(
+            f"{label:11} {len(tools):5} {len(offered):6} {mean(offered):9.1%} {tokens:18,.0f} {moves:28.1f}"
+            f" {wasted:15,.0f}"
+        )
 
 
 if __name__ == "__main__":

@@ -106,7 +106,7 @@ def test_english_words_are_not_taken_for_other_needs(message):
 def test_an_unclear_first_message_gets_every_built_in_tool(message):
     decision = route(message, CATALOG)
     assert not decision.sure
-    assert sorted(opening_tools(decision, CATALOG, 2_000)) == NAMES.split()
+    assert sorted(filter(CATALOG.is_builtin, opening_tools(decision, CATALOG, 2_000))) == NAMES.split()
 
 
 def test_the_likeliest_come_first_and_the_budget_holds():

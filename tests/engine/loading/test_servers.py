@@ -43,6 +43,24 @@ def test_a_message_on_another_subject_gets_no_server(message):
     assert not any(offered(server, request) for server in TOOLS)
 
 
+@pytest.mark.parametrize(
+    ("message", "is_blank"),
+    [("Where are my new boots?", True), ("Wo bleiben meine Stiefel?", True), ("hello", False), ("Fix a.py", False)],
+)
+def test_a_task_that_points_nowhere_gets_each_servers_main_lookups_and_nothing_that_changes(message, is_blank):
+    agent = agent_with_servers()
+    lookups = [f"mcp__{server}__list_{parts[0]}s" for server, parts in PARTS.items()]
+    agent.tools += [tool(name, "List them all.") for name in lookups]
+    names = [name for name in agent.turn(message).tool_names if name.startswith("mcp__")]
+    assert names == (lookups if is_blank else [])
+
+
+def test_a_verb_that_any_server_has_brings_none():
+    agent = agent_with_servers()
+    agent.tools.append(tool("mcp__boat__add_rope", "Add a rope."))
+    assert not offered("boat", agent.turn("Add a dark theme."))
+
+
 def test_the_first_call_of_a_server_brings_the_rest_whatever_was_guessed_before():
     agent = agent_with_servers()
     request = agent.turn("Look at anchor, sail, curtain and spotlight.", Call("mcp__farm__raise_gate", {"unit": "1"}))

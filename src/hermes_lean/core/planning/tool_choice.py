@@ -157,6 +157,7 @@ def _prospects(draft: Draft, route: Route, effects: Effects, *, opening: bool) -
         sources.append(skill_choice.tools_required_by(message, draft))
     if not (draft.state.called_tools or route.small_talk):
         sources.append(habitual_tools(effects.recent_calls(draft.context.owner), catalog))
+        sources.append(routing.ways_into_servers(route, catalog))
     return combined(*sources)
 
 

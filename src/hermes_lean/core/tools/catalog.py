@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import threading
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +12,7 @@ from types import MappingProxyType
 
 from ...wire.view import Tool
 from ..language import needs
-from ..language.index import Document, Embedder, Index, SearchHit, content_terms, word_list
+from ..language.index import Document, Embedder, Index, SearchHit, content_terms, telling, word_list
 from ..tokens import tool_tokens
 from . import listing
 from .provider_schema import properties_of
@@ -121,6 +122,12 @@ class Catalog:
         small = {toolset for toolset in self.toolsets if self._is_unit(toolset)}
         return frozenset(name for name in self.unfamiliar if self._toolset[name] in small)
 
+    @cached_property
+    def lookups(self) -> dict[str, list[str]]:
+        """For each small server, its tools that list or find things. First are those for what it speaks of most."""
+        servers = [toolset for toolset, names in self.toolsets.items() if self.in_small_servers.issuperset(names)]
+        return {server: self._lookups_of(server) for server in servers}
+
     def resolve(self, word: str, within: Collection[str] = ()) -> str:
         """The tool that a full or short name stands for, in any case; empty if there is none or several."""
         if word in self.tools:
@@ -211,6 +218,17 @@ class Catalog:
         hits = self.search(query, among=among)
         hits = [hit for hit in hits if hit.words or hit.similarity is None or hit.similarity >= _MIN_SIMILARITY]
         return [hit.name for hit in hits if hit.score >= _MIN_SHARE_OF_BEST_SCORE * hits[0].score]
+
+    def _lookups_of(self, server: str) -> list[str]:
+        documents = {name: self._document(self.tools[name]) for name in self.toolsets[server]}
+        texts = (f"{document.name} {document.description} {document.details}" for document in documents.values())
+        mentions = Counter(word for text in texts for word in telling(content_terms(text)))
+
+        def weight(name: str) -> int:
+            return max((mentions[word] for word in telling(content_terms(documents[name].name))), default=0)
+
+        names = [name for name, action in self._listed[server].values() if action in word_list("looking_up")]
+        return sorted(names, key=weight, reverse=True)
 
     def _is_unit(self, toolset: str) -> bool:
         """Tools whose names only start with the same verb, as their descriptions then do, have no work in common."""

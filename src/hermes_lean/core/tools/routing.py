@@ -25,6 +25,7 @@ _MAX_GUESSED_TOOLS = 3  # of those, on a weak match
 _LONG_MESSAGE_WORDS = 25  # from here on, one topic does not account for a whole message
 _POOLED_HITS = 30  # in small servers; enough that one wish of a message does not crowd out the others
 _MAX_RELATED_SERVERS = 3
+_LOOKUPS_PER_SERVER = 3  # for a blank task; each more has a smaller share of the chance
 _MIN_STEPS = 3  # from which work is worth a todo list
 
 # The chance that a tool will be needed, by the strength of the evidence for it.
@@ -34,6 +35,7 @@ _CHANCE_PER_SIGN = 0.1  # that a small server is needed, for each sign of it, su
 # The usual chance of a built-in toolset, where a task says nothing that we understand.
 _USUAL_CHANCES = {"terminal": 0.5, "file": 0.5, "web": 0.3}
 _OTHER_USUAL_CHANCE = 0.09
+_MAX_SERVER_CHANCE = 0.3  # of a small server there, however few servers there are
 
 _RELATED_REASON = "its server is close to the message"
 _ATTACHMENT_NEEDS = ("vision", "watch", "files")  # the rest of its text is not the user's
@@ -52,6 +54,7 @@ class Route:
     chances: Mapping[str, float] = field(default_factory=dict)  # also of tools too unlikely to be among `tools`
     small_talk: bool = False
     is_task: bool = True
+    is_blank: bool = False  # a task whose words point clearly to no tool, and hint at most at the web or a server
 
 
 NOTHING = Route((), _SMALL_TALK, sure=True, small_talk=True, is_task=False)
@@ -91,12 +94,13 @@ def route(
 
     reasons: dict[str, str] = {}
     chances = {} if kind is MessageKind.KNOWLEDGE else _related(request, catalog, explained)
+    is_blank = not (explained or any(map(_points_somewhere, evidence)))
     for choice in choices:
         reasons.setdefault(choice.tool, choice.reason)
         chances[choice.tool] = max(chances.get(choice.tool, 0.0), _chance(choice, catalog))
-    return Route(
-        tuple(reasons), confidence, confidence >= threshold, reasons, chances, is_task=kind is MessageKind.TASK
-    )
+    is_task = kind is MessageKind.TASK
+    sure = confidence >= threshold
+    return Route(tuple(reasons), confidence, sure, reasons, chances, is_task=is_task, is_blank=is_blank)
 
 
 def prospects(route: Route) -> Prospects:
@@ -113,10 +117,22 @@ def usual_tools(catalog: Catalog, *, mainstays_only: bool = False) -> Prospects:
     return {name: Prospect(_usual_chance(name, catalog), Why.UNCLEAR) for name in names}
 
 
+def ways_into_servers(route: Route, catalog: Catalog) -> Prospects:
+    """For a blank task, the main tools by which each small server lists or finds things.
+
+    "Where are my boots?" shares no word with a server of parcels. But a first call has no id yet, so it mostly looks
+    something up, and then brings the rest of its server. The servers share the chance of a guess.
+    """
+    lookups = catalog.lookups if route.is_blank else {}
+    chance = min(_CHANCES[_GUESS] / max(len(lookups), 1), _MAX_SERVER_CHANCE)
+    main = [names[:_LOOKUPS_PER_SERVER] for names in lookups.values()]
+    return {name: Prospect(chance / len(names), Why.UNCLEAR) for names in main for name in names}
+
+
 def opening_tools(route: Route, catalog: Catalog, budget: int) -> list[str]:
     """What a first message gets by its words alone, within `budget` tokens, the likeliest first."""
     usual = {} if route.sure else usual_tools(catalog)
-    return list(worth_loading(combined(prospects(route), usual), catalog, budget))
+    return list(worth_loading(combined(prospects(route), usual, ways_into_servers(route, catalog)), catalog, budget))
 
 
 def proposed_in(text: str, catalog: Catalog) -> Prospects:
@@ -168,13 +184,19 @@ def _related(request: UserRequest, catalog: Catalog, explained: bool) -> dict[st
     for server, its_hits in by_server.items():
         words = telling(word for hit in its_hits for word in hit.words)
         in_names = stems(" ".join(word for hit in its_hits for word in hit.name_words))
-        is_best_guess = not explained and its_hits[0] in _leading(hits)
         is_named = server in named or any(len(hit.name_words) > 1 for hit in its_hits)
+        is_by_chance = not (words or is_named) and its_hits[0].similarity is None  # any server has an "add" or a "set"
+        is_best_guess = not (explained or is_by_chance) and its_hits[0] in _leading(hits)
         signs[its_hits[0].name] = len(words) + len(words & in_names) + 2 * is_named + is_best_guess
     closest = sorted(signs, key=lambda name: -signs[name])[:_MAX_RELATED_SERVERS]
     # Where nothing else accounts for a task, the servers share the chance of a guess, however few their signs.
     per_sign = max(_CHANCE_PER_SIGN, 0 if explained else _CHANCES[_GUESS] / max(sum(signs.values()), 1))
     return {name: min(signs[name] * per_sign, _CHANCES[_GUESS]) for name in closest if signs[name]}
+
+
+def _points_somewhere(clue: Clue) -> bool:
+    """Whether a clue says what kind of work is meant. A hint of the web, such as "today", fits any errand."""
+    return clue.strength > HINT or "web" not in needs.toolsets()[clue.need]
 
 
 def _is_partly_read(request: UserRequest, evidence: list[Clue], confidence: float) -> bool:
