@@ -136,6 +136,38 @@ def test_a_short_section_stays_wherever_it_stands():
     assert "## Manners\nAnswer in French." in profile(project=project).turn("hello").system
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Never force-push.",
+        "Ask before you drop a table.",
+        "Lösche niemals ein Backup.",
+        "不要删除备份。",
+        "No branch is deleted.",
+    ],
+)
+def test_a_prohibition_is_in_view_before_the_call_that_would_break_it(rule):
+    agent = profile(project=PROJECT.replace(RULES["Version control"], rule))
+    work(agent, 12)
+    assert agent.conversation.state.compactions and all(rule in request.text for request in agent.requests)
+    assert f" Version control\n  - {rule}\n" in agent.requests[0].system
+
+
+def test_a_section_of_many_rules_leaves_room_for_the_prohibition_of_another():
+    many = "\n".join(f"- Never book hall {number}.\n- Always sweep hall {number}." for number in range(45))
+    project = PROJECT.replace(FILLER + RULES["Calendars"], many).replace(RULES["Audio"], "Do not record a caller.")
+    request = profile(project=project.replace(RULES["Queues"], "\n\n" + many.replace("hall", "van"))).turn("hello")
+    assert "Do not record a caller." in request.system and request.tokens < 8_192 / 3
+
+
+@pytest.mark.parametrize(
+    "call", [Call("terminal", {"command": "alembic current"}), Call("read_file", {"path": "src/revisions/0042.py"})]
+)
+def test_a_call_brings_the_section_that_names_its_program_or_folder(call):
+    rule = "What `alembic` writes to src/revisions/ is reviewed by two."
+    assert rule in profile(project=PROJECT.replace(RULES["Database"], rule)).turn("Go ahead.", call).text
+
+
 def test_a_file_without_headings_keeps_its_start_and_gives_the_paragraph_asked_about():
     project = "\n\n".join(f"{FILLER[:700]}. {rule}" for rule in list(RULES.values()) * 2)
     agent = profile(project=project)

@@ -22,6 +22,7 @@ _MAX_WINDOW_RATIO = 1.5  # an outline is made anew once the window has grown or 
 _IN_USE_SHARE = 1 / 6  # of the window, for the sections that the work has called for
 _WORDS_OF_USER = 1  # rare words that a message must share with a section's text
 _WORDS_OF_CALL = 3  # and a call, whose arguments may hold a whole file
+_MAX_TARGET_CHARS = 300  # an argument up to this is a path or a command; a longer one is content
 
 
 def choose_outline(draft: Draft) -> bool:
@@ -51,13 +52,17 @@ def bring_sections(draft: Draft) -> None:
     turn_start = live.stored.number if live else 0
     turn = [message for message in new if message.stored.number >= turn_start]
     said = " ".join(message.stored.words for message in turn)
-    calls = [call for message in turn for call in message.wire.calls]
-    done = " ".join(call.arguments for call in calls if call.name not in draft.context.wording.own_tools)
+    own_tools = draft.context.wording.own_tools
+    calls = [call for message in turn for call in message.wire.calls if call.name not in own_tools]
+    done = " ".join(call.arguments for call in calls)
+    values = [value for call in calls for value in call.parsed().values() if isinstance(value, str)]
+    targets = " ".join(value for value in values if len(value) <= _MAX_TARGET_CHARS)
     ongoing = [key for key, number in state.sections_in_use.items() if number >= turn_start]
     called_for = [
         *_keys(_opened(outline, turn, draft.context.wording)),
         *_keys(outline.called_for(said, _WORDS_OF_USER)),
         *ongoing,  # before what the calls suggest, or each step could push out what the last one brought
+        *_keys(outline.naming(targets)),
         *_keys(outline.called_for(done, _WORDS_OF_CALL)),
     ]
     numbers = dict.fromkeys(called_for, new[-1].stored.number)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import zlib
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -15,6 +16,7 @@ from ..tokens import estimate
 from ..wording import Wording, one_line, paragraphs
 from .context_files import ContextFile
 from .guidance import Prompt
+from .rules import rules_of
 from .sections import Section, split
 
 # Shares of the window.
@@ -22,12 +24,15 @@ _STAYING_SHARE = 1 / 8  # for the openings, and then for short sections
 _SHORT_SHARE = 1 / 40  # a section up to this stays if it can: it is often a general rule, which no word would bring
 _WHOLE_SHARE = 1 / 10  # a larger section waits as its subsections, or in parts
 _LIST_SHARE = 1 / 16  # for the titles of those that wait
+_RULES_SHARE = 1 / 16  # for their rules, beside what the staying ones leave of their share
 
 _TITLE_CHARS = (60, 36, 20)  # the longest with which all titles fit
 _MAX_QUERY_CHARS = 2_000  # the middle of a longer text was pasted
 _HEADING_WEIGHT = 3  # of a word in a section's heading, against one in its text
 _MAX_TELLING_SHARE = 1 / 4  # of the sections; a word that more of them have tells nothing about any
+_MAX_BY_TEXT = 2  # sections that a text calls for by their bodies alone
 _CACHED_OUTLINES = 12  # a gateway serves a few profiles
+_CODE = re.compile(r"```.*?```|`[^`\n]+`|(?<!\S)\S*(?:\w/|\w\.[a-z]{2})\S*", re.DOTALL)  # or a bare path
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +76,8 @@ class Outline:
         self._by_file = {file: [section for section in sections if section.file is file] for file in files}
         staying = self._staying()
         self.waiting = [section for section in sections if section not in staying]
+        self._rules = self._staying_rules(sum(section.tokens for section in staying))
+        self._code_words = {section: _words(" ".join(_CODE.findall(section.section.text))) for section in self.waiting}
         self._heading_words = {section: _words(" ".join(section.section.headings)) for section in self.waiting}
         self._words = {section: _words(section.section.text) | self._heading_words[section] for section in self.waiting}
         self._holders = Counter(word for words in self._words.values() for word in words)
@@ -90,12 +97,23 @@ class Outline:
         Those are the ones with a word of it in their heading, and the best of those that share `min_words` rare words.
         """
         asked = _words(ends(text, _MAX_QUERY_CHARS))
-        most = max(len(self.waiting) * _MAX_TELLING_SHARE, 1)
-        rare = {word for word in asked - commonplace() if self._holders[word] <= most}
+        rare = {word for word in asked - commonplace() if self._holders[word] <= self._most_holders}
         ranked = sorted(self.waiting, key=lambda section: -self._score(section, asked))
         by_heading = [section for section in ranked if asked & self._heading_words[section]]
         by_text = [section for section in ranked if len(rare & self._words[section]) >= min_words]
-        return [section for section in ranked if section in by_heading or section in by_text[:1]]
+        return [section for section in ranked if section in by_heading or section in by_text[:_MAX_BY_TEXT]]
+
+    def naming(self, targets: str) -> list[FileSection]:
+        """The waiting sections that name these files or commands in their own code and paths, best first."""
+        asked = _words(targets)
+        holders = Counter(word for words in self._code_words.values() for word in words & asked)
+        rare = {word for word in asked - commonplace() if holders[word] <= self._most_holders}
+        named = [section for section in self.waiting if rare & self._code_words[section]]
+        return sorted(named, key=lambda section: -self._score(section, asked))[:_MAX_BY_TEXT]
+
+    @property
+    def _most_holders(self) -> float:
+        return max(len(self.waiting) * _MAX_TELLING_SHARE, 1)
 
     def _score(self, section: FileSection, asked: frozenset[str]) -> float:
         rarity = {word: math.log(1 + len(self.waiting) / self._holders[word]) for word in asked & self._words[section]}
@@ -123,16 +141,36 @@ class Outline:
                 room -= section.tokens
         return staying
 
+    def _staying_rules(self, staying_tokens: int) -> dict[FileSection, list[str]]:
+        """The lines that quote each waiting section's rules. Prohibitions get room first, and sections take turns."""
+        room = self._window * _RULES_SHARE + max(self._window * _STAYING_SHARE - staying_tokens, 0)
+        lines: dict[FileSection, dict[str, tuple[bool, int]]] = {}
+        for section in self.waiting:
+            turns: Counter[bool] = Counter()
+            lines[section] = {}
+            for rule in rules_of(section.section):
+                lines[section][f"  - {rule.text}"] = (not rule.forbids, turns[rule.forbids])
+                turns[rule.forbids] += 1
+        ranked = [(rank, line, section) for section in lines for line, rank in lines[section].items()]
+        chosen = set()
+        for _, line, section in sorted(ranked, key=lambda entry: (entry[0], len(entry[1]))):
+            if estimate(line) <= room:
+                chosen.add((section, line))
+                room -= estimate(line)
+        return {section: [line for line in lines[section] if (section, line) in chosen] for section in lines}
+
     def _list(self, sections: Sequence[FileSection], wording: Wording) -> str:
-        """The titles of one file's sections, in that file's share of the room."""
+        """The titles of one file's sections, in that file's share of the room, each above its rules."""
         room = self._window * _LIST_SHARE * len(sections) / len(self.waiting)
         for chars in _TITLE_CHARS:
             lines = [f"{section.id} {one_line(section.title, chars)}" for section in sections]
             if estimate("\n".join(lines)) <= room:
                 break
-        else:
-            count = int(len(lines) * room / estimate("\n".join(lines)))
-            lines = [*lines[:count], wording.say("outline.more", count=len(lines) - count)]
+        count = int(len(lines) * room / estimate("\n".join(lines)))
+        entries = [[line, *self._rules[section]] for line, section in zip(lines, sections, strict=True)]
+        lines = ["\n".join(entry) for place, entry in enumerate(entries) if place < count or entry[1:]]
+        if len(lines) < len(sections):
+            lines.append(wording.say("outline.more", count=len(sections) - len(lines)))
         return "\n".join([wording.say("outline.opening", file=sections[0].file.name, id=sections[0].id), *lines])
 
 
