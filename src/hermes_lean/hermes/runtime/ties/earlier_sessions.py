@@ -14,6 +14,7 @@ from datetime import date
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from ....core.conventions import JSON_MARK
 from ....core.history.earlier.source import EarlierMessage
@@ -27,13 +28,12 @@ from ....wire.view import Role
 from ...state_db import opened
 from . import persons
 
-_MAPPED_BYTES = 1 << 30  # a search reads a few bytes of many pages, which costs a system call each unless mapped
 _MAX_MESSAGE_CHARS = 100_000  # the rest of a longer one was pasted
 _IDENTITY = ("user_id", "chat_id", "chat_type")
 
 # A subagent or a job that the TUI starts has the TUI for its source, and a kanban worker has the CLI.
 _SESSIONS = """
-    SELECT id, source, {identity} FROM sessions WHERE source IN (SELECT value FROM json_each(?))
+    SELECT id, source, {identity} FROM sessions WHERE id IN (SELECT value FROM json_each(?))
     AND id NOT GLOB 'cron_*' AND instr(coalesce(model_config, ''), '"_delegate_from"') = 0
 """
 _CHILDREN = "SELECT id, parent_session_id FROM sessions WHERE parent_session_id > ''"
@@ -47,7 +47,7 @@ _HAVING = """
 # Hermes writes messages again, under a new date: a compression those that it keeps, and a branch those of its parent.
 # Such a copy has an original, and was written in one go with its neighbour, where people take seconds.
 _SAID = """
-    SELECT id, session_id, timestamp, role, content FROM messages AS said
+    SELECT id, session_id, timestamp, role, CAST(content AS BLOB) FROM messages AS said
     WHERE {condition} AND role IN ('user', 'assistant') AND (active OR {compacted}) AND timestamp >= ?
     AND NOT (
         EXISTS (
@@ -79,8 +79,6 @@ class Reach:
         """Those sessions as they are now. Raises `ArchiveError` where state.db cannot be read."""
         try:
             with opened(self.home) as (database, _):
-                database.execute(f"PRAGMA mmap_size = {_MAPPED_BYTES}")
-                database.text_factory = lambda raw: raw.decode("utf-8", "replace")
                 yield StoredSessions(database, self)
         except (sqlite3.Error, OSError) as error:
             raise ArchiveError(f"{self.home / 'state.db'}: {error}") from error
@@ -93,11 +91,12 @@ class StoredSessions:
         self._database = database
         self._reach = reach
         self._columns: dict[str, set[str]] = {}
+        self._is_own: dict[str, bool] = {}  # by session, as far as that was looked up
         self._parents: dict[str, str] = dict(database.execute(_CHILDREN))
         database.create_function("parent_of", 1, self._parents.get, deterministic=True)
 
     def having(self, words: Sequence[str], limit: int, *, users_after: int | None = None) -> dict[int, bool]:
-        if not self._sessions:
+        if not self._is_at_home:
             return {}
         queries = {word: unstemmed_query(word) if self._has_index else "" for word in words}
         query = " AND ".join(f"({query})" for query in queries.values() if query)
@@ -111,14 +110,13 @@ class StoredSessions:
         rows = self._database.execute(
             sql, {"query": query, "after": users_after or 0, "other_role": other_role} | scanned
         )
-        own = ((number, bool(is_users)) for number, session, is_users in rows if session in self._sessions)
-        return dict(islice(own, limit))
+        return {number: bool(is_users) for number, _, is_users in islice(self._in_reach(rows, limit), limit)}
 
     def read(self, numbers: Collection[int]) -> list[EarlierMessage]:
-        return list(self._said("id IN (SELECT value FROM json_each(?))", json.dumps(list(numbers))))
+        return list(self._said("id IN (SELECT value FROM json_each(?))", len(numbers), json.dumps(list(numbers))))
 
     def following(self, message: EarlierMessage, limit: int) -> list[EarlierMessage]:
-        later = self._said("session_id = ? AND +id > ? AND role = 'user'", message.session, message.number)
+        later = self._said("session_id = ? AND +id > ? AND role = 'user'", limit, message.session, message.number)
         return list(islice(later, limit))
 
     @cached_property
@@ -126,24 +124,43 @@ class StoredSessions:
         return bool(self._database.execute("SELECT 1 FROM sqlite_master WHERE name = 'messages_fts'").fetchone())
 
     @cached_property
-    def _sessions(self) -> set[str]:
-        """The person's other sessions. There are none where the running one is somebody else's, resumed here."""
-        database = self._database
-        reach = self._reach
-        identity = ", ".join(self._column("sessions", name) for name in _IDENTITY)
-        rows = database.execute(_SESSIONS.format(identity=identity), (json.dumps(persons.platforms_of(reach.person)),))
-        own = {session for session, *place in rows if persons.person_of(*place) == reach.person}
-        if self._has_index:
-            own -= {session for (session,) in database.execute(_KANBAN_WORKERS, {"query": _KANBAN_OPENING})}
-        while copies := {child for child, parent in self._parents.items() if child in own and parent not in own}:
-            own -= copies  # a branch starts with its parent's messages
-        return own - {reach.session} if reach.session in own else set()
+    def _is_at_home(self) -> bool:
+        """Whether the running session is the person's. Nothing is in reach where it is another's, resumed here."""
+        self._look_up({self._reach.session})
+        return self._is_own[self._reach.session]
 
-    def _said(self, condition: str, *values: object) -> Iterator[EarlierMessage]:
+    @cached_property
+    def _kanban_workers(self) -> set[str]:
+        rows = self._database.execute(_KANBAN_WORKERS, {"query": _KANBAN_OPENING}) if self._has_index else ()
+        return {session for (session,) in rows}
+
+    def _in_reach(self, rows: sqlite3.Cursor, at_once: int) -> Iterator[tuple[Any, ...]]:
+        """Those rows whose second column names one of the person's other sessions."""
+        while self._is_at_home and (batch := rows.fetchmany(at_once)):
+            self._look_up({row[1] for row in batch})
+            yield from (row for row in batch if self._is_own[row[1]] and row[1] != self._reach.session)
+
+    def _look_up(self, sessions: set[str]) -> None:
+        """Find out which of these are the person's. Asking about all sessions would slow every request down."""
+        unknown = {session for session in sessions if session not in self._is_own}
+        if not unknown:
+            return
+        while parents := {self._parents[child] for child in unknown if child in self._parents} - unknown:
+            unknown |= parents
+        identity = ", ".join(self._column("sessions", name) for name in _IDENTITY)
+        rows = self._database.execute(_SESSIONS.format(identity=identity), (json.dumps(list(unknown)),))
+        own = {session for session, *place in rows if persons.person_of(*place) == self._reach.person}
+        own -= self._kanban_workers
+        while copies := {child for child in own if self._parents.get(child, child) not in own}:
+            own -= copies  # a branch starts with its parent's messages
+        self._is_own.update({session: session in own for session in unknown})
+
+    def _said(self, condition: str, at_once: int, *values: object) -> Iterator[EarlierMessage]:
         """The messages that meet a condition, without copies and without what the user undid."""
         sql = _SAID.format(condition=condition, compacted=self._column("messages", "compacted"))
-        for number, session, at, role, content in self._database.execute(sql, (*values, self._reach.since)):
-            if session in self._sessions and (text := _own_words(Role(role), as_text(content))):
+        rows = self._database.execute(sql, (*values, self._reach.since))
+        for number, session, at, role, content in self._in_reach(rows, at_once):
+            if content and (text := _own_words(Role(role), content.decode("utf-8", "replace"))):
                 yield EarlierMessage(number, session, self._reach.day_of(at), role == "user", text)
 
     def _column(self, table: str, name: str) -> str:

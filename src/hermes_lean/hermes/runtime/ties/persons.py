@@ -33,8 +33,3 @@ def at_command_line() -> str:
     platform = os.environ.get("HERMES_SESSION_PLATFORM", "")
     is_job = os.environ.get("HERMES_KANBAN_TASK") or os.environ.get("HERMES_CRON_SESSION")
     return NOBODY if is_job or platform not in ("", *OWNERS_PLATFORMS) else OWNER
-
-
-def platforms_of(person: str) -> tuple[str, ...]:
-    """Where that person's sessions are held."""
-    return OWNERS_PLATFORMS if person == OWNER else (json.loads(person)[0],)
