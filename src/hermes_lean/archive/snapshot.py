@@ -24,7 +24,8 @@ from ..core.state import State
 from ..wire.values import Json, without_nulls
 
 _MIN_EDITED_CHARS = 80  # a shorter value is stored whole
-_ENCODER = json.JSONEncoder(separators=(",", ":"), default=str)
+_UNCHANGING = (str, int, float, tuple, type(None))
+_ENCODER = json.JSONEncoder(separators=(",", ":"), default=str, check_circular=False)
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Snapshot:
     hidden: dict[str, Json] = field(default_factory=dict)
     seen: set[int] = field(default_factory=set)
     asked: int = 0
+    _dumped: dict[str, tuple[object, str]] = field(default_factory=dict)  # each field's last value, and its JSON
 
     def state(self) -> State:
         return State.parse(self.dump_fields(self.fields))
@@ -55,7 +57,7 @@ class Snapshot:
         """The change that gives this state, and these decisions about new or known messages."""
         edits = {}
         for name, value in state.stored_values().items():
-            text = dump_json(value)
+            text = self._dump(name, value)
             if text != self.fields.get(name):
                 edits[name] = _edit(self.fields.get(name, ""), text)
         differences = {}
@@ -99,6 +101,14 @@ class Snapshot:
 
     def copy(self) -> Snapshot:
         return Snapshot(**{name: copy.copy(part) for name, part in vars(self).items()})
+
+    def _dump(self, name: str, value: object) -> str:
+        """A field as JSON. The largest, such as the carried text, are replaced and never changed in place."""
+        last, text = self._dumped.get(name, (None, "null"))
+        if last is not value or not isinstance(value, _UNCHANGING):
+            text = dump_json(value)
+            self._dumped[name] = value, text
+        return text
 
 
 def dump_json(value: Any) -> str:

@@ -11,6 +11,7 @@ from ..wire import FORMATS
 from ..wire.values import MAX_NESTING_LEVELS, TOO_DEEP, Json, as_list
 
 _NO_VALUE = ("NotGiven", "Omit")  # the classes of the SDKs' `NOT_GIVEN` and `omit`, by name, since neither is imported
+_LEFT_AS_IT_IS = str | bytes | int | float | type | None | IOBase
 _PROMPT_FIELDS = ("system", "tools", "functions")  # besides the history
 
 
@@ -33,7 +34,7 @@ def plain(value: Any, level: int = 1) -> Any:
 
     What is not data, such as a class or a file, stays as it is.
     """
-    if isinstance(value, str | bytes | int | float | type | IOBase | None):
+    if isinstance(value, _LEFT_AS_IT_IS):
         return value
     if hasattr(value, "model_dump"):
         own_fields = getattr(value, "__api_exclude__", None)  # what the SDK parsed for its user, and the API refuses

@@ -151,7 +151,7 @@ class Relay:
         counted = self._format.asking_for_usage(outgoing) if self._link.takes_stream_options else outgoing
         content = b""
         try:
-            async with self._ask(json.dumps(counted, separators=(",", ":")).encode()) as answer:
+            async with self._ask(json.dumps(counted, separators=(",", ":"), check_circular=False).encode()) as answer:
                 self._headers = passed(answer.headers, rewritten=True)
                 streamed = answer.is_success and _EVENTS in header(answer.headers, "content-type")
                 if streamed:
