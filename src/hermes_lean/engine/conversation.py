@@ -83,6 +83,7 @@ class Conversation:
         self._recall = Recall(store)
         self._summaries = Summaries()
         self._file_history = FileHistory()
+        self._lasting: dict[object, Any] = {}  # see `carry.past.lasting`
 
     @property
     def state(self) -> State:
@@ -293,7 +294,8 @@ class Conversation:
             history = HostHistory(view, diff.messages, stored_messages, self.state, context)
             self.state.keep_provider_note(provider_note)
             files = KnownFiles(self._file_history, host.read_file)
-            compacted = [] if focus is None else history.compact(focus, ArchivedOriginals(self.store), files)
+            originals = ArchivedOriginals(self.store, self._lasting)
+            compacted = [] if focus is None else history.compact(focus, originals, files)
             edits, moved = history.shed()
             self.store.commit([*compacted, *moved])
             return wire_format.write(request, view, edits)
@@ -408,7 +410,8 @@ class Conversation:
         loader = flight.loader(self.state)
         draft = Draft(view, diff.messages, stored_messages, index.prompts, self.state, context, loader.budget, loader)
         self._changed += earlier.follow_user(draft, host)
-        effects = RequestEffects(self.store, self._recall, host, request, wire_format, self._file_history)
+        files = self._file_history
+        effects = RequestEffects(self.store, self._lasting, self._recall, host, request, wire_format, files)
         return Planning(draft, diff, flight, effects)
 
     def _tell(self, fitted: planner.Fitted, host: Host) -> int:

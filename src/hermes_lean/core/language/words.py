@@ -15,6 +15,7 @@ _UNSPACED = "\u0e01-\u0e30\u0e32\u0e33\u0e40-\u0e46\u3041-\u3096\u30a1-\u30fa\u3
 # `\w` leaves out the vowel signs of India's scripts, which would cut each word into its consonants.
 _WORD = re.compile(r"[^\W_]+(?:[\u0900-\u0963\u0981-\u0df3]+[^\W_]*)*")
 _LABEL_END = re.compile(r" (?:\d+|\w)$")
+_ASCII_WORD_BYTES = bytes(byte if chr(byte).isalnum() else ord(" ") for byte in range(256))  # five times as fast
 _CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _SENTENCE = re.compile(r"[^\n]{1,400}?(?:(?<!\d)[.!?](?= )|[。！？]|$)\n?|[^\n]{400}|\n", re.MULTILINE)
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -33,6 +34,8 @@ _ARABIC_ARTICLE = re.compile(r"\b(?:[وف]?(?:[بك]?ال|لل)){1,2}(?=\w\w)")
 _STEM_CHARS = 6  # of a word in Latin letters: few longer words differ in meaning only after that
 _FOREIGN_STEM_CHARS = 5  # of a word in another alphabet, whose endings we do not know
 _CACHED_STEMS = 8_192  # about the vocabulary of a long conversation
+_CACHED_TEXTS = 256  # a search compares its passages several times, and the next compaction most of the same messages
+_MAX_SHORT_CHARS = 4_000  # of such a text
 _MAX_TERM_CHARS = 100  # anything longer is encoded data, not a word
 _MAX_RUN_CHARS = 65_536  # a longer run is taken in parts, which bounds the memory for its bigrams
 _CHARS_READ_PER_TERM = 200  # of a long query: enough text to fill it with distinct terms
@@ -52,13 +55,12 @@ def stop_words() -> frozenset[str]:
 
 def terms(text: str) -> list[str]:
     """Lower-case content words, in order. A camel-case name gives itself and its parts, unspaced text its bigrams."""
-    if not text.isascii():
-        text = unspaced_run().sub(lambda run: _bigrams(run[0]), one_spelling(text))
-    found = []
-    for word in _WORD.findall(text):
-        found.append(word.lower())
-        if not word.islower() and _CAMEL_JOINT.search(word):
-            found += map(str.lower, _CAMEL_JOINT.split(word))
+    if text.isascii():
+        found = text.encode().translate(_ASCII_WORD_BYTES).decode().split()
+    else:
+        found = _WORD.findall(unspaced_run().sub(lambda run: _bigrams(run[0]), one_spelling(text)))
+    if not text.islower():
+        found = [term for word in found for term in ((word,) if word.islower() else _with_parts(word))]
     stop = stop_words()
     return [term for term in found if term not in stop and len(term) <= _MAX_TERM_CHARS]
 
@@ -98,7 +100,7 @@ def phrases(text: str) -> list[str]:
 
 def stems(text: str) -> frozenset[str]:
     """The text's terms without accents and endings, to compare two texts without the help of SQLite."""
-    return frozenset(map(_stem, set(terms(fold(text)))))
+    return _stems_of_short(text) if len(text) <= _MAX_SHORT_CHARS else _stems(text)
 
 
 def words_by_stem(text: str, limit: int) -> dict[str, str]:
@@ -161,6 +163,12 @@ def ends(text: str, length: int) -> str:
     return f"{text[:half]}\n{text[len(text) - half :]}"
 
 
+def _with_parts(word: str) -> list[str]:
+    """A word in lower case, and then its parts if it is in camel case."""
+    parts = _CAMEL_JOINT.split(word)
+    return [word.lower(), *map(str.lower, parts)] if len(parts) > 1 else [word.lower()]
+
+
 def _term_queries(text: str, limit: int) -> list[str]:
     return [f'"{term}"*' if _is_ideograph(term) else f'"{term}"' for term in _at_the_ends(terms(text), limit)]
 
@@ -171,6 +179,13 @@ def _at_the_ends(found: list[str], limit: int) -> list[str]:
     if len(distinct) <= limit:
         return distinct
     return distinct[: limit - limit // 2] + distinct[len(distinct) - limit // 2 :]
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(_stem, set(terms(fold(text)))))
+
+
+_stems_of_short = lru_cache(_CACHED_TEXTS)(_stems)
 
 
 @lru_cache(_CACHED_STEMS)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...archive import tool_usage
 from ...archive.conversation_store import ConversationStore
@@ -30,6 +31,7 @@ class ArchivedOriginals:
     """Reads each message from the archive once, since a compaction may plan several times."""
 
     store: ConversationStore
+    lasting: dict[object, Any]
     _read: dict[int, StoredText] = field(default_factory=dict, init=False)
     _statements: Statements = field(default_factory=Statements, init=False)
 

@@ -43,7 +43,6 @@ _MAX_FAULTS_KEPT = 12  # status shows them all
 _API_PLATFORM = "api_server"
 _REVIEW_TOOLSETS = ("memory", "skills")  # what Hermes' background review works with
 _PROBED_PROVIDERS = ("custom", "openrouter", "anthropic", "auto", "")  # whose servers may state a window
-_WORDING = Wording(redact=redaction.without_secrets)
 
 
 @dataclass
@@ -180,7 +179,7 @@ class Profile:
             local=local,
             floor=tuple(floor),
             cuts_middle=is_openrouter(model.base_url),
-            wording=_WORDING,
+            wording=Wording(redact=redaction.for_one_request()),
             timezone=internals.timezone(),
         )
         return with_window(context, server_info, host_window(read_endpoint(self._config, {}), model.name, window))

@@ -18,11 +18,11 @@ from ...language.index import commonplace
 from ...language.thoughts import without_thoughts
 from ...language.words import ends, sentences_of, terms
 from ...messages import Author, StoredMessage
-from ...tokens import estimate
+from ...tokens import estimate, estimate_cached
 from ...wording import without_labels
 from ..passages import message_number
 from ..statements import Statement, subject_of
-from .past import Past, once
+from .past import Past, lasting, once
 
 _TURNS_BACK = 8  # as far as the user may have come from a proposal that still holds
 _MAX_REPLY_CHARS = 200  # twice that where it has a number, which may be a choice's
@@ -150,23 +150,23 @@ class AssistantWords:
         if stored.number in self.lines or not self.past.is_gone(stored):
             return 0
         text = _text(self.past, stored)
-        if estimate(text) + _LABEL_TOKENS > tokens:
+        if estimate_cached(text) + _LABEL_TOKENS > tokens:
             self.cut += [stored.id] if must else []
             remark = self.past.wording.say("carry.cut", id=stored.id)
-            shown = gist(text, tokens - _LABEL_TOKENS - estimate(remark), focus)
+            shown = _gist(self.past, stored, tokens - _LABEL_TOKENS - estimate(remark), focus)
             text = f"{shown} {remark}" if shown or must else ""
         if not text or (not must and any(line.endswith(f"] {text}") for line in self.lines.values())):
             return 0
         self.lines[stored.number] = f"[{stored.id}, you] {without_labels(text)}"
-        return estimate(self.lines[stored.number])
+        return estimate_cached(self.lines[stored.number])
 
 
-@once
+@lasting
 def _text(past: Past, stored: StoredMessage) -> str:
     return without_thoughts(past.originals.text(stored)).strip()
 
 
-@once
+@lasting
 def _subject(past: Past, stored: StoredMessage) -> frozenset[str]:
     return subject_of(_text(past, stored)) - commonplace()
 
@@ -176,11 +176,17 @@ def _replies_to(past: Past, stored: StoredMessage) -> list[Statement]:
     return past.statements.replies_to(stored, _text(past, stored))
 
 
-def gist(text: str, tokens: int, focus: str) -> str:
+@lasting
+def _sentences(past: Past, stored: StoredMessage) -> list[str]:
+    return sentences_of(ends(_text(past, stored), _MAX_TEXT_CHARS))
+
+
+@lasting
+def _gist(past: Past, stored: StoredMessage, tokens: int, focus: str) -> str:
     """The sentences that fit: the ends and the start of each numbered item, then the item that is meant."""
     if tokens < _MIN_GIST_TOKENS - 2 * _LABEL_TOKENS:
         return ""
-    sentences = sentences_of(ends(text, _MAX_TEXT_CHARS))
+    sentences = _sentences(past, stored)
     ranks = _ranks(sentences, focus)
     kept = set()
     for place in sorted(range(len(sentences)), key=lambda place: -ranks[place]):

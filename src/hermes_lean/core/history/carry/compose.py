@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from ...messages import Author, StoredMessage
 from ...state import CompactedText, Summary
-from ...tokens import estimate
+from ...tokens import estimate, estimate_cached
 from ...wording import paragraphs, without_labels
 from .. import excerpt, user_words
 from . import standing, todos, work_log, working_set
@@ -113,7 +113,7 @@ class _Room:
         return 0 if files is FileRoom.NONE else max(self.spare(), assured)
 
     def take(self, text: str) -> str:
-        self._taken += estimate(text)
+        self._taken += estimate_cached(text)
         return text
 
     def add(self, tokens: int) -> None:
@@ -153,7 +153,7 @@ def compose(past: Past, turn_start: StoredMessage, wishes: Wishes, taken: int, f
     log = room.take(work_log.render(past, log_tokens, wishes.focus))
     file_lines = room.take(working_set.render(past, wishes.files, room.for_files(files)))
     # What the files leave goes round once more.
-    room.add(assistant.keep_answers(room.spare(_LATE_CONCLUSIONS_SHARE), all_words) - estimate(log))
+    room.add(assistant.keep_answers(room.spare(_LATE_CONCLUSIONS_SHARE), all_words) - estimate_cached(log))
     log_tokens = min(max(room.spare(_LATE_LOG_SHARE), log_tokens), _MAX_LOG_TOKENS)
     log = room.take(work_log.render(past, log_tokens, wishes.focus))
 

@@ -196,12 +196,16 @@ class FileView:
         first = text.count("\n", 0, text.find(old))
         last = first + new.count("\n")
         growth = len(texts) - len(run)
+        gain = _WRITTEN_WEIGHT * _NEAR_LINES
         edited = []
         for index, line_text in enumerate(texts):
-            before = run[max(min(min(index, first) if index <= last else index - growth, len(run) - 1), 0)]
-            distance = max(first - index, index - last, 0)
-            use = before.use + _WRITTEN_WEIGHT * _NEAR_LINES / (_NEAR_LINES + distance)
-            edited.append(Line(0, line_text, use, before.seen))
+            if index < first:
+                before, distance = run[index], first - index
+            elif index <= last:
+                before, distance = run[first], 0
+            else:
+                before, distance = run[max(index - growth, 0)], index - last
+            edited.append(Line(0, line_text, before.use + gain / (_NEAR_LINES + distance), before.seen))
         return edited
 
 

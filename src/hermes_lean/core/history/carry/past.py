@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from operator import attrgetter
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from ....wire.view import Call
@@ -15,10 +16,15 @@ from ..statements import Statements
 
 Arguments = ParamSpec("Arguments")
 Derived = TypeVar("Derived")
+Derivation = Callable[Concatenate["Past", Arguments], Derived]
+
+_MAX_LASTING = 2_048  # values; a compaction uses a few hundred
 
 
 class Originals(Protocol):
     """Reads the archive. The core itself does no I/O."""
+
+    lasting: dict[object, Any]  # by `lasting`; the conversation keeps it from one compaction to the next
 
     def text(self, stored: StoredMessage) -> str:
         """A message's whole text."""
@@ -30,18 +36,29 @@ class Originals(Protocol):
         """The user's statements as far as they were read, which is kept from one compaction to the next."""
 
 
-def once(derive: Callable[Concatenate[Past, Arguments], Derived]) -> Callable[Concatenate[Past, Arguments], Derived]:
+def once(derive: Derivation[Arguments, Derived]) -> Derivation[Arguments, Derived]:
     """Keeps what a function derives from the past and hashable arguments, until the compaction has been planned.
 
     It must not depend on which messages stay, and nobody may change it.
     """
+    return _remembered(derive, lambda past: past.derived)
 
+
+def lasting(derive: Derivation[Arguments, Derived]) -> Derivation[Arguments, Derived]:
+    """`once`, for what depends only on the arguments and their archived text, and so serves later compactions too."""
+    return _remembered(derive, lambda past: past.originals.lasting)
+
+
+def _remembered(
+    derive: Derivation[Arguments, Derived], values_of: Callable[[Past], dict[object, Any]]
+) -> Derivation[Arguments, Derived]:
     @wraps(derive)
     def remembered(past: Past, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Derived:
+        values = values_of(past)
         key = (derive, *arguments, *options.items())
-        if key not in past.derived:
-            past.derived[key] = derive(past, *arguments, **options)
-        found: Derived = past.derived[key]
+        if key not in values:
+            values[key] = derive(past, *arguments, **options)
+        found: Derived = values[key]
         return found
 
     return remembered
@@ -56,6 +73,10 @@ class Past:
     originals: Originals
     wording: Wording
     derived: dict[object, Any] = field(default_factory=dict)  # by `once`
+
+    def __post_init__(self) -> None:
+        if len(self.originals.lasting) > _MAX_LASTING:
+            self.originals.lasting.clear()
 
     @cached_property
     @once
@@ -94,8 +115,9 @@ class Past:
     @once
     def facts(self, *kinds: str) -> Sequence[tuple[StoredMessage, Fact]]:
         """Oldest first."""
-        places = sorted(place for kind in kinds for place in self._places_of_facts.get(kind, ()))
-        return list(map(self._facts.__getitem__, places))
+        having = {stored for kind in kinds for stored in self._with_facts.get(kind, ())}
+        in_order = sorted(having, key=attrgetter("number"))
+        return [(stored, fact) for stored in in_order for fact in stored.facts if fact.kind in kinds]
 
     def span_text(self, stored: StoredMessage, span: Span) -> str:
         return self.originals.text(stored)[span.start : span.stop].strip()
@@ -106,16 +128,13 @@ class Past:
 
     @cached_property
     @once
-    def _facts(self) -> list[tuple[StoredMessage, Fact]]:
-        return [(stored, fact) for stored in self.messages for fact in stored.facts]
-
-    @cached_property
-    @once
-    def _places_of_facts(self) -> dict[str, list[int]]:
-        places = defaultdict(list)
-        for place, (_, fact) in enumerate(self._facts):
-            places[fact.kind].append(place)
-        return places
+    def _with_facts(self) -> dict[str, list[StoredMessage]]:
+        """The messages that have a fact of each kind."""
+        by_kind = defaultdict(list)
+        for stored in self.messages:
+            for fact in stored.facts:
+                by_kind[fact.kind].append(stored)
+        return by_kind
 
     @cached_property
     @once
