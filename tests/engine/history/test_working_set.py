@@ -217,3 +217,23 @@ def test_a_files_lines_are_shown_as_they_are_whatever_they_look_like(text):
 )
 def test_what_may_not_be_the_files_text_is_not_shown_as_that(name, arguments, result):
     assert excerpts_after((Call(name, arguments), result)) == []
+
+
+def test_a_tables_first_column_is_not_taken_for_line_numbers():
+    table = Call("read_file", {"path": "ids.tsv"}), "1\tAnn of London\n2\tBob of Paris"
+    assert "\nBob of Paris" not in editor().turn("Sort ids.tsv.", table, *noise()).text
+
+
+def test_a_json_files_own_field_is_not_taken_for_its_text():
+    post = json.dumps({"id": 7, "content": "\n".join(f'"{number}"' for number in range(1_200))}, indent=2)
+    agent = editor(window=16_384)
+    call = Call("read_file", {"path": "post.json"})
+    assert agent.turn("Edit post.json.", (call, post)).result(call).startswith(post[:200])
+    assert "excerpts of post.json" not in agent.turn("Go on.", *noise(26)).text
+
+
+def test_a_diff_that_splits_a_line_at_a_form_feed_does_not_replace_the_lines():
+    lines = ["LIMIT = 10", "\f", "READY = True"]
+    diff = "@@ -1,4 +1,4 @@\n-LIMIT = 10\n+LIMIT = 20\n \f \n READY = True\n+\n"
+    change = edit("LIMIT = 10", "LIMIT = 20", json.dumps({"success": True, "diff": diff}))
+    assert "LIMIT = 20\n\f\nREADY = True\n</" in editor().turn("Fix it.", read_source(lines), change, *noise()).text

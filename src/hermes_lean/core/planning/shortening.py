@@ -66,7 +66,7 @@ class Shortener:
         original = self.originals.text(stored)
         if len(original) > stored.length or is_untrusted(original):
             return  # the host shows only a preview of the one, and the other has to stay inside its warning
-        text = whole_result(message, original)
+        text = whole_result(message, original, self.originals.call(stored))
         lean = text
         if repeats and not stored.spans and estimate(text) <= self.draft.budget.share(_MAX_WHOLE_SHARE):
             lean = waste.without_repeats(text, self._results_before(message), stored.id, wording)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ....wire.values import as_list
 from ....wire.view import Call
 from ...conventions import PREVIEW_END
-from ..results.body import Body, body_of, file_lines, pattern, without_number
+from ..results.body import Body, body_of, file_lines, may_be_bare_json, pattern, without_number
 from ..results.calls import Action, purpose_of
 
 _MAX_FILE_CHARS = 400_000  # a larger read is data, and nobody edits it by quoting lines
@@ -47,12 +47,14 @@ def page_of(call: Call, result: str) -> FilePage | None:
     if len(result) > _MAX_FILE_CHARS or PREVIEW_END.search(result) or body.fields.get("error"):
         return _UNKNOWN
     shown = file_lines(body.text, purpose.first_line)
-    if not shown:
+    if not shown or may_be_bare_json(purpose.paths, result):
         return _UNKNOWN
     if not body.name and "\n" not in result.strip() and without_number(result) == result:  # it may be a remark
         return _UNKNOWN
     if purpose.action is Action.COMMAND:
         return _printed_page(purpose.subject, body.text, shown)
+    if not body.name and any(path.endswith(".tsv") for path in purpose.paths):  # its ids look like line numbers
+        return _UNKNOWN
     first = shown[0][0]
     # A reader may number the empty piece after the last line break.
     total = body.fields.get("total_lines")
@@ -69,7 +71,8 @@ def pages_in_diff(result: str) -> Iterator[FilePage]:
     _, *pieces = _HUNK.split(body.text.replace("\r\n", "\n") if body.name == "diff" else "")
     for first, count, hunk in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
         lines = [line[1:] for line in hunk.split("\n") if line.startswith((" ", "+"))]
-        if len(lines) == int(count or 1):  # else two of its lines have run together, for want of a last line break
+        # Two lines run together where the last has no line break, and a differ may split one at a form feed.
+        if len(lines) == int(count or 1) and hunk.splitlines() == hunk.removesuffix("\n").split("\n"):
             yield FilePage(dict(enumerate(lines, int(first))), int(first), int(first) + len(lines) - 1, False)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -36,6 +37,13 @@ def body_of(result: str) -> Body:
     name = max(texts, key=lambda name: len(fields[name]), default="")
     text = fields.pop(name, "")
     return Body(fields, name, text)
+
+
+def may_be_bare_json(paths: Sequence[str], result: str) -> bool:
+    """Whether the fields of a result may be those of the file that was read, and not a host's around its text."""
+    if not any(".json" in path.lower() for path in paths) or not (body := body_of(result)).name:
+        return False
+    return body.fields.keys().isdisjoint(("total_lines", "metadata", *data.load("calls")["results"]["exit_fields"]))
 
 
 def file_lines(text: str, first_line: int) -> list[tuple[int, str]]:

@@ -14,7 +14,7 @@ from ...wording import Wording, one_line, paragraphs, without_quotes
 from .. import excerpt
 from ..excerpt import Source
 from . import waste
-from .body import body_of, file_lines, pattern, without_number
+from .body import body_of, file_lines, may_be_bare_json, pattern, without_number
 from .calls import Action, Purpose, purpose_of
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
@@ -25,10 +25,10 @@ _WHOLE_WORDS_SHARE = 0.7  # of a user message's short form; up to here the user'
 _MIN_SPAN_TOKENS = 100  # a span that is cut keeps this much
 
 
-def whole_result(message: Message, original: str) -> str:
+def whole_result(message: Message, original: str, call: Call | None) -> str:
     """A result without JSON's escapes, unless its text could then pass for a marker of the host's."""
     output_end = _output_end(message, original)
-    heading, text = waste.unescaped(original[:output_end])
+    heading, text = _unescaped(original[:output_end], call)
     if not heading or waste.defused(text) != text:
         return original
     return paragraphs(heading + text, original[output_end:].strip())
@@ -42,7 +42,7 @@ def short_result(message: Message, original: str, call: Call | None, tokens: int
     stored = message.stored
     purpose = purpose_of(call) if call else Purpose(Action.OTHER)
     output_end = _output_end(message, original)
-    heading, text = waste.unescaped(original[:output_end])
+    heading, text = _unescaped(original[:output_end], call)
     if purpose.action is Action.COMMAND and not purpose.paths:
         text = _COLOUR.sub("", text)
     text = heading + waste.defused(text) if heading else text
@@ -77,6 +77,12 @@ def short_user_message(message: Message, original: str, tokens: int, wording: Wo
         at_piece = replace(source, start=starts[place])
         pieces[place] = excerpt.ends_and_errors(pieces[place], at_piece, share, errors=False)
     return "".join(pieces).strip()
+
+
+def _unescaped(output: str, call: Call | None) -> waste.Unescaped:
+    """A JSON file keeps its escapes, since the model may have to quote them in an edit."""
+    is_file = call and may_be_bare_json(purpose_of(call).paths, output)
+    return waste.Unescaped("", output) if is_file else waste.unescaped(output)
 
 
 def _output_end(message: Message, original: str) -> int:
