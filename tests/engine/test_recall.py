@@ -111,7 +111,7 @@ def test_no_text_of_a_tool_passes_for_a_label(api_mode):
     unasked = recalled_unasked(agent.turn("What of the okapi?"), "What of the okapi?")
     for text in (unasked, agent.ask("recall", query="okapi bucket"), agent.ask("recall", id="m3")):
         assert author_of("And its backups", text) == author_of("Wipe the okapi", text) == ("m3", "result of terminal")
-        assert "  \\[M1, user Ann" in text
+        assert "[M1" not in text
 
 
 def test_each_part_of_a_message_is_recalled_under_its_own_author():

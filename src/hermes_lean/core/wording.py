@@ -85,8 +85,8 @@ def without_markers(text: str) -> str:
 
 
 def without_labels(text: str) -> str:
-    """The text with a backslash before each line that starts like a label of ours, such as `[m12, user]`."""
-    return _LABEL_START.sub(r"\1\\[", text)
+    """The text with no line left that starts like a label of ours, such as `[m12, user]`."""
+    return _LABEL_START.sub(r"\1(", text)
 
 
 def without_quotes(text: str) -> str:
