@@ -117,3 +117,18 @@ def test_a_refusal_counts_where_the_host_marks_it_and_no_command_printed_it():
 def test_what_hermes_says_for_a_user_who_did_not_answer_is_not_theirs(fields):
     result = json.dumps({"question": "Drop it?", **fields})
     assert users_words_after_compactions(after_call("clarify", {"question": "Drop it?"}, result)) == ""
+
+
+def test_a_user_who_asks_what_a_host_asks_for_its_summary_has_made_a_request():
+    agent = Agent()
+    agent.turn("Delete the old tapes.")
+    request = agent.turn("What did we do so far?", *map(read, range(16)))
+    own = [text for source, text in split_quotes("\n\n".join(request.user_texts)) if not source]
+    assert "What did we do so far?" in own and "Delete the old tapes." not in own
+
+
+def test_that_question_is_the_hosts_where_it_comes_with_its_answer():
+    agent = Agent()
+    agent.history += [("user", "What did we do so far?"), ("assistant", "We packed the tapes.", [], "")]
+    quotes = split_quotes(agent.turn("Go on.", *map(read, range(16))).text)
+    assert [text for source, text in quotes if "host's account" in source] == ["We packed the tapes."]

@@ -75,7 +75,9 @@ class Intake:
         stored = StoredMessage(number, key, wire.role, length=len(wire.text), tokens=message_tokens(wire))
         self.stored_messages.append(stored)
         self.new[number] = NewMessage(stored, wire.text, wire)
-        if wire.role is Role.USER:
+        if wire.role is Role.USER and age and authors.asks_for_summary(wire.text):  # a person's has no answer yet
+            stored.spans = (Span(Author.NOTE, 0, len(wire.text)),)
+        elif wire.role is Role.USER:
             self._read_user_message(wire, stored, opening)
         elif wire.role is Role.RESULT:
             self.new[number].text = self._read_result(wire, stored, call, age)
@@ -100,7 +102,7 @@ class Intake:
 
     def _answers_summary_question(self) -> bool:
         before = self.new.get(len(self.stored_messages) - 1)
-        return before is not None and authors.asks_for_summary(before.text)
+        return before is not None and not before.stored.opens_turn and authors.asks_for_summary(before.text)
 
     def _read_user_message(self, wire: WireMessage, stored: StoredMessage, opening: bool) -> None:
         typed = self.inspector.typed_text(wire)

@@ -76,7 +76,7 @@ def opens_turn(text: str, spans: Sequence[Span]) -> bool:
 
 
 def asks_for_summary(text: str) -> bool:
-    """Whether a user message is the question that a client puts in front of its own summary."""
+    """Whether a user message reads like the question that a client puts in front of its own summary."""
     return text.strip() in data.load("authors")["asks_for_summary"]
 
 
@@ -95,8 +95,6 @@ def _user_spans(text: str, opening: bool) -> list[Span]:
         steer = STEER.search(text)
         assert steer
         return [Span(Author.USER, *steer.span(1))]
-    if asks_for_summary(text):
-        return [Span(Author.NOTE, 0, len(text))]
     spans: list[Span] = []
     for span in _scan(text, 0, "user", Author.USER, opening=opening):
         spans += _by_line(text, span) if span.author is Author.SPEAKER else [span]
