@@ -16,7 +16,8 @@ from ....wire.view import Call, Role
 from ...messages import Author, StoredMessage
 from ..results.calls import Action, FileEdit, edits_of, purpose_of
 from ..results.facts import Kind
-from ..results.shell import may_change, names_file
+from ..results.reach import may_change
+from ..results.shell import names_file
 from .file_pages import FilePage, page_of, pages_in_diff
 from .file_view import FileView
 from .past import Past
