@@ -127,6 +127,15 @@ def test_an_edit_in_lines_that_were_never_read_leaves_the_others_in_doubt():
     assert "[near line 1]\ndef step_0(order):" in text and "RETRIES = 2" in text and "may have changed it" in text
 
 
+def test_such_an_edit_takes_out_only_the_places_that_are_like_the_lines_it_quotes():
+    lines = [*SOURCE[:30], "    if error is not None:", "        return NEARBY", *SOURCE[30:59]]
+    page = Call("read_file", {"path": "shop.py", "limit": len(lines)}), "\n".join(lines)
+    elsewhere = edit("    if error is not None:\n        raise Timeout", "    raise Timeout")
+    text = editor().turn("Fix shop.py.", page, elsewhere, *orders()).text
+    assert "def step_2(order):" in text and "def step_17(order):" in text
+    assert "NEARBY" not in text and "if error is not None" not in text
+
+
 def test_a_loose_edit_leaves_the_lines_that_its_diff_shows():
     diff = "--- a\n+++ b\n@@ -16,2 +16,2 @@\n def step_5(order):\n-" + SOURCE[16] + "\n+    return 0\n"
     loose = edit("return order['part_5'] * 5", "return 0", json.dumps({"success": True, "diff": diff}))

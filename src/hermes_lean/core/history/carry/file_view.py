@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from itertools import groupby
 from operator import attrgetter
 
 from ..results.calls import FileEdit
@@ -16,6 +17,7 @@ _FOCUSED_READ_LINES = 60  # a read of no more than this shows what the model was
 _WRITTEN_WEIGHT = 0.4  # of a line that an edit wrote, against 1 for one that a focused read showed
 _SAME_FILE_WEIGHT = 0.15  # of any line of a file that was edited
 _LIKENESS = 0.75  # a lenient tool may take a line that is this like a quoted one for it
+_LOOSE_STRETCH = 2  # and a place with this many times as many lines for the quoted ones
 _UNPLACED_STEP = 1_000_000  # between the numbers of two runs whose places are not known
 _IN_DOUBT = -1  # as `seen`: before any call that may have changed the line
 _MIN_TELLING_CHARS = 12  # a shorter line, such as a brace, stands in many places
@@ -123,11 +125,12 @@ class FileView:
     def edit_elsewhere(self, edit: FileEdit) -> None:
         """Take in an edit whose place is not known: it was loose, or in lines that were never read.
 
-        Runs stay only where the second is possible and they have nothing like the quoted lines. They are then in doubt,
-        as is the new text, which a lenient tool may have indented.
+        Lines stay only where the second is possible and they are far from any like the quoted ones. They are then in
+        doubt, as is the new text, which a lenient tool may have indented.
         """
-        quoted = [line.strip() for line in (edit.old or "").split("\n") if is_telling(line)]
-        runs = [run for run in self.runs() if not _resembles(run, quoted)] if quoted and not self.is_whole else []
+        quoted = (edit.old or "").split("\n")
+        may_be_unread = any(map(is_telling, quoted)) and not self.is_whole
+        runs = [part for run in self.runs() for part in _parts_unlike(run, quoted)] if may_be_unread else []
         numbers_exact = self.numbers_exact and (edit.old or "").count("\n") == edit.new.count("\n")
         self.end()
         use = _WRITTEN_WEIGHT + _SAME_FILE_WEIGHT
@@ -209,10 +212,17 @@ class FileView:
         return edited
 
 
-def _resembles(run: list[Line], quoted: list[str]) -> bool:
-    texts = [line.text.strip() for line in run]
-    whole = "\n".join(texts)
-    return any(line in whole or get_close_matches(line, texts, 1, _LIKENESS) for line in quoted)
+def _parts_unlike(run: list[Line], quoted: list[str]) -> list[list[Line]]:
+    """What is left of a run without each place where a lenient tool may have found the quoted lines."""
+    texts = {line.text.strip() for line in run}
+    alike: set[str] = set()
+    for wanted in {line.strip() for line in quoted if is_telling(line)}:
+        alike.update(text for text in texts if wanted in text)
+        alike.update(get_close_matches(wanted, texts, len(texts), _LIKENESS))
+    reach = len(quoted) * _LOOSE_STRETCH
+    suspects = (line.number for line in run if line.text.strip() in alike)
+    near = {number for suspect in suspects for number in range(suspect - reach, suspect + reach + 1)}
+    return [list(part) for is_near, part in groupby(run, lambda line: line.number in near) if not is_near]
 
 
 def text_of(lines: list[Line]) -> str:
