@@ -62,10 +62,10 @@ def replay(conversation: dict, tools: list[dict], window: int, show_misses: bool
     return offered, sizes, len(tool_lists) - 1
 
 
-def wasted_tokens(message: str, tools: list[dict], window: int) -> int:
-    """The size of the servers' schemas in a first request."""
-    lean = Lean(settings={"window": window, "loading": "native"})
-    sent = lean.turn({"model": "m", "messages": [{"role": "user", "content": message}], "tools": tools}).request
+def wasted_tokens(message: str, tools: list[dict], lean: Lean) -> int:
+    """The size of the servers' schemas in a new user's first request."""
+    request = {"model": "m", "messages": [{"role": "user", "content": message}], "tools": tools}
+    sent = lean.turn(request, user=message).request
     return sum(estimate(json.dumps(tool)) for tool in sent["tools"] if tool["function"]["name"].startswith("mcp__"))
 
 
@@ -132,7 +132,8 @@ def main() -> None:
         offered = [flag for flags, _, _ in runs for flag in flags]
         tokens = mean(size for _, sizes, _ in runs for size in sizes)
         moves = mean(run[2] for run in runs)
-        wasted = mean(wasted_tokens(message, tools, args.window) for message in unrelated)
+        lean = Lean(settings={"window": args.window, "loading": "native"})
+        wasted = mean(wasted_tokens(message, tools, lean) for message in unrelated)
         print(
             f"{label:11} {len(tools):5} {len(offered):6} {mean(offered):9.1%} {tokens:18,.0f} {moves:28.1f}"
             f" {wasted:15,.0f}"

@@ -65,7 +65,7 @@ class Recall:
             quotation.insist(found[0])
             quotation.fill(found, self._is_in_view)
             return f"{paragraphs(elsewhere, quotation.text('archive'))}\n{wording.say('recall.more')}"
-        if stored:
+        if stored and not elsewhere:  # beside a query, the id may be made up
             text = self._store.read(stored).readable
             return page(stored, text, offset, window, partial(self._quotation, context=context), wording)
         if query:

@@ -110,7 +110,8 @@ def files_outlined(draft: Draft) -> str:
     sizes = ", ".join(f"{file.name} (about {round(estimate(file.text), -2):,} tokens)" for file in files)
     return (
         f"Too large to send whole in the {draft.budget.window:,}-token window: {sizes}. The model sees how each file "
-        "opens and an outline, and gets a section when the work calls for it. Put rules that always hold at the top."
+        "opens, an outline and as many of its do's and don'ts as fit, and gets a section when the work calls for it. "
+        "Put rules that always hold at the top."
     )
 
 

@@ -18,7 +18,8 @@ from .ties import persons
 _ROUTER_WORDS = ("status", "on", "off", "reset")
 _UNKNOWN = "hermes-lean cannot tell which conversation this is, so it changed nothing. {remedy}"
 _NOT_PRIVATE = "Nothing was changed: pins for every session work only in the CLI, TUI, Desktop or a private chat."
-_ALWAYS = re.compile(r"(?:--|[–—])always(?:\s+|$)", re.IGNORECASE)  # a phone turns two hyphens into a dash
+# At the start, where a phone may have turned its two hyphens into a dash, or at the end.
+_ALWAYS = re.compile(r"^(?:--?|[–—])always(?:\s+|$)|\s--always$", re.IGNORECASE)
 _MAX_SUBAGENTS_KEPT = 1_000  # only those still running matter
 
 # Each gateway message is handled in a task of its own, so this never holds another chat's event.
@@ -70,8 +71,8 @@ class SlashCommands:
             return f"Usage: {usage}"
         place = self._where(context)
         text = "".join(parts[1:]).strip()
-        if word in ("pin", "unpin") and (option := _ALWAYS.match(text)):
-            return self._change_lasting(word, text[option.end() :], place)
+        if word in ("pin", "unpin") and _ALWAYS.search(text):
+            return self._change_lasting(word, _ALWAYS.sub("", text, count=1).strip(), place)
         if place.is_new and word in ("status", "show"):
             return "hermes-lean is on. After a message, this shows what fills the window."
         if not place.session_id:

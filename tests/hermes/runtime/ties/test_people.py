@@ -84,7 +84,7 @@ def test_sessions_from_before_the_plugin_are_recalled_masked_unless_that_is_swit
 def test_rules_reach_a_subagent_and_later_sessions_until_they_are_unpinned(model, make_home):
     delegate = "from tools.delegate_tool import delegate_task; delegate_task('Tidy the attic.', parent_agent=agent)"
     pins = ["/lean pin —always Answer in Welsh.", "/lean pin Be brief.", "/lean pin --always " + "long " * 900]
-    later = [Python("chat.open('later')"), "hello", "/lean pin --always", "/lean unpin --always 1", "hi"]
+    later = [Python("chat.open('later')"), "hello", "/lean pin --always", "/lean unpin 1 --always", "hi"]
     chat = make_home(model).chat([f"Never use rm. The key is {KEY}", *pins, "hi", Python(delegate), *later])
     *_, child, pinned, unpinned = chat.requests
 

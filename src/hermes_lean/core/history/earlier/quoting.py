@@ -15,7 +15,7 @@ from .source import ID_PREFIX, EarlierMessage, EarlierSessions, Excerpt
 
 _MAX_SESSION_CHARS = 60  # of a session's id in a label
 _MAX_CHARS_A_TOKEN = 8
-_ID = re.compile(rf"\[?{ID_PREFIX}(\d{{1,15}})\]?", re.IGNORECASE)
+_ID = re.compile(rf"\[?{ID_PREFIX}[ _]?(\d{{1,15}})\]?", re.IGNORECASE)
 
 
 def earlier_number(written: object) -> int:
