@@ -11,8 +11,9 @@ public Hermes benchmarks. The first three conversations, the tuning file and the
 work: ten real sessions on one project, each of which has the others as its earlier ones. It gives the share of the
 user's messages that get passages, although few need any.
 
-time: CPU time of the plugin for the first request of a process, and of a later session in it, with and without 1,000
-earlier sessions. They have ten turns each, with a tool's result in every turn. Each figure is the median of three runs.
+time: CPU time of the plugin for the first request of a process, and the median for ten later sessions in it that open
+with other messages of the same kind, with and without 1,000 earlier sessions. Those have ten turns each, with a tool's
+result in every turn. Each figure is the median of three runs.
 """
 
 import argparse
@@ -46,11 +47,7 @@ WINDOW = 16_384
 USER_MESSAGES_A_SESSION = 3
 MANY_SESSIONS = 1_000
 RUNS = 3
-TIMED_MESSAGES = (
-    "hello",
-    "Write a function that parses a date.",
-    "How many plants did I acquire in the last month?",
-)
+TIMED_SESSIONS = ["new", *(f"later{number}" for number in range(10))]
 
 Messages = list[tuple[str, str]]  # role and text
 
@@ -69,7 +66,7 @@ class OwnersHost(Host):
 
 
 def store(home: Path, sessions: Iterable[Messages]) -> Path:
-    """A state.db with these sessions, and the empty ones `new` and `next`."""
+    """A state.db with these sessions, and the empty `TIMED_SESSIONS`."""
     from hermes_state import SessionDB
 
     home.mkdir(exist_ok=True)
@@ -78,7 +75,7 @@ def store(home: Path, sessions: Iterable[Messages]) -> Path:
         name = session_name(number)
         database.create_session(name, "cli", system_prompt="You are an agent. " * 800)
         database.replace_messages(name, [{"role": role, "content": text} for role, text in messages])
-    for name in ("new", "next"):
+    for name in TIMED_SESSIONS:
         database.create_session(name, "cli")
     database.close()
     return home
@@ -158,8 +155,16 @@ def many_sessions(data: Path) -> Iterator[Messages]:
         yield [(role, choose(texts[role])) for _ in range(10) for role in ("user", "tool", "assistant")]
 
 
-def time_requests(data: Path, state_db: Path, message: str) -> list[float]:
-    """In a scratch home, the milliseconds of two sessions' first requests."""
+def timed_messages(data: Path) -> dict[str, list[str]]:
+    """First messages, by their kind."""
+    held_out = rows(data / "memory/longmemeval_mixed.jsonl")[3:]
+    questions = [question["question"] for row in held_out for question in row["questions"]]
+    kinds = {"Greeting": ["hello"] * len(TIMED_SESSIONS), "Unrelated": openers(data, HALVES[1]), "Personal": questions}
+    return {kind: random.Random(1).sample(texts, len(TIMED_SESSIONS)) for kind, texts in kinds.items()}
+
+
+def time_requests(data: Path, state_db: Path, kind: str) -> list[float]:
+    """In a scratch home, the milliseconds of a process's first request, and the median of later sessions' first."""
     Path(os.environ["HERMES_HOME"], "state.db").symlink_to(state_db)
     from hermes_cli.middleware import run_llm_execution_middleware
     from hermes_cli.plugins import discover_plugins, get_plugin_context_engine
@@ -170,7 +175,7 @@ def time_requests(data: Path, state_db: Path, message: str) -> list[float]:
     tools = catalog(data, 0)
     agent = AIAgent.__new__(AIAgent)  # the plugin looks for one up the stack, to learn who is asking
     times = []
-    for agent.session_id in ("new", "next"):
+    for agent.session_id, message in zip(TIMED_SESSIONS, timed_messages(data)[kind], strict=True):
         messages = [{"role": "system", "content": "You are an agent."}, {"role": "user", "content": message}]
         response = {"choices": [{"message": {"role": "assistant", "content": "Yes."}}]}
         context = {"model": "m", "provider": "benchmark", "api_mode": "chat_completions", "platform": "cli"}
@@ -178,19 +183,21 @@ def time_requests(data: Path, state_db: Path, message: str) -> list[float]:
         start = time.process_time()
         run_llm_execution_middleware(request, lambda _, sent=response: sent, session_id=agent.session_id, **context)
         times.append(1000 * (time.process_time() - start))
-    return times
+    return [times[0], median(times[1:])]
 
 
 def report_time(data: Path, _halves: list[str], scratch: Path) -> None:
     homes = store(scratch / "none", []), store(scratch / "many", many_sessions(data))
-    print("| First message | First in a process, none | 1,000 | Ratio | Later session, none | 1,000 |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for message in TIMED_MESSAGES:
-        commands = [[__file__, str(data), "--time", str(home / "state.db"), message] for home in homes]
+    print("| First message | First in a process, none | 1,000 | Ratio | Later session, none | 1,000 | Ratio |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
+    for kind in timed_messages(data):
+        commands = [[__file__, str(data), "--time", str(home / "state.db"), kind] for home in homes]
         runs = [[json.loads(in_scratch_home(command, WINDOW)) for command in commands] for _ in range(RUNS)]
-        none, many = ([median(run[arm][place] for run in runs) for place in (0, 1)] for arm in (0, 1))
-        first = f"{none[0]:.0f} ms", f"{many[0]:.0f} ms", f"{many[0] / none[0]:.2f}"
-        print_row(message, *first, f"{none[1]:.0f} ms", f"{many[1]:.0f} ms")
+        cells = []
+        for place in (0, 1):
+            none, many = (median(run[arm][place] for run in runs) for arm in (0, 1))
+            cells += [f"{none:.0f} ms", f"{many:.0f} ms", f"{many / none:.2f}"]
+        print_row(kind, *cells)
 
 
 REPORTS = {"questions": report_questions, "work": report_work, "time": report_time}

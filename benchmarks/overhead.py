@@ -4,7 +4,8 @@
 
 Time is CPU time from entering the middleware to leaving it, with the archive on disk, over 100 consecutive requests
 that follow the stated number of messages. The library then gets the same requests. A cell has the median, the 95th
-percentile, and their ratio.
+percentile, and their ratio. At a compaction the plugin has Hermes read the files in use, through a shell; a second cell
+leaves that time out. The transcript's files are not on this disk, and one that is takes longer.
 """
 
 import argparse
@@ -60,6 +61,7 @@ def measure(data: Path, tool_count: int, length: int, window: int) -> dict:
     from hermes_cli.plugins import discover_plugins, get_plugin_context_engine
 
     from hermes_lean import Lean
+    from hermes_lean.hermes.runtime import internals
 
     tools, history = catalog(data, tool_count), long_history(data, length + 3 * TIMED)
     memory = psutil.Process().memory_info().rss
@@ -74,7 +76,19 @@ def measure(data: Path, tool_count: int, length: int, window: int) -> dict:
             request = {"model": "m", "messages": [system, *messages], "tools": tools, "max_tokens": 65_536}
             yield request, {"choices": [{"message": json.loads(json.dumps(reply))}]}
 
+    reading = []  # for each request, the milliseconds in Hermes' `read_file`
+    run_tool = internals.run_tool
+
+    def timed_tool(*arguments) -> object:
+        start = time.process_time()
+        result = run_tool(*arguments)
+        reading[-1] += 1000 * (time.process_time() - start)
+        return result
+
+    internals.run_tool = timed_tool
+
     def through_plugin(request: dict, response: dict) -> None:
+        reading.append(0.0)
         run_llm_execution_middleware(request, lambda _: response, **context)
 
     first, *times = [_timed(through_plugin, *exchange) for exchange in exchanges()]
@@ -88,6 +102,7 @@ def measure(data: Path, tool_count: int, length: int, window: int) -> dict:
     return {
         "first": first,
         "plugin": _median_and_tail(times),
+        "without_reads": _median_and_tail([took - read for took, read in zip(times, reading[1:], strict=True)]),
         "library": _median_and_tail(library_times),
         "megabytes": memory / 1e6,
     }
@@ -120,12 +135,12 @@ def main() -> None:
     if args.case:
         print(json.dumps(measure(args.data, *args.case)))
         return
-    print("| Tools | Messages | Window | Plugin, ms | Library, ms | First request | Memory added |")
-    print("|--:|--:|--:|--:|--:|--:|--:|")
+    print("| Tools | Messages | Window | Plugin, ms | Without reads | Library, ms | First request | Memory added |")
+    print("|--:|--:|--:|--:|--:|--:|--:|--:|")
     for case in CASES:
         tools, length, window = case
         found = json.loads(in_scratch_home([__file__, str(args.data), "--case", *map(str, case)], window))
-        hosts = (found["plugin"], found["library"])
+        hosts = (found["plugin"], found["without_reads"], found["library"])
         cells = " | ".join(f"{median:.1f}, {tail:.0f} ({tail / median:.1f})" for median, tail in hosts)
         print(
             f"| {tools} | {length:,} | {window // 1024}K | {cells} "

@@ -146,14 +146,31 @@ def test_passages_leave_a_session_that_is_handed_to_a_group(past):
         ("cron_1_20250303", {"source": "tui"}),
         ("child", {"source": "tui", "model_config": {"_delegate_from": "now"}}),
         ("branch", {"parent_session_id": "crowd"}),
+        ("twig", {"parent_session_id": "limb"}),
     ],
 )
 def test_the_owner_gets_nothing_of_others_by_a_search_or_by_its_id(past, session, facts):
     past.hold("crowd", **ANN | {"chat_type": "group"})
+    past.hold("limb", parent_session_id="crowd")
     (number,) = past.hold(session, TOLD, **facts)
     agent = Agent(host=past)
     request = agent.turn(ASKED, Call("recall", {"query": "Noor"}), Call("recall", {"id": f"past{number}"}))
     assert "IC714" not in request.text and f"no item past{number}" in request.text
+
+
+def test_the_owners_message_is_found_behind_hundreds_of_other_peoples(past):
+    past.hold("mine", TOLD)
+    past.db.create_session("anns", **ANN)
+    past.db.replace_messages("anns", [{"role": "user", "content": "Noor is on train IC999."}] * 450)
+    text = past.first(ASKED)
+    assert "IC714" in text and "IC999" not in text
+
+
+def test_a_damaged_byte_hides_no_message(past):
+    (number,) = past.hold("mine", TOLD)
+    with closing(sqlite3.connect(past.home / "state.db")) as database, database:
+        database.execute("UPDATE messages SET content = content || CAST(x'20ff' AS TEXT) WHERE id = ?", (number,))
+    assert "IC714" in past.first(ASKED)
 
 
 def test_a_kanban_workers_session_is_not_the_owners(past):
