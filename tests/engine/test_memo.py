@@ -31,6 +31,12 @@ class Remembering(Agent):
         return self.requests[-1]
 
 
+class Forgetting(Agent):
+    def prepare(self):
+        self.restart()
+        return super().prepare()
+
+
 def play(agent, changes):
     agent.turn("Keep the tests green.")
     for number, (change, place) in enumerate(changes):
@@ -55,6 +61,21 @@ def play(agent, changes):
 @given(changes=st.lists(st.tuples(st.sampled_from(CHANGES), st.integers(0, 9)), min_size=6, max_size=16))
 def test_the_requests_are_the_same_with_a_memo(api_mode, changes):
     assert play(Remembering(api_mode, 4_096), changes) == play(Agent(api_mode, 4_096), changes)
+
+
+def test_a_compaction_is_the_same_with_what_earlier_ones_derived():
+    def requests_of(agent):
+        for number in range(14):
+            call = Call("terminal", {"command": f"pytest part{number}"}, id=f"call_{number}")
+            result = json.dumps({"output": prose(900, f"log{number}"), "exit_code": number % 2})
+            agent.turn(f"Check part {number}.", (call, result), answer=prose(200, f"finding{number}"))
+            if number in (6, 10):  # back to before the last compaction
+                for _ in range(3):
+                    agent.undo()
+        assert agent.conversation.state.compaction_count > 3
+        return [request.text for request in agent.requests]
+
+    assert requests_of(Agent(window=4_096)) == requests_of(Forgetting(window=4_096))
 
 
 @pytest.mark.parametrize("api_mode", ALL_FORMATS)

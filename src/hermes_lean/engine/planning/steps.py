@@ -34,6 +34,8 @@ class Planning:
         visible = len(self.draft.visible())
         with self.effects.store.falling_back_on(self.draft.messages):
             decided = plan(self.draft, self.diff, self.flight.index.skills, self.effects)
+        if self.effects.store.last_error:  # a text may have been missing, and the next compaction must read it again
+            self.effects.lasting.clear()
         self.compacted = max(visible - len(self.draft.visible()), 0)
         return decided
 

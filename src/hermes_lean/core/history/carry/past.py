@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from operator import attrgetter
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 from ....wire.view import Call
@@ -17,6 +15,7 @@ from ..statements import Statements
 Arguments = ParamSpec("Arguments")
 Derived = TypeVar("Derived")
 Derivation = Callable[Concatenate["Past", Arguments], Derived]
+Facts = Sequence[tuple[StoredMessage, Fact]]
 
 _MAX_LASTING = 2_048  # values; a compaction uses a few hundred
 
@@ -62,6 +61,31 @@ def _remembered(
         return found
 
     return remembered
+
+
+class _FactIndex:
+    """A conversation's facts by their kinds. Each message is searched once for them."""
+
+    def __init__(self) -> None:
+        self._messages: list[StoredMessage] = []
+        self._facts: list[list[Fact]] = []  # of each of those
+        self._found: dict[tuple[str, ...], tuple[int, Facts]] = {}  # in so many messages
+
+    def update(self, messages: list[StoredMessage]) -> None:
+        """Catch up with the conversation. After an undo, or once a message has other facts, it starts again."""
+        facts = [stored.facts for stored in messages]
+        known = len(self._messages)
+        if messages[:known] != self._messages or facts[:known] != self._facts:
+            self._found = {}
+        self._messages = messages
+        self._facts = facts
+
+    def of(self, kinds: tuple[str, ...]) -> Facts:
+        searched, found = self._found.get(kinds, (0, ()))
+        if new := self._messages[searched:]:
+            found = [*found, *((stored, fact) for stored in new for fact in stored.facts if fact.kind in kinds)]
+            self._found[kinds] = len(self._messages), found
+        return found
 
 
 @dataclass
@@ -112,12 +136,9 @@ class Past:
         for stored in self._with_spans:
             yield from ((stored, span) for span in stored.spans if span.author is author)
 
-    @once
-    def facts(self, *kinds: str) -> Sequence[tuple[StoredMessage, Fact]]:
+    def facts(self, *kinds: str) -> Facts:
         """Oldest first."""
-        having = {stored for kind in kinds for stored in self._with_facts.get(kind, ())}
-        in_order = sorted(having, key=attrgetter("number"))
-        return [(stored, fact) for stored in in_order for fact in stored.facts if fact.kind in kinds]
+        return self._fact_index.of(kinds)
 
     def span_text(self, stored: StoredMessage, span: Span) -> str:
         return self.originals.text(stored)[span.start : span.stop].strip()
@@ -128,13 +149,10 @@ class Past:
 
     @cached_property
     @once
-    def _with_facts(self) -> dict[str, list[StoredMessage]]:
-        """The messages that have a fact of each kind."""
-        by_kind = defaultdict(list)
-        for stored in self.messages:
-            for fact in stored.facts:
-                by_kind[fact.kind].append(stored)
-        return by_kind
+    def _fact_index(self) -> _FactIndex:
+        index: _FactIndex = self.originals.lasting.setdefault(_FactIndex, _FactIndex())
+        index.update(self.messages)
+        return index
 
     @cached_property
     @once

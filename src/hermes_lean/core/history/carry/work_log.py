@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...messages import Author, Fact, StoredMessage
-from ...tokens import estimate
+from ...tokens import estimate, estimate_cached
 from ...wording import Wording, one_line, without_middle
 from ..excerpt import fitting_lines
 from ..results.facts import Kind
 from ..results.processes import ended_by_report
-from .past import Past, once
+from .past import Past, lasting, once
 
 # The lists beside the calls, most important first, each with the share of the room that it may take.
 _LISTS = {Kind.CHANGED: 0.2, Kind.WRITTEN: 0.1, Kind.MEMORY: 0.1, Kind.READ: 0.12, Kind.IDENTIFIERS: 0.15}
@@ -65,10 +65,11 @@ def render(past: Past, tokens: int, focus: str = "") -> str:
     rooms = {kind: tokens * share for kind, share in _LISTS.items()}
     rooms[Kind.CHANGED] = max(rooms[Kind.CHANGED], min(_MIN_CHANGED_TOKENS, tokens))
     lists = {kind: _list(past, kind, entries[kind], rooms[kind], wanted) for kind in _LISTS}
-    calls = _calls(past, tokens - sum(map(estimate, lists.values())), wanted)
+    calls = _calls(past, tokens - sum(map(estimate_cached, lists.values())), wanted)
     entries[Kind.IDENTIFIERS] = _identifiers(past, calls)
+    beside_calls = tokens - estimate_cached(calls)
     for kind in _LISTS:  # what the calls leave goes round once more
-        spare = tokens - estimate(calls) - sum(estimate(lists[other]) for other in _LISTS if other is not kind)
+        spare = beside_calls - sum(estimate_cached(lists[other]) for other in _LISTS if other is not kind)
         lists[kind] = _list(past, kind, entries[kind], max(spare, rooms[kind]), wanted)
     names = lists.pop(Kind.IDENTIFIERS)
     lines = [lists.pop(Kind.READ), *lists.values(), calls, *_folder(past), *_processes(past), names]
@@ -130,7 +131,7 @@ def _identifiers(past: Past, shown: str) -> list[str]:
 def _list(past: Past, kind: str, newest_first: Sequence[str], tokens: float, wanted: Sequence[str]) -> str:
     """One line, which counts the entries that it has no room for."""
     heading = past.wording.say(f"work_log.{kind}")
-    if folder := _common_folder(newest_first):
+    if folder := _common_folder(past, tuple(newest_first)):
         heading = past.wording.say("work_log.under", heading=heading, folder=folder)
         newest_first = [text.removeprefix(folder) for text in newest_first]
     best_first = sorted(newest_first, key=lambda text: not _mentions(text, wanted)) if wanted else newest_first
@@ -143,7 +144,8 @@ def _list(past: Past, kind: str, newest_first: Sequence[str], tokens: float, wan
     return f"{heading}: {', '.join(texts)}"
 
 
-def _common_folder(entries: Sequence[str]) -> str:
+@once
+def _common_folder(past: Past, entries: tuple[str, ...]) -> str:
     """The folder, with its last slash, that most of the whole paths are in. The others stay whole."""
     if len(entries) < 2 or not all(entry.startswith("/") for entry in entries):
         return ""
@@ -185,8 +187,12 @@ def _endings(past: Past) -> list[tuple[StoredMessage, Fact]]:
 
 @once
 def _latest_calls(past: Past) -> list[_Call]:
-    latest = _endings(past)[-_MAX_CALLS:]
-    return [_Call(stored, fact.subject, fact.text, fact.kind == Kind.FAILED) for stored, fact in latest]
+    return [_call_of(past, stored, fact) for stored, fact in _endings(past)[-_MAX_CALLS:]]
+
+
+@lasting
+def _call_of(past: Past, stored: StoredMessage, fact: Fact) -> _Call:
+    return _Call(stored, fact.subject, fact.text, fact.kind == Kind.FAILED)
 
 
 @once
