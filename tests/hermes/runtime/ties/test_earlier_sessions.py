@@ -254,6 +254,12 @@ def test_a_message_read_by_its_id_is_masked_wherever_the_page_starts(past, offse
     assert "ask the user for it" in page and "has the original" not in page
 
 
+@pytest.mark.parametrize("arguments", [{"query": "Noor", "id": "m1"}, {"id": "past 1"}])
+def test_an_id_that_a_small_model_made_up_or_misspelt_hides_nothing(past, arguments):
+    past.hold("trip", TOLD)
+    assert TOLD in Agent(host=past).ask("recall", **arguments)
+
+
 def test_nothing_older_than_the_retention_period_is_read(past):
     past.hold("trip", TOLD, days_ago=40)
     past.reach = Reach(past.home, "now", OWNER, since=time.time() - 30 * DAY)
