@@ -4,12 +4,13 @@ import json
 import re
 from pathlib import Path
 
-from rig import IS_FORK, Call, Python, Say
+from rig import Call, Python, Say
 
 import hermes_lean
+from hermes_lean.core.conventions import HOST_SEARCH_TOOLS
 from hermes_lean.core.prompt.guidance import blocks, shorten_prompt
 from hermes_lean.core.tokens import estimate, tool_tokens
-from hermes_lean.core.tools.short_schema import SchemaForm, shorten
+from hermes_lean.core.tools.short_schema import SchemaForm, has_own_text, shorten
 from hermes_lean.wire import detect
 
 READ_TEXTS = """
@@ -46,8 +47,10 @@ def test_a_stock_request_is_recognised_and_shortened(model, make_home):
             for key in {"type", "enum", "default"} & node.keys():
                 assert whole["properties"][name][key] == node[key]
     assert "OVERWRITE" in shorten(tools["write_file"], SchemaForm.SHORT).description
-    short_size = sum(tool_tokens(shorten(tool, SchemaForm.SHORT)) for tool in tools.values())
-    assert short_size < sum(map(tool_tokens, tools.values())) / (2.4 if IS_FORK else 3)
+    sent_whole = {"manage_connections", *HOST_SEARCH_TOOLS}  # which later releases offer
+    others = [tool for name, tool in tools.items() if name not in sent_whole]
+    assert [tool.name for tool in others if not has_own_text(tool)] == []
+    assert sum(tool_tokens(shorten(tool, SchemaForm.SHORT)) for tool in others) < sum(map(tool_tokens, others)) / 3
 
 
 def test_our_texts_hold_for_what_this_release_does(model, make_home):
