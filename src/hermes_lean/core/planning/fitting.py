@@ -243,11 +243,10 @@ class Fitter:
             target = min(target, max(target * _WAITED_SHARE, _MIN_WAITED_TOKENS))
         is_early = share < budget.history_share(fixed)
         usual = _kept_of(share if is_early else int(budget.window * budget.threshold))
-        if context.local and self.coming and not context.threshold:  # read in a pause, more files cost no wait
-            usual = max(usual, int(_kept_of(limit) * _PAUSE_FACTOR))
-        if recalled := notes.recall_room(
-            self.draft
-        ):  # what bears on the new message comes before what is merely recent
+        if context.local and not context.threshold:  # it compacts late, so more files than at the threshold are in use
+            usual = max(usual, int(_kept_of(limit) * (_PAUSE_FACTOR if self.coming else 1)))
+        # What bears on the new message comes before what is merely recent.
+        if recalled := notes.recall_room(self.draft):
             usual = min(usual, max(limit - recalled, limit // 2))
         state = self.draft.state
         files = self.effects.known_files()
