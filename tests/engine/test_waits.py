@@ -16,6 +16,7 @@ from hermes_lean.engine.host import Host
 from hermes_lean.wire import FORMATS
 
 SPEED = 100  # tokens a second
+SEVERAL_STEPS = "\n".join(f"{step}. Read {step}.py" for step in range(1, 6))  # so `todo` may be of use
 
 
 class Screen(Host):
@@ -83,12 +84,41 @@ def test_a_local_servers_user_is_not_kept_waiting_by_a_compaction_that_can_wait(
     assert agent.conversation.state.compaction_count
 
 
+def test_a_late_compaction_keeps_more_of_the_files_than_one_at_the_threshold():
+    def lines_carried(**context):
+        agent = Agent(window=65_536, **context)
+        agent.turn("Read them.", *(read(number, 4_000) for number in range(16)))
+        assert agent.conversation.state.compaction_count
+        return agent.conversation.state.carry.after.count("all is quiet")
+
+    assert lines_carried() > 1.1 * lines_carried(threshold=0.5)
+
+
 @pytest.mark.parametrize(("name", "stays"), [("todo", True), ("mcp__shop__report_1", False)])
 def test_an_unused_tool_stays_over_a_compaction_unless_its_room_is_worth_a_new_list(name, stays):
     agent = Agent(window=16_384)
     agent.turn("hello", Call("request_toolset", {"tool_name": name}))
     request = work(agent, 70)
     assert agent.conversation.state.compaction_count > 1 and (name in request.tools) == stays
+
+
+@pytest.mark.parametrize(
+    ("context", "tokens", "loads"), [({}, 300, True), ({}, 6_000, False), ({"local": False}, 6_000, True)]
+)
+def test_a_guess_is_not_worth_having_a_local_server_read_a_long_history_again(context, tokens, loads):
+    agent = Agent(window=32_768, settings={"loading": "native"}, **context)
+    assert "todo" not in agent.turn("Read notes.txt.", read(1, tokens)).tools
+    assert ("todo" in agent.turn(SEVERAL_STEPS).tools) == loads
+
+
+def test_a_guess_does_not_throw_away_what_was_read_after_a_compaction_in_the_pause():
+    agent = Agent(window=32_768)
+    request = agent.turn("Read notes.txt.", *(read(number, 2_600) for number in range(9)))
+    assert "todo" not in request.tools and not agent.conversation.state.compaction_count
+    ahead = agent.conversation.prepare_ahead(agent.body(), FORMATS[agent.api_mode], agent.context, agent.host)
+    request = agent.turn(SEVERAL_STEPS)
+    assert agent.conversation.state.compaction_count == 1
+    assert request["tools"] == ahead["tools"] and request["messages"][:-1] == ahead["messages"][:-1]
 
 
 def two_sessions(second_message, change=lambda agent: None, **context):

@@ -271,6 +271,17 @@ class State:
         return self.sent_parts.get(Part.SYSTEM, 0) + self.sent_parts.get(Part.TOOLS, 0)
 
     @property
+    def cached_history(self) -> int:
+        """The size of the history that the next request finds in the server's cache, if no tool is loaded."""
+        if not self.break_due:
+            return self.sent - self.sent_fixed
+        if self.stale_through <= self.sent_through:
+            return 0
+        # The prefix has moved in a pause, in which the server was given the new one to read.
+        has_compacted = self.break_due.cause is Cause.COMPACTION and self.compactions
+        return max((self.compactions[-1].tokens_after if has_compacted else self.sent) - self.sent_fixed, 0)
+
+    @property
     def all_pins(self) -> list[str]:
         return list(dict.fromkeys([*self.lasting_pins, *self.pins]))
 

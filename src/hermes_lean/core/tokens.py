@@ -12,6 +12,7 @@ from ..wire.view import Tool, WireMessage
 MEDIA_TOKENS = 1_000  # providers bill an image by its pixels, never by its bytes
 CACHE_READ_PRICE = 0.1  # of a cached token, in plain input tokens: what the large providers charge
 CACHE_WRITE_PRICE = 1.25  # of a token that enters the cache, likewise
+CACHE_READ_WAIT = 0.01  # a local server does not read a cached token again, but each new one attends to it
 MESSAGE_TOKENS = 6  # the template's frame around a message
 CALL_TOKENS = 18  # and around a call
 

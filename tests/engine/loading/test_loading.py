@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from engine.simulated import ALL_FORMATS, TOOLS, Agent, tool, work
+from engine.simulated import ALL_FORMATS, TOOLS, Agent, read, tool, work
 from rig import Call
 from rig.request import ANTHROPIC, CHAT, RESPONSES
 
@@ -54,10 +54,10 @@ def test_an_unsure_first_message_gets_the_built_in_tools_and_an_unsure_later_one
     assert set(agent.turn(unsure).tools) - set(hello.tools) == {"read_file", "write_file", "terminal"}
 
 
-@pytest.mark.parametrize(("turns", "loaded"), [(1, True), (10, False)])
-def test_a_mere_hint_loads_a_tool_only_while_the_conversation_is_cheap_to_read_again(turns, loaded):
+@pytest.mark.parametrize(("tokens", "loaded"), [(100, True), (6_000, False)])
+def test_a_mere_hint_loads_a_tool_only_while_the_conversation_is_cheap_to_read_again(tokens, loaded):
     agent = Agent(window=32_768)
-    work(agent, turns)
+    agent.turn("Read src/part0.py.", read(0, tokens))
     assert ("todo" in agent.turn("read the plan in src/a.py").tools) is loaded
     assert "todo" in agent.turn("make a todo list").tools
 

@@ -10,7 +10,7 @@ from ..conventions import HOST_SEARCH_TOOLS, MEMORY_TOOL, SKILL_TOOL
 from ..request_context import RequestContext
 from ..state import Cause, Offer, Part, State, ToolList, Why
 from ..tokens import estimate
-from ..tools.pricing import LIKELY, MAX_WHOLE_CATALOG_TOKENS, Prospects, worth_loading
+from ..tools.pricing import BILLED, LIKELY, MAX_WHOLE_CATALOG_TOKENS, WAITED, Prospects, worth_loading
 from ..tools.roles import ToolRole
 from ..tools.short_schema import SchemaForm, has_own_text, left_out
 from ..tools.toolsets import CONNECTIONS
@@ -191,11 +191,11 @@ class Loader:
         known = self.known()
         likely = {name: prospect for name, prospect in prospects.items() if prospect.chance >= LIKELY}
         state.keep_for_turn(name for name in likely if name in known)
-        # A native load has the server read the conversation anew, unless something else has it do so already.
-        reread_tokens = 0 if self.bridging or state.break_due else state.sent - state.sent_fixed
+        reread_tokens = 0 if self.bridging else state.cached_history  # a native load has the server read that anew
         beside_prompt = self.budget.share(_FIXED_SHARE) - state.sent_parts.get(Part.SYSTEM, 0)
         room = min(self._guessing_limit(), beside_prompt) - self.tokens()
-        chosen = worth_loading(prospects, catalog, room, known, reread_tokens)
+        prices = WAITED if self.context.local else BILLED
+        chosen = worth_loading(prospects, catalog, room, known, reread_tokens, prices)
         room = self.budget.share(_ALL_TOOLS_SHARE) - self.tokens()
         chosen = worth_loading(likely, catalog, room, known, reread_tokens) | chosen
         schemas, _ = self.load(chosen)

@@ -10,21 +10,30 @@ import math
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from ..tokens import CACHE_READ_PRICE
+from ..tokens import CACHE_READ_PRICE, CACHE_READ_WAIT
 from .catalog import Catalog
 
 _LATER_REQUESTS = 20  # that carry a schema once it is loaded
 _REQUESTS_AFTER_COMPACTION = 40  # a conversation that has come so far is a long one
-_CARRY_PRICE = 1 + CACHE_READ_PRICE * _LATER_REQUESTS  # of one token of schema
-# A turn spent on loading, and about one time in five a model that gives up or works around, which costs the task.
-_MISS_TOKENS = 12_000
 _MAX_CHEAP_REREAD_TOKENS = 4_000  # which is worth it for any unused tool, since each is one more to choose wrongly
 _SIBLING_CHANCE = 0.6  # that a conversation which needs one tool of a unit will need another
 _MIN_FITTING_SHARE = 2 / 3  # of a server; with room for less, the next tool would mostly be missing anyway
 
-MAX_WHOLE_CATALOG_TOKENS = int(_MISS_TOKENS / _CARRY_PRICE)  # hiding all of this would not pay for a single miss
-
 LIKELY = 0.8  # from this chance on a tool is needed, and no longer a guess
+
+
+class ToolPrices(NamedTuple):
+    """What a tool costs when it is there, and when it is not."""
+
+    carry: float  # for one token of schema
+    miss: int  # a turn spent on loading, and about one time in five a model that gives up or works around
+
+
+BILLED = ToolPrices(1 + CACHE_READ_PRICE * _LATER_REQUESTS, 12_000)
+# In tokens waited for on a local server. Both are lower there, so reading the history again weighs more against them.
+WAITED = ToolPrices(1 + CACHE_READ_WAIT * _LATER_REQUESTS, 4_800)
+
+MAX_WHOLE_CATALOG_TOKENS = int(BILLED.miss / BILLED.carry)  # hiding all of this would not pay for a single miss
 
 
 class Prospect(NamedTuple):
@@ -70,7 +79,12 @@ def worth_dropping(tokens: int, reread_tokens: int) -> bool:
 
 
 def worth_loading(
-    prospects: Prospects, catalog: Catalog, room: int, loaded: Collection[str] = (), reread_tokens: int = 0
+    prospects: Prospects,
+    catalog: Catalog,
+    room: int,
+    loaded: Collection[str] = (),
+    reread_tokens: int = 0,
+    prices: ToolPrices = BILLED,
 ) -> dict[str, str]:
     """The tools that pay for themselves within `room` tokens, the likeliest first, each with its reason.
 
@@ -89,11 +103,11 @@ def worth_loading(
         for option in options:
             missing = [tool for tool in option if tool not in loaded and tool not in chosen]
             size = sum(map(catalog.short_tokens, missing))
-            profit = chance * _MISS_TOKENS - size * _CARRY_PRICE
+            profit = chance * prices.miss - size * prices.carry
             if len(option) > 1 and not catalog.is_builtin(name):
                 # The first call of any of a server's tools brings them all, so they are wasted only if none is needed.
                 unneeded = math.prod(1 - prospects[tool].chance for tool in option if tool in prospects)
-                profit = (1 - unneeded) * _MISS_TOKENS - unneeded * size * _CARRY_PRICE
+                profit = (1 - unneeded) * prices.miss - unneeded * size * prices.carry
             if missing and profit >= 0 and size <= room:
                 chosen.update(dict.fromkeys(missing, reason))
                 room -= size

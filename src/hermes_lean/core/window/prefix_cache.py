@@ -12,7 +12,7 @@ from ...wire.view import Role
 from .. import data
 from ..messages import Message
 from ..request_context import RequestContext
-from ..tokens import CACHE_READ_PRICE, CACHE_WRITE_PRICE
+from ..tokens import CACHE_READ_PRICE, CACHE_READ_WAIT, CACHE_WRITE_PRICE
 
 
 class CachePrices(NamedTuple):
@@ -22,8 +22,7 @@ class CachePrices(NamedTuple):
     write: float = CACHE_WRITE_PRICE
 
 
-# On a local server the price is the wait. A cached token is not read again, but each new one attends to it.
-_WAITS = CachePrices(read=0.01, write=1.0)
+_WAITS = CachePrices(read=CACHE_READ_WAIT, write=1.0)  # on a local server the price is the wait
 
 
 def lifetime(request: Json, context: RequestContext) -> int | None:
