@@ -53,7 +53,7 @@ def test_a_frame_that_says_there_was_no_error_is_no_failure():
     frame = "Command: cat\nOutput: {output}\nError: (none)\nExit Code: 0\nSignal: (none)\nProcess Group PGID: 812"
     session = Session(TASK, frame)
     sent = [session.step() for _ in range(8)][-1]
-    assert "cat part1 -> … “part 1, entry 109: 109 paid” …" in sent and "“Error" not in sent
+    assert "cat part1 -> … “part 1, entry 109: 109 paid” “Exit Code: 0”" in sent and "“Error" not in sent
 
 
 def test_call_ids_that_come_back_without_underscores_keep_the_conversation():
