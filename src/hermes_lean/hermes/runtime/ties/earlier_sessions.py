@@ -28,6 +28,8 @@ from ....wire.view import Role
 from ...state_db import opened
 from . import persons
 
+Row = tuple[Any, ...]
+
 _MAX_MESSAGE_CHARS = 100_000  # the rest of a longer one was pasted
 _IDENTITY = ("user_id", "chat_id", "chat_type")
 
@@ -40,9 +42,15 @@ _CHILDREN = "SELECT id, parent_session_id FROM sessions WHERE parent_session_id 
 _INDEXED = "messages_fts JOIN messages ON id = messages_fts.rowid WHERE messages_fts MATCH :query"
 _KANBAN_WORKERS = f"SELECT session_id FROM {_INDEXED} AND role = 'user'"
 _KANBAN_OPENING = '^"work kanban task"'
-_HAVING = """
-    SELECT id, session_id, role = 'user' FROM {source} AND {order} > :after AND role IN ('user', :other_role) {scans}
-    ORDER BY {order} DESC
+_HAVING = f"""
+    SELECT id, session_id, role = 'user' FROM {_INDEXED}
+    AND messages_fts.rowid > :after AND role IN ('user', :other_role) {{scans}} ORDER BY messages_fts.rowid DESC
+"""
+# The index can find any word that is in a text of plain ASCII, which has as many bytes as characters.
+_UNINDEXED = """
+    SELECT id, session_id, role = 'user', CAST(content AS BLOB) FROM messages
+    WHERE role IN ('user', 'assistant') AND content > ''
+    AND (NOT :has_index OR length(content) < length(CAST(content AS BLOB))) ORDER BY id DESC
 """
 # Hermes writes messages again, under a new date: a compression those that it keeps, and a branch those of its parent.
 # Such a copy has an original, and was written in one go with its neighbour, where people take seconds.
@@ -100,16 +108,8 @@ class StoredSessions:
             return {}
         queries = {word: unstemmed_query(word) if self._has_index else "" for word in words}
         query = " AND ".join(f"({query})" for query in queries.values() if query)
-        scanned = {f"word{place}": f"%{word}%" for place, word in enumerate(words) if not queries[word]}
-        sql = _HAVING.format(
-            source=_INDEXED if query else "messages WHERE true",
-            order="messages_fts.rowid" if query else "id",
-            scans="".join(f" AND content LIKE :{name}" for name in scanned),
-        )
-        other_role = "assistant" if users_after is None else "user"
-        rows = self._database.execute(
-            sql, {"query": query, "after": users_after or 0, "other_role": other_role} | scanned
-        )
+        scanned = [word for word in words if not queries[word]]
+        rows = self._from_index(query, scanned, users_after) if query else self._from_scan(scanned, users_after)
         return {number: bool(is_users) for number, _, is_users in islice(self._in_reach(rows, limit), limit)}
 
     def read(self, numbers: Collection[int]) -> list[EarlierMessage]:
@@ -118,6 +118,28 @@ class StoredSessions:
     def following(self, message: EarlierMessage, limit: int) -> list[EarlierMessage]:
         later = self._said("session_id = ? AND +id > ? AND role = 'user'", limit, message.session, message.number)
         return list(islice(later, limit))
+
+    def _from_index(self, query: str, scanned: Sequence[str], users_after: int | None) -> Iterator[Row]:
+        patterns = {f"word{place}": f"%{word}%" for place, word in enumerate(scanned)}
+        sql = _HAVING.format(scans="".join(f" AND content LIKE :{name}" for name in patterns))
+        other_role = "assistant" if users_after is None else "user"
+        return self._database.execute(
+            sql, {"query": query, "after": users_after or 0, "other_role": other_role} | patterns
+        )
+
+    def _from_scan(self, words: Sequence[str], users_after: int | None) -> Iterator[Row]:
+        first = words[0] if words else ""
+        for number, session, is_users, text in self._unindexed:
+            if users_after is not None and number <= users_after:
+                return
+            if (is_users or users_after is None) and first in text and all(word in text for word in words):
+                yield number, session, is_users
+
+    @cached_property
+    def _unindexed(self) -> list[Row]:
+        """The texts in which the index may miss a word, latest first. SQLite would read the file anew for each word."""
+        rows = self._database.execute(_UNINDEXED, {"has_index": self._has_index})
+        return [(*row, content.lower().decode("utf-8", "replace")) for *row, content in rows]
 
     @cached_property
     def _has_index(self) -> bool:
@@ -134,9 +156,9 @@ class StoredSessions:
         rows = self._database.execute(_KANBAN_WORKERS, {"query": _KANBAN_OPENING}) if self._has_index else ()
         return {session for (session,) in rows}
 
-    def _in_reach(self, rows: sqlite3.Cursor, at_once: int) -> Iterator[tuple[Any, ...]]:
+    def _in_reach(self, rows: Iterator[Row], at_once: int) -> Iterator[Row]:
         """Those rows whose second column names one of the person's other sessions."""
-        while self._is_at_home and (batch := rows.fetchmany(at_once)):
+        while self._is_at_home and (batch := list(islice(rows, at_once))):
             self._look_up({row[1] for row in batch})
             yield from (row for row in batch if self._is_own[row[1]] and row[1] != self._reach.session)
 
