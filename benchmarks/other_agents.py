@@ -23,15 +23,26 @@ STEPS = 25
 
 
 def sizes(name, *, direct, mcp=None):
-    """The tokens of each request of the task; with MCP tools, of its first."""
+    """The tokens of each request of the task; with MCP tools, up to the first that has them."""
     with Model(WINDOW) as model, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root:
         agent = DRIVERS[name](root, model)
-        agent.configure(mcp=mcp)
         steps = [] if mcp else agent.reading_steps(STEPS)
+        if mcp and name == "opencode":
+            steps = [hold_mcp_server(agent)]
+        agent.configure(mcp=mcp)
         model.play(*steps, Say())
         agent.say(TASK, direct=direct)
         assert len(model.requests) == len(steps) + 1 and not model.overflows
         return [request.tokens for request in model.requests]
+
+
+def hold_mcp_server(agent):
+    """OpenCode 2 does not wait for it, and words the tools by when they arrive. Gives the step that lets it start."""
+    command = agent.mcp_command
+    gate = agent.work / "start"
+    held = ["sh", "-c", 'until [ -e "$0" ]; do sleep 0.1; done; exec "$@"', str(gate)]
+    agent.mcp_command = lambda tools: [*held, *command(tools)]
+    return agent.run_shell("touch start; sleep 5")
 
 
 def cell(direct, lean):
@@ -50,7 +61,7 @@ def main():
         tasks = [sizes(name, direct=direct) for direct in (True, False)]
         with_mcp = "has no MCP"
         if DRIVERS[name].name != "pi":
-            with_mcp = cell(*(sizes(name, direct=direct, mcp=github)[0] for direct in (True, False)))
+            with_mcp = cell(*(sizes(name, direct=direct, mcp=github)[-1] for direct in (True, False)))
         print(f"| {name} | {cell(tasks[0][0], tasks[1][0])} | {with_mcp} | {cell(*map(sum, tasks))} |", flush=True)
 
 
