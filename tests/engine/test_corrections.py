@@ -180,6 +180,12 @@ def test_recalled_words_come_with_their_follow_ups_and_the_count_of_all_that_is_
     assert re.search(f"Thursday.*Make it Sunday.*prefers Monday.* {missing} of them are not quoted", page, re.DOTALL)
 
 
+def test_questions_and_remarks_on_the_subject_do_not_crowd_out_a_correction():
+    later = ["Is the caterer good?", "The caterer is dear.", "Our caterer prefers Monday.", "Has the caterer rung?"]
+    page = chat(["The caterer comes Thursday.", *chores(9), *later, *chores(300, 1)]).ask("recall", id="m1")
+    assert "prefers Monday" in page
+
+
 def test_follow_ups_that_do_not_fit_are_named_or_the_statement_stays_out():
     statement = f"The mural must never be painted over. {chores(1, 5)[0]}"
     change = f"{statement} {' '.join(chores(4, 6))}".replace("must never", "may")

@@ -22,6 +22,7 @@ _MAX_JOINED_CHARS = 600  # paragraphs stay together up to this length, so that a
 _MAX_PARAGRAPH_CHARS = 2_000  # a longer run without a blank line was pasted, and each of its lines stands alone
 _BLANK_LINE = re.compile(r"\n(?:[^\S\n]*\n)+")
 _LINE_END = re.compile(r"\n")
+_ONE_QUESTION = re.compile(r"[^.!。！\n]*[?？؟]\s*")
 _DIGITS = re.compile(r"\d+")
 
 _SHORT_TOKENS = 32  # a sentence or two: a rule, a fact or a correction seldom takes more, in any language
@@ -30,6 +31,7 @@ _MIN_SHARED = 0.3  # of the shorter text's words, if one of them is rare: the tw
 _MIN_RESTATED = 0.6  # likewise, of any words
 _MAX_RARE_SHARE = 1 / 50  # of all statements: a word in more of them is no subject
 _MIN_RARE_COUNT = 4  # a word in so few statements is a subject, however short the conversation
+_MAX_LATEST_CHANGES = 4  # short statements on one subject; more would seldom fit a quotation together
 _MAX_COMPARED = 30  # of the statements that share one word, the latest; it keeps the work linear
 
 
@@ -88,11 +90,10 @@ class Statements:
         return self._on_subject(subject_of(text), self._first_after(stored))
 
     def _on_subject(self, subject: frozenset[str], start: int) -> list[Statement]:
-        """Of many on one subject, the first may correct what was said and the last says how things stand."""
         sharing = {later for stem in subject for later in self._by_stem.get(stem, [])[-_MAX_COMPARED:]}
         found = [later for later in sharing if later.place >= start and self._is_about(subject, later)]
         found.sort(key=lambda later: later.place)
-        return found[:1] + found[1:][-1:]
+        return [found[place] for place in likeliest_changes([later.text for later in found])]
 
     def _is_about(self, subject: frozenset[str], statement: Statement) -> bool:
         shared = subject & statement.subject
@@ -113,6 +114,21 @@ class Statements:
             self._numbers.append(stored.number)
             for stem in statement.subject:
                 self._by_stem[stem].append(statement)
+
+
+def likeliest_changes(texts: Sequence[str]) -> list[int]:
+    """The places of those to show, of the later texts on one subject, which are given oldest first.
+
+    The first may correct what was said, and the last says how things stand. The latest short statements come too, so
+    that questions and long requests on the subject cannot crowd them out.
+    """
+    places = range(len(texts))
+    telling = [place for place in places if _tells_briefly(texts[place])]
+    return sorted({*places[:1], *places[-1:], *telling[-_MAX_LATEST_CHANGES:]})
+
+
+def _tells_briefly(text: str) -> bool:
+    return estimate(text) <= _SHORT_TOKENS and not _ONE_QUESTION.fullmatch(text)
 
 
 def subject_of(text: str) -> frozenset[str]:

@@ -82,6 +82,7 @@ def test_a_passage_has_its_date_and_session_and_is_sent_alike_after_a_restart(pa
         ("The wifi password is on the fridge.", "where's the wifi password"),
         ("Our dentist is Dr Haddad.", "Call the dentist."),
         ("I go jogging at six.", "When do I jog?"),
+        ("My sister Ines lands on Friday.", "Quand arrive ma sœur Ines ?"),
         ("My name is Wanjiru.", "What is my name?"),
         ("A minha irmã Inês chega no voo TP112.", "Qual é o voo da Ines?"),
         ("Моя сестра Ольга прилетает рейсом SU112.", "Каким рейсом прилетает Ольга?"),
@@ -114,6 +115,21 @@ def test_a_correction_from_a_later_session_comes_last_though_the_question_lacks_
     past.hold("news", "Noor missed it and takes a coach instead.", days_ago=1)
     request = past.first("When does my cousin arrive?")
     assert request.index(TOLD) < request.index("takes a coach")
+
+
+@pytest.mark.parametrize("way", ["unasked", "by id"])
+def test_questions_and_remarks_on_the_subject_do_not_crowd_out_a_correction(past, way):
+    (number,) = past.hold("trip", TOLD)
+    correction = "Noor missed it and takes a coach instead."
+    questions = [f"Has Noor written by {hour} o'clock?" for hour in range(1, 13)]
+    later = [*questions[:2], "Noor likes tea.", correction, "Noor stays a week.", *questions[2:]]
+    for place, message in enumerate(later):
+        past.hold(f"later{place}", message)
+    if way == "unasked":
+        shown = past.first("When does my cousin arrive?")
+    else:
+        shown = Agent(window=16_384, host=past).ask("recall", id=f"past{number}")
+    assert shown.index(TOLD) < shown.index(correction)
 
 
 def test_a_deleted_session_leaves_the_one_that_quoted_it_and_was_never_archived(past, tmp_path):

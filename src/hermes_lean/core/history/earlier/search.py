@@ -16,7 +16,7 @@ from ...language.index import commonplace, word_list
 from ...language.message_kind import UserRequest
 from ...language.words import fold, words_by_stem
 from ..passages import PASSAGE_CHARS, passage_spans
-from ..statements import have_one_subject, statement_spans, subject_of
+from ..statements import have_one_subject, likeliest_changes, statement_spans, subject_of
 from .source import EarlierMessage, EarlierSessions, Excerpt
 
 _MAX_WORDS = 32  # of a text that is searched for; each is a pass over the index
@@ -33,6 +33,7 @@ _COVERED_WEIGHT = 0.7  # of a word, for each excerpt before this one that has it
 _MIN_SHARE_OF_BEST = 0.15  # an excerpt that scores less has matched by chance
 
 # How much of a message one excerpt has to cover, by the weight of its words, before anything is shown unasked:
+_LITTLE = 0.1  # of a question in another language, where a name matches: we cannot tell its filler words
 _SOME = 0.2  # of a question about the user's own affairs, where a name or several words match
 _THIRD = 0.35  # where one word does
 _HALF = 0.45  # of a request that takes something for known, as in "call the plumber"
@@ -41,7 +42,7 @@ _MOST = 0.8  # of any other message
 _NEXT_MESSAGES = 2  # "make it 9090" can go without naming its subject this soon after
 _MAX_BARE_WORDS = 2  # a message with no more to say than this has no subject of its own
 _MAX_SHORT_WORDS = 10  # a sentence or two
-_MAX_COMPARED = 8  # of the later messages that share one word, the latest
+_MAX_COMPARED = 24  # of the later messages that share one word, the latest
 
 _NAME = re.compile(r"(?<=[\w,] )[A-ZÀ-ÞΑ-ΩА-Я]\w+")  # a capital inside a sentence
 _DEFINITE = re.compile(r"\b(?:the|my|our) (\w+)", re.IGNORECASE)
@@ -96,7 +97,8 @@ class Search:
         `said` is the conversation so far. A message whose matching words all occur there is most likely about that.
         """
         query = self._query
-        asks = UserRequest(query).asks
+        request = UserRequest(query)
+        asks = request.asks
         is_personal = self.is_personal
         said = fold(said)
         asks_of_assistant = asks and bool(_YOU_DID.search(query))
@@ -109,6 +111,8 @@ class Search:
             if not is_users:
                 is_wanted = asks_of_assistant or (is_personal and len(shared) > 2)
                 return (_SOME if len(shared) > 1 else _MOST) if is_wanted else math.inf
+            if asks and shared & names and request.is_foreign:
+                return _LITTLE
             if asks and (shared & names or (len(shared) > 1 and (is_personal or shared & known))):
                 return _SOME
             if is_personal:
@@ -211,7 +215,7 @@ def _points_back(text: str, earlier: str) -> bool:
 
 
 def _on_subject(sessions: EarlierSessions, excerpt: Excerpt) -> list[Excerpt]:
-    """Of the later statements on its subject, the first may correct it and the last says how things stand.
+    """The later statements on its subject that are likeliest to have changed it.
 
     They are looked for by each word of a short excerpt, and by the names in a long one.
     """
@@ -221,7 +225,7 @@ def _on_subject(sessions: EarlierSessions, excerpt: Excerpt) -> list[Excerpt]:
     after = excerpt.message.number
     postings = [sessions.having([word], _MAX_COMPARED, users_after=after) for word in words.values()]
     shared = Counter(number for found in postings for number in found)
-    rare = {number for found in postings if len(found) < _MAX_COMPARED for number in found}
+    rare = {number for found in postings if len(found) <= _MAX_RARE_POSTINGS for number in found}
     numbers = sorted(shared, key=lambda number: (-shared[number], number not in rare, -number))[:_MAX_COMPARED]
 
     def may_change_it(text: str) -> bool:
@@ -231,7 +235,7 @@ def _on_subject(sessions: EarlierSessions, excerpt: Excerpt) -> list[Excerpt]:
 
     later = (one for message in sessions.read(numbers) for one in _excerpts(message, words))
     found = [one for one in later if one.text != excerpt.text and may_change_it(one.text)]
-    return found[:1] + found[1:][-1:]
+    return [found[place] for place in likeliest_changes([one.text for one in found])]
 
 
 def _has_any(text: str, name: str) -> bool:
