@@ -203,6 +203,16 @@ def run_with_upstream_and_a_key_of_openais(world):
     assert world.b.side_requests
 
 
+def run_with_upstream_and_an_old_key_of_openais(world):
+    run(world, "--upstream", world.b.url, OPENAI_API_KEY="sk-a1B2T3BlbkFJkey-of-nobody")
+    assert world.b.side_requests
+
+
+def run_with_upstream_and_a_key_of_openrouters(world):
+    run(world, "--upstream", world.b.url, OPENAI_API_KEY="sk-or-v1-key-of-nobody")
+    assert world.b.side_requests
+
+
 def run_with_upstream_and_a_key_of_anthropics(world):
     run(world, "--upstream", world.b.url, OPENAI_API_KEY="key-of-b", ANTHROPIC_API_KEY="sk-ant-key-of-nobody")
 
@@ -260,6 +270,8 @@ ROUTES = {
     run_with_the_configured_server: "a",
     run_with_upstream: "b",
     run_with_upstream_and_a_key_of_openais: "",
+    run_with_upstream_and_an_old_key_of_openais: "",
+    run_with_upstream_and_a_key_of_openrouters: "",
     run_with_upstream_and_a_key_of_anthropics: "b",
     run_with_upstream_and_its_key: "b",
     run_with_another_upstream: "",

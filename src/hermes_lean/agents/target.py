@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -16,11 +17,6 @@ from .recipe import Configured, data_file
 _ANSWER_SECONDS = 10  # for a server that was named; a busy one is slow
 _KEY_VARIABLE = "HERMES_LEAN_API_KEY"  # for the server of --upstream
 _SDK_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")  # an agent sends these by itself
-# The servers whose keys can be told by their start.
-_ISSUERS = {
-    "https://api.openai.com": ("sk-proj-", "sk-svcacct-", "sk-admin-"),
-    "https://api.anthropic.com": ("sk-ant-",),
-}
 _NO_KEY = "none"  # agents do not start without one
 _LOOK_SECONDS = 2  # for each usual port, where a closed one refuses at once
 
@@ -86,7 +82,10 @@ def _openai_key_for(api: str) -> str:
 
 
 def _is_anothers(key: str, api: str) -> bool:
-    return any(key.startswith(starts) and not is_same_server(issuer, api) for issuer, starts in _ISSUERS.items())
+    """Whether the form of a key shows that a provider other than `api` issued it."""
+    providers = [provider for provider in data_file("_providers").values() if "key_form" in provider]
+    issuers = [provider["url"] for provider in providers if re.match(provider["key_form"], key)]
+    return any(not is_same_server(issuer, api) for issuer in issuers)
 
 
 def local_server() -> tuple[str, str, list[str]]:
