@@ -93,7 +93,7 @@ def test_every_cut_point_keeps_calls_with_their_results(api_mode, turns):
     diff = matching.match_history(view.messages, items, Host())
     steps = diff.messages
     originals = SimpleNamespace(
-        text=lambda stored: diff.new[stored.number].text, call=lambda _: None, statements=Statements
+        text=lambda stored: diff.new[stored.number].text, call=lambda _: None, statements=Statements, lasting={}
     )
 
     cuts = [[steps[anchor]] * (anchor < start) + steps[start:] for start, anchor in compaction.cut_points(steps)]
