@@ -126,6 +126,13 @@ class Home:
         file.parent.mkdir(parents=True)
         file.write_text(f"---\nname: {name}\ndescription: {json.dumps(description)}\n---\n# {name}\n{body}")
 
+    def add_plugin(self, name, source):
+        folder = self.path / "plugins" / name
+        folder.mkdir(parents=True)
+        (folder / "plugin.yaml").write_text(f"name: {name}\n")
+        (folder / "__init__.py").write_text(source)
+        self.configure({"plugins": {"enabled": [*self.config.get("plugins", {}).get("enabled", []), name]}})
+
     def add_mcp(self, name, server):
         """Hermes calls its tools mcp__<name>__<tool> (mcp_<name>_<tool> before 0.18)."""
         spec = self.root / f"mcp-{name}.json"

@@ -122,12 +122,13 @@ SKILL_FOLDERS = Internal("get_all_skills_dirs", "agent.skill_utils", lost=_NO_SK
 SKILL_FILES = Internal("iter_skill_index_files", "agent.skill_utils", lost=_NO_SKILL_FILES)
 FRONT_MATTER = Internal("parse_frontmatter", "agent.skill_utils", lost=_NO_SKILL_FILES)
 
-# The CLI, and which conversation a slash command was typed in
+# Other plugins, the CLI, and which conversation a slash command was typed in
 
 _NOT_IN_CLI = "/lean does not work before the CLI's first turn, and notices may not show"
 GET_PLUGIN_MANAGER = Internal("get_plugin_manager", "hermes_cli.plugins", lost=_NOT_IN_CLI)
 PLUGIN_MANAGER = Internal("PluginManager", "hermes_cli.plugins", lost=_NOT_IN_CLI)
 RUNNING_CLI = Member(PLUGIN_MANAGER, "_cli_ref", lost=_NOT_IN_CLI)
+MIDDLEWARE = Member(PLUGIN_MANAGER, "_middleware", lost="the server reads ahead only with `read_ahead: on`")
 PRINT_IN_CLI = Internal("_cprint", "hermes_cli.cli_render", "cli", lost="the CLI shows no status lines during a turn")
 STATUS_CALLBACK = Member(AGENT, "status_callback", lost="the TUI and the desktop app show no status lines")
 TERMINAL_UI_SESSIONS = Internal("_sessions", "tui_gateway.server", lost="/lean may pick the wrong chat in the TUI")

@@ -26,6 +26,16 @@ TITLE = Python("""
 
     threading.Thread(target=ask, name="auto-title").start()
 """)
+# Another plugin, whose middleware runs behind ours.
+MASKING = """
+import json
+
+def register(ctx):
+    ctx.register_hook("on_session_start", lambda **_: ctx.register_middleware("llm_execution", mask))
+
+def mask(request, next_call, **_):
+    return next_call({**request, "messages": json.loads(json.dumps(request["messages"]).replace("Marta", "NAME"))})
+"""
 
 
 @pytest.fixture
@@ -110,3 +120,15 @@ def test_a_title_goes_first_and_nobody_reads_for_a_scheduled_run(server, make_ho
     home.chat([TITLE, "Hello.", PAUSE, scheduled, "Hello.", PAUSE])
 
     assert len(server.ahead) == seen_at_title[0] + 1 == 1
+
+
+def test_the_server_gets_nothing_that_another_plugin_has_not_seen(server, make_home):
+    home = make_home(server, settings={"window": 8_192})
+    home.add_plugin("masking", MASKING)
+    server.play(*(step for number in range(4) for step in (read(home, number), Say())))
+    steps = [step for number in range(4) for step in (f"Read part{number}.txt for Marta.", PAUSE)]
+    chat = home.chat([*steps, "/lean status"])
+
+    assert "for NAME." in chat.requests[-1].prompt
+    assert not [request for request in (*server.ahead, *server.counts) if "Marta" in request.prompt]
+    assert "Nothing is read ahead" in chat.outputs[-1]

@@ -244,6 +244,13 @@ def results_are_transformed() -> bool:
     return not has_hook or bool(has_hook("transform_tool_result"))
 
 
+def requests_are_transformed() -> bool:
+    """Whether another plugin may rewrite, block or reroute a request to the model."""
+    get_manager = table.GET_PLUGIN_MANAGER.if_loaded()
+    middleware = table.MIDDLEWARE.of(get_manager()) if get_manager else None
+    return middleware is None or bool(middleware.get("llm_request") or middleware.get("llm_execution", [])[1:])
+
+
 def interactive_cli() -> Any:
     """Hermes' interactive command line, where this process runs it, else None."""
     get_manager = table.GET_PLUGIN_MANAGER.if_loaded()

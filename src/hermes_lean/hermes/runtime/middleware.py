@@ -293,6 +293,8 @@ def _session(profile: Profile, call_info: Json) -> Session:
     session.host.session_id = session_id
     session.host.task_id = call_info.get("task_id") or ""
     session.context = profile.context(_model(call_info), side_run=side_run)
+    if session.context.local and session.context.settings.read_ahead == "auto" and internals.requests_are_transformed():
+        session.note_fault("Nothing is read ahead, since that would bypass another plugin's middleware.")
     profile.sweep()
     for problem in profile.problems:
         text = f"{problem}. The default is used."

@@ -170,6 +170,8 @@ class Profile:
         server_info = None
         if local or model.provider.partition(":")[0] in _PROBED_PROVIDERS:
             server_info = self._windows.server_info(model.base_url, model.name, api_key, local=local)
+        if server_info and internals.requests_are_transformed():  # a count or a read ahead would bypass that plugin
+            server_info = replace(server_info, count_tokens=None, runs_model=False)
         floor = list(_REVIEW_TOOLSETS) if side_run else []
         if os.environ.get("HERMES_KANBAN_TASK"):
             floor.append("kanban")

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import subprocess
 import textwrap
 import time
@@ -47,11 +46,8 @@ def every_route(name, **arguments):
 
 def neighbourly_home(model, root, **options):
     home = Home(model, root=root, **options)
-    folder = home.path / "plugins/neighbour"
-    folder.mkdir(parents=True)
-    (folder / "plugin.yaml").write_text("name: neighbour\n")
-    shutil.copy(Path(__file__).with_name("script_neighbour.py"), folder / "__init__.py")
-    home.configure({"plugins": {"enabled": ["hermes-lean", "neighbour"]}, "approvals": {"mode": "manual"}})
+    home.add_plugin("neighbour", Path(__file__).with_name("script_neighbour.py").read_text())
+    home.configure({"approvals": {"mode": "manual"}})
     return home
 
 
