@@ -11,15 +11,21 @@ session out, for a server that still has it cached. The time that stock's summar
 The floor is what is new in each request: all of the first, and then the last reply and what follows it, as sent but
 without anything that we add. "Rereads" is a template such as Qwen3's, which lays a turn out anew once the user has
 spoken again. The long waits are those of over 5,000 tokens beyond the floor.
+
+A session has only the few tools that it calls, so none is hidden. With "Hermes' tools" it has those of the installed
+Hermes too, and its calls of the shell and the files are renamed to them. Any other tool then has to be loaded.
 """
 
 import argparse
+import json
 import logging
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
 from replay import AGENT, transcript
 from transcripts import HALVES, rows
+from whole_tasks import Home, Model, as_hermes_call
 
 from hermes_lean.core.request_context import RequestContext
 from hermes_lean.core.settings import Settings
@@ -31,14 +37,31 @@ from hermes_lean.wire.view import Role
 LONG_WAIT_TOKENS = 5_000
 STOCK_EXTRA_TOKENS = 14_350 - 2_195
 STOCK_TOOLS = [{"type": "function", "function": {"name": "others", "description": "word " * STOCK_EXTRA_TOKENS}}]
-RUNS = (  # the window, whether the template rereads, and `read_ahead`
-    (32_768, False, "off"),
-    (32_768, False, "on"),
-    (65_536, False, "off"),
-    (65_536, False, "on"),
-    (65_536, True, "off"),
-    (65_536, True, "on"),
+RUNS = (  # the window, whether the template rereads, `read_ahead`, and whether Hermes' tools are there
+    (32_768, False, "off", False),
+    (32_768, False, "on", False),
+    (32_768, False, "on", True),
+    (65_536, False, "off", False),
+    (65_536, False, "on", False),
+    (65_536, False, "on", True),
+    (65_536, True, "off", False),
+    (65_536, True, "on", False),
+    (65_536, True, "on", True),
 )
+
+
+def hermes_tools() -> list[dict]:
+    with Model(65_536) as model:
+        return Home(model, plugin=False).first_request()["tools"]
+
+
+def with_hermes_calls(session: dict) -> dict:
+    session = deepcopy(session)
+    for message in session["messages"]:
+        for call in message.get("tool_calls") or []:
+            name, arguments = as_hermes_call(call["function"])
+            call["function"] = {"name": name, "arguments": json.dumps(arguments, ensure_ascii=False)}
+    return session
 
 
 def new_tokens(tools, view) -> int:
@@ -48,7 +71,9 @@ def new_tokens(tools, view) -> int:
     return sum(map(tokens_of, new if replies else [*tools, *view.system, *new]))
 
 
-def play(sessions: list[dict], window: int, rereads: bool, read_ahead: str, speed: float) -> list[str]:
+def play(
+    sessions: list[dict], tools: list[dict], window: int, rereads: bool, read_ahead: str, speed: float
+) -> list[str]:
     meters = []
 
     class Server(Meter):
@@ -72,9 +97,10 @@ def play(sessions: list[dict], window: int, rereads: bool, read_ahead: str, spee
             return size
 
     settings = Settings(assist="off", read_ahead=read_ahead)
-    player = Player(RequestContext(window, settings=settings), replace(AGENT, stock_tools=STOCK_TOOLS), speed, Server)
+    agent = replace(AGENT, tools=tools, stock_tools=STOCK_TOOLS)
+    player = Player(RequestContext(window, settings=settings), agent, speed, Server)
     for session in sessions:
-        player.play(transcript(session))
+        player.play(transcript(with_hermes_calls(session) if tools else session))
     _, stock, lean = player.total()
     waits = [wait for meter in meters[1::2] for wait in meter.waits]  # each session makes stock's meter first
     stock_first, lean_first = (sum(meter.waits[0][0] for meter in meters[arm::2]) for arm in (0, 1))
@@ -99,11 +125,13 @@ def main() -> None:
     args = parser.parse_args()
     logging.disable(logging.WARNING)
     sessions = rows(args.data / "sessions/claude_code.jsonl")[HALVES[args.half]]
-    titles = "Window | Rereads | Read ahead | Waited | Of the floor | Of stock's | Warm | Long waits | Compactions"
-    print(f"| {titles} | Edits | Stock: waited; edits |\n{'|--:' * 11}|")
-    for window, rereads, read_ahead in RUNS:
-        cells = play(sessions, window, rereads, read_ahead, args.speed)
-        print(f"| {window // 1024}K | {'yes' * rereads} | {read_ahead} | {' | '.join(cells)} |", flush=True)
+    tools = hermes_tools()
+    titles = "Window | Rereads | Read ahead | Hermes' tools | Waited | Of the floor | Of stock's | Warm | Long waits"
+    print(f"| {titles} | Compactions | Edits | Stock: waited; edits |\n{'|--:' * 12}|")
+    for window, rereads, read_ahead, has_tools in RUNS:
+        cells = [f"{window // 1024}K", "yes" * rereads, read_ahead, "yes" * has_tools]
+        cells += play(sessions, tools if has_tools else [], window, rereads, read_ahead, args.speed)
+        print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

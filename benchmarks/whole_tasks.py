@@ -78,6 +78,17 @@ START = Python("import hermes_plugins.z_player as player; player.start(); agent.
 BUILT_IN = {"terminal", "read_file", "write_file", "patch", "search_files", "session_search"}
 
 
+def as_hermes_call(function: dict) -> tuple[str, dict]:
+    """The name and the arguments that a recorded call would have in Hermes."""
+    given = json.loads(function["arguments"])
+    verb = function["name"].lower()
+    if verb == "str_replace_editor" and given["command"] in AS_HERMES:
+        verb = given.pop("command")
+    name, renamed, added = AS_HERMES.get(verb, (function["name"].replace("-", "_"), {}, {}))
+    renamed = {"file_path": "path", **renamed} if name in BUILT_IN else {}
+    return name, {renamed.get(key, key): value for key, value in given.items()} | added
+
+
 class Replay:
     """One session as Hermes' turns, and a model that says what was recorded."""
 
@@ -114,13 +125,7 @@ class Replay:
             self.steps[len(self.steps) - (self.steps[-1] is None) :] = [(Say(), False)]
 
     def _call(self, function: dict) -> Call:
-        given = json.loads(function["arguments"])
-        verb = function["name"].lower()
-        if verb == "str_replace_editor" and given["command"] in AS_HERMES:
-            verb = given.pop("command")
-        name, renamed, added = AS_HERMES.get(verb, (function["name"].replace("-", "_"), {}, {}))
-        renamed = {"file_path": "path", **renamed} if name in BUILT_IN else {}
-        arguments = {renamed.get(key, key): value for key, value in given.items()} | added
+        name, arguments = as_hermes_call(function)
         if name not in BUILT_IN:
             self.tools[name] = sorted({*self.tools.get(name, ()), *arguments})
         return Call(name, arguments)

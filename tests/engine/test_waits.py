@@ -111,6 +111,18 @@ def test_a_guess_is_not_worth_having_a_local_server_read_a_long_history_again(co
     assert ("todo" in agent.turn(SEVERAL_STEPS).tools) == loads
 
 
+@pytest.mark.parametrize(
+    ("context", "files", "compacts"),
+    [({}, 6, True), ({}, 3, False), ({"local": False}, 6, False), ({"threshold": 0.8}, 6, False)],
+)
+def test_a_long_history_is_compacted_when_a_new_tool_has_it_read_again_anyway(context, files, compacts):
+    agent = Agent(window=32_768, settings={"loading": "native"}, **context)
+    agent.turn("Read notes.txt.", *(read(number, 2_600) for number in range(files)))
+    assert not agent.conversation.state.compaction_count
+    request = agent.turn("Go on.", Call("request_toolset", {"tool_name": "todo"}))
+    assert "todo" in request.tools and agent.conversation.state.compaction_count == compacts
+
+
 def test_a_guess_does_not_throw_away_what_was_read_after_a_compaction_in_the_pause():
     agent = Agent(window=32_768)
     request = agent.turn("Read notes.txt.", *(read(number, 2_600) for number in range(9)))

@@ -36,6 +36,7 @@ _WAITED_SHARE = 0.6  # of that, while a local server's user waits: what is neede
 _MIN_WAITED_TOKENS = 6_000  # a small window has no room to spare
 _PAUSE_FACTOR = 1.25  # on what the parts of the carried text may take, where no user waits
 _MIN_FREED_SHARE = 1 / 3  # a compaction that frees less would come again at once, so it waits until it must
+_REREAD_SHARE = 0.6  # a longer history is compacted when a change of tools has a local server read it again anyway
 _CROWDED_SHARE = 1 / 2  # from here on, waste is taken out of new results
 _LARGE_HISTORY_TOKENS = 28_000  # beyond it a smaller share stays, and an expired cache never leaves less than at it
 _MIN_COLD_HISTORY_TOKENS = 20_000  # a shorter history stays whole when the cache expires: little would be saved
@@ -159,6 +160,10 @@ class Fitter:
         draft = self.draft
         context = draft.context
         if draft.cold and size - fixed >= _MIN_COLD_HISTORY_TOKENS:
+            return True
+        cause = draft.state.break_due.cause if draft.state.break_due else None
+        is_reread = context.local and cause in (Cause.TOOL_LOADED, Cause.SCHEMA_COMPLETED)
+        if is_reread and not context.threshold and size - fixed >= self._full_history(fixed) * _REREAD_SHARE:
             return True
         if not draft.budget.is_full(size, fixed):
             return False
