@@ -8,7 +8,7 @@ def test_a_hidden_tool_runs(model, make_home):
     assert "terminal" not in model.requests[0].tool_names
 """
 
-from .home import HERMES_PYTHON, IS_FORK, Chat, Home, Python, Turn
+from .home import HERMES_PYTHON, IS_FORK, RELEASE, Chat, Home, Python, Turn
 from .mcp_server import Mcp
 from .model import Model
 from .request import Message, Request
@@ -17,6 +17,7 @@ from .steps import Call, Fail, Parallel, Say
 __all__ = [
     "HERMES_PYTHON",
     "IS_FORK",
+    "RELEASE",
     "Call",
     "Chat",
     "Fail",

@@ -30,4 +30,5 @@ def main() -> None:
         os.environ["HERMES_HOME"] = scratch  # as they are imported, later releases write into the home
         load = PROFILE_VARIABLES.require()
         os.environ["HERMES_HOME"] = home
-        print(json.dumps(load()))
+        variables = {name.removeprefix("export "): value for name, value in load().items()}  # 0.17 leaves that on
+        print(json.dumps(variables))

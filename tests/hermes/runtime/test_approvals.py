@@ -1,16 +1,12 @@
 """In Hermes, a change that follows a push passes its approval gate, or is confirmed in the chat."""
 
 import json
-from pathlib import Path
 
 import pytest
-from rig import HERMES_PYTHON, Call, Mcp, Python, Say
+from rig import RELEASE, Call, Mcp, Python, Say
 from rig.request import ANTHROPIC, CHAT, RESPONSES
 
-_SITE = Path(HERMES_PYTHON).parents[1]
-needs_approval_gate = pytest.mark.skipif(
-    any(_SITE.glob("lib/*/site-packages/hermes_agent-0.1[78].*")), reason="plugins cannot ask for approval yet"
-)
+needs_approval_gate = pytest.mark.skipif(RELEASE < (0, 18), reason="plugins cannot ask for approval yet")
 
 DENIAL = Say("I don't have access to your files.")
 ANSWERING = """

@@ -3,15 +3,17 @@
 import json
 
 from engine.test_context_files import FILLER, RULES, SECTIONS
-from rig import Call, Say
+from rig import RELEASE, Call, Say
+
+BOM = "\ufeff" if RELEASE >= (0, 19) else ""  # earlier releases refuse a file that has one
 
 
 def test_files_saved_on_windows_work_at_8k_and_the_audit_has_their_cost(make_model, make_home):
     model = make_model(8_192)
     home = make_home(model)
-    project = "\n\n".join(["\ufeff# Shop\nStay out of vendor/.", *list(SECTIONS.values())[:8]])
+    project = "\n\n".join([f"{BOM}# Shop\nStay out of vendor/.", *list(SECTIONS.values())[:8]])
     (home.work / "AGENTS.md").write_text(project, "utf-8", newline="\r\n")
-    soul = "\n\n".join(["\ufeffYou are Ada.", *(f"**{name}**\n{FILLER}Mind the {name}." for name in ("cat", "dog"))])
+    soul = "\n\n".join([f"{BOM}You are Ada.", *(f"**{name}**\n{FILLER}Mind the {name}." for name in ("cat", "dog"))])
     (home.path / "SOUL.md").write_text(soul, "utf-8", newline="\r\n")
     opening = Call("recall", {"query": "dog"})
     model.play(Say(), opening, Say())

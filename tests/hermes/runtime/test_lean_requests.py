@@ -4,7 +4,7 @@ import json
 from itertools import pairwise
 
 import pytest
-from rig import Call, Mcp, Parallel, Python, Say
+from rig import RELEASE, Call, Mcp, Parallel, Python, Say
 from rig.request import ANTHROPIC, CHAT, RESPONSES
 
 FORMATS = [CHAT, ANTHROPIC, RESPONSES]
@@ -133,6 +133,7 @@ def test_slash_commands_switch_reset_and_pin(model, make_home):
     assert chat.outputs[-2].startswith("Usage: /router") and "from llama.cpp" in chat.outputs[-1]
 
 
+@pytest.mark.skipif(RELEASE < (0, 18), reason="plugins cannot ask for approval yet")
 @pytest.mark.parametrize("api_mode", FORMATS)
 def test_a_small_models_denial_and_written_calls_become_calls_that_pass_the_approvals(model, make_home, api_mode):
     def written(command):

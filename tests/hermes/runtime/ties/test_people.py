@@ -1,6 +1,6 @@
 """In real Hermes: what follows a person from session to session, and that it reaches nobody else."""
 
-from rig import Call, Python, Say
+from rig import RELEASE, Call, Python, Say
 
 KEY = "sk-" + "proj-" + "Zx9cVb8nMa7sDf6gHj5kLq4wEr3tYu2i" * 2
 GATEWAY = """
@@ -53,6 +53,8 @@ def test_through_a_gateway_each_sender_gets_their_own_past_and_pins_and_a_group_
     for name in ("ann", "bob", "owner", "group", "api", "cron"):
         unasked, asked = (request.text for request in model.requests if f"({name} asks)" in request.text)
         own = {f"{name}code", f"{name}rule"} if name in ("ann", "bob", "owner") else set()
+        if RELEASE < (0, 18):  # which does not store whether a chat was private
+            own -= {"anncode", "bobcode"}
         assert {mark for mark in marks if mark in unasked} == {mark for mark in marks if mark in asked} == own, name
     assert "Nothing was changed" in chat.outputs[-1]["group"]
 
