@@ -58,6 +58,7 @@ def test_one_unknown_word_makes_a_message_more_than_small_talk(known, unknown):
     ("message", "tools"),
     [
         ("Fix the bug in ledger/match.py and run pytest.", "read_file patch terminal"),
+        ("Rename holiday.m4v to rome.m4v.", "terminal read_file patch"),
         ("why is nginx returning 502", "read_file patch terminal"),
         ("how much disk space is left?", "terminal"),
         ("what's the weather in Oslo", "web_search"),
