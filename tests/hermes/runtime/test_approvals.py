@@ -57,6 +57,7 @@ def test_the_gate_shows_each_change_and_remembers_one_program(model, make_home):
     assert logs(home) == "ad" and len(questions) == 5 and questions[0].startswith('terminal {"command": "rm a.log"}')
     assert "keep me" in model.result(reads[0]) and "RAN get_invoice" in model.result(reads[1])
     assert all("BLOCKED" in model.result(call) for call in (*refused, chained)) and "denied an ability" in status
+    assert "now answer their message in words" in model.result(chained)
 
 
 @needs_approval_gate

@@ -11,7 +11,7 @@ import json
 from collections.abc import Callable
 
 from ...core.loading import consent, reading
-from ...core.wording import Wording
+from ...core.wording import Wording, paragraphs
 from ...wire.values import get
 from ...wire.view import Call
 from .. import internals_table as table
@@ -36,7 +36,10 @@ def refusal(call: Call, wording: Wording, show: Callable[[str], None]) -> str:
     rule, scope = _rule(call, wording)
     question = wording.say("consent.gate", call=shown, scope=scope)
     answer = table.APPROVAL_GATE.require()(call.name, question, rule_key=f"hermes-lean:{rule}")
-    return "" if answer.get("approved") is True else not_run(wording, answer.get("message") or "")
+    if answer.get("approved") is True:
+        return ""
+    hint = wording.aside(wording.say("consent.answer")) if call.id else ""  # a script's call has no id
+    return paragraphs(not_run(wording, answer.get("message") or ""), hint)
 
 
 def not_run(wording: Wording, reason: str = "") -> str:

@@ -117,7 +117,7 @@ class Middleware:
             result = self._answer(Call(call_id, tool_name, json.dumps(args)), session)
         elif wrapped := wrapped_calls.unwrap(call_id, args):
             result = self._answer(wrapped, session)
-        elif session and (refusal := self._refusal(tool_name, args, task_id, session)):
+        elif session and (refusal := self._refusal(call_id, tool_name, args, task_id, session)):
             result = refusal
         elif tool_name == SCRIPT_TOOL and session and session.conversation.tools:
             conversation = session.conversation
@@ -224,7 +224,7 @@ class Middleware:
             self._report(session, error)
             return False
 
-    def _refusal(self, tool_name: str, args: Json, task_id: str, session: Session) -> str:
+    def _refusal(self, call_id: str, tool_name: str, args: Json, task_id: str, session: Session) -> str:
         """The result of a call that may not run; empty for one that may. This alone does not fail open."""
         try:
             unread = session.host.unread_files.refusal(tool_name, args, task_id, session.context)
@@ -232,7 +232,7 @@ class Middleware:
             self._report(session, error)
             unread = ""
         try:
-            call = Call("", tool_name, json.dumps(args, default=str))
+            call = Call(call_id, tool_name, json.dumps(args, default=str))
             if not session.conversation.needs_yes(call):
                 return ""
             return unread or approvals.refusal(call, Wording(), session.host.show_status)
