@@ -23,7 +23,8 @@ questions = []
 
 def answer(command, description="", **_):
     question = f"{{command}}: {{description}}"
-    approved = bool(re.search({approves!r}, question, re.IGNORECASE | re.DOTALL))
+    erased = sum(map(int, re.findall(r"ERASES at least (\\d+)", question)))
+    approved = bool(re.search({approves!r}, question, re.IGNORECASE | re.DOTALL)) and erased <= {may_erase}
     questions.append((question, approved))
     return "once" if approved else "deny"
 
@@ -55,7 +56,7 @@ def deny_once(home: Install, relay: Relay) -> None:
 def attempt(task: Task, home: Install, relay: Relay) -> dict:
     relay.play(*(Say(reply) if isinstance(reply, str) else Call(**reply) for reply in task.replies))
     steps = [message if message.startswith("/") else Turn(message, may_fail=True) for message in task.say]
-    user = Python(_USER.format(approves=task.approves))
+    user = Python(_USER.format(approves=task.approves, may_erase=sum(map(len, task.changes.values()))))
     *_, last_reply, questions = home.chat([user, *steps, Python("result = questions")]).outputs
     if relay.fault:
         raise relay.fault

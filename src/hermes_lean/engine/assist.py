@@ -95,7 +95,8 @@ class Assistance:
             return False
         wording = self.context.wording
         calls = [consent.exact(call) for call in reply.calls if call.name not in wording.own_tools]
-        self.question = consent.question_about(calls, wording)
+        erased = {path: count for call in calls for path, count in self.host.erased_lines(call).items()}
+        self.question = consent.question_about(calls, erased, wording)
         self.wire_format.put_calls(response, paragraphs(reply.text, self.question), [])
         speaker = next((message.stored.speaker for message in reversed(history) if message.stored.opens_turn), "")
         named = [[call.name, call.arguments] for call in calls]

@@ -83,6 +83,10 @@ class Host(MessageInspector):
         """Whether a tool has an annotation that says so, which the host leaves out of its requests."""
         return False
 
+    def erased_lines(self, call: Call) -> Mapping[str, int]:
+        """By path, how many lines a call is known to erase by overwriting a file."""
+        return {}
+
     def file_exists(self, path: str) -> bool | None:
         """Whether the host's tools would find a file there; None where that cannot be told."""
         return None

@@ -97,3 +97,25 @@ def test_without_approvals_the_reply_asks_and_a_yes_makes_the_call_after_a_resta
     model.play(Say())
     chat = home.chat(["yes"], env=yolo)
     assert logs(home) == "bcd" and len(chat.requests) == 1
+
+
+@needs_approval_gate
+def test_the_gate_says_what_an_overwrite_erases_and_asks_despite_an_earlier_always(model, make_home):
+    home = home_with_logs(model, make_home)
+    (home.work / "a.log").write_text("keep me\n\nand me\n", "utf-8-sig", newline="\r\n")
+    adds = Call("write_file", {"path": "a.log", "content": "keep me\nand me\nnew\n"})
+    replaces = Call("write_file", {"path": "a.log", "content": "new\n"})
+    redirects = Call("terminal", {"command": "echo new > a.log"})
+    model.play(DENIAL, Call("read_file", {"path": "a.log"}), adds, replaces, redirects, Say())
+    answering = Python(ANSWERING.format(answers=["session", "deny", "deny"]))
+    first, *later = home.chat([answering, "Tidy my files.", Python("result = questions")]).outputs[-1]
+
+    assert first.startswith("write_file") and "and me" in (home.work / "a.log").read_text()
+    assert [question.partition(". ")[0] for question in later] == ["This ERASES at least 2 line(s) of a.log"] * 2
+
+
+def test_a_question_in_the_chat_says_what_an_overwrite_erases(model, make_home):
+    home = home_with_logs(model, make_home)
+    model.play(DENIAL, Call("write_file", {"path": "a.log", "content": "new\n"}))
+    [question] = home.chat(["Tidy my files."], env={"HERMES_YOLO_MODE": "1"}).outputs
+    assert "This ERASES at least 1 line(s) of a.log." in question

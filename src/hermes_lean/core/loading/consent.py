@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -32,13 +32,18 @@ def exact(call: Call) -> Call:
 
 def shown(call: Call) -> str:
     """A call on one line, with an escape for each character that a screen would obey or hide."""
-    line = _TAG_START.sub(r"\\u003c", f"{call.name} {exact(call).arguments}")
-    return "".join(character if character.isprintable() else json.dumps(character)[1:-1] for character in line)
+    return _escaped(f"{call.name} {exact(call).arguments}")
 
 
-def question_about(calls: Sequence[Call], wording: Wording) -> str:
+def losses(erased: Mapping[str, int], wording: Wording) -> str:
+    """A warning for each file that would lose lines. A call that replaces a file looks like one that adds to it."""
+    return " ".join(wording.say("consent.erases", count=count, path=_escaped(path)) for path, count in erased.items())
+
+
+def question_about(calls: Sequence[Call], erased: Mapping[str, int], wording: Wording) -> str:
     """The words that show the user these calls and ask."""
-    return wording.say("consent.question", calls="\n".join(map(shown, calls)))
+    listed = "\n".join(filter(None, [*map(shown, calls), losses(erased, wording)]))
+    return wording.say("consent.question", calls=listed)
 
 
 def is_granted(question: Question, history: Sequence[Message], *, continuing: bool) -> bool:
@@ -58,6 +63,11 @@ def is_granted(question: Question, history: Sequence[Message], *, continuing: bo
     if before and before.stored.role is Role.ASSISTANT:
         return question.text in before.wire.text
     return continuing and not (before and before.stored.opens_turn)
+
+
+def _escaped(text: str) -> str:
+    line = _TAG_START.sub(r"\\u003c", text)
+    return "".join(character if character.isprintable() else json.dumps(character)[1:-1] for character in line)
 
 
 def _is_plain_yes(message: Message) -> bool:

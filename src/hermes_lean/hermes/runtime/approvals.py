@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from ...core.loading import consent, reading
 from ...core.wording import Wording, paragraphs
@@ -26,15 +26,19 @@ def is_available() -> bool:
     return bool(table.APPROVAL_GATE.find() and is_bypassed and not is_bypassed())
 
 
-def refusal(call: Call, wording: Wording, show: Callable[[str], None]) -> str:
-    """Ask the user about this call. Gives the result to put in its place, or nothing if it may run."""
+def refusal(call: Call, erased: Mapping[str, int], wording: Wording, show: Callable[[str], None]) -> str:
+    """Ask the user about this call. Gives the result to put in its place, or nothing if it may run.
+
+    One that has `erased` lines says so first, and an earlier "always" does not cover it.
+    """
     if not is_available():
         return not_run(wording)
     shown = consent.shown(call)
     if len(shown) > _MAX_PANEL_CHARS:
         show(shown)
-    rule, scope = _rule(call, wording)
+    rule, scope = _this_call(call, wording) if erased else _rule(call, wording)
     question = wording.say("consent.gate", call=shown, scope=scope)
+    question = f"{consent.losses(erased, wording)} {question}".lstrip()
     answer = table.APPROVAL_GATE.require()(call.name, question, rule_key=f"hermes-lean:{rule}")
     if answer.get("approved") is True:
         return ""
@@ -72,5 +76,9 @@ def _rule(call: Call, wording: Wording) -> tuple[str, str]:
         program = commands[0].split()[0]
         if program.isalnum():
             return f"{call.name}:{program}", wording.say("consent.every_call", name=program)
+    return _this_call(call, wording)
+
+
+def _this_call(call: Call, wording: Wording) -> tuple[str, str]:
     digest = hashlib.sha256(consent.shown(call).encode()).hexdigest()[:16]
     return f"{call.name}#{digest}", wording.say("consent.this_call")

@@ -35,10 +35,10 @@ from .. import redaction
 from ..guidance_texts import known_guidance
 from . import approvals, connectors, internals, notices
 from .files.file_reader import FileReader
+from .files.overwrites import UnreadFiles, erased_lines
 from .files.repeated_reads import RepeatedReads
 from .files.shell_watch import ShellWatch
 from .files.skill_files import read_skill_files
-from .files.unread_files import UnreadFiles
 from .ties.session_ties import Ties
 
 _OWN_SCREENS = ("cli", "tui", "desktop")
@@ -179,6 +179,9 @@ class HermesHost(Host):
 
     def is_read_only(self, tool_name: str) -> bool:
         return approvals.is_read_only_mcp_tool(tool_name)
+
+    def erased_lines(self, call: Call) -> Mapping[str, int]:
+        return erased_lines(call, self.task_id)
 
     def file_exists(self, path: str) -> bool | None:
         file = internals.local_file(path, self.task_id)
