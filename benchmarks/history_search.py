@@ -18,6 +18,7 @@ held out; tune on others.
 """
 
 import argparse
+import logging
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -215,6 +216,7 @@ def main() -> None:
     parser.add_argument("--only", choices=REPORTS, help="run one of the measurements")
     parser.add_argument("--half", choices=HALVES, help="use one half of the data")
     args = parser.parse_args()
+    logging.disable(logging.WARNING)
     settings = Settings(semantic=Semantic(enabled=args.semantic))
     for name in [args.only] if args.only else REPORTS:
         REPORTS[name](args.data, [args.half] if args.half else HALVES, settings)
