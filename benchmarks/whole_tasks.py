@@ -43,6 +43,8 @@ PLAYED_CACHE_SECONDS = 10
 SETTINGS = {"hosted": {"cache_seconds": PLAYED_CACHE_SECONDS}, "local": {}}  # the plugin's arms
 # The scripted server is on loopback, so the plugin has to be made to take it for a provider's.
 AS_HOSTED = Python("from hermes_lean.hermes.runtime import sessions; sessions.is_local = lambda *_: False")
+# A recording has no disk. The plugin would find each file gone at a compaction, and rightly show none of its lines.
+WITHOUT_DISK = Python("from hermes_lean.hermes.runtime import internals; internals.share_sandbox = lambda *_: False")
 SUMMARY_CHARACTERS = 4_000
 EDIT_ARGUMENTS = dict.fromkeys(("oldText", "search", "old_str"), "old_string")
 EDIT_ARGUMENTS |= dict.fromkeys(("newText", "replace", "new_str"), "new_string")
@@ -212,7 +214,7 @@ def run(session: dict, arm: str, args: argparse.Namespace) -> Counter:
             home.configure({"model": {"base_url": stack.enter_context(headroom_before(model, args.headroom, home))}})
         model.script = Endless(replay)
         home.run = partial(home.run, timeout=3_600)
-        steps = [START, AS_HOSTED] if arm == "hosted" else [START]
+        steps = [START, *{"hosted": [WITHOUT_DISK, AS_HOSTED], "local": [WITHOUT_DISK]}.get(arm, [])]
         home.chat([*steps, *replay.turns], env={"PYTHONPATH": str(args.noisegate)} if arm == "noisegate" else None)
     return replay.totals + sizes(model, replay.cold)
 
