@@ -119,3 +119,10 @@ def test_a_question_in_the_chat_says_what_an_overwrite_erases(model, make_home):
     model.play(DENIAL, Call("write_file", {"path": "a.log", "content": "new\n"}))
     [question] = home.chat(["Tidy my files."], env={"HERMES_YOLO_MODE": "1"}).outputs
     assert "This ERASES at least 1 line(s) of a.log." in question
+
+
+def test_a_line_counts_as_erased_although_a_new_one_has_its_words(model, make_home):
+    home = home_with_logs(model, make_home)
+    model.play(DENIAL, Call("write_file", {"path": "a.log", "content": "do not keep me waiting\n"}))
+    [question] = home.chat(["Tidy my files."], env={"HERMES_YOLO_MODE": "1"}).outputs
+    assert "This ERASES at least 1 line(s) of a.log." in question

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from itertools import pairwise, takewhile
 from pathlib import Path
@@ -59,7 +59,9 @@ class UnreadFiles:
 def erased_lines(call: Call, task_id: str) -> dict[str, int]:
     """For each file that a call overwrites, how many of its lines at least are nowhere in the new text."""
     arguments = call.parsed()
-    written = as_text(arguments.get("content" if call.name == _WRITE_TOOL else "command"))
+    written: Container[str] = as_text(arguments.get("command"))  # in which a line may stand anywhere
+    if call.name == _WRITE_TOOL:
+        written = {"", *map(str.strip, as_text(arguments.get("content")).splitlines())}
     counts = {}
     for path, file in _overwritten(call, task_id).items():
         if _has_text(file):
