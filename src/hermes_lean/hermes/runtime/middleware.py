@@ -235,8 +235,8 @@ class Middleware:
             call = Call(call_id, tool_name, json.dumps(args, default=str))
             if not session.conversation.needs_yes(call):
                 return ""
-            erased = session.host.erased_lines(call)
-            return unread or approvals.refusal(call, erased, Wording(), session.host.show_status)
+            host = session.host
+            return unread or approvals.refusal(call, host.erased_lines(call), Wording(), host.show_status)
         except Exception as error:  # noqa: BLE001 - Hermes would skip this middleware and run the tool
             self._report(session, error)
             return approvals.not_run(Wording())
