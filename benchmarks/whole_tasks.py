@@ -204,12 +204,9 @@ def run(session: dict, arm: str, args: argparse.Namespace) -> Counter:
         home = Home(model, plugin=lean, settings=SETTINGS.get(arm), skills=0 if args.skills else 73, config=config)
         if args.skills:
             shutil.copytree(args.skills, home.path / "skills")
-        player = home.path / "plugins/z-player"
-        player.mkdir(parents=True)
-        (player / "plugin.yaml").write_text("name: z-player")
-        (player / "__init__.py").write_text(PLAYER)
-        (player / "recorded.json").write_text(json.dumps({"tools": replay.tools, "results": replay.results}))
-        home.configure({"plugins": {"enabled": ["z-player", *home.config.get("plugins", {}).get("enabled", [])]}})
+        home.add_plugin("z-player", PLAYER)
+        recorded = json.dumps({"tools": replay.tools, "results": replay.results})
+        (home.path / "plugins/z-player/recorded.json").write_text(recorded)
         if arm == "headroom":
             home.configure({"model": {"base_url": stack.enter_context(headroom_before(model, args.headroom, home))}})
         model.script = Endless(replay)
